@@ -1,0 +1,77 @@
+"""The verdicts that the judge gives, and that every interface shows."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Status = Literal["passed", "failed", "error", "timeout", "todo", "review"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What one answer earned, whatever the exercise is worth."""
+
+    status: Status
+    message: str = ""
+    """For the author of the work. On graded work it quotes public cases only."""
+    mistake: str | None = None
+    credit: float = 0.0
+    """The share of the points earned, from 0 to 1."""
+    detail: str = ""
+    """For the instructor alone: it may quote a hidden case."""
+    behaviour: str = ""
+    """A fingerprint that is equal for wrong answers which behave alike."""
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A verdict on one exercise, in points."""
+
+    id: str
+    max_score: float
+    verdict: Verdict
+
+    @property
+    def score(self) -> float:
+        return self.max_score * self.verdict.credit
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "status": self.verdict.status,
+            "score": self.score,
+            "max_score": self.max_score,
+            "message": self.verdict.message,
+            "mistake": self.verdict.mistake,
+        }
+
+
+@dataclass(frozen=True)
+class Result:
+    """The marks of one submission."""
+
+    marks: tuple[Mark, ...]
+
+    @property
+    def score(self) -> float:
+        return sum(mark.score for mark in self.marks)
+
+    @property
+    def max_score(self) -> float:
+        return sum(mark.max_score for mark in self.marks)
+
+    @property
+    def pending(self) -> int:
+        """How many exercises wait for review."""
+        return sum(mark.verdict.status == "review" for mark in self.marks)
+
+    @property
+    def all_passed(self) -> bool:
+        return all(mark.verdict.status == "passed" for mark in self.marks)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "score": self.score,
+            "max_score": self.max_score,
+            "pending": self.pending,
+            "results": [mark.to_json() for mark in self.marks],
+        }
