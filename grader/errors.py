@@ -1,9 +1,25 @@
 """The two ways in which a run goes wrong without a student being to blame."""
 
+import re
+import traceback
+
+_LIBRARY = re.compile(r"[\\/](grader[\\/](checks|judge|sandbox)|_pytest|pluggy|numpy)[\\/]")
+
 
 class InputError(Exception):
     """Bad usage or input. The message is one line that names the cause and the fix."""
 
 
 class GraderFault(Exception):
-    """A fault of the grader or of a check. The work it touches waits for review."""
+    """A fault of the grader or of a check. The work it touches waits for review.
+
+    The message is for the instructor or the author: it may quote a hidden check.
+    """
+
+
+def explain(error: BaseException) -> str:
+    """An unexpected error, with the last line of the course's own code that ran."""
+    frames = traceback.extract_tb(error.__traceback__)
+    frames[:] = [frame for frame in frames if not _LIBRARY.search(frame.filename)] or frames
+    place = f" ({frames[-1].filename}:{frames[-1].lineno}: {frames[-1].line})" if frames else ""
+    return f"{type(error).__name__}: {error}{place}"

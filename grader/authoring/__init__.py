@@ -1,0 +1,1 @@
+"""What a course's author runs: building the generated files, and proving the whole."""

@@ -1,0 +1,26 @@
+"""Spoilt copies of a right result, to prove that a rule refuses them without crashing."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+_WRONG_TYPES: tuple[Any, ...] = (None, "text", [], {}, -7.5, 10**6, [None], np.zeros((2, 3, 4)))
+
+
+def spoilt(value: Any, depth: int = 3) -> Iterator[Any]:
+    yield from _WRONG_TYPES
+    if isinstance(value, np.ndarray) and value.ndim:
+        yield from (value[:-1], value[..., None], value.T, value[::-1])
+        if value.dtype.kind in "iuf":
+            yield from (value * 0, value + 1000, -1000 - value.astype(float), value * np.nan)
+    elif isinstance(value, list | tuple) and value and depth:
+        yield value[:-1]
+        for position in sorted({*range(min(len(value), 3)), len(value) - 1}):
+            for item in spoilt(value[position], depth - 1):
+                yield [*value[:position], item, *value[position + 1 :]]
+    elif isinstance(value, dict) and depth:
+        for key in list(value)[:6]:
+            yield {other: item for other, item in value.items() if other != key}
+            for item in spoilt(value[key], depth - 1):
+                yield value | {key: item}

@@ -1,0 +1,54 @@
+"""The part of a course that students may hold: statements, rules and public cases."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from grader.checks.frozen import file_name, freeze
+from grader.course import Exercise
+from grader.course.model import FORMAT
+from grader.judge.judge import Judge
+
+
+def with_helpers(exercises: Sequence[Exercise]) -> list[Exercise]:
+    """The exercises and every one that they use, each helper before its user."""
+    items = {item.id: item for exercise in exercises for item in (*exercise.helpers, exercise)}
+    return list({**items, **{exercise.id: exercise for exercise in exercises}}.values())
+
+
+def public_course(judge: Judge, exercises: Sequence[Exercise]) -> dict[str, bytes]:
+    """The files of a course with no reference, which the same judge can check work against."""
+    course = judge.course
+    settings = {"name": course.name, "title": course.title, "packages": course.packages}
+    files = {"course.toml": msgspec.toml.encode(settings | {"format": FORMAT})}
+    for chapter in dict.fromkeys(exercise.chapter for exercise in exercises):
+        order = {name: position for position, name in enumerate(chapter.ids)}
+        own = sorted((e for e in exercises if e.chapter == chapter), key=lambda e: order[e.id])
+        code = [exercise for exercise in own if exercise.kind == "code"]
+        derivations = [exercise for exercise in own if exercise.kind == "derivation"]
+        content = {
+            "lesson.md": chapter.lesson.encode(),
+            "exercises.toml": msgspec.toml.encode({item.id: _entry(item, code) for item in code}),
+            "derivations.toml": msgspec.toml.encode({item.id: _spec(item) for item in derivations}),
+            **{file_name(item): freeze(item, judge.plan(item)) for item in code},
+        }
+        if code and (chapter.folder / "rules.py").exists():
+            content["rules.py"] = (chapter.folder / "rules.py").read_bytes()
+        files |= {f"{chapter.folder.name}/{name}": data for name, data in content.items()}
+    return files
+
+
+def _entry(exercise: Exercise, released: list[Exercise]) -> dict[str, object]:
+    return {
+        "points": exercise.points,
+        "hints": exercise.hints,
+        "uses": [item.id for item in released if item.id in {e.id for e in exercise.helpers}],
+        "barred": exercise.barred,
+        "seconds": exercise.seconds,
+    }
+
+
+def _spec(exercise: Exercise) -> dict[str, object]:
+    from grader.symbolic import public_part
+
+    return {**public_part(exercise.spec), "points": exercise.points}

@@ -1,0 +1,20 @@
+"""What a course's checks and rules import. See docs/authors.md."""
+
+from grader.checks.cases import free_form, public
+from grader.checks.comparison import expect
+from grader.checks.failures import require
+from grader.checks.forms import as_array, as_dict, as_integer, as_list, as_number, as_parts, conform
+
+__all__ = [
+    "as_array",
+    "as_dict",
+    "as_integer",
+    "as_list",
+    "as_number",
+    "as_parts",
+    "conform",
+    "expect",
+    "free_form",
+    "public",
+    "require",
+]

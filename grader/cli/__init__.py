@@ -1,0 +1,64 @@
+"""The command line. A command parses, calls and prints; what is heavy is imported when it runs."""
+
+import importlib
+import io
+import sys
+from pathlib import Path
+
+import click
+
+from grader.errors import GraderFault, InputError
+from grader.text import one_line
+
+# Each command, and the module of this package that holds it.
+_COMMANDS = {
+    "start": "learner",
+    "check": "learner",
+    "list": "learner",
+
+    "build": "author",
+    "verify": "author",
+}  # fmt: skip
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = importlib.import_module(f"{__name__}.{_COMMANDS[cmd_name]}")
+        commands = [item for item in vars(module).values() if isinstance(item, click.Command)]
+        return next(command for command in commands if command.name == cmd_name)
+
+
+@click.group(cls=_Commands)
+@click.option("--course", type=Path, metavar="PATH", help="Use this course, not the bundled one.")
+@click.version_option(package_name="mlkata")
+def cli(course: Path | None) -> None:
+    """A course in classical machine learning that grades itself."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        sys.exit(cli.main(prog_name="mlkata", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "mlkata"
+        _fail(f"{error.format_message()} See `{command} --help`.")
+    except (InputError, GraderFault) as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except click.Abort:
+        sys.exit(130)
+
+
+def _fail(message: str) -> None:
+    click.echo(f"mlkata: {one_line(message)}", err=True)
+    sys.exit(2)

@@ -1,0 +1,5 @@
+"""Loads a course from its folder. Nothing here imports numpy, pytest or sympy."""
+
+from grader.course.model import Chapter, Course, Exercise, load_course
+
+__all__ = ["Chapter", "Course", "Exercise", "load_course"]

@@ -1,0 +1,181 @@
+"""Runs one exercise's checks on a submission, and records what went wrong."""
+
+import builtins
+import contextlib
+import hashlib
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from grader.checks.cases import Batch, Case
+from grader.checks.failures import Failure
+from grader.checks.forms import conform
+from grader.checks.plans import Caller, Plan
+from grader.course import Exercise
+from grader.errors import GraderFault, explain
+from grader.judge.runtime import Runtime
+from grader.sandbox.budget import Budget, Stopped
+from grader.sandbox.protocol import Outcome
+from grader.sandbox.session import Arguments
+from grader.sandbox.values import NotPlain, unpack
+from grader.text import one_line, shorten
+
+_NOTHING = Outcome()
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One call of the student's function."""
+
+    function: str
+    arguments: Arguments | None
+    """None if the process died somewhere in a batch."""
+    is_public: bool
+    outcome: Outcome = _NOTHING
+    failure: Failure | Stopped | None = None
+    batch: Batch | None = None
+    case: Case | None = None
+
+    @property
+    def is_wrong(self) -> bool:
+        return self.failure is not None or self.outcome.raised is not None
+
+
+class StudentError(Exception):
+    """The student's function raised, in a test that called it directly."""
+
+
+class Attempt:
+    """`one_by_one` is slower, and tells which case a process died on."""
+
+    def __init__(self, exercise: Exercise, plan: Plan, runtime: Runtime, one_by_one: bool) -> None:
+        self.exercise, self.plan, self.runtime = exercise, plan, runtime
+        self.trials: list[Trial] = []
+        self._one_by_one = one_by_one
+        self._budget = Budget(exercise.seconds)
+
+    @property
+    def wrong(self) -> list[Trial]:
+        return [trial for trial in self.trials if trial.is_wrong]
+
+    @property
+    def was_stopped(self) -> bool:
+        return bool(self.trials) and isinstance(self.trials[-1].failure, Stopped)
+
+    @property
+    def behaviour(self) -> str:
+        digest = hashlib.sha256()
+        for trial in self.trials:
+            raised, is_wrong = trial.outcome.raised, trial.is_wrong
+            digest.update((raised.kind if raised else str(is_wrong and trial.failure)).encode())
+        return digest.hexdigest()[:16]
+
+    def run_public(self) -> None:
+        for batch in self.plan.batches:
+            self._run(batch, batch.public, is_public=True)
+
+    def run_hidden(self) -> None:
+        for batch in self.plan.batches:
+            self._run(batch, batch.hidden, is_public=False)
+        for dialogue in self.plan.dialogues:
+            if not self.wrong:
+                self._converse(dialogue)
+
+    def _run(self, batch: Batch, cases: tuple[Case, ...], is_public: bool) -> None:
+        for chunk in [(case,) for case in cases] if self._one_by_one else [cases]:
+            if self.was_stopped or not chunk:
+                return
+            try:
+                outcomes = self._call(batch.function, [case.arguments for case in chunk])
+            except Stopped as error:
+                arguments = chunk[0].arguments if len(chunk) == 1 else None
+                self.trials.append(Trial(batch.function, arguments, is_public, failure=error))
+                return
+            for case, outcome in zip(chunk, outcomes, strict=True):
+                failure = None if self._raised(outcome) else self._hold(batch, case, outcome)
+                self.trials.append(
+                    Trial(batch.function, case.arguments, is_public, outcome, failure, batch, case)
+                )
+
+    def _call(self, function: str, cases: list[Arguments]) -> list[Outcome]:
+        return self.runtime.call(function, cases, self._budget, self.exercise.barred)
+
+    def _raised(self, outcome: Outcome) -> bool:
+        return outcome.raised is not None and outcome.barred not in self.exercise.barred
+
+    def _hold(self, batch: Batch, case: Case, outcome: Outcome) -> Failure | None:
+        try:
+            batch.hold(self._result(outcome), case)
+        except Failure as failure:
+            return failure.with_traceback(None)
+        except Exception as error:
+            raise GraderFault(f"The rule of {self.exercise.id} raised {explain(error)}") from error
+        return None
+
+    def _result(self, outcome: Outcome) -> Any:
+        if outcome.barred in self.exercise.barred:
+            gist = "It calls a library function that this exercise bars."
+            raise Failure(f"It calls {outcome.barred}, which this exercise bars.", "barred", gist)
+        if outcome.changed is not None:
+            names = dict(enumerate(self.plan.parameters))
+            text = f"It changed its argument {names.get(outcome.changed, '')} in place."
+            raise Failure(f"{text} Work on a copy.", "changed_argument", text)
+        try:
+            if outcome.not_plain:
+                raise NotPlain(shorten(one_line(outcome.not_plain), 200))
+            return unpack(outcome.value)
+        except NotPlain as error:
+            gist = "Return numbers, strings and arrays, or lists, tuples and dicts of them."
+            raise Failure(f"The result is {error}. {gist}", None, gist) from None
+
+    def _converse(self, dialogue: Callable[[Caller], None]) -> None:
+        calls: list[Trial] = []
+
+        def call(function: str, args: tuple[Any, ...]) -> Any:
+            arguments = Arguments.of(args)
+            calls.append(Trial(function, arguments, False))
+            (outcome,) = self._call(function, [arguments])
+            calls[-1] = Trial(function, arguments, False, outcome)
+            if outcome.raised and self._raised(outcome):
+                raise _as_exception(outcome.raised.kind)
+            return self._result(outcome)
+
+        failure: Failure | Stopped | None = None
+        try:
+            dialogue(call)
+            return
+        except (Failure, Stopped) as error:
+            failure = error
+        except StudentError:
+            failure = None if calls[-1].outcome.raised else Failure("An earlier call raised.")
+        except AssertionError as error:
+            line = traceback.extract_tb(error.__traceback__)[-1].line
+            failure = Failure(str(error) or f"This does not hold: {line}")
+        except GraderFault:
+            raise
+        except Exception as error:
+            failure = self._blame(calls, error)
+        last = calls[-1] if calls else Trial(self.exercise.id, None, False)
+        self.trials.append(Trial(last.function, last.arguments, False, last.outcome, failure))
+
+    def _blame(self, calls: list[Trial], error: Exception) -> Failure:
+        """A test that crashes is at fault, unless it was handed a result of the wrong form."""
+        for trial in calls:
+            if trial.arguments and self.plan.reference and not trial.outcome.raised:
+                want = self.plan.reference(trial.function, trial.arguments.unpacked())
+                try:
+                    conform(unpack(trial.outcome.value), want, strict=False)
+                except Failure as failure:
+                    calls.append(trial)
+                    return failure
+        raise GraderFault(f"A test of {self.exercise.id} raised {explain(error)}") from error
+
+
+def _as_exception(kind: str) -> Exception:
+    """Of the same built-in type, so that a test can use `pytest.raises`."""
+    base = getattr(builtins, kind, None)
+    if isinstance(base, type) and issubclass(base, Exception):
+        with contextlib.suppress(TypeError):
+            return type(kind, (StudentError, base), {})()
+    return StudentError()

@@ -1,0 +1,183 @@
+"""Decides the verdict on each exercise of a submission."""
+
+import contextlib
+import dataclasses
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Self
+
+from grader.checks.plans import Plan
+from grader.course import Course, Exercise
+from grader.errors import GraderFault, InputError, explain
+from grader.judge.attempt import Attempt
+from grader.judge.diagnosis import Diagnoser
+from grader.judge.feedback import failed_verdict
+from grader.judge.lending import lent_functions
+from grader.judge.runtime import Runtime
+from grader.results import Mark, Result, Verdict
+from grader.sandbox.processes import Launcher, NoSandbox
+from grader.sandbox.values import Function
+from grader.submissions import Submission, Upload
+from grader.submissions.program import Program
+from grader.submissions.submission import Answer
+from grader.text import listed
+
+if TYPE_CHECKING:
+    from grader.checks.frozen import FrozenChecks
+    from grader.checks.hidden import HiddenChecks
+
+PASSED = Verdict("passed", credit=1.0)
+
+
+class Judge:
+    """Keeps what a class has in common: the collected checks, the cases, the sandboxes' parent.
+
+    `own_work` is for one who holds the course anyway: feedback then quotes hidden cases too, and
+    reports proofs. The launcher is closed with the judge. One thread at a time may use a judge.
+    """
+
+    def __init__(self, course: Course, launcher: Launcher, seed: bytes, *, own_work: bool) -> None:
+        self.course, self._launcher, self._seed, self._own_work = course, launcher, seed, own_work
+        self._diagnoser = Diagnoser(launcher)
+        self._checks: HiddenChecks | FrozenChecks | None = None
+        self._plans: dict[str, Plan | GraderFault] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._launcher.close()
+        if self._checks is not None:
+            self._checks.close()
+
+    def grade(self, upload: Upload, exercises: Sequence[Exercise]) -> Result:
+        submission = Submission(upload)
+        verdicts = self._run(submission, [item for item in exercises if item.kind == "code"])
+        # An exercise has more helpers than any of its helpers, so those are settled first.
+        for exercise in sorted(exercises, key=lambda item: len(item.uses and item.helpers)):
+            if exercise.kind == "derivation":
+                verdicts[exercise.id] = self._read(submission, exercise)
+            elif verdicts[exercise.id].status in ("failed", "error", "timeout"):
+                verdicts[exercise.id] = self._charge_once(submission, exercise, verdicts)
+        return Result(tuple(Mark(item.id, item.points, verdicts[item.id]) for item in exercises))
+
+    def plan(self, exercise: Exercise) -> Plan:
+        """The exercise's cases and tests. Raises GraderFault if its check is broken."""
+        if exercise.id not in self._plans:
+            try:
+                self._plans[exercise.id] = self._load_checks().plan(exercise)
+            except GraderFault as fault:
+                self._plans[exercise.id] = fault
+        if isinstance(plan := self._plans[exercise.id], GraderFault):
+            raise GraderFault(*plan.args)
+        return plan
+
+    def _load_checks(self) -> "HiddenChecks | FrozenChecks":
+        if self._checks is None and self.course.reference:
+            from grader.checks.hidden import HiddenChecks
+
+            self._checks = HiddenChecks(self.course, self._seed)
+        elif self._checks is None:
+            from grader.checks.frozen import FrozenChecks
+
+            self._checks = FrozenChecks(self.course)
+        return self._checks
+
+    def _read(self, submission: Submission, exercise: Exercise) -> Verdict:
+        answer = submission.answer(exercise.id)
+        if not isinstance(answer, Answer):
+            return answer
+        if (text := answer.text) is None:
+            place = answer.source.quote(answer.statement.line)
+            return Verdict(
+                "error", f'Write the derivation as one plain string, r"""...""".\n{place}'
+            )
+        from grader.symbolic import judge_derivation
+
+        try:
+            return judge_derivation(exercise.spec, text, prove=self._own_work)
+        except Exception as error:
+            return self._review(error)
+
+    def _run(
+        self,
+        submission: Submission,
+        exercises: Iterable[Exercise],
+        replacements: dict[str, Function] | None = None,
+    ) -> dict[str, Verdict]:
+        """Run the exercises' checks in one sandbox."""
+        verdicts: dict[str, Verdict] = {}
+        plans: list[tuple[Exercise, Plan]] = []
+        for exercise in exercises:
+            answer = submission.answer(exercise.id)
+            try:
+                if isinstance(answer, Answer):
+                    plans.append((exercise, self.plan(exercise)))
+                else:
+                    verdicts[exercise.id] = answer
+            except Exception as error:
+                verdicts[exercise.id] = self._review(error)
+        names = [name for exercise, plan in plans for name in (exercise.id, *sorted(plan.called))]
+        watched = [name for exercise, _ in plans for name in exercise.barred]
+        runtime = Runtime(self._launcher, Program(submission, names), watched, replacements)
+        attempts = [Attempt(exercise, plan, runtime, self._own_work) for exercise, plan in plans]
+        with contextlib.closing(runtime):
+            # Every public case runs before the process has seen any hidden one, so that nothing
+            # which feedback quotes can carry one.
+            for step in (Attempt.run_public, Attempt.run_hidden, self._conclude):
+                for attempt in attempts:
+                    try:
+                        if attempt.exercise.id not in verdicts and (verdict := step(attempt)):
+                            verdicts[attempt.exercise.id] = verdict
+                    except Exception as error:
+                        runtime.close()
+                        verdicts[attempt.exercise.id] = self._review(error)
+        return verdicts
+
+    def _conclude(self, attempt: Attempt) -> Verdict:
+        if not (wrong := attempt.wrong):
+            return PASSED
+        if unreadable := attempt.runtime.program.unreadable_imports:
+            return Verdict("review", unreadable[0])
+        if (batch := wrong[0].batch) and batch.rule and (case := wrong[0].case):
+            try:
+                batch.hold(case.want, case)
+            except AssertionError as error:
+                raise GraderFault(f"The rule refuses the reference's result: {error}") from error
+        return failed_verdict(attempt, self._diagnoser.diagnose(attempt), self._own_work)
+
+    def _charge_once(
+        self, submission: Submission, exercise: Exercise, verdicts: dict[str, Verdict]
+    ) -> Verdict:
+        """Try a failed exercise again, with the reference's version of each faulty helper."""
+        verdict = verdicts[exercise.id]
+        helpers = [item for item in exercise.helpers if submission.calls(exercise.id, item.id)]
+        verdicts |= self._run(submission, [item for item in helpers if item.id not in verdicts])
+        faulty = [
+            item.id
+            for item in helpers
+            if verdicts[item.id].status != "passed" or verdicts[item.id].message
+        ]
+        if not faulty:
+            return verdict
+        names = listed(faulty)
+        if self.course.reference is None:
+            note = f"It calls {names}, which must pass first. Grading charges that slip only once."
+            return dataclasses.replace(verdict, message=f"{note}\n{verdict.message}")
+        with lent_functions(self._launcher, exercise, faulty) as lent:
+            # Each call of a lent helper is a round trip, which the student is not to pay for.
+            patient = dataclasses.replace(exercise, seconds=3 * exercise.seconds)
+            verdict = self._run(submission, [patient], lent)[exercise.id]
+        note = f"Checked with the course's {names} in place of yours, so that a slip costs once."
+        return dataclasses.replace(verdict, message=f"{verdict.message}\n{note}".strip())
+
+    def _review(self, error: Exception) -> Verdict:
+        if isinstance(error, NoSandbox):
+            raise error
+        detail = str(error) if isinstance(error, GraderFault | InputError) else explain(error)
+        message = "The grader could not judge this. That is no fault of yours: it waits for review."
+        return Verdict(
+            "review", f"{message}\n{detail}" if self._own_work else message, detail=detail
+        )

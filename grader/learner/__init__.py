@@ -1,0 +1,1 @@
+"""What a learner works with: a workspace, and its verdicts in the terminal."""

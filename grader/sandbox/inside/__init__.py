@@ -1,0 +1,1 @@
+"""What runs in the sandboxed process. It never loads a course, a check or a secret."""

@@ -1,0 +1,34 @@
+"""Bars a library call while the exercise whose whole point it is runs. A teaching rule."""
+
+import functools
+import importlib
+import sys
+from typing import Any
+
+from grader.sandbox.values import Function
+
+
+class Barring:
+    def __init__(self) -> None:
+        self.barred: list[str] = []
+        self.used = ""
+
+    def watch(self, name: str) -> None:
+        """Wrap a function before any student's code can take an alias of it."""
+        module_name, _, attribute = name.rpartition(".")
+        module = importlib.import_module(module_name)
+        original: Function = getattr(module, attribute)
+        package = name.partition(".")[0] + "."
+
+        @functools.wraps(original, updated=())
+        def watched(*args: Any, **kwargs: Any) -> Any:
+            # The library's own use of it, as in matrix_rank, is not the student's.
+            caller = str(sys._getframe(1).f_globals.get("__name__"))
+            if name in self.barred and not caller.startswith(package):
+                self.used = name
+                raise RuntimeError(f"{name} is barred in this exercise")
+            return original(*args, **kwargs)
+
+        for holder in (module, *vars(module).values()):
+            if isinstance(holder, type(sys)) and vars(holder).get(attribute) is original:
+                setattr(holder, attribute, watched)

@@ -1,0 +1,134 @@
+"""Answers the judge's requests: load these files, call that function on these cases."""
+
+import functools
+import io
+import os
+import random
+import sys
+from typing import Any
+
+import numpy as np
+
+from grader.sandbox import protocol
+from grader.sandbox.inside.barring import Barring
+from grader.sandbox.inside.modules import Modules
+from grader.sandbox.inside.output import Output, sendable
+from grader.sandbox.protocol import Answer, Call, Found, Load, Outcome, Reply
+from grader.sandbox.values import Function, NotPlain, pack, unpack
+
+# Taken now, in case a student's code replaces them.
+_read, _write, _seed_python, _seed_numpy = os.read, os.write, random.seed, np.random.seed
+
+
+class Runner:
+    _modules: Modules
+    _homes: dict[str, str]
+
+    def __init__(self, incoming: int, outgoing: int, sealed: bool) -> None:
+        self._incoming, self._outgoing, self._sealed = incoming, outgoing, sealed
+        self._handed_over: list[Function] = []
+        self._barring = Barring()
+        self._output = Output()
+        sys.stdin = io.StringIO()
+        sys.stdout = sys.stderr = self._output
+        # Code that draws from the global generators gets the same verdict on every run.
+        _seed_python(0)
+        _seed_numpy(0)
+
+    def serve(self) -> None:
+        self._ask(protocol.Ready())
+
+    def _ask(self, question: Reply) -> Any:
+        """Send a message, and serve the judge's requests until it answers."""
+        self._send(question)
+        while True:
+            (length,) = protocol.LENGTH.unpack(self._receive(protocol.LENGTH.size))
+            request = protocol.read_request(self._receive(length))
+            if isinstance(request, Answer | Found):
+                return request
+            self._send(self._load(request) if isinstance(request, Load) else self._call(request))
+
+    def _send(self, message: Reply) -> None:
+        data = memoryview(protocol.frame(message))
+        while data:
+            data = data[_write(self._outgoing, data) :]
+
+    def _receive(self, length: int) -> bytes:
+        data = b""
+        while len(data) < length:
+            if not (chunk := _read(self._incoming, length - len(data))):
+                os._exit(0)
+            data += chunk
+        return data
+
+    def _load(self, request: Load) -> protocol.Loaded:
+        for name in request.watched:
+            self._barring.watch(name)
+        self._homes = request.homes
+        replacements = {name: self._remote(0, i) for i, name in enumerate(request.replaced)}
+        self._modules = Modules(self._ask, self._send, request.homes, replacements, self._sealed)
+        for module in request.modules:
+            self._modules.load(module)
+        self._output.take()
+        return protocol.Loaded(self._modules.failures)
+
+    def _remote(self, table: int, handle: int) -> Function:
+        def function(*args: Any, **kwargs: Any) -> Any:
+            arguments = pack((args, kwargs), self._handed_over)
+            answer = self._ask(protocol.Invoke(table, handle, arguments))
+            if answer.error:
+                raise ValueError(answer.error)
+            return unpack(answer.value)
+
+        return function
+
+    def _call(self, request: Call) -> protocol.Returned:
+        outer = self._barring.barred
+        self._barring.barred = outer + request.barred
+        outcomes = []
+        room = protocol.MAX_REPLY_BYTES // 2
+        for table, arguments in request.arguments:
+            sys.stdout = sys.stderr = self._output
+            outcomes.append(self._run_case(request.function, table, arguments, room))
+            room -= len(outcomes[-1].value)
+        self._barring.barred = outer
+        return protocol.Returned(outcomes)
+
+    def _run_case(self, target: str | int, table: int, arguments: bytes, room: int) -> Outcome:
+        resolve = functools.partial(self._remote, table)
+        args = unpack(arguments, resolve)
+        self._barring.used = ""
+        try:
+            value = self._function(target)(*args)
+            try:
+                packed = pack(value)
+                if len(packed) > room:
+                    raise NotPlain("far too large")
+            except NotPlain as error:
+                return Outcome(not_plain=sendable(str(error)), printed=self._output.take())
+        except BaseException as error:
+            raised = self._modules.describe(error)
+            return Outcome(raised=raised, printed=self._output.take(), barred=self._barring.used)
+        changed = None
+        if _snapshot(args) != arguments:
+            pairs = zip(args, unpack(arguments, resolve), strict=True)
+            changed = next(
+                (i for i, (now, then) in enumerate(pairs) if _snapshot(now) != _snapshot(then)),
+                None,
+            )
+        return Outcome(packed, None, self._output.take(), changed, barred=self._barring.used)
+
+    def _function(self, target: str | int) -> Function:
+        if isinstance(target, int):
+            return self._handed_over[target]
+        module = self._modules.by_path.get(self._homes.get(target, ""))
+        if module is None or target not in vars(module):
+            raise NameError(f"name {target!r} is not defined")
+        return vars(module)[target]
+
+
+def _snapshot(value: Any) -> bytes | None:
+    try:
+        return pack(value, [])
+    except NotPlain:
+        return None

@@ -1,0 +1,238 @@
+"""Starts and ends sandboxed processes, and moves bytes to and from them without ever blocking."""
+
+import contextlib
+import importlib.util
+import json
+import os
+import queue
+import select
+import socket
+import struct
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from typing import IO, Any, Protocol
+
+from grader.errors import GraderFault, InputError
+from grader.sandbox.protocol import ORDER
+
+_CHUNK = 2**16
+_BOOTSTRAP = """
+import json, sys
+mode, packages, paths = json.loads(sys.argv[1])
+library_paths = sys.path[:]
+sys.path += paths
+from grader.sandbox.inside.start import main
+main(mode, packages, library_paths)
+"""
+
+ONE_THREAD = dict.fromkeys(
+    ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+
+class NoSandbox(InputError):
+    def __str__(self) -> str:
+        return (
+            f"Students' code cannot be confined here ({self.args[0]}). Grade on Linux with "
+            "libseccomp (WSL or a container will do), or pass --no-sandbox to run it unconfined."
+        )
+
+
+class Process(Protocol):
+    pid: int
+
+    def write(self, data: bytes) -> None:
+        """Queue bytes for the process."""
+
+    def read(self, timeout: float) -> bytes | None:
+        """Some bytes; none if the time ran out; None once the process has hung up."""
+
+    def end(self) -> int:
+        """Kill the process, or return its exit code if it has died by itself."""
+
+
+def require_confinement() -> None:
+    """Refuse, naming the ways out, where other people's code cannot be confined."""
+    if _chosen_mode() == "spawned":
+        raise NoSandbox("the sandbox needs Linux")
+    try:
+        import pyseccomp  # noqa: F401
+    except (ImportError, OSError, RuntimeError) as error:
+        raise NoSandbox(str(error)) from None
+
+
+def _chosen_mode() -> str:
+    mode = os.environ.get("MLKATA_SANDBOX") or "landlock"
+    if mode not in ("landlock", "sealed", "spawned"):
+        raise InputError(f"MLKATA_SANDBOX is {mode!r}. Set it to landlock, sealed or spawned.")
+    return mode if sys.platform == "linux" else "spawned"
+
+
+class Launcher:
+    """Hands out fresh processes. Creating one starts its parent, which warms up meanwhile.
+
+    `trusted` allows an unconfined process where the system offers nothing better.
+    """
+
+    def __init__(self, packages: tuple[str, ...], *, trusted: bool) -> None:
+        for package in packages:
+            if importlib.util.find_spec(package) is None:
+                raise InputError(f"The course needs {package}. Run: pip install {package}")
+        self.packages, self._trusted, self._mode = packages, trusted, _chosen_mode()
+        if self._mode == "spawned" and not trusted:
+            require_confinement()
+        self._parent = None if self._mode == "spawned" else _Parent(self._mode, packages)
+
+    def launch(self) -> Process:
+        if self._parent is None:
+            return _Spawned(self.packages)
+        if self._parent.has_died():
+            self._parent.close()
+            self._parent = _Parent(self._mode, self.packages)
+        if not (trouble := self._parent.wait_until_ready()):
+            return _Forked(self._parent)
+        if not self._trusted:
+            raise NoSandbox(trouble)
+        self.close()
+        return self.launch()
+
+    def close(self) -> None:
+        if self._parent is not None:
+            self._parent.close()
+            self._parent = None
+
+
+def _start_python(mode: str, packages: tuple[str, ...], **streams: Any) -> subprocess.Popen[bytes]:
+    """A new interpreter that inherits nothing: no memory, no secret in its environment."""
+    needed = ("OPENBLAS_", "LD_LIBRARY_PATH", "DYLD_", "SYSTEMROOT", "PYTHONHOME")
+    environment = {name: value for name, value in os.environ.items() if name.startswith(needed)}
+    environment |= ONE_THREAD | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+    # The current folder may be a student's, with a numpy.py in it.
+    paths = [path for path in sys.path if os.path.isabs(path) and path != os.getcwd()]
+    settings = json.dumps([mode, packages, [*paths, str(Path(__file__).parents[2])]])
+    return subprocess.Popen(
+        [sys.executable, "-S", "-P", "-c", _BOOTSTRAP, settings],
+        env=environment,
+        start_new_session=True,  # Ctrl-C must not look like a student's crash
+        **streams,
+    )
+
+
+class _Parent:
+    """The small process that forks sandboxes. It never sees what they are sent."""
+
+    def __init__(self, mode: str, packages: tuple[str, ...]) -> None:
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            self._process = _start_python(
+                mode, packages, stdin=theirs, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+            )
+        self._trouble: str | None = None
+
+    def has_died(self) -> bool:
+        return self._trouble == "" and self._process.poll() is not None
+
+    def wait_until_ready(self) -> str:
+        """Returns what went wrong, if anything did."""
+        if self._trouble is None:
+            assert self._process.stderr is not None
+            last_words = self._process.stderr.read().decode(errors="replace").splitlines()
+            self._trouble = "" if self._control.recv(ORDER.size) else ["it died", *last_words][-1]
+        return self._trouble
+
+    def order(self, letter: bytes, pid: int = 0, *descriptors: int) -> int:
+        try:
+            socket.send_fds(self._control, [ORDER.pack(letter, pid)], descriptors)
+            return int(ORDER.unpack(self._control.recv(ORDER.size))[1])
+        except (OSError, struct.error) as error:
+            raise GraderFault("The sandbox's parent process has gone.") from error
+
+    def close(self) -> None:
+        self._control.close()
+        self._process.kill()
+        self._process.communicate()
+
+
+class _Forked:
+    def __init__(self, parent: _Parent) -> None:
+        self._parent = parent
+        self._socket, theirs = socket.socketpair()
+        with theirs:
+            self.pid = parent.order(b"f", 0, theirs.fileno())
+        self._socket.setblocking(False)
+        self._unsent = bytearray()
+        self._events = select.poll()
+        self._hung_up = False
+
+    def write(self, data: bytes) -> None:
+        self._unsent += data
+
+    def read(self, timeout: float) -> bytes | None:
+        try:
+            if self._unsent:
+                with contextlib.suppress(BlockingIOError):
+                    del self._unsent[: self._socket.send(self._unsent)]
+            self._events.register(self._socket, select.POLLIN | select.POLLOUT * bool(self._unsent))
+            self._events.poll(timeout * 1000)
+            data = self._socket.recv(_CHUNK)
+        except BlockingIOError:
+            return b""
+        except ConnectionError:
+            data = b""
+        self._hung_up = not data
+        return data or None
+
+    def end(self) -> int:
+        with self._socket:
+            return self._parent.order(b"h" if self._hung_up else b"k", self.pid)
+
+
+class _Spawned:
+    """Pipes and threads, which every system has."""
+
+    def __init__(self, packages: tuple[str, ...]) -> None:
+        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
+        self._process = _start_python("spawned", packages, stdin=pipe, stdout=pipe, stderr=nowhere)
+        self.pid = self._process.pid
+        self._unsent: queue.Queue[bytes] = queue.Queue()
+        self._received: queue.Queue[bytes | None] = queue.Queue(maxsize=16)
+        self._hung_up = False
+        threading.Thread(target=self._send, args=[self._process.stdin], daemon=True).start()
+        threading.Thread(target=self._receive, args=[self._process.stdout], daemon=True).start()
+
+    def write(self, data: bytes) -> None:
+        self._unsent.put(data)
+
+    def read(self, timeout: float) -> bytes | None:
+        try:
+            data = self._received.get(timeout=timeout)
+        except queue.Empty:
+            return b""
+        self._hung_up = data is None
+        return data
+
+    def end(self) -> int:
+        code = 0
+        if self._hung_up:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                code = self._process.wait(1)
+        self._process.kill()
+        self._unsent.put(b"")
+        while not self._hung_up and self.read(1) != b"":
+            pass
+        self._process.wait()
+        return code
+
+    def _send(self, pipe: IO[bytes]) -> None:
+        with contextlib.suppress(OSError), pipe:
+            while data := self._unsent.get():
+                pipe.write(data)
+                pipe.flush()
+
+    def _receive(self, pipe: IO[bytes]) -> None:
+        with contextlib.suppress(OSError), pipe:
+            while data := os.read(pipe.fileno(), _CHUNK):
+                self._received.put(data)
+        self._received.put(None)

@@ -1,0 +1,141 @@
+"""The messages between the judge and a sandbox. Each travels behind its length.
+
+Either side may call a function that the other has handed over, and calls nest.
+"""
+
+import struct
+from typing import Annotated
+
+import msgspec
+
+MAX_REPLY_BYTES = 8 * 2**20
+MAX_PRINTED = 2000
+MAX_MEMORY_BYTES = 512 * 2**20
+"""On top of what Python and the course's packages take."""
+
+LENGTH = struct.Struct("<I")
+ORDER = struct.Struct("<ci")
+"""To the parent that forks sandboxes, and back: a letter, and a process id or an exit code."""
+
+_Text = Annotated[str, msgspec.Meta(max_length=2 * MAX_PRINTED)]
+
+
+class _Message(msgspec.Struct, array_like=True, frozen=True, gc=False, tag=True):
+    pass
+
+
+class Step(_Message, frozen=True):
+    """One top-level statement of a student's file."""
+
+    line: int
+    code: bytes
+    binds: list[str]
+    """The names that it assigns or defines; imports do not count."""
+    may_hang: bool
+
+
+class Module(_Message, frozen=True):
+    path: str
+    steps: list[Step]
+
+
+class Library(_Message, frozen=True):
+    """A module of Python or of an allowed package, for a sandbox that can open no file."""
+
+    path: str
+    code: bytes
+
+
+class Load(_Message, frozen=True):
+    modules: list[Module]
+    homes: dict[str, str]
+    """The file that defines each exercise."""
+    replaced: list[str]
+    """Exercises to bind to the judge's functions of table 0, in this order."""
+    watched: list[str]
+    """Every library function that some exercise bars."""
+
+
+class Call(_Message, frozen=True):
+    function: str | int
+    """An exercise, or the handle of a function that the sandbox handed over."""
+    arguments: list[tuple[int, bytes]]
+    """For each case, the table that its functions belong to, and its packed arguments."""
+    barred: list[str]
+
+
+class Answer(_Message, frozen=True):
+    """The judge's answer to an `Invoke`."""
+
+    value: bytes = b""
+    error: str = ""
+
+
+class Found(_Message, frozen=True):
+    """The judge's answer to an `Import`. A folder is a `Module` with no steps."""
+
+    module: Module | Library | None
+    is_package: bool = False
+
+
+class Raised(_Message, frozen=True):
+    kind: _Text
+    text: _Text
+    frames: Annotated[list[tuple[_Text, int]], msgspec.Meta(max_length=16)]
+    """The student's own files and lines, innermost last."""
+
+
+class Outcome(_Message, frozen=True):
+    """What one call did. All of it is the student's word, and none of it is a verdict."""
+
+    value: bytes = b""
+    raised: Raised | None = None
+    printed: _Text = ""
+    changed: int | None = None
+    """The position of an argument that was changed in place."""
+    not_plain: _Text = ""
+    barred: _Text = ""
+
+
+class Loaded(_Message, frozen=True):
+    failures: Annotated[list[tuple[_Text, int, Raised]], msgspec.Meta(max_length=1000)]
+
+
+class Returned(_Message, frozen=True):
+    outcomes: Annotated[list[Outcome], msgspec.Meta(max_length=100_000)]
+
+
+class Invoke(_Message, frozen=True):
+    table: int
+    handle: int
+    arguments: bytes
+
+
+class Import(_Message, frozen=True):
+    name: _Text
+    importer: _Text
+    wants_library: bool
+
+
+class Starting(_Message, frozen=True):
+    """Sent before a top-level statement that may hang, so that the next run can leave it out."""
+
+    path: _Text
+    line: int
+
+
+class Ready(_Message, frozen=True):
+    """Sent once the process is confined, before it has seen any student's code."""
+
+
+Request = Load | Call | Answer | Found
+Reply = Ready | Loaded | Returned | Invoke | Import | Starting
+
+_encode = msgspec.msgpack.Encoder().encode
+read_request = msgspec.msgpack.Decoder(Request).decode
+read_reply = msgspec.msgpack.Decoder(Reply).decode
+
+
+def frame(message: Request | Reply) -> bytes:
+    body = _encode(message)
+    return LENGTH.pack(len(body)) + body

@@ -1,0 +1,174 @@
+"""The judge's end of one sandbox. It believes nothing that it reads."""
+
+import functools
+import signal
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from grader.errors import GraderFault
+from grader.sandbox import protocol
+from grader.sandbox.budget import TICK, Budget, Stopped
+from grader.sandbox.library import find_library
+from grader.sandbox.processes import Launcher
+from grader.sandbox.protocol import Answer, Found, Import, Invoke, Outcome, Reply, Request
+from grader.sandbox.values import Function, NotPlain, pack, unpack
+from grader.text import shorten
+
+_MAX_NESTED_CALLS = 20
+_START_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Arguments:
+    """The arguments of one call, ready to send. Functions among them stay in the judge."""
+
+    data: bytes
+    functions: tuple[Function, ...]
+
+    @staticmethod
+    def of(args: Sequence[Any]) -> "Arguments":
+        functions: list[Function] = []
+        return Arguments(pack(tuple(args), functions), tuple(functions))
+
+    def unpacked(self, *, writable: bool = True) -> tuple[Any, ...]:
+        return unpack(self.data, self.functions.__getitem__, writable=writable)
+
+
+class Session:
+    """One process, from its start to its end. After `Stopped` it is closed."""
+
+    def __init__(self, launcher: Launcher, find_module: Callable[[Import], Found]) -> None:
+        self._packages, self._find_module = launcher.packages, find_module
+        self._process = launcher.launch()
+        self._received = bytearray()
+        self._tables: list[Sequence[Function]] = []
+        self._depth = 0
+        self._budget = Budget(_START_SECONDS)
+        self.is_open = True
+        self.last_started: protocol.Starting | None = None
+        try:
+            self._exchange(None, protocol.Ready, self._budget)
+        except Stopped as error:
+            raise GraderFault(f"The sandbox did not start. {error}") from error
+
+    def load(
+        self, request: protocol.Load, replacements: Sequence[Function], budget: Budget
+    ) -> protocol.Loaded:
+        self._tables = [replacements]
+        return self._exchange(request, protocol.Loaded, budget)
+
+    def call(
+        self, function: str | int, cases: Sequence[Arguments], barred: Sequence[str], budget: Budget
+    ) -> list[Outcome]:
+        arguments = []
+        for case in cases:
+            if case.functions:
+                self._tables.append(case.functions)
+            arguments.append((len(self._tables) - 1, case.data))
+        request = protocol.Call(function, arguments, list(barred))
+        outcomes: list[Outcome] = self._exchange(request, protocol.Returned, budget).outcomes
+        if len(outcomes) != len(cases):
+            self.close()
+            raise _garbled()
+        return outcomes
+
+    def close(self) -> int:
+        was_open, self.is_open = self.is_open, False
+        return self._process.end() if was_open else 0
+
+    def _exchange(self, request: Request | None, expected: type[Reply], budget: Budget) -> Any:
+        if budget is not self._budget:
+            self._budget = budget
+            budget.resume()
+        if request is not None:
+            self._process.write(protocol.frame(request))
+        self._depth += 1
+        try:
+            if self._depth > _MAX_NESTED_CALLS:
+                raise Stopped("error", "Its functions call each other without end.")
+            while not isinstance(reply := self._receive(), expected):
+                started = time.thread_time()
+                self._serve(reply)
+                budget.charge(time.thread_time() - started)
+            return reply
+        except Stopped:
+            self.close()
+            raise
+        finally:
+            self._depth -= 1
+
+    def _serve(self, reply: Reply) -> None:
+        if isinstance(reply, protocol.Starting):
+            self.last_started = reply
+        elif isinstance(reply, Import):
+            library = find_library(reply.name, self._packages) if reply.wants_library else None
+            self._process.write(protocol.frame(library or self._find_module(reply)))
+        elif isinstance(reply, Invoke):
+            self._process.write(protocol.frame(self._invoke(reply)))
+        else:
+            raise _garbled()
+
+    def _invoke(self, request: Invoke) -> Answer:
+        try:
+            function = self._tables[request.table][request.handle]
+            args, kwargs = unpack(request.arguments, self._remote)
+            return Answer(pack(function(*args, **kwargs)))
+        except (Stopped, GraderFault):
+            raise
+        except Exception as error:
+            text = shorten(f"{type(error).__name__}: {error}", 300)
+            return Answer(error=f"the function that it called raised {text}")
+
+    def _remote(self, handle: int) -> Function:
+        return functools.partial(self._call_back, handle)
+
+    def _call_back(self, handle: int, *args: Any) -> Any:
+        (outcome,) = self.call(handle, [Arguments.of(args)], [], self._budget)
+        return value_of(outcome)
+
+    def _receive(self) -> Reply:
+        header = protocol.LENGTH.size
+        while True:
+            if len(self._received) >= header:
+                (length,) = protocol.LENGTH.unpack_from(self._received)
+                if length > protocol.MAX_REPLY_BYTES:
+                    raise _garbled()
+                if len(self._received) >= header + length:
+                    body = bytes(self._received[header : header + length])
+                    del self._received[: header + length]
+                    try:
+                        return protocol.read_reply(body)
+                    except (msgspec.DecodeError, ValueError, RecursionError):
+                        raise _garbled() from None
+            since = time.monotonic()
+            data = self._process.read(TICK)
+            if data is None:
+                raise self._cause_of_death()
+            self._received += data
+            self._budget.watch(self._process.pid, since)
+
+    def _cause_of_death(self) -> Exception:
+        # The exit code is left out of the message: a student could spell out a hidden case in it.
+        code = self.close()
+        if code >= 0:
+            return Stopped("error", "It made Python exit, with os._exit or the like.")
+        if -code == getattr(signal, "SIGKILL", None):
+            return GraderFault("The sandbox was killed from outside, perhaps for want of memory.")
+        return Stopped("error", "It crashed Python (a segmentation fault or an abort).")
+
+
+def value_of(outcome: Outcome) -> Any:
+    """The result of a call that is made on another sandbox's behalf."""
+    if outcome.raised is not None:
+        raise ValueError(f"{outcome.raised.kind}: {outcome.raised.text}")
+    if outcome.not_plain:
+        raise NotPlain(outcome.not_plain)
+    return unpack(outcome.value)
+
+
+def _garbled() -> Stopped:
+    return Stopped("error", "It wrote to the judge's channel, or sent a reply past the size limit.")

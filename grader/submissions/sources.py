@@ -1,0 +1,88 @@
+"""One file of a submission, decoded and split into statements."""
+
+import ast
+import bisect
+import importlib.util
+import re
+import warnings
+from dataclasses import dataclass
+
+import msgspec
+
+from grader.submissions.notebooks import notebook_code
+from grader.submissions.statements import Statement, analyse
+from grader.submissions.syntax import statements
+from grader.text import one_line, shorten
+
+MAX_TEXT = 8_000_000
+MAX_CODE = 500_000
+"""Characters outside triple-quoted strings: a syntax tree takes hundreds of bytes for each."""
+
+_LONG_STRING = re.compile(r'""".*?"""|\'\'\'.*?\'\'\'', re.DOTALL)
+
+
+class Unreadable(Exception):
+    """The file is no Python at all. The message is a sentence that names it and the cause."""
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str
+    text: str
+    cells: list[tuple[int, int]]
+    statements: list[Statement]
+
+    def where(self, line: int) -> str:
+        if not self.cells:
+            return f"{self.path}, line {line}"
+        first, number = self.cells[max(bisect.bisect(self.cells, (line + 1, 0)) - 1, 0)]
+        return f"{self.path}, cell {number}, line {line - first + 1}"
+
+    def quote(self, line: int) -> str:
+        """The place and, below it, the line itself. Empty if there is no such line."""
+        lines = self.text.split("\n")
+        if not 1 <= line <= len(lines):
+            return ""
+        return f"{self.where(line)}\n    {shorten(one_line(lines[line - 1].strip()), 200)}"
+
+    def string_value(self, statement: Statement) -> str | None:
+        """The text that the statement assigns, if it assigns a plain string."""
+        node = getattr(statement.node, "value", None)
+        if not (isinstance(node, ast.Constant) and isinstance(node.value, str)):
+            return None
+        if "\\" not in self.text:
+            return node.value
+        # Without the r before the quotes, Python turns \frac and \beta into control characters.
+        lines = self.text.split("\n")[node.lineno - 1 : node.end_lineno]
+        typed = "\n".join(lines).encode()[node.col_offset :].decode()
+        if typed[:3] in ('"""', "'''") and not re.search(r"\\\\[A-Za-z]", typed):
+            return typed[3:].partition(typed[:3])[0]
+        return node.value
+
+
+def decode(path: str, content: bytes) -> tuple[str, list[tuple[int, int]]]:
+    """The file's code, and where a notebook's cells start in it."""
+    if content.startswith(b"%PDF"):
+        raise Unreadable(f"{path} is a PDF, not code.")
+    try:
+        if path.endswith(".ipynb"):
+            text, cells = notebook_code(content)
+        else:
+            text, cells = importlib.util.decode_source(content), []
+    except (UnicodeError, SyntaxError, LookupError):
+        raise Unreadable(
+            f"{path} is binary, or its encoding is neither UTF-8 nor declared. Save it as UTF-8."
+        ) from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Unreadable(f"{path} is no whole notebook: {one_line(str(error))}.") from None
+    if "\0" in text:
+        raise Unreadable(f"{path} is binary, or its encoding is UTF-16. Save it as UTF-8.")
+    too_long = len(text) > MAX_CODE and len(_LONG_STRING.sub("", text[:MAX_TEXT])) > MAX_CODE
+    if too_long or len(text) > MAX_TEXT:
+        raise Unreadable(f"{path} is past the limit of {MAX_CODE:,} characters of code.")
+    return text, cells
+
+
+def parse(path: str, text: str, cells: list[tuple[int, int]]) -> Source:
+    with warnings.catch_warnings(action="ignore"):
+        return Source(path, text, cells, [analyse(node, path) for node in statements(text)])
