@@ -78,7 +78,7 @@ def as_list(value: Any, name: str = "the result") -> list[Any]:
 
 def as_parts(value: Any, *names: str) -> tuple[Any, ...]:
     wanted = f"a tuple ({', '.join(names)})"
-    if not (isinstance(value, list | tuple) or getattr(value, "ndim", 0)):
+    if not (isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim)):
         raise _mistyped(value, "the result", wanted)
     if len(parts := as_list(value)) != len(names):
         raise _misshapen(f"the result has {len(parts)} items, and should be {wanted}.")

@@ -2,12 +2,13 @@
 
 import functools
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import pytest
 from _pytest.config import _prepareconfig, default_plugins, essential_plugins
 
+from grader.checks.cases import Batch
 from grader.checks.plans import Caller, Plan
 from grader.checks.plugin import CoursePlugin, Rehearsal
 from grader.course import Chapter, Course, Exercise
@@ -41,7 +42,9 @@ class HiddenChecks:
             self._errors.append(str(report.longrepr))
 
     def plan(self, exercise: Exercise) -> Plan:
-        batches, dialogues, called = [], [], []
+        batches: list[Batch] = []
+        dialogues: list[Callable[[Caller], None]] = []
+        called: list[str] = []
         for test in self._tests_of(exercise):
             self._plugin.rehearsal = None
             try:

@@ -150,7 +150,7 @@ class Course:
         if names is None:
             return self.exercises
         chapters = {key: item for item in self.chapters for key in (item.name, item.folder.name)}
-        wanted = set()
+        wanted: set[str] = set()
         for name in re.findall(r"[^,\s]+", names) if isinstance(names, str) else names:
             if name not in self.ids and name not in chapters:
                 raise self._unknown(name, [*self.ids, *chapters])

@@ -1,0 +1,64 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from grader.course import load_course
+from grader.course.handouts import chapter_file
+
+ROOT = Path(__file__).parents[1]
+
+# Two threads for a 3 x 3 matrix only get in each other's way.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.fixture
+def mlkata(tmp_path):
+    """Runs the real command in `tmp_path`, or in `cwd`."""
+
+    def run(*args, cwd=tmp_path, env=None, input=""):
+        return subprocess.run(
+            [sys.executable, "-P", "-m", "grader", *map(str, args)],
+            cwd=cwd,
+            env={**os.environ, "PYTHONPATH": str(ROOT), **(env or {})},
+            input=input,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+        )
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def course():
+    return load_course()
+
+
+@pytest.fixture(scope="session")
+def solution(course):
+    """The text of a file that answers the given exercises rightly."""
+
+    def text(ids):
+        exercises = course.select(ids)
+        return "\n\n".join(
+            chapter_file(chapter, [e for e in exercises if e.chapter == chapter], solved=True)
+            for chapter in dict.fromkeys(exercise.chapter for exercise in exercises)
+        )
+
+    return text
+
+
+@pytest.fixture(scope="session")
+def write_files():
+    """Writes {relative path: text or bytes} under a folder, and returns the folder."""
+
+    def write(root, files):
+        for name, content in files.items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return root
+
+    return write
