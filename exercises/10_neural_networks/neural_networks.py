@@ -1,0 +1,367 @@
+# mlkata:491516519ec7
+"""Neural networks: threshold units, backpropagation, and the classic architectures.
+
+Samples are rows. A weight matrix has a row for each input and a column for each unit.
+The sigmoid is s(z) = 1 / (1 + exp(-z)); its inputs here are small enough not to overflow.
+Return new arrays, and leave the arguments as they are.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+
+def mp_neuron(X: np.ndarray, weights: np.ndarray, threshold: float) -> np.ndarray:
+    """The outputs of a McCulloch-Pitts neuron.
+
+    X has shape (n, d) and weights has shape (d,). Return n integers: 1 for a row whose
+    weighted sum reaches the threshold (equality counts), else 0.
+
+    >>> mp_neuron(np.array([[0, 0], [0, 1], [1, 1]]), np.array([1.0, 1.0]), 2.0).tolist()
+    [0, 0, 1]
+    """
+    raise NotImplementedError
+
+
+def xor_network(off: int, on: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
+    """Wire McCulloch-Pitts neurons into a network that computes XOR.
+
+    Each of the two inputs is `off` (false) or `on` (true): integers with
+    -20 <= off < on <= 20. A neuron gives 1 when its weighted sum reaches its threshold
+    (equality counts), else 0. Build AND, OR and NOT from such neurons, in one hidden layer
+    of q >= 2 neurons and one output neuron, which sees only the hidden layer. The output
+    must be 1 when exactly one input is `on`, else 0.
+
+    Return (W, thresholds, v, threshold): the hidden weights (2, q), a column a neuron; the
+    hidden thresholds (q,); the output's weights (q,); and the output's threshold. Any such
+    network is right.
+
+    >>> W, thresholds, v, threshold = xor_network(0, 1)
+    >>> hidden = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) @ W >= thresholds
+    >>> (hidden @ v >= threshold).tolist()
+    [False, True, True, False]
+    """
+    raise NotImplementedError
+
+
+def hebb_update(W: np.ndarray, x: np.ndarray, y: np.ndarray, rate: float) -> np.ndarray:
+    """One step of Hebb's rule: units that are active together grow a stronger link.
+
+    W[i, j], of shape (d, m), links input i to output j. x (d,) and y (m,) are the
+    activities of the inputs and the outputs. Each weight grows by rate times the product of
+    the activities at its two ends. Return the new weights, shape (d, m).
+
+    >>> hebb_update(np.ones((2, 2)), np.array([1.0, -1.0]), np.array([2.0, 0.0]), 0.5).tolist()
+    [[2.0, 1.0], [0.0, 1.0]]
+    """
+    raise NotImplementedError
+
+
+def lms_update(
+    w: np.ndarray, b: float, x: np.ndarray, target: float, rate: float
+) -> tuple[np.ndarray, float]:
+    """One step of the least-mean-squares (Widrow-Hoff) rule, on one sample.
+
+    The unit is linear: its output is w . x + b, with w and x of shape (d,). Take one step of
+    gradient descent, of size rate, on (target - output)^2 / 2, in w and b at once.
+    Return the new (w, b).
+
+    >>> w, b = lms_update(np.array([1.0, 0.0]), 0.5, np.array([1.0, 2.0]), 3.5, 0.25)
+    >>> w.tolist(), float(b)
+    ([1.5, 1.0], 1.0)
+    """
+    raise NotImplementedError
+
+
+def parameter_count(sizes: list[int]) -> int:
+    """The number of weights and biases in a fully connected feedforward network.
+
+    sizes lists the number of units in each of two or more layers, the inputs first. Every
+    unit but the inputs has a bias, and a weight from each unit of the layer before.
+
+    >>> parameter_count([2, 3, 1])
+    13
+    """
+    raise NotImplementedError
+
+
+def forward(layers: list[tuple[np.ndarray, np.ndarray]], X: np.ndarray) -> list[np.ndarray]:
+    """The activations of every layer of a sigmoid network.
+
+    layers is a list of one or more pairs (W, b), with shapes (inputs, units) and (units,).
+    A unit adds its bias to the weighted sum of the layer before, and applies the sigmoid;
+    the output layer does so too. X has shape (n, d).
+
+    Return a list of len(layers) + 1 arrays of n rows each: X itself first, the outputs last.
+
+    >>> layers = [(np.array([[1.0], [-1.0]]), np.array([0.5]))]
+    >>> [A.round(4).tolist() for A in forward(layers, np.array([[2.0, 1.0]]))]
+    [[[2.0, 1.0]], [[0.8176]]]
+    """
+    raise NotImplementedError
+
+
+def backprop(
+    layers: list[tuple[np.ndarray, np.ndarray]], X: np.ndarray, Y: np.ndarray
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The gradient of a sigmoid network's error, by backpropagation.
+
+    layers and X (n, d) are as in `forward`, and Y (n, outputs) holds the targets. One
+    sample's error is half the sum, over the outputs, of (output - target)^2. E is the mean
+    of that over the n samples.
+
+    Return a list of pairs (dE/dW, dE/db), in the order and the shapes of layers.
+
+    >>> layers = [(np.zeros((1, 1)), np.zeros(1))]
+    >>> [(dW, db)] = backprop(layers, np.array([[2.0]]), np.array([[1.0]]))
+    >>> dW.tolist(), db.tolist()
+    ([[-0.25]], [-0.125])
+    """
+    raise NotImplementedError
+
+
+def train_network(
+    layers: list[tuple[np.ndarray, np.ndarray]],
+    X: np.ndarray,
+    Y: np.ndarray,
+    rate: float,
+    epochs: int,
+    batch_size: int,
+    decay: float,
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Train a sigmoid network by gradient descent with weight decay.
+
+    layers (the starting point), X and Y are as in `backprop`. Each of the epochs >= 0 goes
+    through the rows in their order, unshuffled, batch_size at a time; the last batch may be
+    shorter. So batch_size 1 is per-sample training, and n or more is accumulated training.
+
+    After each batch, all layers take one step of size rate down the gradient of
+
+        (the batch's E, as in `backprop`) + decay / 2 * (the sum of all squared weights).
+
+    Biases do not decay. Return the trained layers, a list of pairs (W, b).
+
+    >>> layers = [(np.zeros((1, 1)), np.zeros(1))]
+    >>> [(W, b)] = train_network(layers, np.array([[2.0]]), np.array([[1.0]]), 1.0, 2, 1, 0.1)
+    >>> W.round(4).tolist(), b.round(4).tolist()
+    ([[0.3833]], [0.2042])
+    """
+    raise NotImplementedError
+
+
+def early_stopping(
+    model: Any,
+    train_epoch: Callable[[Any], Any],
+    validation_error: Callable[[Any], float],
+    patience: int,
+    max_epochs: int,
+) -> tuple[Any, int]:
+    """Train until the validation error stops falling, and keep the best model seen.
+
+    train_epoch(model) returns a new model, trained for one more epoch, and
+    validation_error(model) returns a number. The untrained model is the first best one. An
+    epoch improves if its error is strictly below the best so far. Stop as soon as
+    patience >= 1 epochs in a row have not improved, or after max_epochs >= 0 epochs.
+
+    Return (the best model, the number of epochs that were run).
+
+    In this example a model is just the number of epochs for which it has been trained.
+
+    >>> errors = [0.9, 0.5, 0.6, 0.4, 0.4, 0.7, 0.1]
+    >>> early_stopping(0, lambda model: model + 1, lambda model: errors[model], 2, 6)
+    (3, 5)
+    """
+    raise NotImplementedError
+
+
+def rbf_network(
+    X_train: np.ndarray, y: np.ndarray, centers: np.ndarray, betas: np.ndarray, X: np.ndarray
+) -> np.ndarray:
+    """Fit the output layer of a radial basis function network, and predict with it.
+
+    Hidden unit j answers x with exp(-betas[j] * ||x - centers[j]||^2); centers has shape
+    (q, d) and betas (q,) is positive. The output is a weighted sum of the q answers, with no
+    bias. Choose the weights with the least squared error on X_train (n, d) and y (n,).
+    Here n >= q, and those weights are unique.
+
+    Return the network's outputs for the rows of X (m, d), shape (m,).
+
+    >>> X_train, y = np.array([[0.0], [1.0]]), np.array([1.0, 3.0])
+    >>> X = np.array([[0.0], [0.5]])
+    >>> rbf_network(X_train, y, X_train, np.array([1.0, 1.0]), X).round(4).tolist()
+    [1.0, 2.2774]
+    """
+    raise NotImplementedError
+
+
+def art1(
+    patterns: np.ndarray, vigilance: float, beta: float, passes: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Cluster binary patterns by adaptive resonance (ART1, with fast learning).
+
+    patterns (n, d) holds the integers 0 and 1, and every row has a 1. Write |x| for the
+    number of ones in x. Start with no categories, and go through the rows in order,
+    passes >= 1 times. For a row x:
+
+    1. Rank the prototypes w by |x AND w| / (beta + |w|), highest first; on a tie the older
+       goes first. beta > 0.
+    2. The first of them with |x AND w| / |x| >= vigilance resonates, and becomes x AND w.
+       Those that fail this test are reset: passed over, unchanged. 0 < vigilance <= 1.
+    3. If none resonates, x becomes the prototype of a new category.
+
+    Return (labels, prototypes): each row's category in the last pass, shape (n,), with
+    categories numbered from 0 as they arise; and the final prototypes, shape (k, d).
+
+    >>> patterns = np.array([[1, 1, 0, 0], [0, 0, 1, 1], [1, 0, 0, 0]])
+    >>> labels, prototypes = art1(patterns, 0.5, 0.5, 1)
+    >>> labels.tolist(), prototypes.tolist()
+    ([0, 1, 0], [[1, 0, 0, 0], [0, 0, 1, 1]])
+    """
+    raise NotImplementedError
+
+
+def som(weights: np.ndarray, X: np.ndarray, rates: np.ndarray, radii: np.ndarray) -> np.ndarray:
+    """Train a self-organising map.
+
+    weights (rows, columns, d) holds the starting vector of each unit of a grid. Epoch t
+    uses rates[t] and radii[t] > 0, and goes through the rows of X (n, d) in order. For a
+    row x, the winner is the unit whose vector is nearest to x (Euclidean; on a tie, the
+    first when the grid is read row by row). Then every unit moves its vector w by
+
+        rate * exp(-g^2 / (2 radius^2)) * (x - w),
+
+    where g is the Euclidean distance between its (row, column) and the winner's.
+    Return the trained weights, in the same shape.
+
+    >>> weights = np.array([[[0.0], [4.0]]])
+    >>> som(weights, np.array([[1.0]]), np.array([0.5]), np.array([1.0])).round(4).tolist()
+    [[[0.5], [3.0902]]]
+    """
+    raise NotImplementedError
+
+
+def cascade_correlation(
+    X: np.ndarray, y: np.ndarray, pools: list[np.ndarray], rate: float, steps: int
+) -> tuple[list[np.ndarray], np.ndarray]:
+    """Grow a cascade-correlation network, one hidden unit for each pool of candidates.
+
+    The features F start as a column of ones followed by X (n, d). The network's output is
+    F @ w, with w fitted to y (n,) by least squares (it is unique here). pools[k], of shape
+    (candidates, 1 + d + k), holds the starting weights of the candidates for unit k.
+    For each pool in turn:
+
+    1. Fit w, and take the residuals e = y - F @ w.
+    2. A candidate with weights v has the values h = tanh(F @ v), and the score
+       S = |sum_i (h_i - mean(h)) (e_i - mean(e))|. Train each candidate by `steps` >= 0
+       steps of gradient ascent, v + rate * dS/dv, with e held fixed.
+    3. Freeze the candidate whose score is now highest (there are no ties), and append its
+       values to F as the last column.
+
+    Return (units, w): the list of the frozen weight vectors, and w fitted to the final F,
+    shape (1 + d + len(pools),). pools may be empty.
+
+    >>> X, y = np.array([[-1.0], [0.0], [1.0], [2.0]]), np.array([1.0, 0.0, 1.0, 4.0])
+    >>> units, w = cascade_correlation(X, y, [np.array([[1.0, 1.0], [0.0, 0.5]])], 0.1, 1)
+    >>> units[0].round(3).tolist(), w.round(3).tolist()
+    ([0.948, 1.105], [2.976, 2.609, -4.367])
+    """
+    raise NotImplementedError
+
+
+def elman_forward(
+    X: np.ndarray,
+    h0: np.ndarray,
+    W_in: np.ndarray,
+    W_context: np.ndarray,
+    b_hidden: np.ndarray,
+    W_out: np.ndarray,
+    b_out: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Run an Elman network over a sequence.
+
+    X (T, d) has a row for each of T >= 1 time steps. At each step the q hidden units apply
+    the sigmoid to the sum of: the row weighted by W_in (d, q), the previous hidden state
+    weighted by W_context (q, q), and b_hidden (q,). W_context[i, j] leads from the old unit
+    i to the new unit j. The state before the first step is h0 (q,). The outputs are linear
+    in the new state, with weights W_out (q, m) and biases b_out (m,).
+
+    Return (outputs, states), of shapes (T, m) and (T, q). h0 is not among the states.
+
+    >>> one, zero = np.ones((1, 1)), np.zeros(1)
+    >>> outputs, states = elman_forward(np.zeros((2, 1)), zero, one, one, zero, 2 * one, zero)
+    >>> outputs.round(4).tolist(), states.round(4).tolist()
+    ([[1.0], [1.2449]], [[0.5], [0.6225]])
+    """
+    raise NotImplementedError
+
+
+def hopfield(patterns: np.ndarray, probe: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Store patterns in a Hopfield network, and recall from a probe.
+
+    patterns (p, d) and probe (d,) hold the integers -1 and 1. The weight W[i, j] is the sum
+    over the patterns of x[i] * x[j], not divided by anything, and the diagonal is 0.
+
+    Start from the probe, and update the units one at a time in the order 0, 1, ..., d - 1,
+    each seeing the latest state. A unit takes the sign of its weighted input, and keeps its
+    value if that input is 0. Repeat until a whole sweep changes nothing.
+
+    Return (W, the final state), of shapes (d, d) and (d,).
+
+    >>> W, state = hopfield(np.array([[1, -1, 1]]), np.array([1, 1, 1]))
+    >>> W.tolist(), state.tolist()
+    ([[0, -1, 1], [-1, 0, -1], [1, -1, 0]], [1, -1, 1])
+    """
+    raise NotImplementedError
+
+
+def rbm_update(
+    rbm: tuple[np.ndarray, np.ndarray, np.ndarray], V: np.ndarray, noise: np.ndarray, rate: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """One step of contrastive divergence (CD-1) for a restricted Boltzmann machine.
+
+    rbm is (W, a, b): weights (d, q), visible biases (d,) and hidden biases (q,). V (n, d) is
+    a batch with values from 0 to 1. noise (n, q) holds uniform random numbers from 0 to 1,
+    so draw none yourself.
+
+    1. P: the hidden units' probabilities given V.
+    2. H: a sample of the hidden units, 1 where noise < P, else 0.
+    3. V2: the visible units' probabilities given H, not sampled.
+    4. P2: the hidden units' probabilities given V2.
+
+    Each parameter grows by rate times a mean over the batch: W[i, j] by that of
+    V[:, i] P[:, j] - V2[:, i] P2[:, j], a by that of V - V2, and b by that of P - P2.
+    Return the new (W, a, b).
+
+    >>> rbm = np.zeros((2, 1)), np.zeros(2), np.zeros(1)
+    >>> W, a, b = rbm_update(rbm, np.array([[1.0, 0.0]]), np.array([[0.3]]), 1.0)
+    >>> W.tolist(), a.tolist(), b.tolist()
+    ([[0.25], [-0.25]], [0.5, -0.5], [0.0])
+    """
+    raise NotImplementedError
+
+
+def deep_belief_pretrain(
+    rbms: list[tuple[np.ndarray, np.ndarray, np.ndarray]],
+    V: np.ndarray,
+    noises: list[np.ndarray],
+    rate: float,
+) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """Pre-train a deep belief network greedily, one layer after another.
+
+    rbms lists the starting (W, a, b) of one or more machines, the lowest first; each has as
+    many visible units as the one below has hidden units. The lowest is trained on V (n, d).
+
+    noises[k] has shape (epochs, n, hidden units of machine k), and epochs may differ between
+    machines. Machine k takes one `rbm_update` on all of its data for each noises[k][epoch],
+    in order. Once it is trained, its hidden probabilities for that data (not samples) are
+    the data of the next machine.
+
+    Return the list of the trained (W, a, b).
+
+    >>> rbms = [(np.zeros((1, 1)), np.zeros(1), np.zeros(1))] * 2
+    >>> trained = deep_belief_pretrain(rbms, np.ones((1, 1)), [np.zeros((1, 1, 1))] * 2, 1.0)
+    >>> [W.round(4).tolist() for W, a, b in trained]
+    [[[0.25]], [[0.0311]]]
+    """
+    raise NotImplementedError
