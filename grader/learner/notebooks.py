@@ -1,0 +1,73 @@
+"""Writes a notebook a chapter: the lesson, the given code, and each stub with its check."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from grader.course import Chapter, Exercise
+from grader.course.handouts import chapter_file, exercise_text
+from grader.text import counted
+
+Cell = tuple[str, str]
+"""Its type, `code` or `markdown`, and its text."""
+
+_HOW_TO = """## Exercises
+
+Run the next cells first. Then fill in an exercise, run its cell, and run the `check` below it.
+`check()` checks all that you have defined, and `hint("{first}")` gives a hint."""
+
+
+def chapter_notebooks(exercises: Sequence[Exercise]) -> dict[str, str]:
+    """The notebook of each chapter of `exercises`, by relative path."""
+    notebooks = {}
+    for chapter in dict.fromkeys(exercise.chapter for exercise in exercises):
+        own = [exercise for exercise in exercises if exercise.chapter == chapter]
+        notebook = {
+            "cells": [],
+            "metadata": {
+                "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+                "language_info": {"name": "python"},
+            },
+            "nbformat": 4,
+            "nbformat_minor": 5,
+        }
+        notebooks[notebook_path(chapter)] = with_cells(notebook, _chapter_cells(chapter, own))
+    return notebooks
+
+
+def notebook_path(chapter: Chapter) -> str:
+    return f"{chapter.folder.name}/{chapter.name}.ipynb"
+
+
+def exercise_cells(exercise: Exercise) -> list[Cell]:
+    return [
+        ("markdown", f"### `{exercise.id}`\n\n{counted(exercise.points, 'point')}"),
+        ("code", exercise_text(exercise, solved=False)),
+        ("code", f'check("{exercise.id}")'),
+    ]
+
+
+def with_cells(notebook: dict[str, Any], cells: Iterable[Cell]) -> str:
+    """The text of the notebook's file, with `cells` added at its end."""
+    written = list(notebook["cells"])
+    for kind, text in cells:
+        cell: dict[str, Any] = {"cell_type": kind, "metadata": {}}
+        cell["source"] = text.strip("\n").splitlines(keepends=True)
+        if notebook.get("nbformat_minor", 0) >= 5:
+            cell["id"] = hashlib.sha256(f"{len(written)} {text}".encode()).hexdigest()[:12]
+        if kind == "code":
+            cell |= {"execution_count": None, "outputs": []}
+        written.append(cell)
+    return json.dumps(notebook | {"cells": written}, indent=1, ensure_ascii=False) + "\n"
+
+
+def _chapter_cells(chapter: Chapter, exercises: list[Exercise]) -> list[Cell]:
+    cells = [
+        ("markdown", chapter.lesson),
+        ("markdown", _HOW_TO.format(first=exercises[0].id)),
+        ("code", chapter_file(chapter, [], solved=False)),
+        ("code", "from grader import check, hint"),
+        *(cell for exercise in exercises for cell in exercise_cells(exercise)),
+    ]
+    return [(kind, text) for kind, text in cells if text.strip()]

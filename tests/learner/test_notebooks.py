@@ -1,0 +1,18 @@
+import nbformat
+
+from grader.course.functions import functions_of
+from grader.learner.notebooks import chapter_notebooks
+
+
+def test_a_notebook_holds_the_lesson_and_only_the_chosen_stubs(course):
+    notebooks = chapter_notebooks(course.select("entropy,gini,sigmoid"))
+    assert list(notebooks) == ["07_logistic/logistic.ipynb", "09_trees/trees.ipynb"]
+    notebook = nbformat.reads(notebooks["09_trees/trees.ipynb"], 4)
+    nbformat.validate(notebook)
+    chapter = course.exercise("entropy").chapter
+    assert notebook.cells[0].source == chapter.lesson.strip()
+    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    for name, function in functions_of(chapter).items():
+        is_chosen = name in ("entropy", "gini")
+        assert (function.statement in code) == (f'check("{name}")' in code) == is_chosen
+        assert function.body not in code
