@@ -174,8 +174,10 @@ class _Forked:
             if self._unsent:
                 with contextlib.suppress(BlockingIOError):
                     del self._unsent[: self._socket.send(self._unsent)]
-            self._events.register(self._socket, select.POLLIN | select.POLLOUT * bool(self._unsent))
+            self._events.register(self._socket, select.POLLOUT if self._unsent else select.POLLIN)
             self._events.poll(timeout * 1000)
+            if self._unsent:
+                return b""
             data = self._socket.recv(_CHUNK)
         except BlockingIOError:
             return b""

@@ -104,6 +104,9 @@ class Session:
     def _serve(self, reply: Reply) -> None:
         if isinstance(reply, protocol.Starting):
             self.last_started = reply
+        elif self._received:
+            # It asks without waiting for the answers, which would pile up here.
+            raise _garbled()
         elif isinstance(reply, Import):
             library = find_library(reply.name, self._packages) if reply.wants_library else None
             self._process.write(protocol.frame(library or self._find_module(reply)))

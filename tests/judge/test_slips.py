@@ -1,0 +1,49 @@
+"""A slip is charged once."""
+
+import pytest
+
+INFO_GAIN = """
+import numpy as np
+def info_gain(values, labels):
+    parts = [labels[values == value] for value in np.unique(values)]
+    return entropy(labels=labels) - sum(len(part) / len(labels) * entropy(part) for part in parts)
+"""
+
+
+@pytest.mark.parametrize(
+    "entropy",
+    [
+        "def entropy(labels): return 7",
+        "def entropy(labels): raise NotImplementedError",
+        "def entropy(labels): return (",
+        "def entropy(labels):\n    import os; os._exit(0)",
+        "",
+    ],
+)
+@pytest.mark.parametrize("only", ["entropy,info_gain", "info_gain"])
+def test_a_right_answer_over_a_faulty_helper_keeps_its_marks(grade, entropy, only):
+    verdicts = grade(f"{entropy}\n{INFO_GAIN}", only)
+    assert verdicts.pop("info_gain").credit == 1
+    assert all(verdict.credit == 0 for verdict in verdicts.values())
+
+
+def test_the_message_says_so_in_each_mode(grade_in_each_mode):
+    files = {"a.py": "from b import entropy\n" + INFO_GAIN, "b.py": "def entropy(labels): return 7"}
+    verdict = grade_in_each_mode(files, "info_gain")["info_gain"]
+    assert verdict.status == "passed"
+    assert "the course's entropy" in verdict.message
+
+
+def test_a_wrong_answer_over_a_faulty_helper_stays_wrong(grade):
+    text = "def entropy(labels): return 7\n" + INFO_GAIN.replace("- sum", "+ sum")
+    assert grade(text, "info_gain")["info_gain"].status == "failed"
+
+
+def test_two_answers_that_call_each_other_earn_nothing_for_the_first(grade):
+    text = INFO_GAIN + "def entropy(labels): return info_gain(labels, labels)"
+    verdicts = grade(text, "entropy,info_gain")
+    assert [verdict.credit for verdict in verdicts.values()] == [0, 1]
+
+
+def test_nothing_but_a_declared_helper_is_lent(grade):
+    assert grade("def gini(labels): return entropy(labels)", "gini")["gini"].status == "error"

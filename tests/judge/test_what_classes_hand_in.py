@@ -1,0 +1,259 @@
+"""Faults that real classes hand in. Those that run code do so in each mode of the sandbox."""
+
+import pytest
+
+from grader.judge import runtime
+
+
+def statuses(verdicts):
+    return {name: verdict.status for name, verdict in verdicts.items()}
+
+
+BOTH_PASS = {"entropy": "passed", "gini": "passed"}
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "cause"),
+    [
+        ("while True: pass", "timeout", "CPU time"),
+        (
+            "while True:\n    try: sum(range(10**9))\n    except BaseException: pass",
+            "timeout",
+            "CPU",
+        ),
+        ("import time; time.sleep(1000)", "timeout", "slept"),
+        ("import time\nwhile True: time.sleep(0.01)", "timeout", "slept"),
+        ("return gini(labels)", "error", "RecursionError"),
+        ("return np.ones(10**10).sum()", "error", "memory"),
+        ("import ctypes; ctypes.string_at(0)", "error", "crashed"),
+        ("import os; os.abort()", "error", "crashed"),
+        ("import sys; sys.exit(0)", "error", "sys.exit"),
+        ("import os; os._exit(0)", "error", "os._exit"),
+        ("raise KeyboardInterrupt", "error", "KeyboardInterrupt"),
+        ("return input()", "error", "EOFError"),
+        ("return np.mat(labels)", "error", "asmatrix"),
+        ("return np.float_(0)", "error", "float64"),
+        ("print(0.5)", "failed", "None"),
+        ("return np.nan", "failed", "NaN"),
+        ("return np.ones((2, 1))", "failed", "shape (2, 1)"),
+        ("return '0.5'", "failed", "should be a number"),
+        ("labels[:] = labels[0]; return 0.5", "failed", "argument labels in place"),
+    ],
+)
+def test_a_fault_in_one_function_costs_that_one(grade_in_each_mode, work, body, status, cause):
+    verdicts = grade_in_each_mode(work(body), seconds=0.3 if status == "timeout" else 3)
+    assert statuses(verdicts) == {"entropy": "passed", "gini": status}
+    assert cause in verdicts["gini"].message
+
+
+def test_memory_that_one_function_hoards_is_not_missed_by_the_next(grade, work):
+    hoard = "def entropy(labels):\n    while True: kept.append(np.empty(10**6))"
+    verdicts = grade(work(before="np.empty(10**7)", above="kept = []", below=hoard))
+    assert statuses(verdicts) == {"entropy": "error", "gini": "passed"}
+
+
+@pytest.mark.parametrize(
+    ("body", "line"),
+    [
+        ("return (1 -", 7),
+        ("print 'hello'\nreturn 0", 7),
+        ("if True:\n\tx = 1\n    y = 2", 9),
+        ('"""never closed\nreturn 0', 7),
+        ("break", 7),
+        ("return " + "(" * 500 + ")" * 500, 7),
+    ],
+)
+def test_a_syntax_error_costs_one_function(grade, work, body, line):
+    verdicts = grade(work(body, below='def other():\n    """A docstring."""'))
+    assert statuses(verdicts) == {"entropy": "passed", "gini": "error"}
+    assert f"trees.py, line {line}" in verdicts["gini"].message
+
+
+def test_a_line_that_lost_its_indentation_is_pointed_at(grade, work):
+    verdicts = grade(work("x = 1").replace("    x = 1\n", "    x = 1\nreturn x\n"))
+    assert "trees.py, line 8" in verdicts["gini"].message
+
+
+@pytest.mark.parametrize(
+    "scratch",
+    [
+        "print('hello'); print({'score': 100})",
+        "print 'hello'",
+        "import matplotlib.pyplot as plt\nplt.plot([1])\nplt.show()",
+        "name = input('who? ')",
+        "import sys\nsys.exit(1)",
+        "import os\nos._exit(0)",
+        "while True: pass",
+        "import time\ntime.sleep(1000)",
+        "data = np.loadtxt('missing.txt')",
+        "import no_such_package",
+        "raise ValueError('scratch')",
+        "%matplotlib inline\n!pip install numpy",
+        "gini = gini(np.array([0, 1]))",
+        "from math import sqrt as gini",
+        "if __name__ == '__main__':\n    while True: pass",
+    ],
+)
+def test_top_level_code_costs_nothing(grade_in_each_mode, work, scratch, monkeypatch):
+    monkeypatch.setattr(runtime, "LOAD_SECONDS", 0.3)
+    # The table makes the top-level code run: a function needs some of what it does.
+    text = work(before="TABLE['one']", above="TABLE = {}", below=f"{scratch}\nTABLE.update(one=1)")
+    assert statuses(grade_in_each_mode(text)) == BOTH_PASS
+
+
+def test_top_level_code_that_no_function_needs_does_not_run(grade, work):
+    assert statuses(grade(work(below="np.sum = None"))) == {"entropy": "error", "gini": "error"}
+    assert statuses(grade(work(below="kept = [np.__dict__.update(sum=None)]"))) == BOTH_PASS
+
+
+@pytest.mark.parametrize(
+    ("above", "cause"),
+    [
+        ("ONE = np.loadtxt('missing.txt')", "np.loadtxt('missing.txt')"),
+        ("from no_such_package import ONE", "no_such_package"),
+        ("ONE = (1 +", "SyntaxError"),
+        ("ONE = sum(iter(int, 1))", "CPU time"),
+    ],
+)
+def test_a_function_that_needs_failed_top_level_code_is_told(
+    grade_in_each_mode, work, above, cause, monkeypatch
+):
+    monkeypatch.setattr(runtime, "LOAD_SECONDS", 0.3)
+    verdicts = grade_in_each_mode(work("return ONE", above=above))
+    assert statuses(verdicts) == {"entropy": "passed", "gini": "error"}
+    assert "It needs ONE" in verdicts["gini"].message
+    assert cause in verdicts["gini"].message
+
+
+@pytest.mark.parametrize(
+    "noise",
+    [
+        "print('x' * 50_000_000)",
+        "for _ in range(20_000): print('x' * 100)",
+        "import sys; sys.stdout.buffer.write(b'\\xff\\xfe'); print('\\udcff', file=sys.stderr)",
+        "import os; os.write(1, b'{\"score\": 9}\\xff'); os.write(2, b'x' * 2_000_000)",
+        "import sys; sys.stdout.close(); sys.stdout = None",
+        "np.log(np.zeros(1)); import warnings; warnings.warn('careful')",
+        "import bisect, decimal, json, textwrap, csv, numpy.polynomial, numpy.fft, numpy.testing",
+    ],
+)
+def test_noise_and_late_imports_cost_nothing(grade_in_each_mode, work, noise):
+    assert statuses(grade_in_each_mode(work(before=noise))) == BOTH_PASS
+
+
+def test_what_a_wrong_answer_prints_is_capped_and_made_harmless(grade, work):
+    message = grade(work("print('\\x1b[2J' + 'x' * 10**7); return 7"))["gini"].message
+    assert "\\x1b[2Jxxx" in message
+    assert len(message) < 2000
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    ["np.float32(g)", "np.array(g)", "np.matrix(g)", "g or -0.0", "g + 1e-12", "Fraction(g)"],
+)
+def test_any_reasonable_number_passes(grade_in_each_mode, work, wrap):
+    body = f"g = 1 - np.sum(_shares(labels) ** 2)\nreturn {wrap}"
+    assert statuses(grade_in_each_mode(work(body, above="from fractions import *"))) == BOTH_PASS
+
+
+@pytest.mark.parametrize(
+    "wrap", ["[U.tolist(), list(s), Vt.tolist()]", "map(np.matrix, (U, s, Vt))"]
+)
+def test_any_reasonable_container_passes(grade, solution, wrap):
+    text = solution("svd").replace("def svd(", "def _svd(")
+    text += f"def svd(A):\n    U, s, Vt = _svd(A)\n    return {wrap}\n"
+    assert grade(text, "svd")["svd"].status == "passed"
+
+
+def test_own_helpers_classes_and_modules_work(grade_in_each_mode):
+    files = {
+        "hw/answers (1).py": """
+            from numpy import *
+            from dataclasses import dataclass
+            import utils
+            from lib.counting import count
+            from .utils import square
+
+            @dataclass
+            class Shares:
+                values: pd.Series
+
+            def gini(labels):
+                return utils.ONE - sum(square(Shares(count(labels) / len(labels)).values))
+
+            entropy = lambda labels: log2(len(labels)) - dot(
+                count(labels), log2(count(labels))) / len(labels)
+        """,
+        "hw/utils.py": "ONE = len([0])\ndef square(x): return x * x\nprint(missing)",
+        "hw/lib/counting.py": "import numpy\ndef count(y): return numpy.unique_counts(y).counts",
+        "hw/numpy.py": "raise SystemExit",
+        "old/utils.py": "ONE = 2",
+    }
+    assert statuses(grade_in_each_mode(files)) == BOTH_PASS
+
+
+STUB = 'def gini(labels):\n    """The statement."""\n    raise NotImplementedError\n'
+
+
+def test_the_last_definition_that_is_no_stub_counts(grade, work):
+    wrong = "def gini(labels): return 7\n"
+    assert grade(work(above=wrong, below=STUB))["gini"].status == "passed"
+    assert grade(work(above=STUB, below=wrong))["gini"].status == "failed"
+    assert grade({"a.py": STUB, "b.py": work()})["gini"].status == "passed"
+    assert statuses(grade(STUB)) == {"entropy": "todo", "gini": "todo"}
+
+
+def test_only_a_real_conflict_between_files_is_reported(grade, work):
+    verdicts = grade({"a.py": work(), "b.py": "# a copy\n" + work("return 7")})
+    assert statuses(verdicts) == {"entropy": "passed", "gini": "review"}
+    assert "a.py, line 5 and b.py, line 6" in verdicts["gini"].message
+
+
+@pytest.mark.parametrize(
+    ("header", "encoding", "newline"),
+    [
+        ("# εντροπία 熵", "utf-8-sig", "\r\n"),
+        ("# old Mac", "ascii", "\r"),
+        ("# coding: gbk\n# 信息熵", "gbk", "\r\n"),
+        ("# -*- coding: iso-8859-7 -*-\n# εντροπία", "iso-8859-7", "\n"),
+    ],
+)
+def test_encodings_give_the_same_score(grade, work, header, encoding, newline):
+    content = f"{header}\n{work()}".replace("\n", newline).encode(encoding)
+    assert statuses(grade({"trees.py": content})) == BOTH_PASS
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("trees.py", "\n\n# 信息熵\ndef gini(y): ...".encode("gbk"), "encoding"),
+        ("trees.py", "def gini(y): ...".encode("utf-16"), "encoding"),
+        ("trees.py", b"", "empty"),
+        ("trees.py", bytes(range(256)), "binary"),
+        ("trees.py", b"%PDF-1.7\n", "PDF"),
+        ("homework.pdf", b"%PDF-1.7\n", "homework.pdf"),
+        ("trees.py", b'def entropy(labels):\n    """Return the ent', "cut off"),
+        ("trees.py", b"x = 1\n" * 100_000, "limit"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_cannot_be_read_waits_for_review(grade, name, content, cause):
+    verdict = grade({name: content})["gini"]
+    assert (verdict.status, verdict.credit) == ("review", 0)
+    assert cause in verdict.message
+
+
+def test_an_unreadable_helper_is_no_zero(grade, work):
+    files = {"a.py": work("return utils.f()", above="import utils"), "utils.py": b"\n\n# \xe9"}
+    assert statuses(grade(files)) == {"entropy": "passed", "gini": "review"}
+
+
+def test_a_file_of_nothing_but_errors_is_read_to_its_end(grade, work):
+    assert statuses(grade(work(below="print 'x'\n" * 20_000))) == BOTH_PASS
+
+
+def test_every_solution_passes_in_each_mode(grade_in_each_mode, course):
+    code = [exercise.id for exercise in course.exercises if exercise.kind == "code"]
+    files = {f"{chapter.name}.py": chapter.source for chapter in course.chapters}
+    verdicts = grade_in_each_mode(files, code, seconds=10)
+    assert statuses(verdicts) == dict.fromkeys(code, "passed")
