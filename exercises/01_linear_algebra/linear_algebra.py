@@ -1,7 +1,131 @@
-# mlkata:10573db4ee6f
+# mlkata:62674be433ce
 """Linear algebra: norms, kinds of matrices, eigenvectors and the singular value decomposition."""
 
 import numpy as np
+
+
+def vector_norm(x: np.ndarray, p: float) -> float:
+    """Return the p-norm of x, (Σ |x_i|^p)^(1/p), or one of its three relatives.
+
+    x is a float array of shape (n,), n >= 1, with entries from -100 to 100. p is one of:
+
+    - a number from 1 to 100, not always whole: the formula above;
+    - 0: the number of entries that are not exactly 0;
+    - np.inf: the largest absolute value; -np.inf: the smallest absolute value.
+
+    numpy.linalg.norm and numpy.linalg.vector_norm are barred.
+
+    >>> x = np.array([1.0, -4.0, 3.0, 0.0])
+    >>> [round(float(vector_norm(x, p)), 4) for p in (0, 1, 2, np.inf, -np.inf)]
+    [3.0, 8.0, 5.099, 4.0, 0.0]
+    """
+    raise NotImplementedError
+
+
+def matrix_norm(A: np.ndarray, kind: str) -> float:
+    """Return a norm of the real (m, n) array A, where m, n >= 1. kind is one of:
+
+    - "column": the largest sum of absolute values in a column;
+    - "row": the largest sum of absolute values in a row;
+    - "spectral": the square root of the largest eigenvalue of A.T @ A;
+    - "frobenius": the square root of the sum of all squared entries.
+
+    numpy.linalg.norm and numpy.linalg.matrix_norm are barred; eigvalsh is allowed.
+
+    >>> A = np.array([[3.0, 0.0], [-4.0, 5.0]])
+    >>> kinds = "column", "row", "spectral", "frobenius"
+    >>> [round(float(matrix_norm(A, kind)), 4) for kind in kinds]
+    [7.0, 9.0, 6.7082, 7.0711]
+    """
+    raise NotImplementedError
+
+
+def matrix_properties(A: np.ndarray) -> dict[str, bool]:
+    """Tell which of seven properties the real or complex (n, n) array A has.
+
+    Return a dict with these keys, each True or False. Aᵀ is the plain transpose, also for a
+    complex A, and Aᴴ is the transpose with every entry conjugated.
+
+        "symmetric"   A = Aᵀ        "hermitian"   A = Aᴴ
+        "orthogonal"  AᵀA = I       "unitary"     AᴴA = I
+        "normal"      AᴴA = AAᴴ     "idempotent"  AA = A
+        "singular"    A has no inverse
+
+    A carries rounding errors. Each equation either holds within 1e-12 or misses by more than
+    0.001 in some entry, and |det A| is likewise below 1e-12 or above 0.001.
+
+    >>> found = matrix_properties(np.array([[0, -1j], [1j, 0]]))
+    >>> sorted(name for name in found if found[name])
+    ['hermitian', 'normal', 'unitary']
+    """
+    raise NotImplementedError
+
+
+def definiteness(A: np.ndarray) -> str:
+    """Classify the real symmetric (n, n) array A by the signs of xᵀAx over all x ≠ 0.
+
+    Return the first of these that is true: "positive definite" (always > 0), "negative definite"
+    (always < 0), "positive semidefinite" (always >= 0), "negative semidefinite" (always <= 0),
+    "indefinite". So the zero matrix is "positive semidefinite".
+
+    Each eigenvalue of A is at least 0.01 in size, or is 0 but for a rounding error below 1e-12.
+
+    >>> definiteness(np.array([[1.0, 2.0], [2.0, 1.0]]))
+    'indefinite'
+    >>> definiteness(np.array([[1.0, -1.0], [-1.0, 1.0]]))
+    'positive semidefinite'
+    """
+    raise NotImplementedError
+
+
+def gram_factor(A: np.ndarray) -> np.ndarray:
+    """Return an (n, n) array P with A = PᴴP, where Pᴴ is P.conj().T.
+
+    A is a real or complex (n, n) array, Hermitian and positive semidefinite. It may be singular,
+    and an eigenvalue of 0 may then be computed as a tiny negative number. Any P is right for
+    which the equation holds within 1e-5.
+
+    >>> P = gram_factor(np.array([[1.0, 2.0], [2.0, 4.0]]))
+    >>> np.round(P.conj().T @ P, 4).real.tolist()
+    [[1.0, 2.0], [2.0, 4.0]]
+    """
+    raise NotImplementedError
+
+
+def power_iteration(A: np.ndarray, x0: np.ndarray) -> tuple[float, np.ndarray]:
+    """Return (eigenvalue, v): the eigenvalue of A that is largest in size, and its eigenvector.
+
+    Start from x0, and keep multiplying by A and rescaling. A is a real symmetric (n, n) array.
+    The eigenvalue sought may be negative. Its size is from 0.1 to 100, and no other is more than
+    0.8 times as large. x0 has shape (n,) and is far from orthogonal to the eigenvector.
+
+    v has shape (n,), Euclidean length 1, and either sign. Both results must be right within 1e-4,
+    for which 100 steps are enough. numpy.linalg's eig, eigh, eigvals, eigvalsh and svd are barred.
+
+    >>> eigenvalue, v = power_iteration(np.array([[-2.0, 1.0], [1.0, -2.0]]), np.array([1.0, 0.0]))
+    >>> round(float(eigenvalue), 3), np.round(np.abs(v), 3).tolist()
+    (-3.0, [0.707, 0.707])
+    """
+    raise NotImplementedError
+
+
+def symmetric_eigen(A: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return (values, V) with A = V @ diag(values) @ V.T, by Jacobi's method.
+
+    A is a real symmetric (n, n) array, n from 1 to 6, with entries from -100 to 100. Rotate pairs
+    of coordinates (p, q), each time by the angle θ with tan 2θ = 2 A[p, q] / (A[q, q] - A[p, p]),
+    until no entry off the diagonal exceeds 1e-10 in size. The lesson has the rotation's matrix.
+
+    values has shape (n,) and is in descending order, sign included: 1 comes before -5. V has
+    shape (n, n) and orthonormal columns, and column i is an eigenvector for values[i]. Values may
+    repeat, and any such V is right. Each condition must hold within 1e-5. Leave A as it is.
+    numpy.linalg's eig, eigh, eigvals, eigvalsh and svd are barred.
+
+    >>> values, V = symmetric_eigen(np.array([[1.0, 2.0], [2.0, 1.0]]))
+    >>> np.round(values, 4).tolist(), np.round(np.abs(V[:, 0]), 4).tolist()
+    ([3.0, -1.0], [0.7071, 0.7071])
+    """
+    raise NotImplementedError
 
 
 def svd(A: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -24,5 +148,40 @@ def svd(A: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     ((3, 2), [2.0, 0.0], (2, 2))
     >>> np.allclose(U @ np.diag(s) @ Vt, A), np.allclose(U.T @ U, np.eye(2))
     (True, True)
+    """
+    raise NotImplementedError
+
+
+def low_rank(A: np.ndarray, k: int) -> np.ndarray:
+    """Return the matrix of rank at most k that is nearest to A in the Frobenius norm.
+
+    It is the sum of the terms σ_i u_i v_iᵀ for the k largest singular values, and has A's shape.
+    A is as in svd, and 0 <= k <= min(m, n). The last value kept never ties with the first one
+    dropped, unless both are 0. The tolerance is 1e-5. Use your own svd or numpy's.
+
+    >>> np.round(low_rank(np.array([[3.0, 0.0], [4.0, 5.0]]), 1), 4).tolist()
+    [[1.5, 1.5], [4.5, 4.5]]
+    """
+    raise NotImplementedError
+
+
+def pca(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return (components, variances, Z): the first k principal components of the rows of X.
+
+    X has shape (n, d), a sample a row, with n >= 2 and 1 <= k <= min(n - 1, d). Centre each
+    column, but do not rescale it. The k largest variances are positive and tie with no other.
+
+    - components has shape (k, d). Its rows are the unit directions of greatest variance, greatest
+      first, each with either sign.
+    - variances has shape (k,): the variance of the data along each, dividing by n - 1.
+    - Z has shape (n, k): the coordinates of the centred samples along your components.
+
+    The tolerance is 1e-5. Any function of numpy.linalg is allowed.
+
+    >>> components, variances, Z = pca(np.array([[1.0, 1.0], [4.0, 5.0], [7.0, 9.0]]), 1)
+    >>> np.round(np.abs(components), 4).tolist(), np.round(variances, 4).tolist()
+    ([[0.6, 0.8]], [25.0])
+    >>> np.round(np.abs(Z), 4).tolist()
+    [[5.0], [0.0], [5.0]]
     """
     raise NotImplementedError

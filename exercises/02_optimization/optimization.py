@@ -1,0 +1,183 @@
+# mlkata:e657d3c2712a
+"""Optimization: numerical derivatives, descent methods, constraints and random search."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+
+def jacobian(f: Callable[[np.ndarray], np.ndarray], x: np.ndarray, h: float) -> np.ndarray:
+    """Return the (m, n) Jacobian of f at x, by central differences with the step h.
+
+    f maps an array of shape (n,) to one of shape (m,). x is a float array of shape (n,), and h is
+    from 1e-5 to 0.1. With e_j the j-th unit vector, column j of the result is
+
+        (f(x + h e_j) - f(x - h e_j)) / (2h),
+
+    so that entry (i, j) is close to ∂f_i/∂x_j. Leave x as it is.
+
+    >>> def f(x):
+    ...     return np.array([x[0] * x[1], x[0] ** 2, 5 * x[1]])
+    >>> np.round(jacobian(f, np.array([2.0, 3.0]), 1e-5), 4).tolist()
+    [[3.0, 2.0], [4.0, 0.0], [0.0, 5.0]]
+    """
+    raise NotImplementedError
+
+
+def hessian(f: Callable[[np.ndarray], float], x: np.ndarray, h: float) -> np.ndarray:
+    """Return the (n, n) Hessian of f at x, by central differences with the step h.
+
+    f is smooth and maps an array of shape (n,) to a number. x is a float array of shape (n,), and
+    h is from 0.001 to 0.01. With a = h e_i and b = h e_j, entry (i, j) is
+
+        (f(x + a + b) - f(x + a - b) - f(x - a + b) + f(x - a - b)) / (4h²),
+
+    which is close to ∂²f/∂x_i∂x_j. The tolerance is 1e-4, so any other central formula serves as
+    well; one-sided differences do not. Leave x as it is.
+
+    >>> def f(x):
+    ...     return x[0] ** 3 + x[0] * x[1] ** 2
+    >>> np.round(hessian(f, np.array([1.0, 2.0]), 0.001), 3).tolist()
+    [[6.0, 4.0], [4.0, 2.0]]
+    """
+    raise NotImplementedError
+
+
+def gradient_descent(
+    gradient: Callable[[np.ndarray], np.ndarray],
+    x0: np.ndarray,
+    rate: float,
+    max_steps: int,
+    tol: float,
+) -> np.ndarray:
+    """Descend from x0 by steps x ← x - rate * gradient(x), and return the whole path.
+
+    x0 is a float array of shape (n,), and gradient maps such an array to another. rate > 0,
+    max_steps >= 0 and tol > 0. Before each step, stop if the Euclidean length of the gradient at
+    the current point is below tol. Take at most max_steps steps.
+
+    The result has a row for each point visited, x0 first: shape (t + 1, n) after t steps.
+
+    >>> gradient_descent(lambda x: 2 * x, np.array([8.0, -4.0]), 0.25, 10, 5.0).tolist()
+    [[8.0, -4.0], [4.0, -2.0], [2.0, -1.0]]
+    """
+    raise NotImplementedError
+
+
+def bisection_line_search(
+    gradient: Callable[[np.ndarray], np.ndarray], x: np.ndarray, direction: np.ndarray
+) -> float:
+    """Return the step t >= 0 that minimises f(x + t * direction), given only f's gradient.
+
+    f is smooth and strictly convex. x and direction are float arrays of shape (n,), and direction
+    can have any length but 0. The slope along the line is gradient(x + t * direction) · direction.
+
+    If the slope at t = 0 is not negative, the answer is 0. Otherwise it is where the slope is 0,
+    somewhere below 1000: find an interval on which the slope changes sign, and keep halving it.
+    t must be right within 1e-5.
+
+    >>> t = bisection_line_search(lambda x: 2 * x, np.array([3.0, 2.0]), np.array([-1.0, -1.0]))
+    >>> round(float(t), 3)
+    2.5
+    """
+    raise NotImplementedError
+
+
+def newton_minimize(
+    gradient: Callable[[np.ndarray], np.ndarray],
+    curvature: Callable[[np.ndarray], np.ndarray],
+    x0: np.ndarray,
+    max_steps: int,
+    tol: float,
+) -> np.ndarray:
+    """Descend from x0 by full Newton steps x ← x - H⁻¹g, and return the whole path.
+
+    At a point x of shape (n,), gradient(x) is g, of shape (n,), and curvature(x) is the Hessian
+    H, of shape (n, n) and positive definite. max_steps >= 0 and tol > 0. Before each step, stop
+    if the Euclidean length of g is below tol. Take at most max_steps steps.
+
+    The result has a row for each point visited, x0 first: shape (t + 1, n) after t steps.
+
+    >>> gradient, curvature = lambda x: np.exp(x) - 2, lambda x: np.diag(np.exp(x))
+    >>> np.round(newton_minimize(gradient, curvature, np.array([0.0]), 10, 0.01), 4).tolist()
+    [[0.0], [1.0], [0.7358], [0.694]]
+    """
+    raise NotImplementedError
+
+
+def lagrange_quadratic(
+    Q: np.ndarray, c: np.ndarray, A: np.ndarray, b: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Minimise ½ xᵀQx + cᵀx subject to Ax = b, and return (x, multipliers).
+
+    Q is (n, n), symmetric and positive definite, and c is (n,). A is (m, n) with independent rows,
+    1 <= m <= n, and b is (m,). x has shape (n,). The multipliers λ have shape (m,), and their sign
+    is that of the Lagrangian L(x, λ) = ½ xᵀQx + cᵀx + λᵀ(Ax - b).
+
+    >>> A, b = np.array([[1.0, 1.0]]), np.array([3.0])
+    >>> x, multipliers = lagrange_quadratic(np.diag([2.0, 4.0]), np.zeros(2), A, b)
+    >>> np.round(x, 4).tolist(), np.round(multipliers, 4).tolist()
+    ([2.0, 1.0], [-4.0])
+    """
+    raise NotImplementedError
+
+
+def simulated_annealing(
+    f: Callable[[np.ndarray], float],
+    x0: np.ndarray,
+    radius: float,
+    temperatures: np.ndarray,
+    seed: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Search for a low point of f by simulated annealing, and return (best, path).
+
+    f maps a float array of shape (n,), such as x0, to a number. Take one step for each of the
+    t >= 1 temperatures, which are positive, in their order. In a step at temperature T:
+
+    1. Propose a point: add to each coordinate of the current point its own uniform random number
+       between -radius and radius.
+    2. Let Δ be f(proposal) - f(current). Move there if Δ <= 0, and otherwise with probability
+       exp(-Δ / T). If you do not move, stay where you are.
+
+    path has shape (t + 1, n): x0, then the current point after each step, moved or not. best has
+    shape (n,) and is any row of path with the lowest f. Draw from np.random.default_rng(seed), in
+    any order: the check looks at where the path goes and how often it climbs.
+
+    >>> def f(x):  # a shallow valley near 1 and a deep one near -1
+    ...     return (x[0] ** 2 - 1) ** 2 + x[0] / 4
+    >>> best, path = simulated_annealing(f, np.array([1.0]), 1.0, 2 * 0.995 ** np.arange(1000), 0)
+    >>> round(float(best[0])), path.shape
+    (-1, (1001, 1))
+    """
+    raise NotImplementedError
+
+
+def genetic_minimize(
+    f: Callable[[np.ndarray], np.ndarray],
+    population: np.ndarray,
+    generations: int,
+    crossover_rate: float,
+    mutation_rate: float,
+    seed: int,
+) -> np.ndarray:
+    """Breed bit strings towards a low cost, and return the last generation, of shape (p, n).
+
+    population is a (p, n) integer array of 0 and 1, an individual a row, with p, n >= 2. f takes
+    such an array and returns the cost of each row, so one call a generation is enough. Both rates
+    are from 0 to 1. Replace the population `generations` times (perhaps 0), each time by an
+    unchanged copy of one of its cheapest rows and p - 1 children, in any order. For each child:
+
+    1. Selection: pick two parents, each as the cheaper of two rows drawn at random.
+    2. Crossover: with probability crossover_rate, draw a cut from 1 to n - 1, and take that many
+       leading bits from the first parent and the rest from the second. Otherwise copy the first.
+    3. Mutation: flip each bit, independently, with probability mutation_rate.
+
+    Break ties as you like. Draw from np.random.default_rng(seed), in any order: the check looks
+    at how often each thing happens, and at how low the cost gets.
+
+    >>> start = np.ones((20, 8), dtype=int)
+    >>> last = genetic_minimize(lambda rows: rows.sum(axis=1), start, 100, 0.9, 0.1, 0)
+    >>> last.shape, int(last.sum(axis=1).min())
+    ((20, 8), 0)
+    """
+    raise NotImplementedError

@@ -1,0 +1,124 @@
+# mlkata:e484c34732a0
+"""Learning theory: hypothesis spaces, no free lunch, sample sizes, bias and variance."""
+
+import itertools
+import math
+
+import numpy as np
+
+
+def hypothesis_space_size(value_counts: np.ndarray) -> int:
+    """Count the conjunctive hypotheses over attributes with the given numbers of values.
+
+    A hypothesis asks of each attribute either one particular value or "*", any value. One further
+    hypothesis, the empty one, calls every sample negative. value_counts is an integer array of
+    shape (d,), with d from 1 to 8 and entries from 2 to 9.
+
+    >>> int(hypothesis_space_size(np.array([3, 2, 2])))
+    37
+    """
+    choices = [int(count) + 1 for count in value_counts]
+    return math.prod(choices) + 1
+
+
+def version_space(X: np.ndarray, y: np.ndarray) -> set[tuple[str, ...]]:
+    """Return the set of all conjunctive hypotheses that agree with every training sample.
+
+    X is an (n, d) array of strings, a sample a row, with d from 1 to 4. y has shape (n,) and
+    holds 1 for a positive sample and 0 for a negative one. At least one sample is positive.
+
+    A hypothesis is a tuple of d strings, each a value of its attribute or "*". It covers a sample
+    if every entry is "*" or equals the sample's value. It agrees with the data if it covers all
+    the positive samples and no negative one. Where none does, return an empty set.
+
+    >>> X = np.array([["green", "curled"], ["dark", "stiff"]])
+    >>> sorted(" ".join(hypothesis) for hypothesis in version_space(X, np.array([1, 0])))
+    ['* curled', 'green *', 'green curled']
+    """
+
+    def covers(hypothesis: tuple[str, ...], sample: list[str]) -> bool:
+        return all(asked in ("*", value) for asked, value in zip(hypothesis, sample, strict=True))
+
+    positives, negatives = X[y == 1].tolist(), X[y == 0].tolist()
+    # Whatever covers the first positive sample has that sample's value or "*" in each place.
+    candidates = itertools.product(*[(value, "*") for value in positives[0]])
+    return {
+        hypothesis
+        for hypothesis in candidates
+        if all(covers(hypothesis, sample) for sample in positives)
+        and not any(covers(hypothesis, sample) for sample in negatives)
+    }
+
+
+def off_training_error(
+    hypotheses: np.ndarray,
+    chances: np.ndarray,
+    target: np.ndarray,
+    p: np.ndarray,
+    train: np.ndarray,
+) -> float:
+    """Return a learner's expected error on the points outside its training set.
+
+    The world has n points, numbered from 0. Point x turns up with probability p[x] and has the
+    true label target[x], 0 or 1. train is an integer array of the points trained on: it may be
+    empty, and may list a point twice. The learner then picks row h of the (k, n) array hypotheses
+    with probability chances[h], and labels point x as hypotheses[h, x]. The result is
+
+        Σ_h Σ_{x not in train} chances[h] * p[x] * [hypotheses[h, x] ≠ target[x]],
+
+    where [...] is 1 if true and 0 if not. p is used as it is, not rescaled to the unseen points.
+
+    >>> hypotheses, chances = np.array([[1, 1, 1], [0, 0, 1]]), np.array([0.75, 0.25])
+    >>> target, p = np.array([1, 0, 0]), np.array([0.5, 0.4, 0.1])
+    >>> round(float(off_training_error(hypotheses, chances, target, p, np.array([0]))), 4)
+    0.4
+    """
+    unseen = ~np.isin(np.arange(len(p)), train)
+    wrong = hypotheses != target
+    errors = wrong[:, unseen] @ p[unseen]
+    return float(chances @ errors)
+
+
+def pac_sample_size(size: int, epsilon: float, delta: float, realizable: bool) -> int:
+    """Return how many samples the PAC bound asks for, with a space of `size` hypotheses.
+
+    That is the smallest whole m for which the bound on the chance of failure is at most delta:
+
+    - if realizable is True (some hypothesis is perfect), the bound is size * exp(-m * epsilon);
+    - if it is False, the bound is 2 * size * exp(-2 * m * epsilon²).
+
+    size is from 1 to 10**12, epsilon from 0.01 to 0.5, and delta from 0.001 to 0.5.
+
+    >>> pac_sample_size(37, 0.1, 0.05, True), pac_sample_size(37, 0.1, 0.05, False)
+    (67, 365)
+    """
+    if realizable:
+        least = math.log(size / delta) / epsilon
+    else:
+        least = math.log(2 * size / delta) / (2 * epsilon**2)
+    return math.ceil(least)
+
+
+def bias_variance(
+    predictions: np.ndarray, truth: np.ndarray, observed: np.ndarray
+) -> tuple[float, float, float]:
+    """Return (squared bias, variance, noise) of a learner, each averaged over n test points.
+
+    predictions has shape (k, n), with k, n >= 1. Row i holds what the model trained on the i-th
+    of k training sets predicts. truth holds the points' true values and observed their noisy
+    labels, both of shape (n,). At one point, with the mean taken over the k models:
+
+    - the squared bias is (mean prediction - truth)²;
+    - the variance is the mean of (prediction - mean prediction)², dividing by k;
+    - the noise is (observed - truth)².
+
+    >>> predictions = np.array([[1.0, 4.0], [3.0, 8.0]])
+    >>> parts = bias_variance(predictions, np.array([3.0, 3.0]), np.array([3.5, 2.5]))
+    >>> [float(part) for part in parts]
+    [5.0, 2.5, 0.25]
+    """
+    average = predictions.mean(axis=0)
+    squared_bias = np.mean((average - truth) ** 2)
+    variance = np.mean((predictions - average) ** 2)
+    noise = np.mean((observed - truth) ** 2)
+    return float(squared_bias), float(variance), float(noise)
