@@ -1,7 +1,7 @@
 """Cases: arguments with the reference's result, and the rule that a student's result must meet."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,8 @@ class Case:
     args: tuple[Any, ...]
     packed_want: bytes
     want: Any
+    judged: dict[bytes, Failure | None] = field(default_factory=dict, repr=False, compare=False)
+    """What became of the first few distinct results. A class repeats them, bit for bit."""
 
     @staticmethod
     def of(arguments: Arguments, packed_want: bytes) -> "Case":

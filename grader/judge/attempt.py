@@ -22,6 +22,7 @@ from grader.sandbox.values import NotPlain, unpack
 from grader.text import one_line, shorten
 
 _NOTHING = Outcome()
+_REMEMBERED = 32
 
 
 @dataclass(frozen=True)
@@ -105,10 +106,20 @@ class Attempt:
         return outcome.raised is not None and outcome.barred not in self.exercise.barred
 
     def _hold(self, batch: Batch, case: Case, outcome: Outcome) -> Failure | None:
+        if outcome.barred or outcome.not_plain or outcome.changed is not None:
+            return self._apply_rule(batch, case, outcome)
+        if outcome.value in case.judged:
+            return case.judged[outcome.value]
+        failure = self._apply_rule(batch, case, outcome)
+        if len(case.judged) < _REMEMBERED and len(outcome.value) <= 2 * len(case.packed_want) + 99:
+            case.judged[outcome.value] = failure
+        return failure
+
+    def _apply_rule(self, batch: Batch, case: Case, outcome: Outcome) -> Failure | None:
         try:
             batch.hold(self._result(outcome), case)
         except Failure as failure:
-            return failure.with_traceback(None)
+            return Failure(str(failure), failure.mistake, failure.gist)  # without its frames
         except Exception as error:
             raise GraderFault(f"The rule of {self.exercise.id} raised {explain(error)}") from error
         return None

@@ -1,5 +1,6 @@
 """A submission running in a sandbox. A process that dies is replaced at the next call."""
 
+import functools
 from collections.abc import Iterable, Mapping, Sequence
 
 from grader.sandbox.budget import Budget, Stopped
@@ -33,8 +34,7 @@ class Runtime:
     @staticmethod
     def of_text(launcher: Launcher, text: str, names: Iterable[str]) -> "Runtime":
         """Course code gets a sandbox too, where it may be wrong or gets a student's arguments."""
-        submission = Submission(Upload({"reference.py": text.encode()}))
-        return Runtime(launcher, Program(submission, names))
+        return Runtime(launcher, Program(_parsed(text), names))
 
     def call(
         self, name: str, cases: Sequence[Arguments], budget: Budget, barred: Sequence[str] = ()
@@ -69,3 +69,8 @@ class Runtime:
                 self._hopeless = Stopped(error.status, f"The top-level code failed. {error}")
             else:
                 self.program.hung[place] = str(error)
+
+
+@functools.lru_cache(maxsize=16)
+def _parsed(text: str) -> Submission:
+    return Submission(Upload({"reference.py": text.encode()}))

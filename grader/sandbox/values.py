@@ -204,7 +204,11 @@ def _label_array(items: list[Any], node: _Labels, writable: bool) -> np.ndarray:
 
 def _bounded(shape: list[int]) -> list[int]:
     # A zero counts as one: an empty array of shape (10**9, 0) is still 10**9 rows to loop over.
-    if len(shape) > 32 or math.prod(max(length, 1) for length in shape) > MAX_ELEMENTS:
+    if (
+        len(shape) > 32
+        or math.prod(filter(None, shape)) > MAX_ELEMENTS
+        or min(shape, default=0) < 0
+    ):
         raise ValueError("too many elements")
     return shape
 
