@@ -1,5 +1,9 @@
-# mlkata:14d2c06974d2
-"""Logistic regression: from a score to a probability, and what to do about missing values."""
+# mlkata:b8dba8ee26ae
+"""Logistic regression: from a score to a probability, and what to do about missing values.
+
+X holds one sample a row, shape (n, d). No function here adds a bias to the weights: for a model
+with an intercept, the caller appends a column of ones to X.
+"""
 
 import numpy as np
 
@@ -29,3 +33,218 @@ def sigmoid_grad(z: np.ndarray) -> np.ndarray:
     """
     s = sigmoid(z)
     return s * (1 - s)
+
+
+def logit(p: np.ndarray) -> np.ndarray:
+    """Return the log-odds of each entry of p: the z whose sigmoid is p.
+
+    p is an array of any shape, with entries from 0.01 to 0.99. The result has the same shape.
+
+    >>> logit(np.array([0.2, 0.5, 0.9])).round(4).tolist()
+    [-1.3863, 0.0, 2.1972]
+    """
+    return np.log(p / (1 - p))
+
+
+def log_likelihood(w: np.ndarray, X: np.ndarray, y: np.ndarray) -> float:
+    """Return the sum over the samples of y ln p + (1 - y) ln(1 - p), where p = sigmoid(w . x).
+
+    w has shape (d,), X shape (n, d), and y shape (n,) with entries 0 and 1. Every score w . x
+    lies between -6 and 6.
+
+    >>> X, y = np.array([[1.0, 2.0], [1.0, -1.0]]), np.array([1, 0])
+    >>> round(float(log_likelihood(np.array([0.0, 1.0]), X, y)), 4)
+    -0.4402
+    """
+    z = X @ w
+    # The term simplifies to y z - ln(1 + e^z), and logaddexp(0, z) is that logarithm.
+    return float(np.sum(y * z - np.logaddexp(0, z)))
+
+
+def logistic_gradient(w: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Return the gradient of the summed log-likelihood with respect to w, shape (d,).
+
+    w has shape (d,), X shape (n, d), and y shape (n,) with entries 0 and 1. Add no bias column.
+
+    >>> X, y = np.array([[1.0, 2.0], [1.0, -1.0]]), np.array([1, 0])
+    >>> logistic_gradient(np.array([0.0, 1.0]), X, y).round(4).tolist()
+    [-0.1497, 0.5073]
+    """
+    # Each sample pulls w along its own x, by as much as its probability falls short of its label.
+    errors = y - sigmoid(X @ w)
+    return X.T @ errors
+
+
+def logistic_predict(w: np.ndarray, X: np.ndarray) -> np.ndarray:
+    """Return 1 for each row of X whose probability sigmoid(w . x) is above 0.5, and 0 for the rest.
+
+    w has shape (d,), X shape (n, d), and the result shape (n,). A probability of exactly 0.5
+    gives 0.
+
+    >>> logistic_predict(np.array([1.0, -1.0]), np.array([[2.0, 1.0], [1.0, 1.0]])).tolist()
+    [1, 0]
+    """
+    # The sigmoid is above 0.5 exactly where its argument is above 0.
+    return (X @ w > 0).astype(int)
+
+
+def gradient_ascent(X: np.ndarray, y: np.ndarray, rate: float, steps: int) -> np.ndarray:
+    """Return the weights, shape (d,), after exactly `steps` steps of batch gradient ascent.
+
+    Start from w = 0. A step adds rate times the gradient of the summed log-likelihood. X has
+    shape (n, d), y shape (n,) with entries 0 and 1, rate > 0 and steps >= 0.
+
+    >>> X, y = np.array([[1.0, 2.0], [1.0, -1.0]]), np.array([1, 0])
+    >>> gradient_ascent(X, y, 0.5, 2).round(4).tolist()
+    [-0.0692, 1.0928]
+    """
+    w = np.zeros(X.shape[1])
+    for _ in range(steps):
+        w = w + rate * logistic_gradient(w, X, y)
+    return w
+
+
+def stochastic_gradient_ascent(
+    X: np.ndarray, y: np.ndarray, rate: float, epochs: int
+) -> np.ndarray:
+    """Return the weights, shape (d,), after `epochs` passes of one update a sample.
+
+    Start from w = 0. A pass visits the rows in their given order, with no shuffling. Each visit
+    adds rate times the gradient of that one sample's log-likelihood, at the current w. X has shape
+    (n, d), y shape (n,) with entries 0 and 1, rate > 0 and epochs >= 1.
+
+    >>> X, y = np.array([[1.0, 2.0], [1.0, -1.0]]), np.array([1, 0])
+    >>> stochastic_gradient_ascent(X, y, 0.5, 1).round(4).tolist()
+    [0.0311, 0.7189]
+    """
+    w = np.zeros(X.shape[1])
+    for _ in range(epochs):
+        for i in range(len(X)):
+            w = w + rate * (y[i] - sigmoid(X[i] @ w)) * X[i]
+    return w
+
+
+def decaying_gradient_ascent(
+    X: np.ndarray, y: np.ndarray, rate: float, epochs: int, seed: int
+) -> np.ndarray:
+    """Return the weights, shape (d,), of stochastic ascent with shuffling and a shrinking step.
+
+    This is stochastic_gradient_ascent, with the same ranges and start, and two changes:
+
+    - Each pass visits every row exactly once, in a random order drawn anew for that pass.
+    - All the updates of pass t = 0, 1, ..., epochs - 1 use the step rate / (1 + t).
+
+    Draw the orders in any way, but the same integer seed must give the same result.
+
+    >>> decaying_gradient_ascent(np.eye(2), np.array([1, 0]), 1.0, 2, 0).round(4).tolist()
+    [0.6888, -0.6888]
+    """
+    rng = np.random.default_rng(seed)
+    w = np.zeros(X.shape[1])
+    for t in range(epochs):
+        step = rate / (1 + t)
+        for i in rng.permutation(len(X)):
+            w = w + step * (y[i] - sigmoid(X[i] @ w)) * X[i]
+    return w
+
+
+def softmax_regression(
+    X: np.ndarray, y: np.ndarray, n_classes: int, rate: float, steps: int
+) -> np.ndarray:
+    """Fit the maximum entropy model by batch gradient ascent, and return W, shape (d, n_classes).
+
+    Column c of W holds the weights of class c, and P(c | x) = e^(x . W[:, c]) divided by the sum
+    of these over all classes. Start from W = 0, and exactly `steps` times add rate times the
+    gradient of the sum over the samples of ln P(y | x).
+
+    X has shape (n, d) and y shape (n,), with integers from 0 to n_classes - 1, of which some may
+    be absent. n_classes >= 2, rate > 0 and steps >= 1. Scores can reach many thousands, with
+    either sign, and the result must stay finite.
+
+    >>> softmax_regression(np.array([[1.0], [-2.0]]), np.array([0, 2]), 3, 0.3, 1).round(4).tolist()
+    [[0.4, 0.1, -0.5]]
+    """
+    Y = np.eye(n_classes)[y]
+    W = np.zeros((X.shape[1], n_classes))
+    for _ in range(steps):
+        scores = X @ W
+        # Shifting a row changes none of its probabilities, and keeps e^score from overflowing.
+        E = np.exp(scores - scores.max(axis=1, keepdims=True))
+        P = E / E.sum(axis=1, keepdims=True)
+        W = W + rate * X.T @ (Y - P)
+    return W
+
+
+def impute(X: np.ndarray, strategy: str, value: float = 0.0) -> np.ndarray:
+    """Return a new matrix with no missing entries. A missing entry of X, shape (n, d), is NaN.
+
+    strategy is one of:
+
+    - "mean": fill each gap with the mean of the known entries of its column.
+    - "constant": fill each gap with value. The other strategies ignore value.
+    - "drop": leave out every row that has a gap, and keep the others in order.
+
+    At least one row of X is complete.
+
+    >>> X = np.array([[1.0, np.nan], [2.0, 4.0], [3.0, 8.0]])
+    >>> impute(X, "mean").tolist()
+    [[1.0, 6.0], [2.0, 4.0], [3.0, 8.0]]
+    >>> impute(X, "drop").tolist()
+    [[2.0, 4.0], [3.0, 8.0]]
+    """
+    missing = np.isnan(X)
+    if strategy == "drop":
+        return X[~missing.any(axis=1)]
+    if strategy == "mean":
+        return np.where(missing, np.nanmean(X, axis=0), X)
+    return np.where(missing, value, X)
+
+
+def impute_by_neighbors(X: np.ndarray, k: int) -> np.ndarray:
+    """Return a copy of X, shape (n, d), with each NaN filled from the k most similar complete rows.
+
+    For a row with gaps, measure the Euclidean distance to each complete row of X, over the columns
+    that the row does have. Fill each gap with the plain mean of that column in the k nearest. A row
+    that you have filled does not count as complete.
+
+    X has at least k >= 1 complete rows, and every row has a known entry. The k nearest are never
+    in doubt: no other complete row is as near as the kth.
+
+    >>> X = np.array([[1.0, 10.0], [2.0, 20.0], [9.0, 90.0], [3.0, np.nan]])
+    >>> impute_by_neighbors(X, 2)[3].tolist()
+    [3.0, 15.0]
+    """
+    missing = np.isnan(X)
+    complete = X[~missing.any(axis=1)]
+    filled = X.copy()
+    for i in np.flatnonzero(missing.any(axis=1)):
+        gaps, known = missing[i], ~missing[i]
+        distances = np.linalg.norm(complete[:, known] - X[i, known], axis=1)
+        nearest = complete[np.argsort(distances)[:k]]
+        filled[i, gaps] = nearest[:, gaps].mean(axis=0)
+    return filled
+
+
+def impute_by_model(X: np.ndarray) -> np.ndarray:
+    """Return a copy of X, shape (n, d), with each NaN predicted from the rest of its row.
+
+    For a gap, fit least squares with an intercept on the complete rows of X: the gap's column is
+    the target, and the columns that the gap's row does have are the features. Fill in the
+    prediction for that row. Filled values serve neither as features nor as training data.
+
+    Every row has a known entry, and there are enough complete rows to make each fit unique.
+
+    >>> X = np.array([[1.0, 3.0], [2.0, 5.0], [3.0, 7.0], [5.0, np.nan], [np.nan, 9.0]])
+    >>> impute_by_model(X)[3:].round(4).tolist()
+    [[5.0, 11.0], [4.0, 9.0]]
+    """
+    missing = np.isnan(X)
+    complete = X[~missing.any(axis=1)]
+    filled = X.copy()
+    for i in np.flatnonzero(missing.any(axis=1)):
+        gaps, known = missing[i], ~missing[i]
+        A = np.column_stack([complete[:, known], np.ones(len(complete))])
+        # One column of coefficients for each gap of the row.
+        coefficients = np.linalg.lstsq(A, complete[:, gaps])[0]
+        filled[i, gaps] = np.append(X[i, known], 1) @ coefficients
+    return filled

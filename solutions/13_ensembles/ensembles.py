@@ -1,7 +1,34 @@
-# mlkata:acaa970c7b9f
-"""Ensembles: many weak classifiers combined into a strong one, by boosting or by bagging."""
+# mlkata:35cb9f412806
+"""Ensembles: many weak classifiers combined into a strong one, by boosting or by bagging.
+
+X holds one sample a row, shape (n, d). A stump is a tuple (feature, threshold, polarity), with a
+polarity of 1 or -1. It predicts polarity where x[feature] > threshold, and -polarity elsewhere.
+"""
+
+from collections.abc import Callable
 
 import numpy as np
+
+_Stump = tuple[int, float, int]
+
+
+def _stump_predict(stump: _Stump, X: np.ndarray) -> np.ndarray:
+    """Return the stump's label, -1 or 1, for each row of X."""
+    feature, threshold, polarity = stump
+    return np.where(X[:, feature] > threshold, polarity, -polarity)
+
+
+def weighted_error(weights: np.ndarray, y: np.ndarray, predictions: np.ndarray) -> float:
+    """Return the total weight of the samples whose prediction differs from their label.
+
+    All three have shape (n,). The weights are 0 or more and sum to 1. y and predictions hold
+    -1 and 1.
+
+    >>> weights = np.array([0.5, 0.375, 0.125])
+    >>> float(weighted_error(weights, np.array([1, 1, -1]), np.array([1, -1, -1])))
+    0.375
+    """
+    return float(weights[predictions != y].sum())
 
 
 def adaboost_alpha(error: float) -> float:
@@ -15,3 +42,127 @@ def adaboost_alpha(error: float) -> float:
     """
     # The floor gives a perfect classifier a large say, but a finite one.
     return float(0.5 * np.log((1 - error) / max(error, 1e-16)))
+
+
+def update_weights(
+    weights: np.ndarray, alpha: float, y: np.ndarray, predictions: np.ndarray
+) -> np.ndarray:
+    """Return AdaBoost's next sample weights, as a new array of shape (n,) that sums to 1.
+
+    Multiply the weight of a rightly classified sample by e^-alpha and that of a wrongly classified
+    one by e^alpha, then normalise. weights, y and predictions have shape (n,). The weights are 0 or
+    more and sum to 1, y and predictions hold -1 and 1, and alpha is any number from -5 to 5.
+
+    >>> y, predictions = np.array([1, 1, -1, -1]), np.array([1, 1, -1, 1])
+    >>> update_weights(np.full(4, 0.25), 0.5, y, predictions).round(4).tolist()
+    [0.1749, 0.1749, 0.1749, 0.4754]
+    """
+    # y * predictions is 1 for a right answer and -1 for a wrong one.
+    scaled = weights * np.exp(-alpha * y * predictions)
+    return scaled / scaled.sum()
+
+
+def best_stump(X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> _Stump:
+    """Return a stump (feature, threshold, polarity) with the least weighted error.
+
+    X has shape (n, d), and values may repeat. y has shape (n,) and holds -1 and 1. The weights have
+    shape (n,), are 0 or more and sum to 1. feature is a column's index, from 0. The threshold can
+    be any number, also one outside the data, so that the stump gives every sample the same label.
+    Every stump with the least error is right.
+
+    >>> X, y = np.array([[5.0, 1.0], [5.0, 2.0], [5.0, 4.0]]), np.array([1, 1, -1])
+    >>> feature, threshold, polarity = best_stump(X, y, np.array([0.5, 0.25, 0.25]))
+    >>> int(feature), bool(2 <= threshold < 4), int(polarity)
+    (1, True, -1)
+    """
+    stumps = []
+    for feature in range(X.shape[1]):
+        values = np.unique(X[:, feature])
+        # The error changes only where the threshold passes a value, so one try a gap is enough.
+        midpoints = (values[:-1] + values[1:]) / 2
+        for threshold in [*midpoints, values[-1] + 1]:
+            for polarity in (1, -1):
+                stumps.append((feature, float(threshold), polarity))
+    return min(stumps, key=lambda stump: weighted_error(weights, y, _stump_predict(stump, X)))
+
+
+def adaboost(X: np.ndarray, y: np.ndarray, rounds: int) -> list[tuple[float, _Stump]]:
+    """Boost stumps, and return the model: a list with one pair (alpha, stump) for each round.
+
+    X has shape (n, d), y has shape (n,) and holds -1 and 1, and rounds >= 1. Start from equal
+    weights. A round finds a best stump for the weights, gives it the alpha of its weighted error,
+    and updates the weights. Any best stump is right.
+
+    Stop early in one case only: a stump whose error is 0 is added, with a finite alpha above 5,
+    and ends the model. Do not stop when the vote as a whole makes no more errors.
+
+    >>> X, y = np.arange(7.0)[:, None], np.array([1, 1, 1, -1, -1, -1, 1])
+    >>> [round(float(alpha), 4) for alpha, stump in adaboost(X, y, 2)]
+    [0.8959, 0.5493]
+    """
+    weights = np.full(len(y), 1 / len(y))
+    model = []
+    for _ in range(rounds):
+        stump = best_stump(X, y, weights)
+        predictions = _stump_predict(stump, X)
+        error = weighted_error(weights, y, predictions)
+        alpha = adaboost_alpha(error)
+        model.append((alpha, stump))
+        if error == 0:
+            break
+        weights = update_weights(weights, alpha, y, predictions)
+    return model
+
+
+def adaboost_predict(model: list[tuple[float, _Stump]], X: np.ndarray) -> np.ndarray:
+    """Return the model's label, -1 or 1, for each row of X: shape (n,).
+
+    model is a list of one or more pairs (alpha, stump). A row's score is the sum of alpha times
+    the stump's prediction. Its label is 1 if the score is 0 or more, and -1 otherwise.
+
+    >>> model = [(0.4, (0, 1.5, 1)), (0.7, (0, 2.5, -1))]
+    >>> adaboost_predict(model, np.array([[1.0], [2.0], [3.0]])).tolist()
+    [1, 1, -1]
+    """
+    scores = np.zeros(len(X))
+    for alpha, stump in model:
+        scores += alpha * _stump_predict(stump, X)
+    return np.where(scores >= 0, 1, -1)
+
+
+def majority_vote(predictions: np.ndarray) -> np.ndarray:
+    """Return the label that most classifiers give to each sample: shape (n,).
+
+    predictions has shape (T, n): row t holds classifier t's labels for the n samples. Labels are
+    strings or integers, negative ones too, and there can be more than two. Of labels tied for the
+    most votes, the smallest wins (for strings, the first in alphabetical order).
+
+    >>> majority_vote(np.array([["b", "c"], ["a", "b"], ["b", "a"]])).tolist()
+    ['b', 'a']
+    """
+    winners = []
+    for votes in predictions.T:
+        # The labels come sorted, and argmax takes the first of equal counts.
+        labels, counts = np.unique(votes, return_counts=True)
+        winners.append(labels[counts.argmax()])
+    return np.array(winners)
+
+
+def bagging(fit: Callable, X: np.ndarray, y: np.ndarray, n_models: int, seed: int) -> list:
+    """Return a list of n_models >= 1 models, each trained on its own bootstrap sample.
+
+    X has shape (n, d) and y shape (n,). A bootstrap sample is n rows with their labels, each drawn
+    uniformly, independently and with replacement. fit(X_sample, y_sample) trains a model and
+    returns it: put that in the list as it is. Draw the rows in any way, but the same integer seed
+    must give the same samples.
+
+    >>> X, y = np.array([[1.0], [2.0], [3.0]]), np.array([0, 1, 1])
+    >>> bagging(lambda X_sample, y_sample: len(y_sample), X, y, 2, 0)
+    [3, 3]
+    """
+    rng = np.random.default_rng(seed)
+    models = []
+    for _ in range(n_models):
+        rows = rng.integers(len(X), size=len(X))
+        models.append(fit(X[rows], y[rows]))
+    return models

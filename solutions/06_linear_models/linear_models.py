@@ -1,0 +1,201 @@
+# mlkata:1993122c4908
+"""Linear models: least squares and its penalised forms, the perceptron and Fisher's discriminant.
+
+X holds one sample a row, shape (n, d). A model is a pair (w, b): weights of shape (d,) and a
+number, the intercept. Its output for a sample x is w . x + b.
+"""
+
+import numpy as np
+
+
+def encode_attribute(values: np.ndarray, levels: np.ndarray, ordered: bool) -> np.ndarray:
+    """Turn one categorical attribute into columns of numbers.
+
+    levels lists the attribute's k >= 2 possible values, strings or integers, in the order to use.
+    values has shape (n,). Each of its entries is a level, but not every level need occur.
+
+    If ordered, return shape (n, 1): the levels are evenly spaced, the first at 0 and the last at 1.
+    Otherwise return shape (n, k): row i has 1 in the column of its level and 0 elsewhere.
+
+    >>> levels = np.array(["low", "medium", "high"])
+    >>> encode_attribute(np.array(["high", "medium"]), levels, True).tolist()
+    [[1.0], [0.5]]
+    >>> encode_attribute(np.array(["high", "medium"]), levels, False).tolist()
+    [[0.0, 0.0, 1.0], [0.0, 1.0, 0.0]]
+    """
+    one_hot = (values[:, None] == levels[None, :]).astype(float)
+    if not ordered:
+        return one_hot
+    position = one_hot.argmax(axis=1)
+    return position[:, None] / (len(levels) - 1)
+
+
+def simple_least_squares(x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
+    """Return the slope and intercept (w, b) of the line that minimises sum((y - w x - b)^2).
+
+    x and y have shape (n,), and x holds at least two different values.
+
+    >>> w, b = simple_least_squares(np.array([1.0, 2.0, 3.0]), np.array([2.0, 3.0, 7.0]))
+    >>> round(float(w), 4), round(float(b), 4)
+    (2.5, -1.0)
+    """
+    dx, dy = x - x.mean(), y - y.mean()
+    w = (dx @ dy) / (dx @ dx)
+    # The best line passes through the point of means.
+    b = y.mean() - w * x.mean()
+    return float(w), float(b)
+
+
+def least_squares(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
+    """Return the (w, b) that minimises sum((y - X w - b)^2).
+
+    X has shape (n, d), with no column of ones, and y shape (n,). w has shape (d,) and b is a
+    number. The minimum is unique: no column of X is a constant plus a combination of the others.
+
+    >>> X = np.array([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]])
+    >>> w, b = least_squares(X, np.array([1.0, 2.0, 4.0, 7.0]))
+    >>> w.round(4).tolist(), round(float(b), 4)
+    ([2.0, 4.0], 0.5)
+    """
+    # The intercept is the weight of one more feature that is always 1.
+    A = np.column_stack([X, np.ones(len(X))])
+    # The normal equations: the residual is orthogonal to every column of A.
+    solution = np.linalg.solve(A.T @ A, A.T @ y)
+    return solution[:-1], float(solution[-1])
+
+
+def ridge(X: np.ndarray, y: np.ndarray, lam: float) -> tuple[np.ndarray, float]:
+    """Return the (w, b) that minimises sum((y - X w - b)^2) + lam * sum(w^2).
+
+    X has shape (n, d), with no column of ones, y has shape (n,), and lam > 0. The intercept b is
+    not penalised. Columns may be constant or depend on each other, and d may exceed n. w has
+    shape (d,) and b is a number.
+
+    >>> w, b = ridge(np.array([[1.0], [2.0], [3.0]]), np.array([2.0, 3.0, 7.0]), 2.0)
+    >>> w.round(4).tolist(), round(float(b), 4)
+    ([1.25], 1.5)
+    """
+    # On centred data the best intercept is 0, so it drops out and escapes the penalty.
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.linalg.solve(Xc.T @ Xc + lam * np.eye(X.shape[1]), Xc.T @ yc)
+    return w, float(y.mean() - X.mean(axis=0) @ w)
+
+
+def lasso(X: np.ndarray, y: np.ndarray, lam: float) -> tuple[np.ndarray, float]:
+    """Return the (w, b) that minimises 1/2 * sum((y - X w - b)^2) + lam * sum(|w|).
+
+    X has shape (n, d), with no column of ones, y has shape (n,), and lam > 0. The intercept b is
+    not penalised. A column may be constant, and its weight is then 0. The other columns are far
+    from dependent, so the minimum is unique. w has shape (d,) and b is a number.
+
+    Any method will do that brings b and each weight within 1e-3 of the minimum. One is coordinate
+    descent on centred data, until a whole sweep changes no weight by more than 1e-8.
+
+    >>> w, b = lasso(np.array([[1.0], [2.0], [3.0]]), np.array([2.0, 3.0, 7.0]), 2.0)
+    >>> w.round(2).tolist(), round(float(b), 2)
+    ([1.5], 1.0)
+    """
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    squares = (Xc**2).sum(axis=0)
+    w = np.zeros(X.shape[1])
+    for _ in range(10_000):
+        before = w.copy()
+        for j in np.flatnonzero(squares):
+            # How well column j agrees with what the other columns leave unexplained.
+            rho = Xc[:, j] @ (yc - Xc @ w + Xc[:, j] * w[j])
+            # Soft thresholding: move rho towards 0 by lam, and stop there.
+            w[j] = np.sign(rho) * max(abs(rho) - lam, 0) / squares[j]
+        if np.abs(w - before).max() <= 1e-8:
+            break
+    return w, float(y.mean() - X.mean(axis=0) @ w)
+
+
+def log_linear(X_train: np.ndarray, y_train: np.ndarray, X: np.ndarray) -> np.ndarray:
+    """Fit ln y = w . x + b by least squares, and return the predicted y for each row of X.
+
+    X_train has shape (n, d) and is as in least_squares. y_train has shape (n,), with entries of
+    0.1 or more. X has shape (m, d), and the result has shape (m,), in the units of y.
+
+    >>> X_train, y_train = np.array([[0.0], [1.0], [2.0]]), np.array([3.0, 6.0, 12.0])
+    >>> log_linear(X_train, y_train, np.array([[3.0], [-1.0]])).round(4).tolist()
+    [24.0, 1.5]
+    """
+    # The link takes y to the scale on which the model is linear, and its inverse leads back.
+    w, b = least_squares(X_train, np.log(y_train))
+    return np.exp(X @ w + b)
+
+
+def perceptron_loss(w: np.ndarray, b: float, X: np.ndarray, y: np.ndarray) -> float:
+    """Return the sum of -y (w . x + b) over the misclassified samples.
+
+    A sample is misclassified when y (w . x + b) <= 0. w has shape (d,), X shape (n, d), and y
+    shape (n,) with entries -1 and 1. With no sample misclassified, the loss is 0.
+
+    >>> X, y = np.array([[3.0, 3.0], [4.0, 3.0], [1.0, 1.0]]), np.array([1, 1, -1])
+    >>> float(perceptron_loss(np.array([3.0, 3.0]), 1.0, X, y))
+    7.0
+    """
+    margins = y * (X @ w + b)
+    return float(np.maximum(0, -margins).sum())
+
+
+def perceptron(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
+    """Train a perceptron, and return a (w, b) with y (w . x + b) > 0 for every sample.
+
+    X has shape (n, d) and y shape (n,), with entries -1 and 1. The classes are linearly separable.
+    Start from w = 0 and b = 0. While some sample has y (w . x + b) <= 0, take one such sample, add
+    y x to w and add y to b. Take them in any order: every separating (w, b) is right.
+
+    >>> X, y = np.array([[3.0, 3.0], [4.0, 3.0], [1.0, 1.0]]), np.array([1, 1, -1])
+    >>> w, b = perceptron(X, y)
+    >>> (y * (X @ w + b) > 0).tolist()
+    [True, True, True]
+    """
+    w, b = np.zeros(X.shape[1]), 0.0
+    while True:
+        wrong = np.flatnonzero(y * (X @ w + b) <= 0)
+        if len(wrong) == 0:
+            return w, float(b)
+        # A step against the gradient of one sample's loss, -y (w . x + b).
+        i = wrong[0]
+        w += y[i] * X[i]
+        b += y[i]
+
+
+def scatter_matrices(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the within-class and the between-class scatter (Sw, Sb), each of shape (d, d).
+
+    X has shape (n, d) and y shape (n,), with entries 0 and 1. Both classes occur, perhaps only
+    once. With m0 and m1 the means of the classes, Sw is the sum over all samples of
+    (x - m)(x - m)^T, where m is the mean of the sample's class, and Sb = (m1 - m0)(m1 - m0)^T.
+    Neither is divided or multiplied by a number of samples.
+
+    >>> X = np.array([[0.0, 0.0], [2.0, 2.0], [3.0, 1.0], [3.0, 3.0]])
+    >>> Sw, Sb = scatter_matrices(X, np.array([0, 0, 1, 1]))
+    >>> Sw.tolist(), Sb.tolist()
+    ([[2.0, 2.0], [2.0, 4.0]], [[4.0, 2.0], [2.0, 1.0]])
+    """
+    m0, m1 = X[y == 0].mean(axis=0), X[y == 1].mean(axis=0)
+    D0, D1 = X[y == 0] - m0, X[y == 1] - m1
+    # D.T @ D is the sum of the outer products of D's rows.
+    Sw = D0.T @ D0 + D1.T @ D1
+    Sb = np.outer(m1 - m0, m1 - m0)
+    return Sw, Sb
+
+
+def lda(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Return Fisher's direction: the w of length 1 that maximises (w^T Sb w) / (w^T Sw w).
+
+    X, y, Sw and Sb are as in scatter_matrices. Sw is invertible, and the means of the classes
+    differ. Of w and -w, return the one on which class 1 has the larger mean projection. w has
+    shape (d,), and each entry must be within 1e-5.
+
+    >>> X = np.array([[0.0, 0.0], [2.0, 2.0], [3.0, 1.0], [3.0, 3.0]])
+    >>> lda(X, np.array([0, 0, 1, 1])).round(4).tolist()
+    [0.9487, -0.3162]
+    """
+    Sw, _ = scatter_matrices(X, y)
+    gap = X[y == 1].mean(axis=0) - X[y == 0].mean(axis=0)
+    # Sw is positive definite, so w . gap > 0: this w already points towards class 1.
+    w = np.linalg.solve(Sw, gap)
+    return w / np.linalg.norm(w)
