@@ -16,6 +16,8 @@ _COMMANDS = {
     "check": "learner",
     "list": "learner",
 
+    "grade": "grade",
+
     "build": "author",
     "verify": "author",
 }  # fmt: skip

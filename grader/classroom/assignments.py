@@ -1,0 +1,137 @@
+"""An assignment: a small file that the instructor may edit."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from grader.classroom.times import EXAMPLE, parse_time, show_time
+from grader.course import Course, Exercise, load_course
+from grader.course.model import bundled_course
+from grader.course.settings import read_toml
+from grader.errors import InputError
+from grader.files import write_whole
+
+_NAME = re.compile(r"\w([\w .()+-]{0,78}[\w)])?")
+_TEMPLATE = """\
+# After an edit, run `mlkata grade` again.
+{course}
+# The deadline with its time zone, such as {example}. Empty for none.
+due = "{due}"
+
+# Late work loses this percentage of its score for each day or part of a day.
+late_percent_per_day = 0
+grace_minutes = 0
+
+# The attempt that counts: "latest" or "best".
+attempt = "latest"
+
+# The exercises, and what each is worth.
+[points]
+{points}
+"""
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    points: dict[str, float]
+    """By exercise id."""
+    course: Path | None = None
+    """None is the bundled course."""
+    due: datetime | None = None
+    late_percent_per_day: float = 0.0
+    grace_minutes: float = 0.0
+    attempt: Literal["latest", "best"] = "latest"
+
+    @property
+    def max_score(self) -> float:
+        return sum(self.points.values())
+
+
+class _File(msgspec.Struct, forbid_unknown_fields=True):
+    points: dict[str, Any]
+    course: str = ""
+    due: Any = ""
+    late_percent_per_day: Annotated[float, msgspec.Meta(ge=0, le=100)] = 0.0
+    grace_minutes: Annotated[float, msgspec.Meta(ge=0, le=10**6)] = 0.0
+    attempt: Literal["latest", "best"] = "latest"
+
+
+def read_assignment(path: Path) -> Assignment:
+    file: _File = read_toml(path, _File)
+    for name, value in file.points.items():
+        if type(value) not in (int, float) or not 0 <= value <= 10**6:
+            raise InputError(f"{path}: under [points], {name} needs a number, not {value!r}.")
+    if not file.points:
+        raise InputError(f"{path}: [points] lists no exercise. Add a line such as `entropy = 1`.")
+    try:
+        text = file.due.isoformat() if isinstance(file.due, date) else str(file.due).strip()
+        due = parse_time(text) if text else None
+    except InputError as error:
+        raise InputError(f"{path}: due: {error}") from None
+    if due and due.tzinfo is None:
+        raise InputError(f"{path}: due needs its time zone. Write it like {EXAMPLE}.")
+    return Assignment(
+        path.stem,
+        {name: float(value) for name, value in file.points.items()},
+        (path.parent / file.course).resolve() if file.course else None,
+        due,
+        file.late_percent_per_day,
+        file.grace_minutes,
+        file.attempt,
+    )
+
+
+def save_assignment(path: Path, assignment: Assignment) -> None:
+    """Write the course, deadline and points. All else in a file that exists stays as it is."""
+    due = show_time(assignment.due) if assignment.due else ""
+    points = {key: int(v) if v == int(v) else v for key, v in assignment.points.items()}
+    if not path.exists():
+        course = f"course = {_quoted(str(assignment.course))}\n" if assignment.course else ""
+        keys = {key: key if key.isascii() else _quoted(key) for key in points}
+        lines = "\n".join(f"{keys[key]} = {value}" for key, value in points.items())
+        text = _TEMPLATE.format(course=course, example=EXAMPLE, due=due, points=lines)
+        write_whole(path, text.encode())
+    elif (stored := read_assignment(path)) != assignment:
+        import tomlkit
+
+        document: Any = tomlkit.parse(path.read_text(encoding="utf-8-sig"))
+        if stored.course != assignment.course:
+            document["course"] = str(assignment.course or "")
+        if stored.due != assignment.due:
+            document["due"] = due
+        for key in stored.points.keys() - points.keys():
+            del document["points"][key]
+        document["points"].update({k: v for k, v in points.items() if stored.points.get(k) != v})
+        write_whole(path, tomlkit.dumps(document).encode())
+
+
+def checked_name(name: str) -> str:
+    if not _NAME.fullmatch(name):
+        raise InputError(f"{name!r} cannot name a file. Call the assignment something like hw1.")
+    return name
+
+
+def teaching_course(path: Path | None) -> Course:
+    course = load_course(path)
+    if course.reference is None:
+        raise InputError(f"{course.folder} is a release. Give --course the course it was cut from.")
+    return course
+
+
+def place_of(course: Course) -> Path | None:
+    return None if course.folder == bundled_course() else course.folder
+
+
+def points_of(exercises: Sequence[Exercise]) -> dict[str, float]:
+    return {exercise.id: exercise.points for exercise in exercises}
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

@@ -1,0 +1,60 @@
+"""Fingerprints all that decides a verdict besides the work, to tell when one is out of date."""
+
+import functools
+import hashlib
+import importlib.util
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from grader.course import Course, Exercise
+
+_JUDGING = ("checks", "course", "judge", "sandbox", "submissions", "symbolic")
+
+
+def fingerprints(course: Course, exercises: Sequence[Exercise], seed: bytes) -> dict[str, str]:
+    """By exercise id. Those of a chapter are equal, since its checks share their files."""
+    chapters = {chapter.folder for chapter in course.chapters}
+    shared = [path for path in course.folder.iterdir() if _is_shared(path, chapters)]
+    common = _digest([*sorted(shared), *filter(None, [course.reference])])
+    versions = repr([sys.version_info[:2], _engine(), _versions(course.packages)]).encode()
+    own = {
+        folder: hashlib.sha256(seed + versions + common + _digest([folder])).hexdigest()[:16]
+        for folder in {exercise.chapter.folder for exercise in exercises}
+    }
+    return {exercise.id: own[exercise.chapter.folder] for exercise in exercises}
+
+
+def _is_shared(path: Path, chapters: set[Path]) -> bool:
+    """A course's folder may hold a class or generated files too, which decide nothing."""
+    if path.is_dir():
+        return path not in chapters and (path.name == "data" or any(path.glob("*.py")))
+    return path.suffix in (".py", ".toml")
+
+
+@functools.cache
+def _engine() -> bytes:
+    return _digest(Path(__file__).parents[1] / name for name in _JUDGING)
+
+
+def _versions(packages: Iterable[str]) -> list[str]:
+    """From the names of folders: importing the packages, or their metadata, is slow."""
+    specs = filter(None, map(importlib.util.find_spec, (*packages, "sympy")))
+    homes = [Path(spec.origin).parent for spec in specs if spec.origin]
+    return [item.name for home in homes for item in home.parent.glob(f"{home.name}-*-info")]
+
+
+def _digest(roots: Iterable[Path]) -> bytes:
+    digest = hashlib.sha256()
+    for path in (path for root in roots for path in _files(root)):
+        digest.update(hashlib.sha256(path.read_bytes()).digest())
+    return digest.digest()
+
+
+def _files(path: Path) -> Iterator[Path]:
+    if path.is_file():
+        yield path
+    elif path.is_dir():
+        for child in sorted(path.iterdir()):
+            if not child.name.startswith((".", "__pycache__", "lesson.md")):
+                yield from _files(child)

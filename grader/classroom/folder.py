@@ -1,0 +1,101 @@
+"""The class folder: a gradebook, a file for each assignment, and what is written from them."""
+
+import contextlib
+import sqlite3
+import stat
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.classroom.assignments import Assignment, read_assignment
+from grader.classroom.gradebook import Gradebook
+from grader.errors import InputError
+from grader.text import listed
+
+GRADEBOOK = "gradebook.sqlite"
+
+
+@dataclass(frozen=True)
+class Classroom:
+    folder: Path
+    book: Gradebook
+
+    @property
+    def seed(self) -> bytes:
+        """The secret that the class's hidden cases are drawn from."""
+        return self.book.get("seed").encode()
+
+    def assignment_names(self) -> list[str]:
+        return sorted(path.stem for path in (self.folder / "assignments").glob("[!.]*.toml"))
+
+    def assignment_file(self, name: str) -> Path:
+        return self.folder / "assignments" / f"{name}.toml"
+
+    def find_assignment(self, name: str) -> Assignment | None:
+        """Letter case is set aside, as many file systems do."""
+        known = {item.casefold(): item for item in self.assignment_names()}
+        found = known.get(name.casefold())
+        return read_assignment(self.assignment_file(found)) if found else None
+
+    def assignment(self, name: str | None) -> Assignment:
+        """The one named, or else the only one."""
+        names = self.assignment_names()
+        if not names:
+            raise InputError(f"{self.folder} has no assignment yet. Run `mlkata grade` first.")
+        if name is None and len(names) > 1:
+            raise InputError(f"This class has {listed(names)}. Pick one with --assignment NAME.")
+        if found := self.find_assignment(names[0] if name is None else name):
+            return found
+        raise InputError(f"There is no assignment {name!r}. This class has {listed(names)}.")
+
+
+def class_folder(chosen: Path | None) -> Path:
+    return chosen or Path("." if is_class(Path()) else "mlkata-class")
+
+
+def is_class(folder: Path) -> bool:
+    return (folder / GRADEBOOK).is_file()
+
+
+@contextlib.contextmanager
+def open_class(folder: Path, *, create: bool = False) -> Iterator[Classroom]:
+    """The class, for the use of one thread."""
+    if not is_class(folder):
+        if not create:
+            raise InputError(
+                f"There is no class in {folder}. Run `mlkata grade` first, or give --class-dir."
+            )
+        _make(folder)
+    try:
+        book = Gradebook(folder / GRADEBOOK)
+        with contextlib.closing(book.db):
+            book.share()
+            yield Classroom(folder, book)
+    except sqlite3.DatabaseError as error:
+        raise InputError(f"{folder / GRADEBOOK}: {error}. {_advice(error)}") from error
+
+
+@contextlib.contextmanager
+def open_if_there(folder: Path) -> Iterator[Classroom | None]:
+    """For looking at a class before anything is changed, or made."""
+    with open_class(folder) if is_class(folder) else contextlib.nullcontext() as classroom:
+        yield classroom
+
+
+def _make(folder: Path) -> None:
+    if folder.is_file():
+        raise InputError(f"{folder} is a file. Give --class-dir a folder.")
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if folder.stat().st_mode & stat.S_ISVTX:
+        raise InputError(f"{folder} is shared by all users. Give --class-dir a folder of your own.")
+    folder.chmod(0o700)
+    (folder / GRADEBOOK).touch(0o600)
+
+
+def _advice(error: sqlite3.DatabaseError) -> str:
+    kind = getattr(error, "sqlite_errorname", "")
+    if kind.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        return "Put a copy from a backup in its place."
+    if kind.startswith("SQLITE_BUSY"):
+        return "Another command is writing to it: run this one again when that has ended."
+    return "What was finished is kept. See that the disk has room and is writable, and run again."

@@ -1,0 +1,80 @@
+"""Has the judge decide what is not yet decided, and stores each result as it comes."""
+
+import dataclasses
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import dataclass
+
+from grader.classroom.assignments import Assignment, teaching_course
+from grader.classroom.fingerprints import fingerprints
+from grader.classroom.folder import Classroom
+from grader.classroom.records import Attempt, Judged
+from grader.classroom.standings import standings
+from grader.judge.pool import Job, Setting
+from grader.results import Result, Verdict
+from grader.text import printable
+
+Grader = Callable[[Setting, Iterable[Job[int]]], Iterator[tuple[int, Result]]]
+"""Grades jobs in any order, as `grader.judge.pool.grade_all` does."""
+
+
+@dataclass(frozen=True)
+class Backlog:
+    """The verdicts of an assignment that are missing or out of date."""
+
+    setting: Setting
+    fingerprints: dict[str, str]
+    items: list[tuple[int, str, tuple[str, ...]]]
+    """An attempt's id, the digest of its files, and the exercises to judge."""
+
+
+def find_backlog(
+    classroom: Classroom,
+    assignment: Assignment,
+    *,
+    unconfined: bool = False,
+    student: str | None = None,
+) -> Backlog:
+    course = teaching_course(assignment.course)
+    exercises = [course.exercise(name) for name in assignment.points]
+    current = fingerprints(course, exercises, classroom.seed)
+    shared: dict[tuple[str, ...], tuple[str, ...]] = {}
+    items = []
+    for standing in standings(classroom.book, assignment, student):
+        candidates = standing.attempts if assignment.attempt == "best" else [standing.attempt]
+        for attempt in filter(None, candidates):
+            if ids := _outdated(attempt, current):
+                items.append((attempt.id, attempt.upload, shared.setdefault(ids, ids)))
+    return Backlog(Setting(course.folder, classroom.seed, unconfined), current, items)
+
+
+def work_off(classroom: Classroom, backlog: Backlog, grader: Grader) -> Generator[int, None, None]:
+    """Yields the id of each attempt once its verdicts are stored."""
+    book = classroom.book
+    jobs = (Job(attempt, book.upload(digest), ids) for attempt, digest, ids in backlog.items)
+    for attempt, result in grader(backlog.setting, jobs):
+        judged = {
+            mark.id: _judged(mark.verdict, backlog.fingerprints[mark.id]) for mark in result.marks
+        }
+        book.save_verdicts(attempt, judged)
+        yield attempt
+
+
+def is_graders_fault(verdict: Verdict) -> bool:
+    is_named = bool(verdict.detail) or verdict.message.startswith("The grader")
+    return verdict.status == "review" and is_named
+
+
+def _judged(verdict: Verdict, fingerprint: str) -> Judged:
+    if verdict.message or verdict.detail:
+        message, detail = printable(verdict.message), printable(verdict.detail)
+        verdict = dataclasses.replace(verdict, message=message, detail=detail)
+    return Judged(verdict, "" if is_graders_fault(verdict) else fingerprint)
+
+
+def _outdated(attempt: Attempt, current: dict[str, str]) -> tuple[str, ...]:
+    judged = attempt.judged
+    return tuple(
+        name
+        for name, fingerprint in current.items()
+        if name not in judged or judged[name].fingerprint != fingerprint
+    )

@@ -1,0 +1,124 @@
+"""Tells which student an id or a name means, and takes in a roster."""
+
+import difflib
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from grader.classroom.gradebook import Gradebook
+from grader.classroom.records import Student
+from grader.errors import InputError
+from grader.lms.people import Person
+from grader.text import listed
+
+
+class Directory:
+    """A class's students. A student keeps the id under which the class first saw them."""
+
+    def __init__(self, book: Gradebook) -> None:
+        self._book = book
+        self.students = {student.id: student for student in book.students()}
+        self._aliases = book.aliases()
+        self._named: dict[str, list[str]] = defaultdict(list)
+        for student in self.students.values():
+            if student.name:
+                self._named[name_key(student.name)].append(student.id)
+
+    def with_id(self, key: str) -> str | None:
+        return key if key in self.students else self._aliases.get(key.casefold())
+
+    def with_name(self, name: str) -> list[str]:
+        return [key for key in self._named.get(name_key(name), []) if key in self.students]
+
+    def meant_by(self, text: str) -> str:
+        """The student whom an instructor means by an id or a name."""
+        text = unicodedata.normalize("NFC", text)
+        if found := self.with_id(text):
+            return found
+        alike = [key for key in self.students if key.casefold() == text.casefold()]
+        if len(candidates := alike or self.with_name(text)) == 1:
+            return candidates[0]
+        if candidates:
+            raise InputError(f"{text!r} could be {listed(candidates)}. Give one of these ids.")
+        nearest = difflib.get_close_matches(text, self.students, n=1)
+        advice = f"Did you mean {nearest[0]}?" if nearest else "grades.csv has the ids."
+        raise InputError(f"There is no student {text!r}. {advice}")
+
+    def identify(self, people: Sequence[Person]) -> dict[Person, str]:
+        """Each one's student, if known. A name alone decides only where nobody shares it."""
+        found = {}
+        for person in people:
+            if known := next(filter(None, map(self.with_id, person.ids)), None):
+                found[person] = known
+        taken = set(found.values())
+        namesakes = Counter(name_key(person.name) for person in people if person.name)
+        for person in people:
+            if person not in found and namesakes[name_key(person.name)] == 1:
+                named = self.with_name(person.name)
+                is_free = len(named) == 1 and named[0] not in taken
+                # Two ids that differ are two people, unless one side has no lasting id.
+                if is_free and (person.goes_by_name or self._goes_by_name(named[0])):
+                    found[person] = named[0]
+        return found
+
+    def admit(self, people: Iterable[Person]) -> dict[Person, str]:
+        """Each one's student, who is added to the gradebook if new."""
+        distinct = list(dict.fromkeys(people))
+        found = self.identify(distinct)
+        names = Counter(person.name for person in distinct if person.goes_by_name)
+        for person in distinct:
+            if person not in found:
+                key = person.ids[0]
+                if person.goes_by_name:
+                    is_shared = names[person.name] > 1 or person.name in self.students
+                    key = f"{person.name} ({key})" if is_shared else person.name
+                self.save(Student(key, person.name))
+                found[person] = key
+            if person.goes_by_name:
+                self.alias(person.ids[0], found[person])
+        return found
+
+    def save(self, student: Student) -> None:
+        if self.students.get(student.id) != student:
+            self.students[student.id] = student
+            self._book.save_student(student)
+
+    def alias(self, key: str, student: str) -> None:
+        if self._aliases.get(key.casefold()) != student:
+            self._aliases[key.casefold()] = student
+            self._book.save_alias(key.casefold(), student)
+
+    def _goes_by_name(self, key: str) -> bool:
+        return name_key(key) == name_key(self.students[key].name)
+
+
+def enrol(book: Gradebook, roster: Sequence[Person]) -> None:
+    """Make this the roster. Those whom it drops keep their work and their grades."""
+    with book.transaction():
+        directory = Directory(book)
+        spelt = defaultdict(list)
+        for key in directory.students:
+            spelt[key.casefold()].append(key)
+        for person in roster:
+            # Work may have come in under several of a person's ids, or in other letter case.
+            keys = [key for own in person.ids for key in spelt.get(own.casefold(), [])]
+            for key in keys[1:]:
+                book.merge_students(keys[0], key)
+            if keys:
+                book.save_alias(person.ids[0].casefold(), keys[0])
+        directory = Directory(book)
+        found = directory.admit(roster)
+        for key in directory.students.keys() - set(found.values()):
+            directory.save(Student(key, directory.students[key].name))
+        for person, key in found.items():
+            directory.save(Student(key, person.name or directory.students[key].name, True))
+            for own in person.ids:
+                directory.alias(own, key)
+
+
+def name_key(name: str) -> str:
+    """Equal for `One, Student` and `student one`."""
+    if name.count(",") == 1:
+        name = " ".join(reversed(name.split(",")))
+    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name).casefold()))

@@ -1,0 +1,155 @@
+"""The command that grades a class."""
+
+import contextlib
+import dataclasses
+import functools
+import json
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from grader.cli import options
+from grader.text import counted
+
+if TYPE_CHECKING:
+    from grader.classroom.assignments import Assignment
+    from grader.classroom.folder import Classroom
+    from grader.classroom.grading import Grader
+    from grader.lms.downloads import Download
+
+class_dir = click.option(
+    "--class-dir",
+    type=Path,
+    metavar="DIR",
+    help="The class folder. By default the current one if it is one, else mlkata-class.",
+)
+assignment_name = click.option(
+    "--assignment", "name", metavar="NAME", help="Needed once a class has more than one."
+)
+
+
+@click.command()
+@click.argument("submissions", type=Path, required=False)
+@assignment_name
+@options.only
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="By default, one for each core.")
+@click.option("--no-sandbox", is_flag=True, help="Where there is none, run the code unconfined.")
+@options.as_json
+@class_dir
+@options.course
+def grade(
+    submissions: Path | None,
+    name: str | None,
+    only: str | None,
+    jobs: int | None,
+    no_sandbox: bool,
+    as_json: bool,
+    class_dir: Path | None,
+    course_path: Path | None,
+) -> None:
+    """Grade a folder of students, or an LMS's download.
+
+    Only what has changed is judged again. Without SUBMISSIONS, the work that the class already
+    holds is brought up to date.
+    """
+    from grader.classroom import choosing, folder, intake
+    from grader.judge.pool import core_count, grade_all
+    from grader.lms.downloads import open_download
+    from grader.sandbox.processes import require_confinement
+
+    place, workers = folder.class_folder(class_dir), jobs or core_count()
+    if submissions is None and not folder.is_class(place):
+        raise click.UsageError("Give SUBMISSIONS: a folder of students, or your LMS's zip.")
+    if not no_sandbox:
+        require_confinement()
+    with contextlib.ExitStack() as stack:
+        download = stack.enter_context(open_download(submissions, place)) if submissions else None
+        with folder.open_if_there(place) as found:
+            assignment = choosing.choose_assignment(
+                found, download, name, only, course_path, workers
+            )
+        if download:
+            intake.check_timestamps(download)
+        classroom = stack.enter_context(folder.open_class(place, create=True))
+        choosing.set_assignment(classroom, assignment)
+        news = _take_in(classroom, assignment, download) if download else []
+        grader = functools.partial(grade_all, workers=workers)
+        news.append(_judge(classroom, assignment, grader, no_sandbox))
+        _report(classroom, assignment, only, news, as_json)
+
+
+def _take_in(classroom: "Classroom", assignment: "Assignment", download: "Download") -> list[str]:
+    from grader.classroom.intake import take_in
+    from grader.reports.terminal import some
+
+    new = take_in(classroom.book, assignment.name, download)
+    source = f" from a {download.system} download" if download.system else ""
+    news = [f"Read {counted(len(download.hand_ins), 'hand-in')}{source}, {new} new."]
+    if download.unknown:
+        news.append(f"Not graded, as they name no student: {some(download.unknown)}.")
+    return news
+
+
+def _judge(
+    classroom: "Classroom", assignment: "Assignment", grader: "Grader", unconfined: bool
+) -> str:
+    from grader.classroom.grading import find_backlog, work_off
+
+    backlog = find_backlog(classroom, assignment, unconfined=unconfined)
+    count = len(backlog.items)
+    with (
+        contextlib.closing(work_off(classroom, backlog, grader)) as finished,
+        click.progressbar(
+            finished,
+            count,
+            label="Grading",
+            hidden=not (count and sys.stderr.isatty()),
+            show_pos=True,
+            file=sys.stderr,
+        ) as progress,
+    ):
+        for _ in progress:
+            pass
+    if count:
+        return f"Graded {counted(count, 'submission')} for {assignment.name}."
+    return f"Graded 0 submissions for {assignment.name}: every verdict is up to date."
+
+
+def _report(
+    classroom: "Classroom",
+    assignment: "Assignment",
+    only: str | None,
+    news: list[str],
+    as_json: bool,
+) -> None:
+    from grader.classroom.assignments import teaching_course
+    from grader.classroom.standings import standings
+    from grader.reports import terminal
+    from grader.reports.overview import overview
+    from grader.reports.refresh import moved_grades, refresh
+
+    summary = refresh(classroom, assignment)
+    news = [*news, *terminal.moves(moved_grades(classroom, summary)), *terminal.remarks(summary)]
+    news.append(f"Grades: {classroom.folder / 'grades.csv'}")
+    wanted = teaching_course(assignment.course).select(only) if only else []
+    if 0 < len(wanted) < len(assignment.points):
+        points = {item.id: assignment.points[item.id] for item in wanted}
+        assignment = dataclasses.replace(assignment, points=points)
+        summary = overview(assignment, standings(classroom.book, assignment))
+    if as_json:
+        rows = (item.to_json() for item in standings(classroom.book, assignment))
+        _print_json(assignment.name, rows)
+    else:
+        click.echo("\n".join(terminal.table(summary)))
+    click.echo("\n".join(news), err=as_json)
+
+
+def _print_json(assignment: str, students: Iterable[dict[str, Any]]) -> None:
+    """A student a line, so that a large class is never in memory at once."""
+    sys.stdout.write(f'{{"assignment": {json.dumps(assignment)}, "students": [')
+    for index, student in enumerate(students):
+        sys.stdout.write(f"{',' if index else ''}\n{json.dumps(student)}")
+    click.echo("\n]}")

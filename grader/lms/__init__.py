@@ -1,0 +1,1 @@
+"""The files of learning management systems: downloads of work, rosters and grade sheets."""

@@ -1,0 +1,116 @@
+"""Splits a folder or an LMS's download into hand-ins. Their files are read only when asked for."""
+
+import contextlib
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from grader.errors import InputError
+from grader.lms.names import Part, read_lms_names, read_plain_names, without_clash_marks
+from grader.lms.people import Person
+from grader.lms.trees import Archive, Folder, Tree
+from grader.submissions.uploads import MAX_BYTES, Upload
+from grader.text import one_line
+
+
+@dataclass(frozen=True, slots=True)
+class HandIn:
+    """One attempt of one person."""
+
+    person: Person
+    entries: tuple[tuple[str, str], ...]
+    """Its names in the download, each with the name that the student gave it."""
+    time: datetime | None
+    serial: int | None
+    marked_late: bool
+
+
+@dataclass(frozen=True)
+class Download:
+    path: Path
+    system: str | None
+    """Canvas, Moodle or Blackboard. None for a folder or a file for each student."""
+    hand_ins: list[HandIn]
+    unknown: list[str]
+    """The names that belong to nobody."""
+    tree: Tree
+
+    def read(self, hand_in: HandIn) -> Upload:
+        files: dict[str, bytes] = {}
+        others: list[str] = []
+        problems: list[str] = []
+        for entry in hand_in.entries:
+            upload = self.tree.upload(*entry)
+            if len(hand_in.entries) == 1:
+                return upload
+            for name, content in upload.files.items():
+                while files.setdefault(name, content) != content:
+                    name = f"copy of {name}"
+            others += upload.others
+            problems += upload.problems
+            if sum(map(len, files.values())) > MAX_BYTES:
+                return Upload({}, (), (f"The work is past the limit of {MAX_BYTES >> 20} MB.",))
+        return Upload(dict(sorted(files.items())), tuple(others), tuple(problems))
+
+    def timestamp(self, hand_in: HandIn) -> str:
+        """The timestamp.txt that a collecting tool put in a student's folder, as nbgrader does.
+
+        In an LMS's download, such a file could only be the student's own.
+        """
+        if self.system or not self.tree.is_folder(name := hand_in.entries[0][0]):
+            return ""
+        return self.tree.text(f"{name}/timestamp.txt").strip()
+
+
+@contextlib.contextmanager
+def open_download(path: Path, ignored: Path) -> Iterator[Download]:
+    """`ignored` is a folder that may lie among the students' and is none of them."""
+    advice = "Give a folder with a folder or a file for each student, or your LMS's zip."
+    if not path.exists():
+        raise InputError(f"{path} does not exist. {advice}")
+    with contextlib.ExitStack() as stack:
+        if path.is_dir():
+            tree: Tree = Folder(path, ignored.resolve())
+        else:
+            try:
+                tree = _unwrapped(Archive(stack.enter_context(zipfile.ZipFile(path))), path)
+            except (zipfile.BadZipFile, ValueError, NotImplementedError):
+                raise InputError(f"{path} is no folder and no whole zip. {advice}") from None
+        system, parts = read_lms_names(tree.names, tree.text) or (
+            None,
+            read_plain_names(tree.names, tree.is_folder),
+        )
+        if not parts:
+            raise InputError(f"{path} holds no work. {advice}")
+        unknown = [one_line(name) for name in tree.names if name not in parts]
+        yield Download(path, system, _hand_ins(parts, system), unknown, tree)
+
+
+def _unwrapped(archive: Archive, path: Path) -> Archive:
+    """Zipping a folder puts that folder around the students'."""
+    if len(archive.names) != 1 or not archive.is_folder(name := archive.names[0]):
+        return archive
+    if read_lms_names(archive.names, archive.text):
+        return archive
+    inner = archive.inside(name)
+    is_wrapper = name == path.stem or len(inner.names) > 1
+    return inner if is_wrapper or read_lms_names(inner.names, inner.text) else archive
+
+
+def _hand_ins(parts: dict[str, Part], system: str | None) -> list[HandIn]:
+    groups: dict[tuple[Person, datetime | None], list[str]] = defaultdict(list)
+    for name, part in parts.items():
+        groups[part.person, part.time].append(name)
+    hand_ins = []
+    for (person, time), names in groups.items():
+        own = [parts[name] for name in names]
+        names = [name for name in names if parts[name].file is not None]
+        files = [part.file for part in own if part.file is not None]
+        files = without_clash_marks(files) if system == "Canvas" else files
+        serial = max((part.serial for part in own if part.serial), default=None)
+        late = any(part.marked_late for part in own)
+        hand_ins.append(HandIn(person, tuple(zip(names, files, strict=True)), time, serial, late))
+    return hand_ins

@@ -1,0 +1,143 @@
+"""Reads who handed in what from the names at the top of a download."""
+
+import contextlib
+import os
+import re
+import statistics
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from grader.errors import InputError
+from grader.lms.people import Person, clean
+from grader.text import listed
+
+_MOODLE = re.compile(r"(.*?)_(\d+)_assignsubmission_[a-z]+(?:_(.*))?", re.DOTALL)
+_BLACKBOARD = re.compile(r"(.+?_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)", re.DOTALL)
+_RECEIPT = re.compile(r"\A[^:\n]*: *(.*) \((.+)\)\s*$", re.MULTILINE)
+_CANVAS = re.compile(r"_(?=(LATE_)?([1-9]\d{0,17})_(?:([1-9]\d{0,17})_(.+)|((?:text|link).html)$))")
+_ANONYMOUS = re.compile(r"(LATE_)?anon_(LATE_)?([A-Za-z0-9]{5})_(?:(\d{1,18})_(.+)|(\w+\.html))")
+_CLASH = re.compile(r"-(\d{1,2}|[0-9a-f]{8}-[0-9a-f-]{27})(?=\.\w+$)")
+_EXTENSION = re.compile(r"(\.(py|ipynb|tar))?\.\w{1,6}$", re.IGNORECASE)
+_PAPERWORK = re.compile(
+    r"(?!.*\.(py|ipynb)\.).*\.(csv|tsv|xlsx?|md|toml|json|txt|ini|db|log)|readme|license|makefile",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A file or folder at the top of a download, as a part of somebody's attempt."""
+
+    person: Person
+    file: str | None
+    """The name that the student gave it. None for a receipt."""
+    time: datetime | None = None
+    serial: int | None = None
+    marked_late: bool = False
+
+
+def read_lms_names(
+    names: Sequence[str], read_text: Callable[[str], str]
+) -> tuple[str, dict[str, Part]] | None:
+    """The system that names at least half of the files so, and the names that it explains."""
+    readers = {
+        "Moodle": _moodle,
+        "Blackboard": lambda names: _blackboard(names, read_text),
+        "Canvas": _canvas,
+    }
+    for system, reader in readers.items():
+        parts = reader(names)
+        others = [name for name in names if name not in parts and not _PAPERWORK.fullmatch(name)]
+        if parts and len(parts) >= len(others):
+            return system, parts
+    return None
+
+
+def read_plain_names(names: Sequence[str], is_folder: Callable[[str], bool]) -> dict[str, Part]:
+    """A folder or a file for each student, named after them."""
+    parts = {}
+    for name in names:
+        if is_folder(name):
+            parts[name] = Part(Person((clean(name) or repr(name),)), "")
+        elif not _PAPERWORK.fullmatch(name):
+            parts[name] = Part(Person((clean(_EXTENSION.sub("", name)) or repr(name),)), name)
+    return parts
+
+
+def _moodle(names: Sequence[str]) -> dict[str, Part]:
+    parts = {}
+    for name in names:
+        if match := _MOODLE.fullmatch(name):
+            key = f"Participant {match[2]}"
+            person = Person((key,), clean(match[1]) or key, goes_by_name=True)
+            parts[name] = Part(person, match[3] or "")
+    return parts
+
+
+def _blackboard(names: Sequence[str], read_text: Callable[[str], str]) -> dict[str, Part]:
+    """A title and a username may both hold underscores. The receipts tell where they part."""
+    matches = [match for name in names if (match := _BLACKBOARD.fullmatch(name))]
+    people: dict[str, Person] = {}
+    titles = set()
+    for match in matches:
+        receipt = _RECEIPT.match(read_text(match[0])) if match[3] is None else None
+        if receipt and match[1].endswith(f"_{receipt[2]}"):
+            people[match[1]] = Person((clean(receipt[2]),), clean(receipt[1]))
+            titles.add(match[1].removesuffix(f"_{receipt[2]}"))
+    if len(titles) > 1:
+        raise InputError(f"This mixes {listed(sorted(titles)[:3])}. Grade each download by itself.")
+    shared = os.path.commonprefix([match[1] for match in matches]).rpartition("_")[0]
+    title = titles.pop() if titles else shared
+    parts = {}
+    for match in matches:
+        person = people.get(match[1]) or Person((clean(match[1].removeprefix(f"{title}_")),))
+        with contextlib.suppress(ValueError):
+            time = datetime(*map(int, match[2].split("-")))  # type: ignore[arg-type]
+            parts[match[0]] = Part(person, match[3], time)
+    return parts
+
+
+def _canvas(names: Sequence[str]) -> dict[str, Part]:
+    """Names of people and of files may hold numbers too, so the clear cases settle the others."""
+    readings = {name: found for name in names if (found := _canvas_readings(name))}
+    clear = [found[0] for found in readings.values() if len(found) == 1]
+    people = {part.person for part in clear}
+    numbered = [_digits(part) for part in clear if part.serial]
+    usual = [statistics.median(column) for column in zip(*numbered, strict=True)]
+
+    def oddness(part: Part) -> tuple[bool, bool, float]:
+        digits = _digits(part)
+        distance = sum(abs(a - b) for a, b in zip(digits, usual, strict=False))
+        return not part.marked_late, part.person not in people, distance if usual else -sum(digits)
+
+    parts = {name: min(found, key=oddness) for name, found in readings.items()}
+    people = {part.person for part in parts.values()}
+    # With one number under two names, it is a year or the like, and no user's id.
+    return parts if len(people) == len({person.ids for person in people}) else {}
+
+
+def _canvas_readings(name: str) -> list[Part]:
+    if match := _ANONYMOUS.fullmatch(name):
+        person, late = Person((f"anon_{match[3]}",)), bool(match[1] or match[2])
+        return [Part(person, match[5] or match[6], None, int(match[4] or 0) or None, late)]
+    return [
+        Part(
+            Person((match[2],), clean(name[: match.start()])),
+            match[4] or match[5],
+            serial=int(match[3]) if match[3] else None,
+            marked_late=bool(match[1]),
+        )
+        for match in _CANVAS.finditer(name)
+        if not name[: match.start()].endswith("_LATE")
+    ]
+
+
+def _digits(part: Part) -> tuple[int, int]:
+    return len(part.person.ids[0]), len(str(part.serial))
+
+
+def without_clash_marks(files: Sequence[str]) -> list[str]:
+    """Canvas turns a second utils.py into utils-1.py, which `import utils` would not find."""
+    plain = [_CLASH.sub("", file) for file in files]
+    return [new if plain.count(new) == 1 else old for old, new in zip(files, plain, strict=True)]

@@ -1,0 +1,82 @@
+"""What a class's standings add up to, with only a few words in memory for each student."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from grader.classroom.assignments import Assignment
+from grader.classroom.standings import Standing
+from grader.results import Verdict
+
+_NAMED = 12
+
+
+class Row(NamedTuple):
+    student: str
+    name: str
+    grade: str
+    notes: str
+    enrolled: bool
+
+
+@dataclass(slots=True)
+class Group:
+    """Students whose answers have something in common."""
+
+    example: Verdict
+    count: int = 0
+    students: list[str] = field(default_factory=list)
+    """The first few."""
+
+
+@dataclass
+class Overview:
+    assignment: Assignment
+    rows: list[Row] = field(default_factory=list)
+    scores: list[float] = field(default_factory=list)
+    """The grades that stand."""
+    statuses: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    mistakes: dict[tuple[str, str], Group] = field(default_factory=dict)
+    """By exercise and mistake."""
+    unexplained: dict[tuple[str, str], Group] = field(default_factory=dict)
+    """By exercise and behaviour."""
+    reviews: list[tuple[str, list[str], str]] = field(default_factory=list)
+    """A student, what waits, and why."""
+
+    def with_grade(self, grade: str) -> list[str]:
+        return [row.student for row in self.rows if row.grade == grade]
+
+
+def overview(assignment: Assignment, standings: Iterable[Standing]) -> Overview:
+    summary = Overview(assignment)
+    for standing in standings:
+        student, grade = standing.student, standing.grade
+        notes = "; ".join(standing.notes)
+        summary.rows.append(Row(student.id, student.name, grade, notes, student.enrolled))
+        if grade == "pending":
+            summary.reviews += _reviews(standing)
+        elif grade not in ("missing", "excused"):
+            summary.scores.append(standing.score)
+        if standing.attempt is None:
+            continue
+        for line in standing.lines:
+            verdict, status = line.verdict, line.status
+            summary.statuses[line.id][status] += 1
+            if status in ("passed", "todo") or verdict.status in ("passed", "todo", "review"):
+                continue
+            groups = summary.mistakes if verdict.mistake else summary.unexplained
+            key = line.id, verdict.mistake or verdict.behaviour or verdict.message.split("\n")[0]
+            group = groups.get(key) or groups.setdefault(key, Group(verdict))
+            group.count += 1
+            group.students += [student.id] * (group.count <= _NAMED)
+    return summary
+
+
+def _reviews(standing: Standing) -> list[tuple[str, list[str], str]]:
+    reasons = {line.id: line.verdict.detail or line.verdict.message for line in standing.lines}
+    late = "The LMS marks it late and gives no time. Set one with `mlkata adjust --handed-in`."
+    by_reason = defaultdict(list)
+    for what in standing.waiting:
+        by_reason[reasons.get(what, late)].append(what)
+    return [(standing.student.id, what, reason) for reason, what in by_reason.items()]

@@ -1,0 +1,68 @@
+import stat
+
+import pytest
+
+WRONG_GINI = "def gini(labels):\n    return 0.125\n"
+
+
+def test_a_folder_of_students_is_graded(tmp_path, mlkata, grade, solution, write_files, read_csv):
+    right = solution("entropy,gini")
+    files = {
+        "student001/any name.py": right,
+        "student002.py": solution("entropy") + WRONG_GINI,
+        "student003.pdf": b"%PDF-1.7",
+        "=1+1, <b>/trees.py": solution("gini"),
+        "README.md": "Not a student.",
+        ".DS_Store": "",
+    }
+    students, said = grade(write_files(tmp_path / "hw1", files))
+    assert {key: (item["score"], item["pending"]) for key, item in students.items()} == {
+        "student001": (2, 0),
+        "student002": (1, 0),
+        "student003": (0, 2),
+        "=1+1, <b>": (1, 0),
+    }
+    assert [item["status"] for item in students["student002"]["results"]] == ["passed", "failed"]
+    assert "README.md" in said and "student003.pdf" in said
+    rows = read_csv(tmp_path / "mlkata-class/grades.csv")
+    assert {key: row["hw1"] for key, row in rows.items()} == {
+        "student001": "2",
+        "student002": "1",
+        "student003": "pending",
+        "'=1+1, <b>": "1",
+    }
+    assert stat.S_IMODE((tmp_path / "mlkata-class").stat().st_mode) == 0o700
+
+    table = mlkata("grade", "../hw1", cwd=tmp_path / "mlkata-class")
+    assert "Graded 0 submissions" in table.stdout and table.stderr == ""
+    assert ["student002", "1"] in [line.split() for line in table.stdout.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["nowhere"], "does not exist"),
+        (["empty"], "holds no work"),
+        (["work/student001.py"], "no whole zip"),
+        (["work", "--only", "entropi"], "Did you mean entropy"),
+        (["work", "--assignment", "../up"], "cannot name a file"),
+        (["idle"], "Nobody"),
+        ([], "Give SUBMISSIONS"),
+    ],
+)
+def test_bad_input_changes_nothing(tmp_path, mlkata, write_files, args, cause):
+    write_files(tmp_path, {"work/student001.py": WRONG_GINI, "idle/student001.py": "x = 1\n"})
+    (tmp_path / "empty").mkdir()
+    done = mlkata("grade", *args)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert cause in done.stderr
+    assert not (tmp_path / "mlkata-class").exists()
+
+
+def test_unconfined_grading_needs_the_flag(tmp_path, mlkata, grade, solution, write_files):
+    write_files(tmp_path, {"work/student001.py": solution("gini")})
+    no_sandbox = {"MLKATA_SANDBOX": "spawned"}
+    refused = mlkata("grade", "work", env=no_sandbox)
+    assert refused.returncode == 2 and "--no-sandbox" in refused.stderr
+    assert not (tmp_path / "mlkata-class").exists()
+    assert grade("work", "--no-sandbox", env=no_sandbox)[0]["student001"]["score"] == 1
