@@ -57,6 +57,11 @@ class Batch:
     rule: Rule | None = None
     tolerance: float = TOLERANCE
 
+    def shaped(self, got: Any, case: Case) -> Any:
+        """The result as a rule reads it."""
+        is_free_form = getattr(getattr(self.rule, "func", self.rule), "is_free_form", False)
+        return got if is_free_form else conform(got, case.want)
+
     def hold(self, got: Any, case: Case) -> None:
         """Raise AssertionError if the result is wrong. Any other error is the rule's own fault."""
         if got is None and case.want is not None:
@@ -65,8 +70,7 @@ class Batch:
         if self.rule is None:
             expect(got, case.want, tolerance=self.tolerance)
             return
-        is_free_form = getattr(getattr(self.rule, "func", self.rule), "is_free_form", False)
-        shaped = got if is_free_form else conform(got, case.want)
+        shaped = self.shaped(got, case)
         try:
             with np.errstate(all="ignore"):
                 self.rule(shaped, case.want, *case.args)

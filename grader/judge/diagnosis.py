@@ -2,13 +2,15 @@
 
 import contextlib
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
 
 from grader.checks.comparison import TOLERANCE, is_same
 from grader.checks.plans import Plan
 from grader.course import Exercise
 from grader.course.mistakes import Mistake, known_mistakes
-from grader.judge.attempt import Attempt
+from grader.judge.attempt import Attempt, Trial
 from grader.judge.runtime import Runtime
 from grader.sandbox.budget import Budget, Stopped
 from grader.sandbox.processes import Launcher
@@ -40,9 +42,11 @@ class Diagnoser:
             return None
         # Code that only ever raises behaves like any other that does, so its words must match too.
         only_raises = all(trial.outcome.raised for trial in trials)
-        for mistake, outcomes in self._known[exercise.id]:
-            if all(_alike(item.outcome, outcomes[id(item.case)], only_raises) for item in trials):
-                return Diagnosis(mistake.name, mistake.says)
+        # The same results are the better evidence, so every mistake is tried for those first.
+        for same in (_is_same, _is_as_good):
+            for mistake, outcomes in self._known[exercise.id]:
+                if all(_alike(item, outcomes[id(item.case)], same, only_raises) for item in trials):
+                    return Diagnosis(mistake.name, mistake.says)
         return None
 
     def _run_mistakes(
@@ -64,7 +68,10 @@ class Diagnoser:
         return known
 
 
-def _alike(mine: Outcome, theirs: Outcome, word_for_word: bool) -> bool:
+def _alike(
+    trial: Trial, theirs: Outcome, same: Callable[[Trial, Any, Any], bool], word_for_word: bool
+) -> bool:
+    mine = trial.outcome
     if mine.raised and theirs.raised:
         same_words = mine.raised.text == theirs.raised.text
         return mine.raised.kind == theirs.raised.kind and (same_words or not word_for_word)
@@ -74,4 +81,21 @@ def _alike(mine: Outcome, theirs: Outcome, word_for_word: bool) -> bool:
         got, wrong = unpack(mine.value), unpack(theirs.value)
     except NotPlain:
         return False
+    return same(trial, got, wrong)
+
+
+def _is_same(trial: Trial, got: Any, wrong: Any) -> bool:
     return is_same(got, wrong, TOLERANCE)
+
+
+def _is_as_good(trial: Trial, got: Any, wrong: Any) -> bool:
+    """Whether the two differ only as right answers may: by a tie-break, a guard, a solver."""
+    assert trial.batch and trial.case
+    if _is_same(trial, got, wrong):
+        return True
+    try:
+        for one, other in ((got, wrong), (wrong, got)):
+            trial.batch.hold(one, replace(trial.case, want=trial.batch.shaped(other, trial.case)))
+    except Exception:  # A rule counts on a well-formed `want`, which neither of these need be.
+        return False
+    return True
