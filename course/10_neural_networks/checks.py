@@ -1,6 +1,5 @@
 """Hidden checks for the chapter on neural networks."""
 
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from grader.checks import public
 
 from ..reference import neural_networks
-from .rules import computes_xor, error_after, one_more_epoch
+from .rules import computes_xor, error_at_age, one_more_epoch
 
 
 def normal(rng, *shape):
@@ -152,8 +151,8 @@ def test_train_network(student):
 
 
 def early_stopping_cases(rng):
-    def case(errors, patience, max_epochs, model=0):
-        return model, one_more_epoch, partial(error_after, errors), patience, max_epochs
+    def case(errors, patience, max_epochs, age=0):
+        return {"age": age, "errors": errors}, one_more_epoch, error_at_age, patience, max_epochs
 
     yield public(*case([0.9, 0.5, 0.6, 0.4, 0.4, 0.7, 0.1], 2, 6))
     yield public(*case([0.9, 0.8, 0.7, 0.6, 0.5], 1, 3))
@@ -163,11 +162,11 @@ def early_stopping_cases(rng):
     yield case([0.5, 0.0, 0.1, 0.0], 2, 5)
     yield case([0.9, 0.2, 0.8, 0.7, 0.6, 0.1], 3, 5)  # falling, but not below the best
     yield case([7.0, 5.0, 6.0], 4, 2)
-    yield case([0.1, 0.1, 0.6, 0.4, 0.5], 1, 4, model=2)
+    yield case([0.1, 0.1, 0.6, 0.4, 0.5], 1, 4, age=2)
     for length in range(3, 15):
         errors = (rng.integers(0, 5, length) + np.arange(length, 0, -1)) / 20
-        patience, max_epochs, model = rng.integers([1, 2, 0], [4, length, 3]).tolist()
-        yield case(errors.tolist(), patience, max_epochs, model)
+        patience, max_epochs, age = rng.integers([1, 2, 0], [4, length, 3]).tolist()
+        yield case(errors.tolist(), patience, max_epochs, age)
 
 
 def test_early_stopping(student):
@@ -298,10 +297,8 @@ def hopfield_cases(rng):
     yield case("0", "1")
     yield case("10", "11", "10")  # all weights are 0
     yield case("1010", "1010", "1100")
-    fixed = np.random.default_rng(0)
-    for _ in range(4):  # crowded memories, which take several sweeps to settle
-        yield fixed.choice([-1, 1], (4, 9)), fixed.choice([-1, 1], 9)
-    for d in range(3, 18):
+    yield case("000", "110", "110", "101")  # one sweep is not enough
+    for d in range(3, 19):
         yield rng.choice([-1, 1], (1 + d // 4, d)), rng.choice([-1, 1], d)
 
 
@@ -330,6 +327,7 @@ def rbm_update_cases(rng):
     blank = np.zeros((2, 1)), np.zeros(2), np.zeros(1)
     yield public(blank, np.array([[1.0, 0.0]]), np.array([[0.3]]), 1.0)
     yield public(*case(3, 3, 2, binary=True))
+    yield (np.ones((1, 1)), np.zeros(1), -np.ones(1)), np.ones((1, 1)), np.array([[0.5]]), 1.0
     yield case(1, 1, 1, binary=True)
     yield case(2, 2, 2, binary=False)
     for k in range(17):

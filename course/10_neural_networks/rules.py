@@ -36,10 +36,10 @@ def computes_xor(got, want, off, on):
 
 
 def one_more_epoch(model):
-    """A stand-in for training, where a model is the number of epochs that it has had."""
-    return model + 1
+    """A stand-in for training. A model is its age in epochs, with its error at every age."""
+    return {**model, "age": model["age"] + 1}
 
 
-def error_after(errors, model):
-    """A stand-in for validation: the model's entry in a list of errors, or else the last."""
-    return errors[min(model, len(errors) - 1)]
+def error_at_age(model):
+    """A stand-in for validation. Past the end of its list, a model's error stays as it is."""
+    return model["errors"][: model["age"] + 1][-1]

@@ -187,6 +187,8 @@ def smo_step_cases(rng):
     yield np.array([0.25, 0.25]), 0.5, 0, 1, alike, line(1, 2), 1.0  # j ends at 0
     yield np.array([0.25, 0.25]), 0.5, 0, 1, alike, line(2, 1), 1.0  # i ends at 0
     yield np.array([0.25, 0.25]), 0.5, 0, 1, alike, line(1, 2), 0.5  # one at each bound
+    yield np.ones(2), 0.5, 0, 1, opposite, line(1, 0.5), 1.0  # only the bias moves
+    yield np.zeros(2), 0.5, 0, 1, opposite, line(1, 0.5), 16.0  # eta is small
     yield np.zeros(2), 0.5, 0, 1, opposite, line(2, 2), 1.0  # eta is 0
     yield np.array([0.25, 0.5]), 0.5, 1, 0, alike, line(2, 2), 1.0  # and so is the slope
     for k in range(18):
