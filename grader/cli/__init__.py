@@ -15,6 +15,9 @@ _COMMANDS = {
     "start": "learner",
     "check": "learner",
     "list": "learner",
+    "hint": "learner",
+    "solution": "learner",
+    "reset": "learner",
 
     "grade": "grade",
 
@@ -35,11 +38,19 @@ class _Commands(click.Group):
         return next(command for command in commands if command.name == cmd_name)
 
 
-@click.group(cls=_Commands)
+@click.group(cls=_Commands, invoke_without_command=True)
 @click.option("--course", type=Path, metavar="PATH", help="Use this course, not the bundled one.")
 @click.version_option(package_name="mlkata")
-def cli(course: Path | None) -> None:
-    """A course in classical machine learning that grades itself."""
+@click.pass_context
+def cli(context: click.Context, course: Path | None) -> None:
+    """A course in classical machine learning that grades itself.
+
+    With no command, in a workspace, it shows the next exercise and checks each save.
+    """
+    if context.invoked_subcommand is None:
+        from grader.cli.learner import learn
+
+        learn(context, course)
 
 
 def main() -> None:

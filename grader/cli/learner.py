@@ -1,8 +1,8 @@
 """The learner's commands."""
 
-import contextlib
-import itertools
-import sys
+import json
+import os
+import shlex
 from pathlib import Path
 
 import click
@@ -10,50 +10,67 @@ import click
 from grader.cli import options
 from grader.errors import InputError
 from grader.learner import workspace
-from grader.text import counted
+from grader.text import counted, one_line
+
+_id = click.argument("name", metavar="ID")
+
+
+def learn(context: click.Context, course_path: Path | None) -> None:
+    """The bare command: the loop in a workspace, and the help anywhere else."""
+    if (root := workspace.find_workspace(Path.cwd())) is None:
+        click.echo(f"{context.get_help()}\n\nNew here? `mlkata start DIR` makes a workspace.")
+        return
+    from grader.learner.loop import Loop
+    from grader.learner.session import open_session
+
+    with open_session(root, None, course_path) as session:
+        Loop(session, root).run()
 
 
 @click.command()
 @click.argument("directory", type=Path, metavar="DIR")
+@click.option("--notebooks", is_flag=True, help="A notebook a chapter, in place of .py files.")
 @options.course
-def start(directory: Path, course_path: Path | None) -> None:
-    """Make a workspace with lessons and stubs."""
+def start(directory: Path, notebooks: bool, course_path: Path | None) -> None:
+    """Make a workspace with lessons and stubs, or add what is new."""
     course, _ = workspace.course_at(directory, course_path)
-    states = list(workspace.start(directory, course).values())
-    written = states.count("missing") + states.count("outdated")
-    click.echo(f"Wrote {counted(written, 'file')} to {directory}. Run `mlkata check` in there.")
+    written = workspace.start(directory, course, notebooks)
+    place = one_line(shlex.quote(str(directory)))
+    click.echo(f"Wrote {counted(len(written), 'file')} to {place}. To begin:\n\n    cd {place}")
+    click.echo("    jupyter lab" if notebooks else "    mlkata")
 
 
 @click.command()
 @click.argument("path", type=Path, default=".")
 @options.only
+@click.option("--watch", is_flag=True, help="Check again at each save, until Ctrl-C.")
 @options.as_json
 @options.course
-def check(path: Path, only: str | None, as_json: bool, course_path: Path | None) -> int:
+def check(
+    path: Path, only: str | None, watch: bool, as_json: bool, course_path: Path | None
+) -> int:
     """Check your answers in a folder, .py, .ipynb or .zip."""
-    from grader.judge.own_work import own_judge
-    from grader.learner.terminal import print_result
-    from grader.submissions import read_path
+    from grader.learner import terminal
+    from grader.learner.session import open_session
 
-    course, counted_here = workspace.course_at(path, course_path)
-    exercises = course.select(counted_here if only is None else only)
-    upload = read_path(path)
-    if path.is_dir() and not (upload.files or upload.problems):
-        raise InputError(f"{path} holds no .py file or notebook. `mlkata start DIR` makes some.")
-    with contextlib.redirect_stdout(sys.stderr), own_judge(course) as judge:
-        result = judge.grade(upload, exercises)
-    if as_json:
-        options.print_json(result.to_json())
-    else:
-        print_result(result)
-    return 0 if result.all_passed else 1
+    with open_session(path, only, course_path) as session:
+        for changed in session.watch(path) if watch else [session.check(session.exercises)]:
+            if as_json and watch:
+                click.echo(json.dumps(session.result.to_json()))
+            elif as_json:
+                options.print_json(session.result.to_json())
+            else:
+                terminal.print_marks(changed)
+                click.secho(f"\n{terminal.total(session.result)}", bold=True)
+                click.echo("Waiting for a save. Ctrl-C ends.\n\n" * watch, nl=False)
+    return 0 if session.result.all_passed else 1
 
 
 @click.command("list")
 @options.as_json
 @options.course
 def list_exercises(as_json: bool, course_path: Path | None) -> None:
-    """List the exercises, by chapter."""
+    """List the exercises, with your progress by chapter."""
     course, counted_here = workspace.course_at(Path.cwd(), course_path)
     exercises = course.select(counted_here)
     if as_json:
@@ -69,7 +86,63 @@ def list_exercises(as_json: bool, course_path: Path | None) -> None:
             ]
         )
         return
-    for chapter, own in itertools.groupby(exercises, lambda item: item.chapter):
-        click.secho(chapter.name, bold=True)
-        for item in own:
-            click.echo(f"    {item.id:36} {item.kind:11} {item.points:g}")
+    from grader.learner.progress import standings
+    from grader.learner.terminal import print_chapters
+
+    found = standings(workspace.find_workspace(Path.cwd()), exercises)
+    print_chapters(exercises, found)
+    if "edited" in found.values():
+        click.echo("\nedited: not checked as it is now. `mlkata check` does that.")
+
+
+@click.command()
+@_id
+@options.course
+def hint(name: str, course_path: Path | None) -> None:
+    """Give a hint, one step further each time."""
+    from grader.learner.progress import Progress
+    from grader.learner.terminal import print_hints
+
+    exercise = workspace.course_at(Path.cwd(), course_path)[0].exercise(name)
+    progress = Progress(root := workspace.find_workspace(Path.cwd()))
+    progress.take_hint(exercise)
+    print_hints(exercise, progress.hints_taken(exercise))
+    if root is None and len(exercise.hints) > 1:
+        click.echo("A workspace gives the further ones. `mlkata start .` makes this folder one.")
+
+
+@click.command()
+@_id
+@click.option("--yes", is_flag=True, help="Do not ask, though the exercise has not passed.")
+@options.course
+def solution(name: str, yes: bool, course_path: Path | None) -> int:
+    """Show the worked solution."""
+    from grader.course.handouts import exercise_text
+    from grader.learner.progress import standings
+
+    course, _ = workspace.course_at(Path.cwd(), course_path)
+    exercise = course.exercise(name)
+    if course.reference is None:
+        raise InputError(f"An assignment holds no solutions. Try `mlkata hint {name}`.")
+    has_passed = standings(workspace.find_workspace(Path.cwd()), [exercise]).get(name) == "passed"
+    question = f"You have not passed {name} yet. Show its solution?"
+    if not (yes or has_passed or click.confirm(question, err=True)):
+        return 1
+    click.echo(exercise_text(exercise, solved=True), nl=False)
+    return 0
+
+
+@click.command()
+@_id
+@options.course
+def reset(name: str, course_path: Path | None) -> None:
+    """Put an exercise's stub back, and keep a copy of your answer."""
+    from grader.learner import editing
+
+    exercise = workspace.course_at(Path.cwd(), course_path)[0].exercise(name)
+    if (root := workspace.find_workspace(Path.cwd())) is None:
+        raise InputError("This is no workspace. Run `mlkata reset` in the one that you started.")
+    copies = editing.reset(root, exercise)
+    click.echo(f"{name} is a stub again." if copies else f"There is no answer to {name} to reset.")
+    for copy in copies:
+        click.echo(f"The file as it was: {one_line(os.path.relpath(copy))}")

@@ -1,42 +1,83 @@
-"""Shows verdicts in a terminal. Plain text: importing rich would slow every check."""
+"""Shows verdicts, hints and progress in a terminal. Plain text: rich would slow every check."""
 
 import itertools
+import os
 import shutil
 import textwrap
+from collections.abc import Mapping, Sequence
 
 import click
 
+from grader.course import Exercise
 from grader.results import Mark, Result
 from grader.text import counted
 
-_COLOURS = {"passed": "green", "todo": None, "review": "yellow"}
+_COLOURS = {"passed": "green", "todo": None, "review": "yellow", "edited": "yellow"}
 _INDENT = " " * 4
 
 
-def print_result(result: Result) -> None:
+def print_marks(result: Result) -> None:
     for is_todo, group in itertools.groupby(result.marks, lambda m: m.verdict.status == "todo"):
         marks = list(group)
         if is_todo and len(marks) > 3:
-            click.echo(f"{'todo':8} {marks[0].id} and {len(marks) - 1} more")
+            click.echo(f"{_status('todo')} {marks[0].id} and {len(marks) - 1} more")
         else:
             for mark in marks:
-                _print_mark(mark)
+                print_mark(mark)
+
+
+def print_mark(mark: Mark) -> None:
+    verdict = mark.verdict
+    click.echo(f"{_status(verdict.status)} {mark.id}  {mark.score:g}/{mark.max_score:g}")
+    print_indented(verdict.message)
+    if verdict.message and verdict.status not in ("passed", "todo"):
+        click.echo()
+
+
+def total(result: Result) -> str:
     passed = sum(mark.verdict.status == "passed" for mark in result.marks)
     pending = f" {result.pending} pending review." if result.pending else ""
-    click.secho(
-        f"\n{passed} of {counted(len(result.marks), 'exercise')} passed: "
-        f"{result.score:g} of {result.max_score:g} points.{pending}",
-        bold=True,
+    return (
+        f"{passed} of {counted(len(result.marks), 'exercise')} passed: "
+        f"{result.score:g} of {result.max_score:g} points.{pending}"
     )
 
 
-def _print_mark(mark: Mark) -> None:
-    verdict = mark.verdict
-    status = click.style(f"{verdict.status:8}", fg=_COLOURS.get(verdict.status, "red"), bold=True)
-    click.echo(f"{status} {mark.id}  {mark.score:g}/{mark.max_score:g}")
-    width = min(shutil.get_terminal_size().columns, 100)
-    for line in verdict.message.splitlines():
-        hanging = _INDENT * (3 if line.startswith(" ") else 1)
-        click.echo(textwrap.fill(line, width, initial_indent=_INDENT, subsequent_indent=hanging))
-    if verdict.message and verdict.status not in ("passed", "todo"):
-        click.echo()
+def print_indented(text: str) -> None:
+    for line in text.splitlines():
+        click.echo(_filled(line, _INDENT, _INDENT * (3 if line.startswith(" ") else 1)))
+
+
+def print_hints(exercise: Exercise, taken: int) -> None:
+    if not exercise.hints:
+        click.echo(f"{exercise.id} has no hints.")
+    for number, hint in enumerate(exercise.hints[:taken], 1):
+        label = f"Hint {number} of {len(exercise.hints)}: "
+        click.echo(_filled(" ".join(hint.split()), label, " " * len(label)))
+
+
+def print_chapters(
+    exercises: Sequence[Exercise], standings: Mapping[str, str], current: Exercise | None = None
+) -> None:
+    """Progress by chapter. With a `current` exercise, only its own chapter is spelt out."""
+    for chapter, group in itertools.groupby(exercises, lambda item: item.chapter):
+        own = list(group)
+        passed = sum(standings.get(item.id) == "passed" for item in own)
+        count = f"{passed} of {len(own)} passed" if standings else counted(len(own), "exercise")
+        click.echo(f"{click.style(f'{chapter.name:24}', bold=True)} {count}")
+        for item in own if current is None or current in own else ():
+            pointer = "  > " if item == current else _INDENT
+            status = f"{_status(standings[item.id])} " if standings else ""
+            click.echo(f"{pointer}{status}{item.id:36} {item.kind:11} {item.points:g}")
+
+
+def _status(status: str) -> str:
+    colour = None if os.environ.get("NO_COLOR") else _COLOURS.get(status, "red")
+    return click.style(f"{status:8}", fg=colour, bold=status != "todo")
+
+
+def _filled(line: str, first: str, hanging: str) -> str:
+    width = min(max(shutil.get_terminal_size().columns, 40), 100)
+    return textwrap.fill(
+        line, width, initial_indent=first, subsequent_indent=hanging, break_on_hyphens=False
+    )

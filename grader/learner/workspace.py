@@ -5,7 +5,6 @@ from pathlib import Path
 import msgspec
 
 from grader.course import Course, load_course
-from grader.course.generated import State, write_generated
 from grader.course.model import bundled_course
 from grader.course.settings import read_toml
 from grader.errors import InputError
@@ -13,6 +12,8 @@ from grader.files import write_whole
 
 MARKER = "mlkata.toml"
 FORMAT = 1
+RECORDS = ".mlkata"
+"""The folder for progress and for copies. It is hidden, so nothing in it counts as an answer."""
 
 
 class Marker(msgspec.Struct, omit_defaults=True):
@@ -43,16 +44,30 @@ def course_at(path: Path, chosen: Path | None) -> tuple[Course, tuple[str, ...] 
     return load_course(workspace / marker.course if marker.course else None), marker.only
 
 
-def start(workspace: Path, course: Course) -> dict[Path, State]:
-    """Make a workspace, or add what is new to one. A file that was edited is left alone."""
+def start(workspace: Path, course: Course, notebooks: bool = False) -> list[Path]:
+    """Make a workspace, or add what is new to one. Returns the files that it wrote to."""
+    from grader.course.generated import write_generated
     from grader.course.handouts import chapter_files
+    from grader.learner.editing import add_missing_stubs
+    from grader.learner.notebooks import chapter_notebooks, notebook_path
 
     if workspace.exists() and not workspace.is_dir():
         raise InputError(f"{workspace} is a file. Name a new folder.")
     if course.reference is None:
         raise InputError(f"{course.folder} is a release, which holds its stubs already.")
-    files = chapter_files(course.exercises, solved=False)
+    exercises = course.exercises
     if not (workspace / MARKER).exists():
         place = None if course.folder == bundled_course() else str(course.folder)
         write_whole(workspace / MARKER, msgspec.toml.encode(Marker(FORMAT, place)))
-    return write_generated(workspace, files)
+    had_notebooks = any((workspace / notebook_path(item)).exists() for item in course.chapters)
+    lessons = [workspace / item.folder.name / "lesson.md" for item in course.chapters]
+    written = []
+    if any(map(Path.exists, lessons)) or not (notebooks or had_notebooks):
+        states = write_generated(workspace, chapter_files(exercises, solved=False))
+        written += [path for path, state in states.items() if state in ("missing", "outdated")]
+    if notebooks or had_notebooks:
+        for name, text in chapter_notebooks(exercises).items():
+            if not (workspace / name).exists():
+                write_whole(workspace / name, text.encode())
+                written.append(workspace / name)
+    return written + add_missing_stubs(workspace, exercises)

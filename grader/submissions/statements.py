@@ -33,6 +33,18 @@ class Statement:
     may_hang: bool = False
     broken: Broken | None = None
 
+    @property
+    def lines(self) -> slice:
+        """Where it stands among the lines of its file, counted from 0, with its decorators."""
+        if self.node is not None:
+            first, *_ = getattr(self.node, "decorator_list", None) or [self.node]
+            return slice(first.lineno - 1, self.node.end_lineno)
+        assert self.broken is not None
+        own = self.broken.text.split("\n")
+        while len(own) > 1 and own[-1].strip()[:1] in ("", "#"):
+            own.pop()
+        return slice(self.line - 1, self.line - 1 + len(own))
+
 
 def analyse(node: ast.stmt | Broken, path: str) -> Statement:
     if isinstance(node, Broken):
@@ -48,7 +60,7 @@ def analyse(node: ast.stmt | Broken, path: str) -> Statement:
         line, text = getattr(error, "lineno", 0) or node.lineno, getattr(error, "msg", error)
         broken = Broken(node.lineno, "", line, f"{type(error).__name__}: {text}")
         names = frozenset([node.name] if isinstance(node, _SCOPES) else [])
-        return Statement(node.lineno, "broken", names, names, broken=broken)
+        return Statement(node.lineno, "broken", names, names, node=node, broken=broken)
     role = _role(node)
     return Statement(node.lineno, role, binds, touches, reads, node, packed, _may_hang(node, role))
 

@@ -44,6 +44,12 @@ class Submission:
             self._sources[path] = parse(path, *self.texts[path])
         return self._sources[path]
 
+    def reuse(self, earlier: "Submission") -> None:
+        """Take over the parsing of every file that is the same in an earlier version."""
+        for path, source in earlier._sources.items():
+            if self.texts.get(path) == earlier.texts[path]:
+                self._sources[path] = source
+
     def has_attempted(self, name: str) -> bool:
         return bool(self._candidates(name))
 

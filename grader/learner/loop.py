@@ -1,0 +1,151 @@
+"""The bare `mlkata`: one exercise on the screen, checked at each save."""
+
+import ast
+import os
+import re
+import sys
+from pathlib import Path
+
+import click
+
+from grader.course import Exercise
+from grader.learner import keys, terminal
+from grader.learner.editing import places
+from grader.learner.saves import saves
+from grader.learner.session import Session
+from grader.submissions import Upload
+from grader.submissions.sources import Source
+from grader.submissions.statements import Statement
+from grader.submissions.submission import Answer
+from grader.text import counted, printable
+
+_KEYS = ("hint", "list", "next", "quit")
+_BAR = 30
+_WRAPPED = re.compile(
+    r"^((?!>>>|\.\.\.).{77,})\n *(?=\S)(?![-*>]|\d+\. |[\w, ]{1,20}:)", re.MULTILINE
+)
+"""A long line of prose that goes on in the next. The terminal may be narrower than the file."""
+
+
+class Loop:
+    def __init__(self, session: Session, workspace: Path) -> None:
+        self._session, self._progress, self._workspace = session, session.progress, workspace
+        self._exercises = list(session.exercises)
+        self._standings: dict[str, str] = {}
+        self._note(self._exercises)
+        self._check([item for item in self._exercises if self._standings[item.id] == "edited"])
+        left = [item for item in self._unfinished if item.id == self._progress.current]
+        self._current = (left or self._unfinished or self._exercises)[0]
+
+    def run(self) -> None:
+        with keys.single_keys():
+            self._turn_to(self._current)
+            for upload in saves(self._workspace, self._session.upload):
+                if upload is not None:
+                    self._on_save(upload)
+                for key in keys.pressed().lower():
+                    if key in ("q", keys.END):
+                        return
+                    self._on_key(key)
+
+    @property
+    def _unfinished(self) -> list[Exercise]:
+        return [item for item in self._exercises if self._standings[item.id] != "passed"]
+
+    @property
+    def _next(self) -> Exercise | None:
+        others = [item for item in self._unfinished if item != self._current]
+        later = self._exercises[self._exercises.index(self._current) :]
+        return next((item for item in others if item in later), others[0] if others else None)
+
+    def _on_save(self, upload: Upload) -> None:
+        changed = self._session.take(upload)
+        self._note(changed)
+        # The screen follows the learner to the exercise that was edited.
+        attempted = [item for item in changed if self._standings[item.id] != "todo"]
+        if attempted and self._current not in attempted:
+            self._current = attempted[0]
+        self._turn_to(self._current, *attempted)
+
+    def _on_key(self, key: str) -> None:
+        if key == "h":
+            self._progress.take_hint(self._current)
+            self._draw(wants_hint=True)
+        elif key == "l":
+            _clear()
+            terminal.print_chapters(self._exercises, self._standings, self._current)
+            click.echo("\nAny other key goes back. `mlkata list` shows every exercise.")
+        elif key == "n":
+            self._turn_to(self._next or self._current)
+        elif sys.stdin.isatty():
+            self._draw()
+
+    def _turn_to(self, exercise: Exercise, *edited: Exercise) -> None:
+        self._current = exercise
+        self._check([item for item in self._exercises if item == exercise or item in edited])
+        self._draw()
+        self._progress.turn_to(exercise)
+        self._session.prepare(exercise)
+
+    def _check(self, exercises: list[Exercise]) -> None:
+        for mark in self._session.check(exercises).marks if exercises else ():
+            self._standings[mark.id] = mark.verdict.status
+
+    def _note(self, exercises: list[Exercise]) -> None:
+        for item in exercises:
+            self._standings[item.id] = self._progress.standing(self._session.submission, item.id)
+
+    def _draw(self, wants_hint: bool = False) -> None:
+        exercise, mark = self._current, self._session.marks[self._current.id]
+        total = len(self._exercises)
+        passed = total - len(self._unfinished)
+        _clear()
+        click.echo(f"[{'#' * (_BAR * passed // total):-<{_BAR}}] {passed} of {total} passed\n")
+        title = click.style(exercise.id, bold=True)
+        click.echo(f"{title} ({exercise.chapter.name}, {counted(exercise.points, 'point')})")
+        if place := self._place():
+            source, statement = place
+            click.echo(f"Edit {self._shown(source.where(statement.line))}")
+        if (self._workspace / (lesson := f"{exercise.chapter.folder.name}/lesson.md")).exists():
+            click.echo(f"Read {self._shown(lesson)}")
+        click.echo()
+        if place and mark.verdict.status == "todo":
+            terminal.print_indented(printable(_WRAPPED.sub(r"\1 ", _statement(*place))))
+            click.echo("\nEach save is checked.\n")
+        else:
+            terminal.print_mark(mark)
+        if mark.verdict.status == "passed":
+            click.echo(f"\nPress n for {self._next.id}.\n" if self._next else "\nAll are done.\n")
+        elif wants_hint or self._progress.hints_taken(exercise):
+            terminal.print_hints(exercise, self._progress.hints_taken(exercise))
+            click.echo()
+        click.echo("   ".join(f"{click.style(word[0], bold=True)} {word}" for word in _KEYS))
+
+    def _place(self) -> tuple[Source, Statement] | None:
+        submission = self._session.submission
+        if isinstance(answer := submission.answer(self._current.id), Answer):
+            return answer.source, answer.statement
+        found = places(submission, self._current.id)
+        return (found[0][0], found[0][1][-1]) if found else None
+
+    def _shown(self, place: str) -> str:
+        """As it is reached from the current folder."""
+        return os.path.relpath(self._workspace / place)
+
+
+def _statement(source: Source, stub: Statement) -> str:
+    """A stub's docstring, or the comment above it."""
+    if isinstance(stub.node, ast.FunctionDef):
+        return ast.get_docstring(stub.node) or ""
+    above = source.text.split("\n")[: stub.line - 1]
+    comment: list[str] = []
+    while above and above[-1].startswith("#"):
+        comment.insert(0, above.pop()[2:])
+    return "\n".join(comment)
+
+
+def _clear() -> None:
+    if sys.stdout.isatty():
+        click.clear()
+    else:
+        click.echo()

@@ -1,0 +1,139 @@
+"""What a workspace remembers: the verdict on each version of an answer, and the hints taken."""
+
+import contextlib
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import msgspec
+
+from grader.course import Exercise
+from grader.errors import InputError
+from grader.files import write_whole
+from grader.learner.workspace import RECORDS
+from grader.results import Result
+from grader.submissions import Submission, read_path
+from grader.submissions.sources import Source
+from grader.submissions.statements import Statement
+from grader.submissions.submission import Answer
+
+FORMAT = 1
+_VERSIONS_KEPT = 5
+
+
+class _Format(msgspec.Struct):
+    format: int
+
+
+class _Record(_Format):
+    statuses: dict[str, dict[str, str]] = {}
+    """For each exercise, the fingerprints of its last few versions, each with its status."""
+    hints: dict[str, int] = {}
+    current: str | None = None
+
+
+class Progress:
+    """With no workspace it remembers nothing beyond this process."""
+
+    def __init__(self, workspace: Path | None) -> None:
+        self._path = workspace and workspace / RECORDS / "progress.json"
+        self._record = _Record(FORMAT)
+        self.reload()
+
+    def standing(self, submission: Submission, name: str) -> str:
+        """The status of the answer as it is now, or `edited` if that has not been checked."""
+        if not isinstance(answer := submission.answer(name), Answer):
+            return answer.status
+        return self._record.statuses.get(name, {}).get(fingerprint(submission, name), "edited")
+
+    def remember(self, submission: Submission, result: Result) -> None:
+        with self._changing() as record:
+            for mark in result.marks:
+                if isinstance(submission.answer(mark.id), Answer):
+                    version = fingerprint(submission, mark.id)
+                    known = record.statuses.get(mark.id, {}).items()
+                    versions = [item for item in known if item[0] != version]
+                    versions.append((version, mark.verdict.status))
+                    record.statuses[mark.id] = dict(versions[-_VERSIONS_KEPT:])
+
+    def hints_taken(self, exercise: Exercise) -> int:
+        return min(self._record.hints.get(exercise.id, 0), len(exercise.hints))
+
+    def take_hint(self, exercise: Exercise) -> None:
+        with self._changing() as record:
+            record.hints[exercise.id] = min(self.hints_taken(exercise) + 1, len(exercise.hints))
+
+    @property
+    def current(self) -> str | None:
+        """The exercise that the loop showed last."""
+        return self._record.current
+
+    def turn_to(self, exercise: Exercise) -> None:
+        with self._changing() as record:
+            record.current = exercise.id
+
+    def reload(self) -> None:
+        # A damaged file holds nothing that a check cannot find again.
+        with contextlib.suppress(OSError, msgspec.DecodeError, UnicodeError):
+            content = self._path.read_bytes() if self._path else b""
+            if msgspec.json.decode(content, type=_Format).format > FORMAT:
+                raise InputError(f"{self._path} is from a newer mlkata. Upgrade mlkata to open it.")
+            self._record = msgspec.json.decode(content, type=_Record)
+
+    @contextlib.contextmanager
+    def _changing(self) -> Iterator[_Record]:
+        self.reload()  # the loop, a notebook and a command may all be at work
+        before = msgspec.json.encode(self._record)
+        yield self._record
+        if self._path and (content := msgspec.json.encode(self._record)) != before:
+            # A folder that cannot be written to can still be checked.
+            with contextlib.suppress(OSError):
+                write_whole(self._path, content)
+
+
+def standings(workspace: Path | None, exercises: Iterable[Exercise]) -> dict[str, str]:
+    """How each exercise stands in a workspace, with no check run."""
+    if workspace is None:
+        return {}
+    progress, submission = Progress(workspace), Submission(read_path(workspace))
+    return {item.id: progress.standing(submission, item.id) for item in exercises}
+
+
+def fingerprint(submission: Submission, name: str) -> str:
+    """Changes when the answer does, or a helper, constant or module of one's own that it uses."""
+    if not isinstance(answer := submission.answer(name), Answer):
+        return f"{answer.status} {answer.message}"
+    lines = answer.source.text.split("\n")
+    statements = _reached(answer.source, name)
+    texts = ["\n".join(lines[item.lines]) for item in statements]
+    imports = [text for text in texts if "import" in text]
+    modules = {path: item[0] for path, item in submission.texts.items() if path.endswith(".py")}
+    modules.pop(answer.source.path, None)
+    while imports:
+        names = set(re.findall(r"\w+", " ".join(re.findall(r".*\bimport\b.*", imports.pop()))))
+        for path in [path for path in modules if _module_name(path) in names]:
+            imports.append(modules.pop(path))
+            texts.append(imports[-1])
+    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:16]
+
+
+def _module_name(path: str) -> str:
+    return path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
+
+
+def _reached(source: Source, name: str) -> list[Statement]:
+    """The top-level statements that bear on the name, in their order."""
+    names, mutable = {name, "*"}, set[str]()
+    reached: dict[int, Statement] = {}
+    while more := {
+        index: item
+        for index, item in enumerate(source.statements)
+        if index not in reached
+        and (item.touches & names or (item.role == "scratch" and item.reads & mutable))
+    }:
+        reached |= more
+        for item in more.values():
+            names |= item.reads
+            mutable |= item.binds if item.role == "scratch" else set()
+    return [reached[index] for index in sorted(reached)]

@@ -1,0 +1,53 @@
+"""Notices when the learner's code has changed on disk, however it was saved."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import watchfiles
+
+from grader.errors import InputError
+from grader.submissions import Upload, read_path
+
+_TICK_MS = 40
+_QUIET_MS = 5
+_REREAD_SECONDS = 0.4
+"""Some folders give no events: network drives, mounts in containers, Windows drives in WSL."""
+_RENAME_SECONDS = 0.15
+
+
+def saves(path: Path, last: Upload) -> Iterator[Upload | None]:
+    """Yields the code each time that it differs, and None many times a second in between.
+
+    An event only says when to look. What has changed is told from the content.
+    """
+    root = path if path.is_dir() else path.parent
+    # Only the folders that hold code: a .venv beside them would use up the system's watches.
+    folders = {root, *(folder for name in last.files if (folder := (root / name).parent).is_dir())}
+    looked = 0.0
+    for events in watchfiles.watch(
+        *folders,
+        recursive=False,
+        debounce=100,
+        step=_QUIET_MS,
+        rust_timeout=_TICK_MS,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+    ):
+        saved = None
+        if events or time.monotonic() - looked > _REREAD_SECONDS:
+            upload = _read(path)
+            if any(content and not upload.files.get(name) for name, content in last.files.items()):
+                time.sleep(_RENAME_SECONDS)  # the editor is between the old file and the new
+                upload = _read(path)
+            looked = time.monotonic()
+            if (upload.files, upload.problems) != (last.files, last.problems):
+                saved = last = upload
+        yield saved
+
+
+def _read(path: Path) -> Upload:
+    try:
+        return read_path(path)
+    except (InputError, OSError):
+        return Upload({}, problems=(f"{path.name} is gone.",))

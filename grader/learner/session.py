@@ -1,0 +1,86 @@
+"""A judge that stays warm while the learner works, and checks only what a save has changed."""
+
+import contextlib
+import importlib
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.course import Exercise
+from grader.errors import GraderFault, InputError
+from grader.judge.own_work import own_judge
+from grader.learner.progress import Progress, fingerprint
+from grader.learner.workspace import course_at, find_workspace
+from grader.results import Mark, Result
+from grader.submissions import Submission, Upload, read_path
+
+if TYPE_CHECKING:
+    from grader.judge.judge import Judge
+
+
+class Session:
+    def __init__(
+        self, judge: "Judge", exercises: Sequence[Exercise], progress: Progress, upload: Upload
+    ) -> None:
+        self.exercises, self.progress, self.upload = exercises, progress, upload
+        self.submission = Submission(upload)
+        self.marks: dict[str, Mark] = {}
+        self._judge = judge
+
+    def check(self, exercises: Sequence[Exercise]) -> Result:
+        # A print in one of the course's checks must not land in the JSON.
+        with contextlib.redirect_stdout(sys.stderr):
+            result = self._judge.grade(self.submission, exercises)
+        self.progress.remember(self.submission, result)
+        self.marks |= {mark.id: mark for mark in result.marks}
+        return result
+
+    def take(self, upload: Upload) -> list[Exercise]:
+        """Move on to a newer version of the work. Returns the exercises that it changes."""
+        earlier, self.submission, self.upload = self.submission, Submission(upload), upload
+        self.submission.reuse(earlier)
+        return [
+            item
+            for item in self.exercises
+            if fingerprint(self.submission, item.id) != fingerprint(earlier, item.id)
+        ]
+
+    def prepare(self, exercise: Exercise) -> None:
+        """Load what the exercise's first check needs, while the learner is still reading."""
+        if exercise.kind == "derivation":
+            importlib.import_module("grader.symbolic")
+        else:
+            with contextlib.suppress(GraderFault), contextlib.redirect_stdout(sys.stderr):
+                self._judge.plan(exercise)
+
+    @property
+    def result(self) -> Result:
+        return Result(tuple(self.marks[item.id] for item in self.exercises))
+
+    def watch(self, path: Path) -> Iterator[Result]:
+        """The verdicts on all the exercises, and then on those that each save changes."""
+        from grader.learner.saves import saves
+
+        yield self.check(self.exercises)
+        for exercise in self.exercises:
+            if self.marks[exercise.id].verdict.status != "passed":
+                self.prepare(exercise)
+                break
+        for upload in saves(path, self.upload):
+            if upload is not None:
+                yield self.check(self.take(upload))
+
+
+@contextlib.contextmanager
+def open_session(path: Path, only: str | None, course_path: Path | None) -> Iterator[Session]:
+    course, counted_here = course_at(path, course_path)
+    exercises = course.select(counted_here if only is None else only)
+    if not exercises:
+        raise InputError(f"{course.folder} has no exercises yet.")
+    upload = read_path(path)
+    if path.is_dir() and not (upload.files or upload.problems):
+        raise InputError(f"{path} holds no .py file or notebook. `mlkata start DIR` makes some.")
+    progress = Progress(find_workspace(path))
+    with own_judge(course) as judge:
+        yield Session(judge, exercises, progress, upload)
