@@ -210,7 +210,7 @@ def impute_cases(rng):
     yield public(X, "mean", 0.0)
     yield public(X, "constant", -1.0)
     yield public(X, "drop", 0.0)
-    yield X, "constant", 0.0
+    yield X, "constant"
     for strategy in ("mean", "constant", "drop"):
         yield np.array([[1.0, 0.0]]), strategy, 7.0
         yield np.array([[NAN, NAN], [3.0, -2.0]]), strategy, 7.0
