@@ -1,9 +1,18 @@
 """Hidden checks of the chapter on decision trees."""
 
+import tomllib
+from collections import Counter
+from pathlib import Path
+
 import numpy as np
 
 from grader.checks import public
 
+from ..reference import trees
+from .rules import is_best_threshold, is_oblique_split, is_same_tree
+
+TABLES = tomllib.loads(Path(__file__).with_name("tables.toml").read_text(encoding="utf-8"))
+NAN = np.nan
 ALPHABETS = (
     np.array([0, 1, 2, 3, 4]),
     np.array(["no", "yes", "maybe", "never", "not yet"]),
@@ -45,6 +54,215 @@ def split_cases(rng):
         yield column(rng, n, rng.integers(2, 5)), column(rng, n, rng.integers(2, 5))
 
 
+def threshold_cases(rng):
+    yield public(np.array([4.0, 1.0, 2.0, 7.0]), np.array([1, 0, 0, 1]))
+    yield public(np.array([3.0, 1.0, 1.0, 6.0, 2.0]), np.array(["n", "y", "n", "y", "n"]))
+    yield np.array([2.0, -1.0]), np.array([0, 1])
+    yield np.array([1.0, 2.0, 4.0]), np.array([5, 5, 5])
+    yield np.array([1, 2, 5]), np.array([0, 0, 1])
+    yield np.array([1.0, 2.0, 5.0]), np.array([0, 1, 1])
+    yield np.array([-1.0, 1.0, 3.0]), np.array([0, 1, 0])
+    yield np.array([1.0, 1.0, 3.0, 3.0]), np.array([0, 1, 0, 1])
+    yield np.array([1.0, 2.0, 2.0, 2.0, 4.0]), np.array([0, 0, 1, 1, 1])
+    yield np.array([0.0, 9.0, 1.0, 8.0, 2.0]), np.array([0, 1, 0, 1, 0])
+    for n in range(4, 17):
+        levels = rng.choice(200, n // 2 + 1, replace=False) / 10 - 10
+        values = rng.permutation([*levels, *rng.choice(levels, n - len(levels))])
+        yield values, column(rng, n, rng.integers(2, 4))
+
+
+def missing_cases(rng):
+    yield public(np.array([0, 1, NAN]), np.array(["n", "y", "y"]), np.array([1, 1, 0.5]))
+    yield public(np.array([0, 0, 1, NAN]), np.array([0, 1, 1, 0]), np.array([1, 0.5, 2, 0.25]))
+    yield np.array([NAN]), np.array([1]), np.ones(1)
+    yield np.array([NAN, NAN]), np.array([0, 1]), np.ones(2)
+    yield np.array([2.0, NAN]), np.array([0, 1]), np.ones(2)
+    yield np.array([0.0, 1.0, 1.0]), np.array([0, 1, 0]), np.ones(3)
+    yield np.array([0, 1, 2, NAN]), np.array([-1, 4, 4, 9]), np.array([0.1, 0.2, 0.3, 0.4])
+    for n in range(5, 20):
+        values = np.where(rng.random(n) < 0.25, NAN, rng.integers(0, 3, n))
+        yield values, column(rng, n, rng.integers(2, 4)), rng.integers(1, 9, n) / 4
+
+
+def table(text, dtype=float):
+    """(X, y) from the notation of tables.toml."""
+    rows = text.split()
+    X = np.array([[NAN if digit == "?" else int(digit) for digit in row[:-1]] for row in rows])
+    return X.astype(dtype), np.array([row[-1] for row in rows])
+
+
+def shuffled(rng, text, dtype=float):
+    """A table with its rows and columns in another order and its classes renamed."""
+    X, y = table(text, dtype)
+    rows, columns = rng.permutation(len(y)), rng.permutation(X.shape[1])
+    classes = rng.permutation(ALPHABETS[rng.integers(3)])
+    return X[rows][:, columns], classes[np.searchsorted(list("abc"), y[rows])], columns
+
+
+def stretched(rng, digits):
+    """Other numbers in the same or the opposite order, which leaves every possible cut as it is."""
+    levels = (np.cumsum(rng.integers(1, 30, 5)) - 40) / 4 * rng.choice([-1, 1])
+    return np.where(np.isnan(digits), NAN, levels[np.nan_to_num(digits).astype(int)])
+
+
+def id3_cases(rng):
+    yield public(np.array([["a", "p"], ["a", "q"], ["b", "q"]]), np.array([0, 1, 1]))
+    yield public(*table("00a 00a 01a 01a 10b 10b 11a 20c", int))
+    for text in ("0a", "0a 1a", "0a 0b 0b", "00a 00b 01a 01b", "000a 001b 002c"):
+        yield table(text, int)
+    for text in TABLES["id3"]:
+        X, y, _ = shuffled(rng, text, int)
+        yield rng.permutation(ALPHABETS[rng.integers(3)])[X], y
+
+
+def cart_cases(rng):
+    yield public(*table("1a 2a 4b"), 3)
+    yield public(*table("01a 02a 03b 11c 12c 13c 12c"), 2)
+    yield public(*table("01a 02a 03b 11c 12c 13c 12c"), 1)
+    yield *table("0a"), 2
+    yield *table("0a 1b"), 0
+    yield *table("0a 1a"), 2
+    yield *table("1a 1b 1b"), 2
+    yield *table("00a 00b 01a 01b"), 1
+    yield *table("0a 1b 2b 3a 4a"), 5
+    for i, text in enumerate(TABLES["cart"]):
+        X, y, _ = shuffled(rng, text)
+        yield np.column_stack([stretched(rng, digits) for digits in X.T]), y, (9, 9, 2)[i % 3]
+
+
+def c45_cases(rng):
+    mixed, cut, uncut = np.array([False, True]), np.array([True]), np.array([False])
+    yield public(*table("1a 2b ?b"), cut, 3)
+    yield public(*table("01a 02a 03b 11c 12c 13c 12c"), mixed, 3)
+    yield public(*table("0a 0a 0a 1b ?b"), uncut, 3)
+    yield *table("0a"), cut, 2
+    yield *table("0a 1b"), uncut, 0
+    yield *table("?a ?b"), cut, 2
+    yield *table("0a 0b 1a 1b"), uncut, 2
+    yield *table("?0a ?1b ?2b"), mixed, 2
+    yield *table("0a 1b 2b 3a 4a"), cut, 1
+    yield *table("0a 1b 2b 3a 4a"), cut, 5
+    for text in TABLES["c45"]:
+        X, y, columns = shuffled(rng, text)
+        continuous = columns % 2 == 1
+        for j in np.flatnonzero(continuous):
+            X[:, j] = stretched(rng, X[:, j])
+        X[:, ~continuous] = (X[:, ~continuous] + rng.integers(4)) % 4
+        yield X, y, continuous, 9
+
+
+def leaf(**counts):
+    return {"counts": counts}
+
+
+def node(feature, children, **threshold):
+    counts = sum((Counter(child["counts"]) for child in children.values()), Counter())
+    return {"counts": dict(counts), "feature": feature, **threshold, "children": children}
+
+
+def random_tree(rng, depth, classes, values, draw_count):
+    """A tree on three columns that take `values`. If those are floats, the last is continuous."""
+    if depth == 0:
+        present = rng.permutation(classes)[: rng.integers(1, 4)]
+        return {"counts": {c: draw_count() for c in present.tolist()}}
+    feature = int(rng.integers(3))
+    if feature == 2 and values.dtype == float:
+        keys, test = ["<=", ">"], {"threshold": float(rng.choice([0.5, 1.0, 2.0, 2.5]))}
+    else:
+        keys, test = rng.permutation(values)[: rng.integers(2, 4)].tolist(), {}
+    depths = [depth - 1, *rng.integers(0, depth, len(keys) - 1)]
+    subtrees = [random_tree(rng, below, classes, values, draw_count) for below in depths]
+    return node(feature, dict(zip(keys, subtrees, strict=True)), **test)
+
+
+def trees_and_rows(rng, n, draw_count):
+    """Random trees, each with n rows and the classes that it knows."""
+    for i in range(15):
+        classes = ALPHABETS[i // 2 % 3][:3]
+        values = (np.arange(4.0), np.array(list("pqrs")), np.arange(4.0), np.arange(4))[i % 4]
+        tree = random_tree(rng, 2 + i // 8, classes, values, draw_count)
+        yield tree, rng.choice(values, (n, 3)), classes
+
+
+def predict_cases(rng):
+    stump = node(0, {0: leaf(n=1), 1: leaf(y=3)})
+    cut = node(1, {"<=": leaf(a=2), ">": leaf(b=3)}, threshold=1.5)
+    yield public(stump, np.array([[0], [1], [5], [NAN]]))
+    yield public(node(0, {0: cut, 1: leaf(c=4)}), np.array([[0, 1.5], [0, 2], [NAN, 1], [1, 0]]))
+    yield leaf(b=2, a=2), np.array([["p"]])
+    yield {"counts": {1: 1, 0: 3}}, np.array([[4], [0]])
+    yield node(0, {0: leaf(a=2), 1: leaf(b=1), 2: leaf(b=2)}), np.array([[NAN]])
+    yield node(0, {0: leaf(a=5), 1: leaf(b=1), 2: leaf(b=1)}), np.array([[NAN]])
+    yield node(0, {0: leaf(a=4), 1: leaf(b=3), 2: leaf(b=3)}), np.array([[NAN]])
+    yield node(0, {0: leaf(c=4), 1: cut}), np.array([[NAN, 0.0], [NAN, 2.0], [NAN, NAN]])
+    yield node(0, {0: leaf(c=9), 1: node(1, {0: leaf(a=1), 1: leaf(b=2)})}), np.array([[1, 7]])
+    yield cut, np.array([[0, NAN], [NAN, 0]])
+    # Counts that are arbitrary fractions keep the blended shares from tying.
+    for tree, X, _ in trees_and_rows(rng, 8, lambda: float(rng.uniform(0.5, 6))):
+        if X.dtype == float:
+            X[rng.random(X.shape) < 0.3] = NAN
+        yield tree, X
+
+
+def pruning_edges():
+    """Training and validation tables on which one clause of a pruning rule decides."""
+    stump, deep = "0a 0a 1b", "00a 00a 00a 01a 01a 10b 10b 11a"
+    pairs = [(stump, rows) for rows in ("1a", "1b", "0a", "1b 2a")]
+    pairs += [("0a", "0b"), ("0b 1a", "0b"), ("0b 1a", "1a"), ("0a 0b", "0b")]
+    pairs += [(deep, rows) for rows in ("00a", "11b", "10b 11a", "10b 10b 11a")]
+    pairs += [(deep, "10b 10b 11b 01a 01a"), ("00a 00a 00a 00a 01b 10c 11c", "10c")]
+    return [(*table(train, int), *table(validation, int)) for train, validation in pairs]
+
+
+def pre_prune_cases(rng):
+    edges = pruning_edges()
+    yield from (public(*case) for case in edges[:2])
+    yield from edges[2:]
+    for text in TABLES["id3"][4:]:
+        X, y, _ = shuffled(rng, text, int)
+        # Noisy copies of the training rows approve some splits and not others.
+        rows = rng.integers(len(y), size=12)
+        X_val = np.where(rng.random((12, X.shape[1])) < 0.1, rng.integers(4), X[rows])
+        y_val = np.where(rng.random(12) < 0.2, rng.choice(y, 12), y[rows])
+        symbols = rng.permutation(ALPHABETS[rng.integers(3)])
+        yield symbols[X], y, symbols[X_val], y_val
+
+
+def post_prune_cases(rng):
+    edges = [(trees.id3(X, y), *validation) for X, y, *validation in pruning_edges()]
+    yield from (public(*case) for case in edges[:2])
+    yield from edges[2:]
+    cut = node(0, {"<=": leaf(a=1), ">": leaf(b=2)}, threshold=1.0)
+    yield node(1, {"<=": cut, ">": leaf(b=4)}, threshold=2.0), *table("12a")
+    for tree, X, classes in trees_and_rows(rng, 12, lambda: int(rng.integers(1, 6))):
+        noise = rng.choice(classes, len(X))
+        yield tree, X, np.where(rng.random(len(X)) < 0.4, noise, trees.tree_predict(tree, X))
+
+
+def is_clear_cut(X, y):
+    """Whether rounding can change neither Fisher's direction nor the order along it."""
+    means = np.array([X[y == c].mean(axis=0) for c in (0, 1)])
+    if np.linalg.svd(X - means[y], compute_uv=False)[-1] < 0.5 or np.ptp(means, axis=0).max() < 0.3:
+        return False
+    along = np.sort(X @ np.linalg.solve(np.cov(X.T), means[1] - means[0]))
+    return np.diff(along).min() > 1e-3 * np.ptp(along)
+
+
+def oblique_cases(rng):
+    yield public(np.array([[0.0, 1], [2, 3], [1, 0], [3, 0]]), np.array([0, 0, 1, 1]))
+    yield public(np.array([[0.0, 0], [4, 3], [1, 3], [2, 0], [6, 2]]), np.array([0, 0, 0, 1, 1]))
+    yield np.array([[0.0], [1], [3]]), np.array([1, 0, 0])
+    yield np.array([[0.0], [1], [2], [3], [20]]), np.array([0, 0, 1, 1, 1])
+    yield np.array([[0.0], [1], [2], [4]]), np.array([0, 1, 0, 1])
+    for n in range(6, 22):
+        d, y = 2 + n // 14, rng.permutation(np.arange(n) < n // 3).astype(int)
+        X = np.zeros((n, d))
+        while not is_clear_cut(X, y):
+            X = (rng.normal(size=(n, d)) + y[:, None]) @ rng.uniform(-2, 2, (d, d))
+            X = X.round(2)
+        yield X, y
+
+
 def test_entropy(student):
     student.entropy.check(label_cases)
 
@@ -53,5 +271,49 @@ def test_info_gain(student):
     student.info_gain.check(split_cases)
 
 
+def test_gain_ratio(student):
+    student.gain_ratio.check(split_cases)
+
+
 def test_gini(student):
     student.gini.check(label_cases)
+
+
+def test_gini_index(student):
+    student.gini_index.check(split_cases)
+
+
+def test_best_threshold(student):
+    student.best_threshold.check(threshold_cases, is_best_threshold)
+
+
+def test_missing_value_gain(student):
+    student.missing_value_gain.check(missing_cases)
+
+
+def test_id3(student):
+    student.id3.check(id3_cases, is_same_tree)
+
+
+def test_cart(student):
+    student.cart.check(cart_cases, is_same_tree)
+
+
+def test_c45(student):
+    student.c45.check(c45_cases, is_same_tree)
+
+
+def test_tree_predict(student):
+    student.tree_predict.check(predict_cases)
+
+
+def test_pre_prune(student):
+    student.pre_prune.check(pre_prune_cases, is_same_tree)
+
+
+def test_post_prune(student):
+    student.post_prune.check(post_prune_cases, is_same_tree)
+
+
+def test_oblique_split(student):
+    student.oblique_split.check(oblique_cases, is_oblique_split)

@@ -1,7 +1,35 @@
-# mlkata:8c8940ef1628
-"""Decision trees: measures of impurity, and the trees that are grown with them."""
+# mlkata:2c665dd27e14
+"""Decision trees: measures of impurity, and the trees that are grown with them.
+
+A tree is a nested dict. Every node has "counts": for each class, the number (or the total
+weight) of the training rows that reached it. A leaf has nothing else:
+
+    {"counts": {"no": 1, "yes": 3}}
+
+A node that splits on a categorical column has a child for each value that its rows take:
+
+    {"counts": ..., "feature": 2, "children": {"green": subtree, "dark": subtree}}
+
+A node that splits on a continuous column has a threshold and two children:
+
+    {"counts": ..., "feature": 0, "threshold": 0.5, "children": {"<=": subtree, ">": subtree}}
+
+"feature" is always the column's number in the whole of X. A missing value is NaN.
+"""
 
 import numpy as np
+
+
+def _leaf(y: np.ndarray, weights: np.ndarray | None = None) -> dict:
+    """Return a new leaf for rows with the labels y. Without weights, each row counts as 1."""
+    if weights is None:
+        weights = np.ones(len(y), dtype=int)
+    return {"counts": {c: weights[y == c].sum().item() for c in sorted(set(y.tolist()))}}
+
+
+def _majority(counts: dict) -> int | str:
+    """Return the class with the largest count; of tied classes, the smallest."""
+    return max(sorted(counts), key=lambda c: counts[c])
 
 
 def entropy(labels: np.ndarray) -> float:
@@ -39,6 +67,24 @@ def info_gain(values: np.ndarray, labels: np.ndarray) -> float:
     return entropy(labels) - remaining
 
 
+def gain_ratio(values: np.ndarray, labels: np.ndarray) -> float:
+    """Return the attribute's information gain divided by its intrinsic value.
+
+    The intrinsic value is IV = -sum_v |D_v| / |D| * log2(|D_v| / |D|). An attribute with a
+    single value has IV = 0, and its gain ratio is 0.
+
+    values: shape (n,), n >= 1, the attribute's column. Strings or any integers.
+    labels: shape (n,). Strings or any integers.
+
+    >>> round(gain_ratio(np.array([1, 1, 1, 0, 0]), np.array(["y", "y", "n", "n", "n"])), 4)
+    0.4325
+    """
+    if len(np.unique(values)) == 1:
+        return 0.0
+    # The intrinsic value is the entropy of the attribute itself.
+    return info_gain(values, labels) / entropy(values)
+
+
 def gini(labels: np.ndarray) -> float:
     """Return the Gini impurity of the labels.
 
@@ -53,3 +99,371 @@ def gini(labels: np.ndarray) -> float:
     shares = counts / len(labels)
     # Two draws with replacement agree with probability sum p^2.
     return float(1 - np.sum(shares**2))
+
+
+def gini_index(values: np.ndarray, labels: np.ndarray) -> float:
+    """Return the Gini impurity that is left after splitting the samples by one attribute.
+
+    Index = sum_v |D_v| / |D| * Gini(D_v), where D_v is the labels of the samples whose
+    attribute equals v. Smaller is better.
+
+    values: shape (n,), n >= 1, the attribute's column. Strings or any integers.
+    labels: shape (n,). Strings or any integers.
+
+    >>> round(gini_index(np.array([1, 1, 1, 0, 0]), np.array(["y", "y", "n", "n", "n"])), 4)
+    0.2667
+    """
+    index = 0.0
+    for value in np.unique(values):
+        branch = labels[values == value]
+        index += len(branch) / len(labels) * gini(branch)
+    return index
+
+
+def best_threshold(values: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
+    """Return (threshold, gain) for the best cut of a continuous attribute in two.
+
+    The candidates are the midpoints between neighbouring distinct values. A threshold t makes
+    the branches values <= t and values > t. The best has the largest information gain, in
+    bits, even if that is 0. Where several tie, any of them is right.
+
+    values: shape (n,), numbers in any order, with repeats, at least two of them distinct.
+    labels: shape (n,). Strings or any integers.
+
+    >>> threshold, gain = best_threshold(np.array([4.0, 1.0, 2.0, 7.0]), np.array([1, 0, 0, 1]))
+    >>> threshold, round(gain, 4)
+    (3.0, 1.0)
+    """
+    distinct = np.unique(values)  # sorted
+    midpoints = (distinct[:-1] + distinct[1:]) / 2
+    # Each threshold turns the column into an attribute with two values.
+    gains = [info_gain(values <= t, labels) for t in midpoints]
+    best = np.argmax(gains)
+    return float(midpoints[best]), gains[best]
+
+
+def missing_value_gain(values: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> float:
+    """Return the information gain, in bits, of a categorical attribute with missing values.
+
+    Gain = rho * (Ent(K) - sum_v r_v * Ent(K_v)). K is the samples whose value is known, and
+    K_v those of them with the value v. Every share is a share of weight, not of samples: rho
+    is K's share of the whole, r_v is K_v's share of K, and the entropies use each class's
+    share of the set's weight. If no value is known, the gain is 0.
+
+    values: shape (n,), n >= 1, floats: a code for each category, and NaN where it is missing.
+    labels: shape (n,). Strings or any integers.
+    weights: shape (n,), positive, with any sum.
+
+    >>> values, labels = np.array([0, 1, np.nan]), np.array(["n", "y", "y"])
+    >>> round(missing_value_gain(values, labels, np.array([1.0, 1.0, 0.5])), 4)
+    0.8
+    """
+
+    def weighted_entropy(rows: np.ndarray) -> float:
+        totals = np.array([weights[rows & (labels == c)].sum() for c in set(labels[rows].tolist())])
+        shares = totals / totals.sum()
+        return -(shares @ np.log2(shares))
+
+    known = ~np.isnan(values)
+    if not known.any():
+        return 0.0
+    gain = weighted_entropy(known)
+    for value in np.unique(values[known]):
+        branch = values == value
+        gain -= weights[branch].sum() / weights[known].sum() * weighted_entropy(branch)
+    rho = weights[known].sum() / weights.sum()
+    return float(rho * gain)
+
+
+def id3(X: np.ndarray, y: np.ndarray) -> dict:
+    """Grow an ID3 tree on categorical columns, in the form given at the top of this file.
+
+    A node's candidates are the columns that take two or more values among its rows. The node
+    is a leaf if its rows are all of one class, or if there is no candidate. Otherwise it splits
+    on the candidate with the largest information gain, even if that is 0, and has a child for
+    each value found among its rows. Where candidates tie, any of them is right.
+
+    X: shape (n, d), n >= 1, d >= 1. Strings or any integers; nothing is missing.
+    y: shape (n,). Strings or any integers.
+
+    >>> tree = id3(np.array([["a", "p"], ["a", "q"], ["b", "q"]]), np.array([0, 1, 1]))
+    >>> tree["counts"], tree["feature"]
+    ({0: 1, 1: 2}, 1)
+    >>> tree["children"]
+    {'p': {'counts': {0: 1}}, 'q': {'counts': {1: 2}}}
+    """
+    node = _leaf(y)
+    # A column that was used further up is constant here, so it drops out by itself.
+    candidates = [j for j in range(X.shape[1]) if len(set(X[:, j].tolist())) > 1]
+    if len(node["counts"]) == 1 or not candidates:
+        return node
+    # Rounding makes equal gains compare equal, so that the first column wins on every machine.
+    feature = max(candidates, key=lambda j: round(info_gain(X[:, j], y), 10))
+    children = {}
+    for value in np.unique(X[:, feature]).tolist():
+        rows = X[:, feature] == value
+        children[value] = id3(X[rows], y[rows])
+    return {**node, "feature": feature, "children": children}
+
+
+def cart(X: np.ndarray, y: np.ndarray, max_depth: int) -> dict:
+    """Grow a binary CART tree on continuous columns, in the form given at the top of this file.
+
+    A node's candidates are, in every column, the midpoints between neighbouring distinct values
+    among its rows. The node is a leaf if its rows are all of one class, if there is no
+    candidate, or if it lies at max_depth (the root lies at depth 0). Otherwise it takes the
+    candidate whose two branches have the smallest Gini index, even if that is no improvement.
+    A column may be used again further down. Where candidates tie, any of them is right.
+
+    X: shape (n, d), n >= 1, d >= 1, floats; nothing is missing.
+    y: shape (n,). Strings or any integers.
+    max_depth: an integer >= 0.
+
+    >>> tree = cart(np.array([[1.0], [2.0], [4.0]]), np.array(["n", "n", "y"]), 3)
+    >>> tree["counts"], tree["feature"], tree["threshold"]
+    ({'n': 2, 'y': 1}, 0, 3.0)
+    >>> tree["children"]
+    {'<=': {'counts': {'n': 2}}, '>': {'counts': {'y': 1}}}
+    """
+    node = _leaf(y)
+    if len(node["counts"]) == 1 or max_depth == 0:
+        return node
+    candidates = []
+    for j, column in enumerate(X.T):
+        distinct = np.unique(column)
+        for t in (distinct[:-1] + distinct[1:]) / 2:
+            candidates.append((round(gini_index(column <= t, y), 10), j, float(t)))
+    if not candidates:
+        return node
+    _, feature, threshold = min(candidates)
+    low = X[:, feature] <= threshold
+    children = {
+        "<=": cart(X[low], y[low], max_depth - 1),
+        ">": cart(X[~low], y[~low], max_depth - 1),
+    }
+    return {**node, "feature": feature, "threshold": threshold, "children": children}
+
+
+def c45(X: np.ndarray, y: np.ndarray, continuous: np.ndarray, max_depth: int) -> dict:
+    """Grow a C4.5 tree, in the form given at the top of this file.
+
+    Every row starts with weight 1, and "counts" adds up weights. At each node:
+
+    1. The candidates are the columns with two or more distinct known values among its rows.
+    2. A categorical candidate has a branch for each of those values. A continuous one has two,
+       cut at the midpoint between neighbouring known values that gains most, and may be used
+       again further down. Every gain is that of missing_value_gain.
+    3. The node is a leaf if it lies at max_depth (the root lies at depth 0), or if no candidate
+       gains more than 1e-6, as in a node of one class.
+    4. Keep the candidates whose gain is at least the average over all candidates (allow 1e-9
+       for rounding). Of those, take the one with the largest gain / IV. IV = -sum_v r_v
+       log2(r_v), where r_v is branch v's share of the weight of the rows with a known value.
+    5. A row with a known value goes down its branch and keeps its weight. A row with a missing
+       value goes down every branch v, with its weight multiplied by r_v.
+
+    Where thresholds or candidates tie, any of them is right.
+
+    X: shape (n, d), n >= 1, d >= 1, floats. Categories are coded as whole numbers, which are
+        the keys of "children". NaN marks a missing value.
+    y: shape (n,). Strings or any integers.
+    continuous: shape (d,), True for a continuous column and False for a categorical one.
+    max_depth: an integer >= 0.
+
+    >>> tree = c45(np.array([[1], [2], [np.nan]]), np.array([0, 1, 1]), np.array([True]), 3)
+    >>> tree["counts"], tree["feature"], tree["threshold"]
+    ({0: 1.0, 1: 2.0}, 0, 1.5)
+    >>> tree["children"]
+    {'<=': {'counts': {0: 1.0, 1: 0.5}}, '>': {'counts': {1: 1.5}}}
+    """
+
+    def propose(column: np.ndarray, y: np.ndarray, weights: np.ndarray, cut: bool) -> dict:
+        """Describe the best split on one column: its gain, and each branch's rows and share."""
+        missing = np.isnan(column)
+        distinct = np.unique(column[~missing])
+        split: dict = {"test": {}, "missing": missing}
+        if cut:
+            midpoints = (distinct[:-1] + distinct[1:]) / 2
+            sides = [np.where(missing, np.nan, column > t) for t in midpoints]
+            gains = [missing_value_gain(side, y, weights) for side in sides]
+            threshold = float(midpoints[np.argmax(np.round(gains, 10))])
+            split["gain"], split["test"] = max(gains), {"threshold": threshold}
+            # NaN fails every comparison, so a missing value is on neither side.
+            split["rows"] = {"<=": column <= threshold, ">": column > threshold}
+        else:
+            split["gain"] = missing_value_gain(column, y, weights)
+            split["rows"] = {value: column == value for value in distinct.tolist()}
+        totals = np.array([weights[rows].sum() for rows in split["rows"].values()])
+        split["shares"] = totals / totals.sum()
+        intrinsic_value = -np.sum(split["shares"] * np.log2(split["shares"]))
+        split["ratio"] = split["gain"] / intrinsic_value
+        return split
+
+    def grow(X: np.ndarray, y: np.ndarray, weights: np.ndarray, depth: int) -> dict:
+        node = _leaf(y, weights)
+        if len(node["counts"]) == 1 or depth == max_depth:
+            return node
+        splits = {
+            j: propose(column, y, weights, continuous[j])
+            for j, column in enumerate(X.T)
+            if len(np.unique(column[~np.isnan(column)])) > 1
+        }
+        gains = [split["gain"] for split in splits.values()]
+        if max(gains, default=0) <= 1e-6:
+            return node
+        # The ratio alone would favour lopsided splits, whose intrinsic value is tiny.
+        strong = [j for j in splits if splits[j]["gain"] >= np.mean(gains) - 1e-9]
+        feature = max(strong, key=lambda j: round(splits[j]["ratio"], 10))
+        best = splits[feature]
+        children = {}
+        for (key, rows), share in zip(best["rows"].items(), best["shares"], strict=True):
+            passed = np.where(best["missing"], weights * share, weights)
+            sent = rows | best["missing"]
+            children[key] = grow(X[sent], y[sent], passed[sent], depth + 1)
+        return {**node, "feature": feature, **best["test"], "children": children}
+
+    return grow(X, y, np.ones(len(y)), 0)
+
+
+def tree_predict(tree: dict, X: np.ndarray) -> np.ndarray:
+    """Return the class that the tree predicts for each row, shape (m,).
+
+    Each node answers a row with class shares:
+
+    - A leaf answers with its "counts" divided by their total.
+    - A node passes on the answer of the child that the row belongs to. A value equal to the
+      threshold belongs to "<=".
+    - If a categorical node has no child for the value, it answers as if it were a leaf.
+    - If the value is missing, the node averages the answers of all its children, each weighted
+      by the total of that child's "counts".
+
+    The prediction is the class with the largest share in the root's answer; of tied classes,
+    the smallest.
+
+    tree: in the form given at the top of this file. A node's "counts" is the sum of its
+        children's, and leaves out the classes that did not reach it.
+    X: shape (m, d), m >= 1. Strings, integers or floats; only floats can be missing (NaN).
+
+    >>> children = {0: {"counts": {"n": 1}}, 1: {"counts": {"y": 3}}}
+    >>> tree = {"counts": {"n": 1, "y": 3}, "feature": 0, "children": children}
+    >>> tree_predict(tree, np.array([[0], [1], [5], [np.nan]])).tolist()
+    ['n', 'y', 'y', 'y']
+    """
+
+    def answer(node: dict, row: list) -> dict:
+        total = sum(node["counts"].values())
+        own = {c: count / total for c, count in node["counts"].items()}
+        if "children" not in node:
+            return own
+        value = row[node["feature"]]
+        if value != value:  # only NaN differs from itself, and strings can be asked too
+            blend = dict.fromkeys(own, 0.0)
+            for child in node["children"].values():
+                weight = sum(child["counts"].values()) / total
+                for c, share in answer(child, row).items():
+                    blend[c] += weight * share
+            return blend
+        if "threshold" in node:
+            value = "<=" if value <= node["threshold"] else ">"
+        if value not in node["children"]:
+            return own
+        return answer(node["children"][value], row)
+
+    return np.array([_majority(answer(tree, row)) for row in X.tolist()])
+
+
+def pre_prune(X: np.ndarray, y: np.ndarray, X_val: np.ndarray, y_val: np.ndarray) -> dict:
+    """Grow the tree of id3, but make only the splits that the validation rows approve.
+
+    Choose a node's split from its training rows, as id3 does. Then count how many of the
+    validation rows that reach the node it gets right as a leaf, and how many as a split whose
+    children are all leaves. Split, and go on in the children, only if the second count is
+    strictly larger. Predict as tree_predict does: by the training counts, the smallest class
+    winning ties, and by the node's own counts where it has no child for a value.
+
+    X, y: the training rows, as for id3. "counts" counts these alone.
+    X_val, y_val: shapes (m, d) and (m,), m >= 1, of the same types as X and y.
+
+    >>> X, y = np.array([[0], [0], [1]]), np.array(["n", "n", "y"])
+    >>> pre_prune(X, y, np.array([[1]]), np.array(["n"]))
+    {'counts': {'n': 2, 'y': 1}}
+    >>> pre_prune(X, y, np.array([[1]]), np.array(["y"]))["children"]
+    {0: {'counts': {'n': 2}}, 1: {'counts': {'y': 1}}}
+    """
+    leaf = _leaf(y)
+    candidates = [j for j in range(X.shape[1]) if len(set(X[:, j].tolist())) > 1]
+    # With no validation row here, no split can be strictly better.
+    if len(leaf["counts"]) == 1 or not candidates or len(y_val) == 0:
+        return leaf
+    feature = max(candidates, key=lambda j: round(info_gain(X[:, j], y), 10))
+    branches = {value: X[:, feature] == value for value in np.unique(X[:, feature]).tolist()}
+    children = {value: _leaf(y[rows]) for value, rows in branches.items()}
+    split = {**leaf, "feature": feature, "children": children}
+    right_as_leaf = np.sum(tree_predict(leaf, X_val) == y_val)
+    right_as_split = np.sum(tree_predict(split, X_val) == y_val)
+    if right_as_split <= right_as_leaf:
+        return leaf
+    for value, rows in branches.items():
+        reach = X_val[:, feature] == value
+        children[value] = pre_prune(X[rows], y[rows], X_val[reach], y_val[reach])
+    return split
+
+
+def post_prune(tree: dict, X_val: np.ndarray, y_val: np.ndarray) -> dict:
+    """Return a new tree, cut back from the leaves upwards by reduced-error pruning.
+
+    Prune a node's children first, each with the validation rows that reach it. Then replace
+    the node by a leaf with the same "counts" if that leaf gets at least as many of the node's
+    validation rows right as the pruned subtree does. So a node that no validation row reaches
+    becomes a leaf. Predict as tree_predict does. Leave the given tree unchanged.
+
+    tree: as for tree_predict, with categorical nodes, continuous ones or both.
+    X_val, y_val: shapes (m, d) and (m,), m >= 1. Nothing is missing, but a node may have no
+        child for a value.
+
+    >>> children = {0: {"counts": {"n": 2}}, 1: {"counts": {"y": 1}}}
+    >>> tree = {"counts": {"n": 2, "y": 1}, "feature": 0, "children": children}
+    >>> post_prune(tree, np.array([[0], [1]]), np.array(["n", "n"]))
+    {'counts': {'n': 2, 'y': 1}}
+    >>> post_prune(tree, np.array([[0], [1]]), np.array(["n", "y"])) == tree
+    True
+    """
+    leaf = {"counts": dict(tree["counts"])}
+    if "children" not in tree or len(y_val) == 0:
+        return leaf
+    keys = X_val[:, tree["feature"]]
+    if "threshold" in tree:
+        keys = np.where(keys <= tree["threshold"], "<=", ">")
+    children = {}
+    for key, child in tree["children"].items():
+        reach = keys == key
+        children[key] = post_prune(child, X_val[reach], y_val[reach])
+    pruned = {**tree, **leaf, "children": children}
+    right_as_leaf = np.sum(tree_predict(leaf, X_val) == y_val)
+    right_as_subtree = np.sum(tree_predict(pruned, X_val) == y_val)
+    return leaf if right_as_leaf >= right_as_subtree else pruned
+
+
+def oblique_split(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
+    """Return (w, threshold) for a multivariate tree's node, which asks: is w . x <= threshold?
+
+    w, of shape (d,), is Fisher's direction: it solves S w = m1 - m0. Here m0 and m1 are the
+    class means, and S = sum_i (x_i - m)(x_i - m)^T over all rows, with m the mean of row i's
+    own class. Any multiple of w but zero is right too. The threshold cuts the projections
+    X @ w, for the w that you return, with the largest information gain. Where several
+    thresholds tie, any of them is right.
+
+    X: shape (n, d), d >= 1, floats. S is invertible and the class means differ.
+    y: shape (n,), 0 or 1. Both occur.
+
+    >>> X = np.array([[0.0, 1.0], [2.0, 3.0], [1.0, 0.0], [3.0, 0.0]])
+    >>> w, threshold = oblique_split(X, np.array([0, 0, 1, 1]))
+    >>> np.round(w, 4).tolist(), round(threshold, 4)
+    ([1.5, -2.5], -0.5)
+    """
+    means = np.array([X[y == 0].mean(axis=0), X[y == 1].mean(axis=0)])
+    centred = X - means[y]
+    scatter = centred.T @ centred
+    w = np.linalg.solve(scatter, means[1] - means[0])
+    # Along w the rows are one continuous attribute.
+    threshold, _ = best_threshold(X @ w, y)
+    return w, threshold
