@@ -22,6 +22,8 @@ def failed_verdict(attempt: Attempt, diagnosis: Diagnosis | None, reveal: bool) 
     # What ended the process comes first: it is why the remaining cases did not run.
     candidates = wrong[-1:] if attempt.was_stopped else wrong
     quotable = [trial for trial in candidates if trial.is_public or reveal] or candidates
+    if diagnosis:
+        quotable = [item for item in quotable if id(item.case) not in diagnosis.aside] or quotable
     trial = min(quotable, key=lambda item: len(item.arguments.data) if item.arguments else 0)
     full = _account(attempt, trial)
     is_quotable = trial.is_public or reveal

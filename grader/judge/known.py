@@ -1,0 +1,105 @@
+"""Runs an exercise's known mistakes, and holds a student's results against theirs."""
+
+import contextlib
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from grader.checks.cases import Batch, Case
+from grader.checks.comparison import TOLERANCE, is_same
+from grader.checks.failures import Failure
+from grader.checks.forms import conform
+from grader.checks.plans import Plan
+from grader.course import Exercise
+from grader.course.mistakes import known_mistakes
+from grader.judge.pairing import Finding
+from grader.judge.runtime import Runtime
+from grader.sandbox.budget import Budget, Stopped
+from grader.sandbox.processes import Launcher
+from grader.sandbox.protocol import Outcome
+from grader.sandbox.values import NotPlain, unpack
+
+_ARITHMETIC = ("ZeroDivisionError", "OverflowError", "FloatingPointError")
+
+
+class Behaviour:
+    """What a function did on one case. It is decoded only if somebody asks."""
+
+    def __init__(self, outcome: Outcome, case: Case) -> None:
+        self.outcome, self.case = outcome, case
+
+    @cached_property
+    def value(self) -> Any:
+        """The error itself if no plain value came back: it equals nothing, and is no number."""
+        try:
+            return unpack(self.outcome.value)
+        except NotPlain as error:
+            return error
+
+    @cached_property
+    def is_amiss(self) -> bool:
+        return not is_same(self.value, self.case.want)
+
+    @cached_property
+    def has_bad_arithmetic(self) -> bool:
+        """NaN or infinity, or what plain Python raises in their place."""
+        if raised := self.outcome.raised:
+            return raised.kind in _ARITHMETIC or raised.text == "math domain error"
+        try:
+            conform(self.value, self.case.want, strict=False)
+        except Failure as failure:
+            return failure.mistake == "not_finite"
+        return False
+
+    @property
+    def breaks(self) -> bool:
+        return self.outcome.raised is not None or self.has_bad_arithmetic
+
+    def is_like(self, other: "Behaviour", word_for_word: bool) -> bool:
+        mine, theirs = self.outcome, other.outcome
+        if mine.raised and theirs.raised:
+            same_words = mine.raised.text == theirs.raised.text
+            return mine.raised.kind == theirs.raised.kind and (same_words or not word_for_word)
+        if mine.changed != theirs.changed or not (mine.value and theirs.value):
+            return False
+        return mine.value == theirs.value or is_same(self.value, other.value, TOLERANCE)
+
+    def is_as_good(self, other: "Behaviour", batch: Batch) -> bool:
+        """Whether the two differ only as right answers may: by a tie-break, a guard, a solver."""
+        if self.outcome.changed != other.outcome.changed:
+            return False
+        try:
+            for one, model in ((self, other), (other, self)):
+                want = batch.shaped(unpack(model.outcome.value), self.case)
+                batch.hold(unpack(one.outcome.value), replace(self.case, want=want))
+        except Exception:  # A rule counts on a well-formed `want`, which neither of these need be.
+            return False
+        return True
+
+
+@dataclass(frozen=True)
+class Known:
+    finding: Finding
+    behaviours: dict[int, Behaviour]
+    """By the id of the case."""
+
+
+def run_mistakes(launcher: Launcher, exercise: Exercise, plan: Plan) -> list[Known]:
+    if exercise.chapter.reference is None:
+        return []
+    mistakes = {f"_mistake_{i}": item for i, item in enumerate(known_mistakes(exercise))}
+    own_name = re.compile(rf"(?<![\w.]){exercise.id}(?=\()")
+    variants = [own_name.sub(name, mistake.function) for name, mistake in mistakes.items()]
+    source = "\n".join([exercise.chapter.source, *variants])
+    batches = [batch for batch in plan.batches if batch.function == exercise.id]
+    cases = [case for batch in batches for case in batch.public + batch.hidden]
+    arguments = [case.arguments for case in cases]
+    known = []
+    with contextlib.closing(Runtime.of_text(launcher, source, mistakes)) as runtime:
+        for name, mistake in mistakes.items():
+            with contextlib.suppress(Stopped):
+                outcomes = runtime.call(name, arguments, Budget(exercise.seconds))
+                by_case = {id(item.case): item for item in map(Behaviour, outcomes, cases)}
+                known.append(Known((mistake.name, mistake.says), by_case))
+    return known
