@@ -90,18 +90,25 @@ def matrix_properties_cases(rng):
     yield np.array([[1.25, 0.75j], [-0.75j, 1.25]])  # orthogonal, but not unitary
     yield np.array([[0.5, 0.5j], [-0.5j, 0.5]])
     yield floats([[0.6, -0.8], [0.8, 0.6]]) + 1e-14
-    yield floats([[0.1, 0.2], [0.3, 0.6 + 1e-14]])
-    yield floats([[0.5, 0.5 + 1e-14], [0.5, 0.5]])
+    yield floats([[1, 1e-14], [0, 1]])
+    yield floats([[1, 1], [1, 1 + 2**-52]])
     # A change of basis by Q keeps every property, and hides it from the eye.
     shear, cycle = floats([[1, 2, 0], [0, 1, 0], [0, 0, 2]]), np.roll(np.eye(3), 1, axis=0)
-    oblique = floats([[1, 0, 1], [0, 1, 0], [0, 0, 0]])
-    bases = [np.diag([1.0, 1, -1]), np.diag([1.0, 0, 0]), shear, cycle, 2 * cycle, oblique]
+    bases = [
+        np.diag([1, 1, -1]),
+        np.diag([1j, -1, 1]),
+        np.diag([1j, 2, 3]),
+        shear,
+        cycle,
+        2 * cycle,
+    ]
     for index in rng.permutation(len(bases)):
         Q = orthonormal(rng, 3, 3)
         yield Q @ bases[index] @ Q.T
-    for values in [1j, -1, 1, 1], [1, 1, 0, 0], [1j, 2, 3, 0]:
-        Q = orthonormal(rng, 4, 4)
-        yield Q * np.array(values) @ Q.T
+    # Whole numbers keep these exactly singular, as matrix_rank's tight default needs.
+    for n in 2, 3, 4:
+        u, v = floats(rng.integers(-2, 3, (2, n)))
+        yield np.outer(u, v)
 
 
 def test_matrix_properties(student):
