@@ -116,11 +116,11 @@ def bisection_line_search_cases(rng):
     yield bowl, floats(1), floats(-1)  # the minimum falls on an end or a midpoint
     yield bowl, floats(1), floats(-2)
     yield bowl, floats(0.1), floats(-30)
-    yield bowl, floats(-0.9), floats(0.001)  # far away, on a gentle slope
+    yield bowl, floats(-0.87654321), floats(0.001)  # far away, on a gentle slope
     for n in (1, 2, 3) * 4:
         gradient = partial(softplus_gradient, positive_definite(rng, n), point(rng, n))
         x = point(rng, n)
-        scales = rng.uniform(0.5, 2, n) * rng.choice([0.05, 0.3, 1])
+        scales = rng.uniform(0.5, 2, n) * rng.choice([0.2, 1])
         yield gradient, x, -np.sign(gradient(x)) * scales
 
 

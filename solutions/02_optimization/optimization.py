@@ -1,4 +1,4 @@
-# mlkata:c4b8819105b5
+# mlkata:4951594e3930
 """Optimization: numerical derivatives, descent methods, constraints and random search."""
 
 from collections.abc import Callable
@@ -93,7 +93,7 @@ def bisection_line_search(
 
     If the slope at t = 0 is not negative, the answer is 0. Otherwise it is where the slope is 0,
     somewhere below 1000: find an interval on which the slope changes sign, and keep halving it.
-    t must be right within 1e-5.
+    t must be right within 1e-5, however gentle the slope is.
 
     >>> t = bisection_line_search(lambda x: 2 * x, np.array([3.0, 2.0]), np.array([-1.0, -1.0]))
     >>> round(float(t), 3)
