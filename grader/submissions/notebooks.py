@@ -12,8 +12,18 @@ _TIMED = re.compile(r"^([ \t]*)%time[ \t]+", re.MULTILINE)
 _MAGIC = re.compile(
     r"^([ \t]*)(?:(?:\w+ *= *)?(?:%{1,2}[A-Za-z]|![^=\n]).*|\?+[\w.]+ *|[\w.]+\?+ *)$", re.MULTILINE
 )
-_MAX_TRIED = 100_000
-"""Characters of a cell that is compiled here, before the limits on code have been applied."""
+# An output that was cut in the middle of an emoji holds half a pair, which is not JSON.
+_SURROGATES = re.compile(r"(\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
+
+MAX_CELLS = 20_000
+MAX_ITEMS = 8_000_000
+"""Braces and quotes in the file: each object or string that is decoded takes memory."""
+_MAX_TIDIED = 1_000_000
+"""Characters of code. Tidying compiles cells, before the limits on code have been applied."""
+
+
+class PastLimit(Exception):
+    """The message names the limit."""
 
 
 class _Cell(msgspec.Struct):
@@ -27,7 +37,11 @@ class _Notebook(msgspec.Struct):
 
 def notebook_code(content: bytes) -> tuple[str, list[tuple[int, int]]]:
     """The code, and for each code cell its first line there and its number in the notebook."""
-    cells = msgspec.json.decode(content.decode("utf-8-sig"), type=_Notebook).cells
+    if content.count(b"{") + content.count(b'"') > MAX_ITEMS:
+        raise PastLimit(f"{MAX_ITEMS:,} braces and quotes. Clear its outputs")
+    whole = _SURROGATES.sub(lambda match: match[1] or r"\ufffd", content.decode("utf-8-sig"))
+    if len(cells := msgspec.json.decode(whole, type=_Notebook).cells) > MAX_CELLS:
+        raise PastLimit(f"{MAX_CELLS:,} cells")
     typed = {
         number: "\n".join(cell_lines(cell.source)) + "\n"
         for number, cell in enumerate(cells, 1)
@@ -37,7 +51,8 @@ def notebook_code(content: bytes) -> tuple[str, list[tuple[int, int]]]:
     for number, text in typed.items():
         starts.append((line, number))
         line += text.count("\n")
-    return "".join(_as_python(list(typed.values()))), starts
+    texts = list(typed.values())
+    return "".join(_as_python(texts) if sum(map(len, texts)) <= _MAX_TIDIED else texts), starts
 
 
 def cell_lines(source: str | list[str]) -> list[str]:
@@ -70,8 +85,6 @@ def _as_python(cells: list[str]) -> list[str]:
 
 
 def _stands_alone(text: str) -> bool:
-    if len(text) > _MAX_TRIED:
-        return True
     try:
         with warnings.catch_warnings(action="ignore"):
             compile(text, "cell", "exec", dont_inherit=True)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from grader.submissions.notebooks import notebook_code
+from grader.submissions.notebooks import PastLimit, notebook_code
 from grader.submissions.statements import Statement, analyse
 from grader.submissions.syntax import statements
 from grader.text import one_line, shorten
@@ -73,6 +73,8 @@ def decode(path: str, content: bytes) -> tuple[str, list[tuple[int, int]]]:
         raise Unreadable(
             f"{path} is binary, or its encoding is neither UTF-8 nor declared. Save it as UTF-8."
         ) from None
+    except PastLimit as error:
+        raise Unreadable(f"{path} is past the limit of {error}.") from None
     except (msgspec.DecodeError, RecursionError) as error:
         raise Unreadable(f"{path} is no whole notebook: {one_line(str(error))}.") from None
     if "\0" in text:

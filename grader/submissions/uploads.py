@@ -18,7 +18,9 @@ MAX_BYTES = 128 * 2**20
 MAX_FILES = 5_000
 MAX_NESTING = 3
 
-_CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json)?$", re.IGNORECASE)
+_CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json| ?\(\d+\))?$", re.IGNORECASE)
+_NOTEBOOK = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|metadata|nbformat)"\s*:')
+_ENVIRONMENT = re.compile(r"(.+/)(pyvenv\.cfg$|conda-meta/)")
 _JUNK_FOLDERS = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "dist-packages"}
 _BAD_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
@@ -111,7 +113,7 @@ class _Gatherer:
             except OSError as error:
                 self._problems.append(f"{one_line(prefix or root.name)}: {error.strerror}.")
                 continue
-            if prefix and any(entry.name == "pyvenv.cfg" for entry in entries):
+            if prefix and any(item.name in ("pyvenv.cfg", "conda-meta") for item in entries):
                 continue
             for entry in entries:
                 name = prefix + entry.name
@@ -128,6 +130,8 @@ class _Gatherer:
 
     def _add_code(self, name: str, content: bytes) -> None:
         name = _CODE.sub(lambda match: "." + match[1].lower(), name)
+        if name.endswith(".py") and _NOTEBOOK.match(content):
+            name += ".ipynb"  # renamed, where it should have been exported
         while self._files.setdefault(name, content) != content:
             name = f"copy of {name}"
 
@@ -136,9 +140,8 @@ class _Gatherer:
             raise ValueError(f"archives are nested more than {MAX_NESTING} deep")
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             members = {item.filename.replace("\\", "/"): item for item in archive.infolist()}
-            environments = tuple(
-                path.removesuffix("pyvenv.cfg") for path in members if path.endswith("/pyvenv.cfg")
-            )[:20]
+            matches = filter(None, map(_ENVIRONMENT.match, members))
+            environments = tuple(dict.fromkeys(match[1] for match in matches))[:20]
             for path in members:
                 if path.startswith("/") or ".." in path.split("/"):
                     raise ValueError(f"it holds a path that leads out of it, {path}")
