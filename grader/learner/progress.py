@@ -3,7 +3,7 @@
 import contextlib
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import msgspec
@@ -105,21 +105,29 @@ def fingerprint(submission: Submission, name: str) -> str:
     if not isinstance(answer := submission.answer(name), Answer):
         return f"{answer.status} {answer.message}"
     lines = answer.source.text.split("\n")
-    statements = _reached(answer.source, name)
-    texts = ["\n".join(lines[item.lines]) for item in statements]
-    imports = [text for text in texts if "import" in text]
+    # By name, so that the same code is the same version in whatever order its cells were run.
+    statements = sorted(
+        _reached(answer.source, name), key=lambda item: min(item.touches, default="~")
+    )
+    own = "\n".join("\n".join(lines[item.lines]) for item in statements)
     modules = {path: item[0] for path, item in submission.texts.items() if path.endswith(".py")}
-    modules.pop(answer.source.path, None)
-    while imports:
-        names = set(re.findall(r"\w+", " ".join(re.findall(r".*\bimport\b.*", imports.pop()))))
-        for path in [path for path in modules if _module_name(path) in names]:
-            imports.append(modules.pop(path))
-            texts.append(imports[-1])
+    texts = [own, *(modules[path] for path in imported(own, modules))]
     return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:16]
 
 
-def _module_name(path: str) -> str:
-    return path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
+def imported(text: str, modules: Mapping[str, str]) -> list[str]:
+    """The paths of those `modules` that the text may import, directly or through one another."""
+    found: list[str] = []
+    pending = [text]
+    while pending:
+        lines = [line for line in pending.pop().split("\n") if "import " in line]
+        names = set(re.findall(r"\w+", " ".join(lines)))
+        for path in modules:
+            module = path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
+            if module in names and path not in found:
+                found.append(path)
+                pending.append(modules[path])
+    return found
 
 
 def _reached(source: Source, name: str) -> list[Statement]:
