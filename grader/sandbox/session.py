@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from grader.errors import GraderFault
 from grader.sandbox import protocol
@@ -119,7 +120,9 @@ class Session:
         try:
             function = self._tables[request.table][request.handle]
             args, kwargs = unpack(request.arguments, self._remote)
-            return Answer(pack(function(*args, **kwargs)))
+            # The student picks the arguments, and a warning would print a line of the check.
+            with np.errstate(all="ignore"):
+                return Answer(pack(function(*args, **kwargs)))
         except (Stopped, GraderFault):
             raise
         except Exception as error:
