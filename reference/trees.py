@@ -13,7 +13,8 @@ A node that splits on a continuous column has a threshold and two children:
 
     {"counts": ..., "feature": 0, "threshold": 0.5, "children": {"<=": subtree, ">": subtree}}
 
-"feature" is always the column's number in the whole of X. A missing value is NaN.
+"feature" is always the column's number in the whole of X. A missing value is NaN. Your answers
+may call the given helpers _leaf and _majority.
 """
 
 import numpy as np

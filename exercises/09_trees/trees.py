@@ -1,4 +1,4 @@
-# mlkata:c608459c2633
+# mlkata:26cdbaeb9d97
 """Decision trees: measures of impurity, and the trees that are grown with them.
 
 A tree is a nested dict. Every node has "counts": for each class, the number (or the total
@@ -14,7 +14,8 @@ A node that splits on a continuous column has a threshold and two children:
 
     {"counts": ..., "feature": 0, "threshold": 0.5, "children": {"<=": subtree, ">": subtree}}
 
-"feature" is always the column's number in the whole of X. A missing value is NaN.
+"feature" is always the column's number in the whole of X. A missing value is NaN. Your answers
+may call the given helpers _leaf and _majority.
 """
 
 import numpy as np
