@@ -1,0 +1,72 @@
+"""The same trees in sympy's numbers. They are built from the tree, never from a student's text."""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+import sympy
+
+from grader.symbolic.evaluate import Bound, Evaluator, Point, with_entry
+from grader.symbolic.limits import Meter
+from grader.symbolic.matrices import Value, each
+from grader.symbolic.sampling import Space
+from grader.symbolic.tree import INFINITY, Node
+
+DIGITS = 40
+_FUNCTIONS = {"pi": lambda: sympy.pi, "abs": sympy.Abs, "max": sympy.Max, "pow": sympy.Pow}
+_FUNCTIONS |= {"cbrt": lambda x: sympy.real_root(x, 3), "order": lambda x: x}
+
+
+class SympyEvaluator(Evaluator):
+    """sympy takes the derivatives and limits, so it is a second opinion on the dual numbers."""
+
+    def number(self, value: int | Fraction) -> Any:
+        return sympy.Rational(*value.as_integer_ratio())
+
+    def function(self, name: str, *args: Any) -> Any:
+        return (_FUNCTIONS.get(name) or getattr(sympy, name))(*args)
+
+    def size_of(self, x: Any) -> float:
+        return float("-inf") if x == 0 else float(abs(x)) if x.is_number else 1.0
+
+    def slope(self, body: Node, name: str, start: Value, entry: int, bound: Bound) -> Value:
+        h = sympy.Dummy(real=True)
+        moved = self.value(body, {**bound, name: with_entry(start, entry, lambda x: x + h)})
+        return each(lambda y: y.diff(h).xreplace({h: sympy.S.Zero}), moved)
+
+    def _limit(self, node: Node, bound: Bound) -> Value:
+        x = sympy.Dummy(positive=True)
+        body, target = node.args
+        if INFINITY in target.walk():
+            place = x if target == INFINITY else -x
+        else:
+            place = self.scalar(target, bound) + 1 / x
+        return sympy.limit(self.scalar(body, {**bound, node.value: place}), x, sympy.oo)
+
+
+def value(node: Node, point: Point) -> Value:
+    return SympyEvaluator(point, Meter()).value(node, {})
+
+
+def in_floats(point: Point) -> Point:
+    def convert(x: Value) -> Value:
+        return x if type(x) is int else each(lambda y: sympy.Float(y.text(DIGITS), DIGITS), x)
+
+    return replace(
+        point,
+        values={name: convert(x) for name, x in point.values.items()},
+        joint={cell: convert(chance) for cell, chance in point.joint.items()},
+        laws={name: [(convert(p), convert(x)) for p, x in law] for name, law in point.laws.items()},
+    )
+
+
+def in_symbols(space: Space) -> Point:
+    """A point that stands for all points, where the symbols are scalars."""
+    values = {}
+    for name, domain in space.domains.items():
+        x = sympy.Symbol(name, **{"real" if domain.kind in ("real", "sign") else "positive": True})
+        # sympy knows no upper bounds, but it can see that 1 - x/(1 + x) is 1/(1 + x).
+        values[name] = x / (1 + x) if domain.kind == "unit" else x
+    for name, formula in space.given.items():
+        values[name] = value(formula, Point(values))
+    return Point(values)

@@ -1,0 +1,39 @@
+"""How much the checker takes on. Work is counted, not timed, so no verdict hangs on a clock."""
+
+MAX_TEXT = 20_000
+MAX_LINES = 200
+MAX_LINE = 1_000
+MAX_NESTING = 30
+MAX_NODES = 5_000
+MAX_DIGITS = 100
+MAX_POWER_OF_TEN = 1_000
+MAX_TERMS = 100
+MAX_READINGS = 8
+MAX_WORK = 150_000
+"""Operations on numbers for one derivation."""
+
+
+class Unreadable(Exception):
+    """Text that has no meaning here, or is past a limit. The message names the cause."""
+
+
+class UnknownName(Unreadable):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"`{name[:40]}` is not a symbol or a function of this exercise")
+
+
+class OutOfWork(Exception):
+    """The budget of operations is spent."""
+
+
+class Meter:
+    """Counts work against a budget."""
+
+    def __init__(self, budget: int = MAX_WORK) -> None:
+        self.budget = budget
+        self.spent = 0
+
+    def spend(self, work: int) -> None:
+        self.spent += work
+        if self.spent > self.budget:
+            raise OutOfWork

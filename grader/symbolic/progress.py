@@ -1,0 +1,183 @@
+"""How far a derivation got: whether it holds a real step, and whether it reaches the result."""
+
+from dataclasses import dataclass
+
+from grader.symbolic.agreement import Link
+from grader.symbolic.chain import Chain, Walk
+from grader.symbolic.limits import Unreadable
+from grader.symbolic.problem import Problem
+from grader.symbolic.tree import ZERO, Node
+
+_FLIPPED = {"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+@dataclass(frozen=True)
+class Progress:
+    has_step: bool
+    """A line that is neither the premise again nor already in the form."""
+    is_complete: bool
+    """The result is reached, with such a line on the way."""
+    ends_right: bool
+    """The last thing offered as a result is right."""
+
+
+def measure(walk: Walk) -> Progress:
+    if walk.problem.premises:
+        return _of_solving(walk)
+    return _of_bounding(walk, walk.problem.bound) if walk.problem.bound else _of_rewriting(walk)
+
+
+def _is_in_form(problem: Problem, term: Node, barred: frozenset[str] = frozenset()) -> bool:
+    """In the form once its padding is gone."""
+    bare = _unpadded(problem, term)
+    return problem.form.fits(term, barred) or (bare is not None and problem.form.fits(bare, barred))
+
+
+def _unpadded(problem: Problem, term: Node) -> Node | None:
+    def restored(node: Node) -> Node:
+        entry = problem.vocabulary.entries.get(node.value) if node.op == "symbol" else None
+        return entry.node if entry else node.map(restored)
+
+    try:
+        bare = restored(problem.outline(term, expand=False))
+    except Unreadable:
+        return None
+    # An outline writes roots and quotients as powers, which a form that counts them would miss.
+    return None if {"sqrt", "div"} & problem.form.at_most.keys() else bare
+
+
+def _differs(problem: Problem, term: Node, others: tuple[Node, ...]) -> bool:
+    try:
+        return all(problem.outline(term) != problem.outline(other) for other in others)
+    except Unreadable:
+        return False
+
+
+def _works_out(walk: Walk, chain: Chain, parts: tuple[Node, ...]) -> bool:
+    """Whether an aside turns one of these parts of the question into something new."""
+    return len(chain.terms) > 1 and any(
+        walk.equal(part, chain.terms[0])
+        and any(_differs(walk.problem, term, (part,)) for term in chain.terms)
+        for part in parts
+    )
+
+
+def _of_rewriting(walk: Walk) -> Progress:
+    problem = walk.problem
+    events = ""  # p for the premise, s for a step, r for the result
+    ends_right = False
+    for chain in walk.chains:
+        if not walk.fault and chain.terms and not walk.is_on_track(chain.terms[0]):
+            events += "s" * _works_out(walk, chain, problem.lemmas)
+            is_aside = len(chain.terms) > 1
+            ends_right &= is_aside or not problem.form.fits(chain.terms[0])
+            continue
+        for term in chain.terms:
+            if problem.form.fits(term):
+                ends_right = walk.is_on_track(term)
+                events += "r"
+            elif not _differs(problem, term, problem.starts):
+                events += "p"
+            elif not _is_in_form(problem, term):
+                events += "s"
+            else:
+                ends_right = walk.is_on_track(term)
+    after_step = events.partition("s")[2]
+    is_backwards = events.startswith("r") and "p" in after_step
+    return Progress("s" in events, "r" in after_step or is_backwards, ends_right)
+
+
+def _of_bounding(walk: Walk, bound: Link) -> Progress:
+    """The question states the result, so stating it earns nothing."""
+    problem = walk.problem
+    slack = _gap(bound)
+    has_estimate = is_complete = has_step = False
+    for chain in walk.chains:
+        for link in chain.links:
+            if link.relation != "=" and not walk.holds(Link(_gap(link), "=", ZERO)):
+                is_new = problem.balance(link) != problem.balance(bound)
+                is_tight = walk.holds(Link(_gap(link), "<=", slack))
+                is_open = not any(_is_in_form(problem, side) for side in (link.left, link.right))
+                has_estimate |= is_new and is_tight and is_open
+        if any(map(walk.is_on_track, chain.terms)):
+            ends = [term for term in chain.terms if problem.form.fits(term)]
+            is_complete |= has_estimate and any(walk.equal(end, bound.right) for end in ends)
+            known = (*problem.starts, bound.right)
+            has_step |= not ends and any(_differs(problem, term, known) for term in chain.terms)
+    return Progress(has_step or has_estimate, is_complete, is_complete)
+
+
+def _gap(link: Link) -> Node:
+    low, high = (link.left, link.right) if "<" in link.relation else (link.right, link.left)
+    return Node("add", high, Node("neg", low))
+
+
+def _of_solving(walk: Walk) -> Progress:
+    problem = walk.problem
+    premises = [link for way in problem.premises for link in way]
+    given = {problem.balance(link) for link in premises}
+    given_sides = tuple(side for link in premises for side in (link.left, link.right))
+    has_step = False
+    complete: set[Node] = set()
+    right: dict[Node, bool] = {}
+    for chain in walk.chains:
+        for link in [] if walk.fault else chain.links:
+            if link.relation != "=" and not problem.is_inequality:
+                continue
+            if walk.holds(link, everywhere=True):
+                has_step |= _works_out(walk, chain, problem.lemmas) or _evaluates(
+                    problem, link, given_sides
+                )
+            elif problem.balance(link) not in given and not _is_padded_result(problem, link):
+                has_step = True
+        for wanted in problem.wanted:
+            for claim in claims(problem, chain, wanted):
+                right[wanted] = _is_result(walk, claim)
+                complete |= {wanted} if right[wanted] and has_step else set()
+    wanted_all = set(problem.wanted)
+    ends_right = all(right.get(wanted) for wanted in wanted_all)
+    return Progress(has_step, complete == wanted_all, ends_right)
+
+
+def _evaluates(problem: Problem, link: Link, given: tuple[Node, ...]) -> bool:
+    """Whether it works out a derivative that the premise leaves standing."""
+    return (
+        "derivative" in link.left.ops
+        and not _differs(problem, link.left, given)
+        and _differs(problem, link.right, given)
+    )
+
+
+def _is_padded_result(problem: Problem, link: Link) -> bool:
+    sides = (link.left, link.right)
+    for wanted in problem.wanted:
+        for alone, other in (sides, sides[::-1]):
+            if not _differs(problem, alone, (wanted,)) and _is_in_form(problem, other, wanted.free):
+                return True
+        rest = problem.balance(link) - {problem.outline(wanted)}
+        if len(rest) == 1 and problem.form.fits(next(iter(rest)), wanted.free):
+            return problem.outline(wanted) in problem.balance(link)
+    return False
+
+
+def claims(problem: Problem, chain: Chain, wanted: Node) -> list[Link]:
+    """What the chain says `wanted` is, or is bounded by, in the form asked for."""
+    places = [at for at, term in enumerate(chain.terms) if not _differs(problem, term, (wanted,))]
+    if len(chain.terms) == 1 and not problem.is_inequality and len(problem.wanted) == 1:
+        is_offer = problem.form.fits(chain.terms[0], wanted.free)
+        return [Link(wanted, "=", chain.terms[0])] if is_offer else []
+    claims = []
+    for at, term in enumerate(chain.terms):
+        if places and problem.form.fits(term, wanted.free):
+            first, last = sorted((places[0], at))
+            signs = {link.relation for link in chain.links[first:last]} - {"="} or {"="}
+            if len(signs) == 1 and (signs != {"="}) == problem.is_inequality:
+                sign = signs.pop()
+                claims.append(Link(wanted, sign if places[0] < at else _FLIPPED[sign], term))
+    return claims
+
+
+def _is_result(walk: Walk, claim: Link) -> bool:
+    if not walk.problem.is_inequality:
+        return walk.holds(claim)
+    return walk.holds(claim) and walk.is_tight(claim)

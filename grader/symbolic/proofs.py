@@ -1,0 +1,117 @@
+"""Asks sympy to prove the steps of a derivation that has passed. No score depends on it."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from grader.symbolic.agreement import Link
+from grader.symbolic.chain import Walk
+from grader.symbolic.lines import split_lines
+from grader.symbolic.problem import Problem
+from grader.symbolic.progress import claims
+
+_MOST_CALLS = 400_000
+"""Python calls for one derivation: about a third of a second."""
+_LARGEST_STEP = 200
+
+
+class _GaveUp(BaseException):
+    """Not an `Exception`, so that sympy does not catch it."""
+
+
+def report(problem: Problem, text: str) -> str:
+    domains = problem.space.domains.values()
+    if not problem.space.is_scalar:
+        return "Every step holds on random examples of several sizes."
+    if problem.is_inequality or any(domain.kind in ("sign", "binary") for domain in domains):
+        return "Every step holds at every point tried."
+    proved, count = prove(problem, text)
+    if proved == count:
+        return "sympy proved every step."
+    return f"Every step holds at every point tried, and sympy proved {proved} of the {count}."
+
+
+def prove(problem: Problem, text: str) -> tuple[int, int]:
+    """How many of the links sympy proves, and how many there are."""
+    from grader.symbolic import exact
+
+    walk = Walk(problem, split_lines(text))
+    links = [link for chain in walk.chains for link in chain.links]
+    proved = []
+
+    def attempt() -> None:
+        point = exact.in_symbols(problem.space)
+        # An equation is proved by putting the student's own result into it.
+        for wanted in problem.wanted:
+            for claim in (c for chain in walk.chains for c in claims(problem, chain, wanted)):
+                solved = {wanted.value: exact.value(claim.right, point)}
+                point = replace(point, values={**point.values, **solved})
+        for link in filter(_is_provable, links):
+            if _is_zero(exact.value(link.left, point) - exact.value(link.right, point)):
+                proved.append(link)
+
+    _bounded(attempt)
+    return len(proved), len(links)
+
+
+def _is_provable(link: Link) -> bool:
+    """Large constants are left out, since one call on them can take any time."""
+    parts = [*link.left.walk(), *link.right.walk()]
+    numbers = [part.value for part in parts if part.op == "number"]
+    exponents = [part.args[1] for part in parts if part.op == "pow"]
+    return (
+        link.relation == "="
+        and len(parts) <= _LARGEST_STEP
+        and all(max(x.numerator, x.denominator) <= 100 for x in numbers)
+        and not any("pow" in exponent.ops and not exponent.free for exponent in exponents)
+        and "order" not in link.left.ops | link.right.ops
+    )
+
+
+def _is_zero(gap: Any) -> bool:
+    import sympy
+
+    if not isinstance(gap, sympy.Expr):
+        return False
+    for tidy in (
+        lambda x: x,
+        lambda x: sympy.expand(x.as_numer_denom()[0]),
+        lambda x: sympy.expand(_factored(x).as_numer_denom()[0]),
+        sympy.simplify,
+    ):
+        if tidy(gap) == 0:
+            return True
+    return False
+
+
+def _factored(x: Any) -> Any:
+    """With the inside of each root and logarithm as a product, whose signs sympy can see."""
+    import sympy
+
+    if x.is_Atom:
+        return x
+    args = [_factored(arg) for arg in x.args]
+    if isinstance(x, sympy.log) or (x.is_Pow and not x.exp.is_Integer):
+        args[0] = sympy.factor(args[0])
+    return x.func(*args)
+
+
+def _bounded(attempt: Callable[[], None]) -> None:
+    """Stops it by counting calls, which works in any thread and on any system."""
+    calls = 0
+
+    def count(frame: Any, event: str, argument: Any) -> None:
+        nonlocal calls
+        calls += 1
+        if calls > _MOST_CALLS and frame.f_code.co_name != "<module>":
+            raise _GaveUp
+
+    tracer = sys.gettrace()
+    sys.settrace(count)
+    try:
+        attempt()
+    except (_GaveUp, Exception):  # A proof that fails is only a proof not found.
+        pass
+    finally:
+        sys.settrace(tracer)

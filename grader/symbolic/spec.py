@@ -1,0 +1,146 @@
+"""An author's declaration of a derivation: its keys, its domains, and how it is put to students."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from grader.errors import InputError
+
+Spec = Mapping[str, Any]
+
+TABLES = ("symbols", "helpers", "given", "define", "spellings", "parents")
+JUDGING_KEYS = (*TABLES, "start", "unknowns", "find", "bound", "form", "lemmas")
+PUBLIC_KEYS = (*JUDGING_KEYS, "facts", "statement", "points", "hints")
+PRIVATE_KEYS = ("solution", "broken", "broken_line", "reference")
+
+_NUMBERS = {
+    "real": "real",
+    "positive": "positive",
+    "unit": "between 0 and 1",
+    "integer": "1, 2, ...",
+    "binary": "0 or 1",
+    "sign": "-1 or 1",
+}
+_OTHERS = {
+    ("size", 0): "a count",
+    ("outcome", 0): "a discrete variable",
+    ("random", 0): "random",
+    ("noise", 0): "random, with mean 0",
+    ("index", 1): "an index from 1 to {0}",
+    ("probability", 1): "{0} positive entries that sum to 1",
+    ("symmetric", 2): "symmetric, {0} by {1}",
+    ("definite", 2): "symmetric and positive definite, {0} by {1}",
+    ("diagonal", 2): "diagonal, {0} by {1}",
+    ("identity", 2): "1 on the diagonal and 0 elsewhere",
+    ("orthogonal", 2): "{0} by {1}, with orthonormal columns",
+}
+FEATURES = {
+    "sum": "sum",
+    "prod": "product sign",
+    "log": "logarithm",
+    "exp": "exponential",
+    "sqrt": "square root",
+    "trace": "trace",
+    "det": "determinant",
+    "transpose": "transpose",
+    "matrix": "written-out matrix",
+    "index": "subscript",
+    "expectation": "expectation",
+    "div": "fraction",
+    "add": "sum or difference of terms",
+}
+
+
+@dataclass(frozen=True)
+class Domain:
+    kind: str
+    sizes: tuple[str, ...] = ()
+    meaning: str = ""
+
+    @staticmethod
+    def read(name: str, text: str) -> "Domain":
+        """From text such as `real matrix m d: the samples`."""
+        declared, _, meaning = text.partition(":")
+        kind, *sizes = [w for w in declared.split() if w not in ("vector", "matrix")] or [""]
+        if not (kind in _NUMBERS and len(sizes) <= 2) and (kind, len(sizes)) not in _OTHERS:
+            raise InputError(
+                f"`{declared}` is not a domain for {name}: write one like `real`, `unit`, "
+                "`positive vector m` or `real matrix m d`"
+            )
+        return Domain(kind, tuple(sizes), meaning.strip())
+
+    @property
+    def role(self) -> str:
+        if self.kind in ("index", "outcome"):
+            return self.kind
+        return "random" if self.kind in ("random", "noise") else "array" if self.sizes else "scalar"
+
+    def __str__(self) -> str:
+        if self.kind not in _NUMBERS:
+            text = _OTHERS[self.kind, len(self.sizes)].format(*self.sizes)
+        else:
+            shape = ("", "a column of {0}, each ", "{0} by {1}, each entry ")[len(self.sizes)]
+            text = shape.format(*self.sizes) + _NUMBERS[self.kind]
+        return f"{self.meaning} ({text})" if self.meaning else text
+
+
+def table(spec: Spec, key: str) -> dict[str, Any]:
+    return dict(spec.get(key, ()))
+
+
+def listed(spec: Spec, key: str) -> list[str]:
+    value = spec.get(key, [])
+    return [value] if isinstance(value, str) else list(value)
+
+
+def public_part(spec: Spec) -> dict[str, Any]:
+    """What a release may hold. Tables become lists of pairs, so no format can reorder them."""
+    return {
+        key: [list(pair) for pair in table(spec, key).items()] if key in TABLES else spec[key]
+        for key in PUBLIC_KEYS
+        if key in spec
+    }
+
+
+def describe(spec: Spec) -> str:
+    """The symbols, the facts, the start and the form to reach, as plain text."""
+    symbols = table(spec, "symbols").items()
+    sections = {
+        "Symbols": [f"{name}: {Domain.read(name, text)}" for name, text in symbols],
+        "Abbreviations": [f"{name} = {text}" for name, text in table(spec, "define").items()],
+        "Facts": listed(spec, "facts"),
+    }
+    lines = []
+    for title, items in sections.items():
+        lines += [f"{title}:", *(f"  {item}" for item in items)] if items else []
+    first, *others = listed(spec, "start")
+    lines += [f"Start from: {first}", *(f"   or from: {other}" for other in others)]
+    return "\n".join([*lines, f"End with: {goal(spec)}."])
+
+
+def goal(spec: Spec) -> str:
+    form = spec.get("form", {})
+    text = f"an expression in {_and(form['uses'])} alone" if form.get("uses") else "an expression"
+    if form.get("uses") == []:
+        text = "an expression in numbers alone"
+    limits = [f"no {FEATURES.get(name, name)}" for name in form.get("without", [])]
+    for name, count in form.get("at_most", {}).items():
+        times = {1: "once", 2: "twice"}.get(count, f"{count} times")
+        feature = FEATURES.get(name)
+        plural = "s" if count > 1 else ""
+        limits.append(
+            f"at most {count} {feature}{plural}" if feature else f"{name} at most {times}"
+        )
+    if any(mark in listed(spec, "start")[0] for mark in ("∇", "∂", "d/d")):
+        limits.append("no derivative left")
+    text += f", with {_and(limits)}" if limits else ""
+    if "bound" in spec:
+        return f"the bound {spec['bound']}"
+    if wanted := listed(spec, "find") or listed(spec, "unknowns"):
+        each = " each" if len(wanted) > 1 else ""
+        return f"{_and(wanted)}{each} alone on one side, and on the other {text}"
+    return text
+
+
+def _and(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

@@ -1,0 +1,140 @@
+"""Rewrites unicode, LaTeX and numpy spelling into the one alphabet that the lexer knows."""
+
+import re
+import unicodedata
+
+JOINT = "\u200b"
+"""Ends a name without counting as a space, so `a\\tan x` is not `atan x`."""
+
+_GREEK_NAMES = (
+    "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi "
+    "chi psi omega Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega"
+)
+GREEK = dict(
+    zip(
+        _GREEK_NAMES.split(),
+        "αβγδεζηθκλμνξπρστφχψωΓΔΘΛΠΣΦΨΩ",
+        strict=True,
+    )
+)
+SHORT_GREEK = {"eps": "ε", "lam": "λ", "lamda": "λ", "lmbda": "λ"}
+
+_SAME = {
+    "-": "−–—‐‑",
+    "*": "×∗✕",
+    "·": "⋅∙•",
+    "/": "÷∕⁄",
+    "'": "′’",
+    "|": "∣",
+    "||": "‖∥",
+    "<=": "≤⩽≦",
+    ">=": "≥⩾≧",
+    "!=": "≠",
+    "=": "≡≔",
+    "=>": "⇒⟹⇔⟺∴",
+    "->": "→⟶",
+    "⊙": "∘",
+    "T": "⊤",
+    "l": "ℓ",
+    "Δ": "∆",
+    "∇": "▽",
+    "(": "【",
+    ")": "】",
+    ".": "。",
+    " ": "&$`∎□■✓\t\ufeff",
+}
+_CHARACTERS = str.maketrans({old: new for new, olds in _SAME.items() for old in olds})
+
+_COMMAND_GROUPS = {
+    "": "left right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr middle limits "
+    "displaystyle textstyle nonumber notag mathbf boldsymbol bm vec mathcal mathbb rm bf boxed",
+    "  ": "quad qquad qed square blacksquare",
+    "·": "cdot bullet",
+    "*": "times ast",
+    "/": "div",
+    "⊙": "odot circ",
+    "|": "mid vert lvert rvert",
+    "||": "Vert lVert rVert",
+    "<=": "le leq leqslant",
+    ">=": "ge geq geqslant",
+    "<": "lt",
+    ">": "gt",
+    "!=": "ne neq",
+    "=": "equiv coloneqq triangleq",
+    "≈": "approx",
+    "=>": "Rightarrow Longrightarrow Leftrightarrow Longleftrightarrow implies iff therefore",
+    "->": "to rightarrow longrightarrow",
+    "∑": "sum",
+    "∏": "prod",
+    "∂": "partial",
+    "∇": "nabla",
+    "∞": "infty",
+    "∩": "cap land wedge",
+    "⟨": "langle",
+    "⟩": "rangle",
+    "⌹": "frac dfrac tfrac cfrac",
+    "√": "sqrt",
+    "T": "top intercal",
+    "l": "ell",
+    "'": "prime",
+    " for ": "forall",
+    " since ": "because",
+}
+_COMMANDS = {name: new for new, names in _COMMAND_GROUPS.items() for name in names.split()}
+_COMMANDS |= GREEK | {f"var{name}": letter for name, letter in GREEK.items()}
+
+_FONTS = "math[a-z]+|boldsymbol|bm|vec|operatorname|text[a-z]*|mbox"
+_ACCENTS = {"hat": "hat", "widehat": "hat", "bar": "bar", "overline": "bar", "tilde": "tilde"}
+_MARKS = {"\u0302": "_hat", "\u0304": "_bar", "\u0305": "_bar", "\u0303": "_tilde", "\u20d7": ""}
+
+
+def normalize(line: str) -> str:
+    if not line.isascii():
+        line = _from_unicode(line)
+    if "\\" in line:
+        line = _from_latex(line)
+    line = line.translate(_CHARACTERS)
+    line = re.sub(r"\b(?:np|numpy|sp|sym|sympy|math|scipy)\.(?:linalg\.|special\.)?", "", line)
+    line = re.sub(r"\^\{\(([ijk])\)\}", r"_{\1}", line)
+    line = re.sub(r"(sum|prod|[∑∏ΣΠ])_(\w ?= ?\d)(?=\^)", r"\1_{\2}", line)
+    line = re.sub(r"\.T\b", "^{T}", line)
+    return re.sub(f"{JOINT}+(?=[_'])|(?<=_){JOINT}+", "", line)
+
+
+def _from_unicode(line: str) -> str:
+    parts: list[str] = []
+    script = ""
+    for character in line:
+        kind = unicodedata.decomposition(character).partition(" ")[0]
+        plain = unicodedata.normalize("NFKD", character)
+        opening = {"<super>": "^{", "<sub>": "_{"}.get(kind, "")
+        if opening != script:
+            parts.append(("}" if script else "") + opening)
+            script = opening
+        if kind == "<fraction>":
+            plain = "⌹{" + plain.replace("⁄", "}{") + "}"
+        parts.append(character if character == "≠" else _MARKS.get(plain, plain))
+    line = "".join(parts) + ("}" if script else "")
+    return line.translate(str.maketrans(_MARKS))
+
+
+def _from_latex(line: str) -> str:
+    line = re.sub(r"\\begin\{([pbv]?)matrix\}(.*?)\\end\{[pbv]?matrix\}", _matrix, line)
+    line = re.sub(r"\\(?:begin|end|tag|label)\*?\{[^{}]*\}|\\(?:left|right)\.", " ", line)
+    line = line.replace("\\\\", " ; ").replace("\\|", "||").replace("\\{", "(").replace("\\}", ")")
+    line = re.sub(r"\\[,;: ()\[\]]", " ", line.replace("\\!", ""))
+    line = re.sub(rf"\\(?:{_FONTS})\s*\{{([^{{}}]*)\}}", rf"{JOINT}\1{JOINT}", line)
+    line = re.sub(r"\\([A-Za-z]+)", _command, line)
+    accented = rf"\\({'|'.join(_ACCENTS)})\s*(?:\{{([^{{}}]*)\}}|{JOINT}?(\w))"
+    return re.sub(accented, lambda m: f"{JOINT}{m[2] or m[3]}_{_ACCENTS[m[1]]}{JOINT}", line)
+
+
+def _command(match: re.Match[str]) -> str:
+    name = match[1]
+    return match[0] if name in _ACCENTS else JOINT + _COMMANDS.get(name, name) + JOINT
+
+
+def _matrix(match: re.Match[str]) -> str:
+    rows = [row.replace("&", ",") for row in match[2].split("\\\\") if row.strip()]
+    matrix = "[[" + "], [".join(rows) + "]]"
+    return f"{JOINT}det({matrix})" if match[1] == "v" else matrix
