@@ -1,0 +1,50 @@
+"""Makes a class of distinct submissions whose right grades are known."""
+
+import random
+import re
+import textwrap
+from pathlib import Path
+
+from answers import CHAINS, RIGHT, VARIABLES, WRONG, WRONG_ENDS
+
+from grader.course import Exercise, load_course
+from grader.course.handouts import STUB_BODY, chapter_files, exercise_text
+
+HEADLINE = [*RIGHT, *CHAINS]
+SHARE_WRONG = 0.2
+
+
+def make_class(folder: Path, students: int, seed: int = 0) -> dict[str, dict[str, bool]]:
+    """Write a folder a student, and return which answers of each are right."""
+    exercises = load_course().select(HEADLINE)
+    handed_out = chapter_files(exercises, solved=False)
+    stubs = {exercise.id: exercise_text(exercise, solved=False) for exercise in exercises}
+    rng = random.Random(seed)
+    truth = {}
+    for number in range(students):
+        student = f"student{number:05}"
+        truth[student] = {exercise.id: rng.random() >= SHARE_WRONG for exercise in exercises}
+        (folder / student).mkdir(parents=True)
+        for name, text in handed_out.items():
+            if name.endswith(".py"):
+                for exercise in exercises:
+                    stub = stubs[exercise.id]
+                    filled = _filled(exercise, stub, truth[student][exercise.id], rng)
+                    # The comment moves every line below it, so no two files compile alike.
+                    text = text.replace(stub, f"# {student}\n" * rng.randint(1, 9) + filled)
+                (folder / student / Path(name).name).write_text(text, encoding="utf-8")
+    return truth
+
+
+def _filled(exercise: Exercise, stub: str, is_right: bool, rng: random.Random) -> str:
+    if exercise.kind == "derivation":
+        lines = [rng.choice(ways) for ways in CHAINS[exercise.id]]
+        lines[-1] = lines[-1] if is_right else rng.choice(WRONG_ENDS[exercise.id])
+        spaced = [
+            line.replace(" ", " " * rng.choice([1, 1, 2]), rng.randint(0, 4)) for line in lines
+        ]
+        return stub.replace('r"""\n', 'r"""\n' + "\n".join(spaced))
+    names = {key: rng.choice(options) for key, options in VARIABLES.items()}
+    body = textwrap.dedent(rng.choice((RIGHT if is_right else WRONG)[exercise.id])).strip()
+    body = re.sub(r"<(\w+)>", lambda match: names[match[1]], body)
+    return stub.replace(STUB_BODY, textwrap.indent(body, "    ") + "\n")

@@ -1,0 +1,5 @@
+from collections import Counter
+
+
+def shares(labels):
+    return [count / len(labels) for count in Counter(labels).values()]
