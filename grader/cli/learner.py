@@ -54,13 +54,15 @@ def check(
     from grader.learner.session import open_session
 
     with open_session(path, only, course_path) as session:
-        for changed in session.watch(path) if watch else [session.check(session.exercises)]:
+        for results in session.watch(path) if watch else [[session.check(session.exercises)]]:
+            for result in results:
+                if not as_json:
+                    terminal.print_marks(result)
             if as_json and watch:
                 click.echo(json.dumps(session.result.to_json()))
             elif as_json:
                 options.print_json(session.result.to_json())
             else:
-                terminal.print_marks(changed)
                 click.secho(f"\n{terminal.total(session.result)}", bold=True)
                 click.echo("Waiting for a save. Ctrl-C ends.\n\n" * watch, nl=False)
     return 0 if session.result.all_passed else 1

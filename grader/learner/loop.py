@@ -31,8 +31,10 @@ class Loop:
     def __init__(self, session: Session, workspace: Path) -> None:
         self._session, self._progress, self._workspace = session, session.progress, workspace
         self._exercises = list(session.exercises)
-        self._standings: dict[str, str] = {}
-        self._note(self._exercises)
+        self._standings = {item.id: self._standing(item) for item in self._exercises}
+        self._waiting: list[Exercise] = []
+        """Changed, and not on the screen. They are checked while the learner reads."""
+        self._is_list_shown = False
         self._check([item for item in self._exercises if self._standings[item.id] == "edited"])
         left = [item for item in self._unfinished if item.id == self._progress.current]
         self._current = (left or self._unfinished or self._exercises)[0]
@@ -43,6 +45,8 @@ class Loop:
             for upload in saves(self._workspace, self._session.upload):
                 if upload is not None:
                     self._on_save(upload)
+                elif self._waiting:
+                    self._catch_up()
                 for key in keys.pressed().lower():
                     if key in ("q", keys.END):
                         return
@@ -60,18 +64,25 @@ class Loop:
 
     def _on_save(self, upload: Upload) -> None:
         changed = self._session.take(upload)
-        self._note(changed)
+        self._waiting += [item for item in changed if item not in self._waiting]
         # The screen follows the learner to the exercise that was edited.
-        attempted = [item for item in changed if self._standings[item.id] != "todo"]
-        if attempted and self._current not in attempted:
-            self._current = attempted[0]
-        self._turn_to(self._current, *attempted)
+        attempted = [item for item in changed if self._standing(item) != "todo"]
+        self._turn_to(
+            self._current if self._current in attempted or not attempted else attempted[0]
+        )
+
+    def _catch_up(self) -> None:
+        before = self._standings[(exercise := self._waiting[0]).id]
+        self._check([exercise])
+        if self._standings[exercise.id] != before and not self._is_list_shown:
+            self._draw()
 
     def _on_key(self, key: str) -> None:
         if key == "h":
             self._progress.take_hint(self._current)
             self._draw(wants_hint=True)
         elif key == "l":
+            self._is_list_shown = True
             _clear()
             terminal.print_chapters(self._exercises, self._standings, self._current)
             click.echo("\nAny other key goes back. `mlkata list` shows every exercise.")
@@ -80,25 +91,26 @@ class Loop:
         elif sys.stdin.isatty():
             self._draw()
 
-    def _turn_to(self, exercise: Exercise, *edited: Exercise) -> None:
+    def _turn_to(self, exercise: Exercise) -> None:
         self._current = exercise
-        self._check([item for item in self._exercises if item == exercise or item in edited])
+        self._check([exercise])
         self._draw()
         self._progress.turn_to(exercise)
         self._session.prepare(exercise)
 
     def _check(self, exercises: list[Exercise]) -> None:
-        for mark in self._session.check(exercises).marks if exercises else ():
+        self._waiting = [item for item in self._waiting if item not in exercises]
+        for mark in self._session.check(exercises).marks:
             self._standings[mark.id] = mark.verdict.status
 
-    def _note(self, exercises: list[Exercise]) -> None:
-        for item in exercises:
-            self._standings[item.id] = self._progress.standing(self._session.submission, item.id)
+    def _standing(self, exercise: Exercise) -> str:
+        return self._progress.standing(self._session.submission, exercise.id)
 
     def _draw(self, wants_hint: bool = False) -> None:
         exercise, mark = self._current, self._session.marks[self._current.id]
         total = len(self._exercises)
         passed = total - len(self._unfinished)
+        self._is_list_shown = False
         _clear()
         click.echo(f"[{'#' * (_BAR * passed // total):-<{_BAR}}] {passed} of {total} passed\n")
         title = click.style(exercise.id, bold=True)

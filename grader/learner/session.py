@@ -3,7 +3,7 @@
 import contextlib
 import importlib
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -58,18 +58,20 @@ class Session:
     def result(self) -> Result:
         return Result(tuple(self.marks[item.id] for item in self.exercises))
 
-    def watch(self, path: Path) -> Iterator[Result]:
+    def watch(self, path: Path) -> Iterator[Iterable[Result]]:
         """The verdicts on all the exercises, and then on those that each save changes."""
         from grader.learner.saves import saves
 
-        yield self.check(self.exercises)
+        yield [self.check(self.exercises)]
         for exercise in self.exercises:
             if self.marks[exercise.id].verdict.status != "passed":
                 self.prepare(exercise)
                 break
         for upload in saves(path, self.upload):
             if upload is not None:
-                yield self.check(self.take(upload))
+                # The one that was edited comes first. Those that call it need not hold it up.
+                changed = self.take(upload)
+                yield map(self.check, [changed[:1], changed[1:]])
 
 
 @contextlib.contextmanager
