@@ -2,9 +2,13 @@
 
 
 def __getattr__(name: str) -> object:
-    """`compare_expressions` is imported on first use, so that `import grader` stays light."""
+    """Each is imported on first use, so that `import grader` stays light."""
     if name == "compare_expressions":
         from grader.symbolic.expressions import compare_expressions
 
         return compare_expressions
+    if name in ("check", "hint"):
+        from grader.learner import kernel
+
+        return getattr(kernel, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -49,7 +49,8 @@ class Session:
     def prepare(self, exercise: Exercise) -> None:
         """Load what the exercise's first check needs, while the learner is still reading."""
         if exercise.kind == "derivation":
-            importlib.import_module("grader.symbolic")
+            for name in ("marks", "proofs", "exact"):
+                importlib.import_module(f"grader.symbolic.{name}")
         else:
             with contextlib.suppress(GraderFault), contextlib.redirect_stdout(sys.stderr):
                 self._judge.plan(exercise)

@@ -1,0 +1,131 @@
+"""`check` and `hint`, for a notebook's cells."""
+
+import atexit
+import contextlib
+import dataclasses
+import functools
+import io
+import linecache
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from grader.course import Course, Exercise
+from grader.errors import GraderFault, InputError
+from grader.judge.own_work import own_judge
+from grader.learner import terminal
+from grader.learner.namespace import Namespace
+from grader.learner.progress import Progress
+from grader.learner.workspace import course_at, find_workspace
+from grader.results import Mark, Result, Verdict
+from grader.submissions import Submission
+from grader.submissions.submission import Answer
+
+if TYPE_CHECKING:
+    from grader.judge.judge import Judge
+
+_UNDEFINED = Verdict("todo", "It is not defined yet. Run the cell that holds it.")
+_BADGES = {"passed": "✅", "todo": "⬜", "review": "❔"}
+
+_judges: dict[Course, "Judge"] = {}
+
+
+def check(*ids: str) -> None:
+    """Check exercises or chapters as they are defined now. With none, check all that are."""
+    values = sys._getframe(1).f_globals
+    with _errors_in_one_line():
+        course, counted_here = course_at(Path.cwd(), None)
+        exercises = course.select(",".join(ids) if ids else counted_here)
+        if not (exercises := [item for item in exercises if ids or item.id in values]):
+            raise InputError("No exercise is defined yet. Run the cell that holds one.")
+        namespace = Namespace(values, _cells(values))
+        submission = Submission(namespace.upload(item.id for item in exercises))
+        result = _grade(course, submission, exercises)
+        Progress(find_workspace(Path.cwd())).remember(submission, result)
+        marks = []
+        for mark in result.marks:
+            verdict = dataclasses.replace(
+                mark.verdict, message=namespace.located(mark.verdict.message)
+            )
+            marks.append(
+                Mark(mark.id, mark.max_score, verdict if mark.id in values else _UNDEFINED)
+            )
+        _show(Result(tuple(marks)), [_typeset(item, submission) for item in exercises])
+
+
+def hint(name: str) -> None:
+    """Give a hint, one step further each time."""
+    with _errors_in_one_line():
+        exercise = course_at(Path.cwd(), None)[0].exercise(name)
+        progress = _progress(find_workspace(Path.cwd()))
+        progress.take_hint(exercise)
+        terminal.print_hints(exercise, progress.hints_taken(exercise))
+
+
+_progress = functools.cache(Progress)
+"""Outside a workspace, the hints taken are remembered for as long as the kernel lives."""
+
+
+@contextlib.contextmanager
+def _errors_in_one_line() -> Iterator[None]:
+    """A traceback through the grader would bury the cause, and stop Run All."""
+    try:
+        yield
+    except (InputError, GraderFault) as error:
+        print(f"mlkata: {error}", file=sys.stderr)
+
+
+def _shell() -> Any:
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
+def _cells(values: dict[str, Any]) -> dict[int, str]:
+    """What has been run: a kernel's cells, or the file of a script."""
+    if shell := _shell():
+        return dict(enumerate(shell.history_manager.input_hist_raw))
+    return {1: "".join(linecache.getlines(values.get("__file__", "")))}
+
+
+def _grade(course: Course, submission: Submission, exercises: list[Exercise]) -> Result:
+    if course not in _judges:
+        _judges[course] = own_judge(course)
+        atexit.register(_judges[course].close)
+    try:
+        return _judges[course].grade(submission, exercises)
+    except KeyboardInterrupt:
+        _judges.pop(course).close()  # it may be in the middle of an exchange
+        raise
+
+
+def _typeset(exercise: Exercise, submission: Submission) -> str:
+    answer = submission.answer(exercise.id)
+    if exercise.kind != "derivation" or not isinstance(answer, Answer):
+        return ""
+    from grader.learner.typesetting import typeset
+
+    return typeset(exercise.spec, answer.text or "")
+
+
+def _show(result: Result, formulas: list[str]) -> None:
+    total = terminal.total(result) if len(result.marks) > 1 else ""
+    with contextlib.redirect_stdout(io.StringIO()) as plain:
+        terminal.print_marks(result)
+        print(total)
+    if _shell() is None:
+        print(plain.getvalue().rstrip())
+        return
+    parts = [*map(_markdown, result.marks, formulas), total]
+    bundle = {"text/markdown": "\n\n".join(parts), "text/plain": plain.getvalue().rstrip()}
+    sys.modules["IPython.display"].display(bundle, raw=True)
+
+
+def _markdown(mark: Mark, formula: str) -> str:
+    status, message = mark.verdict.status, mark.verdict.message
+    head = f"{_BADGES.get(status, '❌')} **{status}** `{mark.id}` {mark.score:g}/{mark.max_score:g}"
+    # A fence longer than any in the message keeps the learner's own prints text.
+    fence = "`" * (3 + max(map(len, re.findall("`+", message)), default=0))
+    return "\n\n".join(
+        filter(None, [head, formula, message and f"{fence}text\n{message}\n{fence}"])
+    )

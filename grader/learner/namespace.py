@@ -1,0 +1,184 @@
+"""Writes out a kernel's answers as they are defined now, with all they use, as files to judge."""
+
+import ast
+import contextlib
+import inspect
+import pickle
+import re
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from grader.learner.progress import imported
+from grader.submissions import Upload
+from grader.submissions.notebooks import cell_code
+from grader.submissions.sources import parse
+from grader.submissions.statements import Statement
+
+_FILE = "<kernel>.py"
+_PLACE = re.compile(rf"{re.escape(_FILE)}, line (\d+)")
+_MAX_VALUE = 1_000_000
+"""Bytes of one variable. A larger one is made again by the statement that made it."""
+
+
+@dataclass(frozen=True)
+class _Run:
+    """A top-level statement of a cell that has been run."""
+
+    count: int
+    statement: Statement
+    cell: str
+
+    @property
+    def lines(self) -> list[str]:
+        return self.cell.split("\n")[self.statement.lines]
+
+
+class Namespace:
+    """`cells` are those run so far, by execution count. `values` are the global variables."""
+
+    def __init__(self, values: Mapping[str, Any], cells: Mapping[int, str]) -> None:
+        self._values, self._cells = values, cells
+        self._parsed: dict[int, list[_Run]] = {}
+        self._seen: set[str] = set()
+        self._frozen: list[str] = []
+        self._runs: dict[tuple[int, int], _Run] = {}
+        self._places: list[str] = []
+
+    def upload(self, names: Iterable[str]) -> Upload:
+        for name in names:
+            self._gather(name)
+        # Imports and values first: a default argument may need one that a later cell has set.
+        runs = [self._runs[key] for key in sorted(self._runs)]
+        runs.sort(key=lambda run: not _is_plain(run.statement))
+        lines = list(self._frozen)
+        self._places = ["A variable of the notebook"] * len(lines)
+        for run in runs:
+            lines += run.lines
+            numbers = range(run.statement.lines.start, run.statement.lines.stop)
+            self._places += [f"In [{run.count}], line {number + 1}" for number in numbers]
+        text = "\n".join([*lines, "pass\n"])
+        modules = _own_modules()
+        texts = {path: content.decode(errors="replace") for path, content in modules.items()}
+        needed = {path: modules[path] for path in imported(text, texts)}
+        return Upload({_FILE: text.encode(errors="replace"), **needed})
+
+    def located(self, message: str) -> str:
+        """The message, with each place given as the cell and the line in it."""
+        return _PLACE.sub(lambda match: [*self._places, "The end"][int(match[1]) - 1], message)
+
+    def _gather(self, name: str) -> None:
+        if name in self._seen or name not in self._values:
+            return
+        self._seen.add(name)
+        value, runs = self._values[name], self._runs_binding(name)
+        if runs and _still_holds(runs[-1].statement, value):
+            self._take(runs[-1])
+        elif frozen := self._freeze(name, value):
+            self._frozen.append(frozen)
+        elif runs:
+            # The last cell that names it may have failed before it got that far.
+            last = max(runs, key=lambda run: (_defines(run, value), run.count, run.statement.line))
+            self._take(last)
+            # Such as `entropy = np.vectorize(entropy)`.
+            for run in reversed(runs[: runs.index(last)]):
+                if last.statement.role != "scratch" or not _loads(last.statement, name):
+                    break
+                self._take(last := run)
+
+    def _take(self, run: _Run) -> None:
+        self._runs[run.count, run.statement.line] = run
+        if not _is_plain(run.statement):
+            for name in sorted(run.statement.reads):
+                self._gather(name)
+
+    def _runs_binding(self, name: str) -> list[_Run]:
+        for count, cell in self._cells.items():
+            if count not in self._parsed and name in cell:
+                code = cell_code(cell)
+                statements = parse(_FILE, code, []).statements
+                self._parsed[count] = [_Run(count, item, code) for item in statements]
+        return [
+            run
+            for count in sorted(self._parsed)
+            for run in self._parsed[count]
+            if run.statement.role != "broken"
+            and (
+                name in run.statement.binds
+                or (_is_import(run.statement) and name in run.statement.touches)
+            )
+        ]
+
+    def _freeze(self, name: str, value: Any) -> str:
+        """A line that makes the value again. Empty if that takes code from the notebook."""
+        if isinstance(value, ModuleType):
+            return f"import {value.__name__} as {name}"
+        if type(value) is str:
+            return f"{name} = {value!r}"
+        try:
+            data = pickle.dumps(value)
+        except Exception:  # Each class has its own way to refuse.
+            return ""
+        if len(data) > _MAX_VALUE or self._values.get("__name__", "__main__").encode() in data:
+            return ""
+        # It is unpickled in the sandbox, as part of the learner's own code.
+        return f'{name} = __import__("pickle").loads(bytes.fromhex("""{data.hex()}"""))'
+
+
+def _is_import(statement: Statement) -> bool:
+    return isinstance(statement.node, ast.Import | ast.ImportFrom)
+
+
+def _is_plain(statement: Statement) -> bool:
+    """An import or a constant: it needs nothing else."""
+    return statement.role == "setup" and not isinstance(statement.node, ast.ClassDef)
+
+
+def _still_holds(statement: Statement, value: Any) -> bool:
+    """Whether the statement is an import or a constant that gives this very value."""
+    node = statement.node
+    if isinstance(node, ast.Assign | ast.AnnAssign) and node.value and _is_plain(statement):
+        with contextlib.suppress(ValueError):
+            typed = ast.literal_eval(node.value)
+            return type(typed) is type(value) and repr(typed) == repr(value)
+    if isinstance(node, ast.ImportFrom):
+        module = sys.modules.get(node.module or "")
+        return any(getattr(module, alias.name, node) is value for alias in node.names)
+    return isinstance(node, ast.Import) and any(
+        value is sys.modules.get(alias.name if alias.asname else alias.name.partition(".")[0])
+        for alias in node.names
+    )
+
+
+def _loads(statement: Statement, name: str) -> bool:
+    nodes = ast.walk(statement.node) if statement.node else ()
+    return any(
+        isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Load)
+        for node in nodes
+    )
+
+
+def _defines(run: _Run, value: Any) -> bool:
+    """Whether the function was compiled from this very statement."""
+    if not (inspect.isfunction(value) and isinstance(run.statement.node, ast.FunctionDef)):
+        return False
+    with contextlib.suppress(OSError, SyntaxError):
+        return ast.dump(ast.parse(inspect.getsource(value)).body[0]) == ast.dump(run.statement.node)
+    return False
+
+
+def _own_modules() -> dict[str, bytes]:
+    """The learner's own files that the kernel has imported."""
+    found, here = {}, Path.cwd()
+    for name, module in list(sys.modules.items()):
+        # Not getattr, which makes a lazy module load.
+        file = inspect.getattr_static(module, "__file__", None)
+        if isinstance(file, str) and file.startswith(str(here)) and file.endswith(".py"):
+            stem = name.replace(".", "/")
+            for path in (f"{stem}.py", f"{stem}/__init__.py"):
+                if here / path == Path(file) and (here / path).is_file():
+                    found[path] = (here / path).read_bytes()
+    return found
