@@ -58,6 +58,12 @@ def is_stratified_holdout(got, want, y, test_fraction, seed):
 def are_stratified_folds(got, want, y, k, seed):
     folds = as_list(got, "the folds")
     require(len(folds) == k, f"There should be {k} folds, and there are {len(folds)}.")
+    first = as_list(folds[0], "fold 0")
+    require(
+        len(first) != 2 or not all(isinstance(part, list | np.ndarray) for part in first),
+        "Each item is a pair of arrays. A fold is one array: the rows that it tests on.",
+        mistake="train_test_pairs",
+    )
     folds = [row_numbers(fold, f"fold {i}", len(y)) for i, fold in enumerate(folds)]
     require_partition(folds, len(y))
     for label in np.unique(y):

@@ -53,13 +53,12 @@ def reduction_cases(rng):
     yield public(*arrays(corners, [7, 3, 5], [[0.5, 1.0], [3.0, 1.0], [1.0, 4.0]]), learner)
     yield public(*arrays(corners, ["b", "c", "a"], [[1.9, 1.2], [1.1, 2.3], [5.0, 5.0]]), learner)
     yield *arrays([[0.0], [3.0]], [1, 0], [[2.5]]), learner
+    # Here one-vs-one gives every class one vote, and in one-vs-rest every score is negative.
+    X_train = [[5.0, 4.0], [4.0, 2.0], [6.0, 0.0], [4.0, 5.0], [5.0, 3.0], [2.0, 2.0]]
+    yield *arrays(X_train, [5, 5, 8, 8, 2, 2], [[4.0, 6.0]]), learner
     for case in range(17):
         y = shuffled_labels(rng, case, rng.integers(1, 5, 2 + (case + 3) // 7))
         yield rng.normal(0, 2, (len(y), 2)), y, rng.normal(0, 2, (2 + case // 2, 2)), learner
-    # Here the three pairs' borders enclose a triangle, in which every class gets one vote.
-    X_train = [[0, 0], [4, 1], [6, 0], [5, 5], [2, 6], [-1, 2]]
-    grid = [[x + 0.13, y + 0.29] for x in range(1, 5) for y in range(1, 5)]
-    yield *arrays(X_train, [5, 5, 8, 8, 2, 2], grid), learner
 
 
 def test_one_vs_one(student):

@@ -7,6 +7,8 @@ from grader.checks import as_array, free_form, require
 
 def ridge_fit(rows, signs):
     """Return the weights, and last the bias, of a line fitted to the signs."""
+    if set(np.ravel(signs).tolist()) != {-1, 1}:
+        raise ValueError("the signs must be +1 and -1, with both present")
     design = np.column_stack([rows, np.ones(len(rows))])
     return np.linalg.solve(design.T @ design + 0.1 * np.eye(design.shape[1]), design.T @ signs)
 
