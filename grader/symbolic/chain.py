@@ -211,6 +211,9 @@ class Walk:
         if self.fault and self.fault.is_sure:
             return Break("")  # Only the first is reported.
         example = counterexample(link, point, self._names(link), labels)
+        if self.problem.is_inequality and not self.is_tight(link):
+            solutions = self.problem.trial(link.left, link.right).boundary
+            link = Link(link.left, "=", link.right)
         slip = diagnose(link, solutions, self.vocabulary.variable)
         if self.problem.premises:
             return Break(f"loses a solution of the start: {example}.", slip)

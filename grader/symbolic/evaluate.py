@@ -165,7 +165,10 @@ class Evaluator:
     def _mul(self, node: Node, bound: Bound) -> Value:
         return matrices.multiply(self._operands(node, bound))
 
-    _dot = _mul
+    def _dot(self, node: Node, bound: Bound) -> Value:
+        """The sides' factors are taken in one row, which suits both `Av · Aw` and `w · x x`."""
+        factors = (f for side in node.args for f in (side.args if side.op == "mul" else (side,)))
+        return self._mul(Node("mul", *factors), bound)
 
     def _hadamard(self, node: Node, bound: Bound) -> Value:
         return reduce(matrices.hadamard, self._operands(node, bound))

@@ -8,7 +8,7 @@ from grader.symbolic.tree import E, Node
 
 _UNFINISHED = {"derivative", "limit", "order"}
 _WHOLES = ("named", "probability")
-_COUNTED_AS = {"total": "sum", "softplus": "log", "log1p": "log"}
+_COUNTED_AS = {"total": "sum", "norm2": "norm", "softplus": "log", "log1p": "log"}
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Form:
     at_most: Mapping[str, int] = field(default_factory=dict)
     """How often a name or a feature may appear."""
     indices: frozenset[str] = frozenset()
+    """Indices and sizes, which are always allowed."""
 
     def fits(self, node: Node, barred: frozenset[str] = frozenset()) -> bool:
         bound = {part.value for part in node.walk() if part.op in ("sum", "prod", "family")}

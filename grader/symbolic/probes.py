@@ -7,6 +7,7 @@ from functools import lru_cache
 from grader.symbolic.evaluate import Evaluator, Point
 from grader.symbolic.intervals import PRECISION, Interval, NoValue, TooLarge
 from grader.symbolic.limits import MAX_POWER_OF_TEN, Meter, Unreadable
+from grader.symbolic.matrices import Misfit
 from grader.symbolic.sampling import MODERATE_POINTS, Space, contains, draw
 from grader.symbolic.tree import INFINITY, Node
 
@@ -62,7 +63,7 @@ def _constants(node: Node) -> tuple[int, frozenset[Fraction]]:
             value = evaluator.value(part, {})
         except TooLarge as error:
             raise Unreadable(str(error)) from None
-        except NoValue:
+        except (NoValue, Misfit):  # Such as a sum, which needs a point for its range.
             continue
         if not value.sign:
             continue

@@ -139,7 +139,9 @@ def _load(text: str) -> Problem:
     with reading("form"):
         uses = frozenset(parse(text, vocabulary) for text in declared.get("uses", []))
     limits = dict.fromkeys(declared.get("without", []), 0) | declared.get("at_most", {})
-    form = Form(uses if "uses" in declared else None, limits, vocabulary.having("index"))
+    form = Form(
+        uses if "uses" in declared else None, limits, frozenset(space.of_kind("index", "size"))
+    )
     problem = Problem(space, vocabulary, form, goal(spec), lemmas=_all(spec, "lemmas", vocabulary))
     if unknowns := tuple(listed(spec, "unknowns")):
         if strays := set(unknowns) - space.domains.keys():

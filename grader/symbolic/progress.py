@@ -39,11 +39,9 @@ def _unpadded(problem: Problem, term: Node) -> Node | None:
         return entry.node if entry else node.map(restored)
 
     try:
-        bare = restored(problem.outline(term, expand=False))
+        return restored(problem.outline(term, expand=False))
     except Unreadable:
         return None
-    # An outline writes roots and quotients as powers, which a form that counts them would miss.
-    return None if {"sqrt", "div"} & problem.form.at_most.keys() else bare
 
 
 def _differs(problem: Problem, term: Node, others: tuple[Node, ...]) -> bool:
@@ -97,14 +95,23 @@ def _of_bounding(walk: Walk, bound: Link) -> Progress:
             if link.relation != "=" and not walk.holds(Link(_gap(link), "=", ZERO)):
                 is_new = problem.balance(link) != problem.balance(bound)
                 is_tight = walk.holds(Link(_gap(link), "<=", slack))
-                is_open = not any(_is_in_form(problem, side) for side in (link.left, link.right))
-                has_estimate |= is_new and is_tight and is_open
+                has_estimate |= is_new and is_tight and _argues(problem, link, bound)
         if any(map(walk.is_on_track, chain.terms)):
             ends = [term for term in chain.terms if problem.form.fits(term)]
             is_complete |= has_estimate and any(walk.equal(end, bound.right) for end in ends)
             known = (*problem.starts, bound.right)
             has_step |= not ends and any(_differs(problem, term, known) for term in chain.terms)
     return Progress(has_step or has_estimate, is_complete, is_complete)
+
+
+def _argues(problem: Problem, link: Link, bound: Link) -> bool:
+    """Whether an estimate shows where the bound comes from, and does not only assert it."""
+    start, end = problem.outline(bound.left), problem.outline(bound.right)
+    sides = [problem.outline(side) for side in (link.left, link.right)]
+    others = [side for side in sides if side != end and side.op != "number"]
+    return len(others) == 2 or any(
+        end.free <= side.free and start not in side.walk() for side in others
+    )
 
 
 def _gap(link: Link) -> Node:

@@ -39,15 +39,13 @@ FEATURES = {
     "prod": "product sign",
     "log": "logarithm",
     "exp": "exponential",
-    "sqrt": "square root",
     "trace": "trace",
     "det": "determinant",
+    "norm": "norm",
     "transpose": "transpose",
     "matrix": "written-out matrix",
     "index": "subscript",
     "expectation": "expectation",
-    "div": "fraction",
-    "add": "sum or difference of terms",
 }
 
 

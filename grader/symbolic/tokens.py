@@ -46,6 +46,7 @@ def _aliases(vocabulary: Vocabulary) -> list[tuple[list[str], str]]:
     return [
         ([token.text for token in scan(normalize(alias), vocabulary)], name)
         for alias, name in vocabulary.aliases.items()
+        if not alias.isidentifier()
     ]
 
 

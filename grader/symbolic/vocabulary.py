@@ -62,6 +62,8 @@ class Vocabulary:
     def spellings(self) -> dict[str, str]:
         """Each way to write a name. The exercise's names win over the built-in ones."""
         known = dict(_BUILT_IN)
+        for alias, name in self.aliases.items():
+            known |= dict.fromkeys(_variants(alias) if alias.isidentifier() else (), name)
         for name in self.entries:
             known |= dict.fromkeys(_variants(name), name)
         known |= {f"{name}'": f"{name}'" for name in self.having("outcome")}
