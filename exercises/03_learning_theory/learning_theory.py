@@ -1,4 +1,4 @@
-# mlkata:3a5e710ddc89
+# mlkata:de0d1a1ae657
 """Learning theory: hypothesis spaces, no free lunch, sample sizes, bias and variance."""
 
 import itertools
@@ -98,3 +98,41 @@ def bias_variance(
     [5.0, 2.5, 0.25]
     """
     raise NotImplementedError
+
+
+# A hypothesis with error above eps fits m samples with probability below (1 - eps)^m, which is at
+# most e^(-eps m). So the chance that any of H hypotheses does is at most H e^(-eps m). Find how
+# many samples bring that down to delta. Treat m as a real number.
+# Symbols:
+#   eps: the error allowed (between 0 and 1)
+#   delta: the chance of failure allowed (between 0 and 1)
+#   H: the number of hypotheses, also written |H| (1, 2, ...)
+#   m: the number of samples (positive)
+# Start from: H e^(-eps m) <= delta
+# End with: m alone on one side, and on the other an expression in H, eps and delta alone.
+derive_pac_bound = r"""
+
+"""
+
+
+# At one input, a model trained on a random sample predicts f. The label y is the true value t
+# plus noise that is independent of f. Split the expected squared error into the bias B, the
+# variance V and the noise N.
+# Symbols:
+#   f: the prediction (random)
+#   eps: the noise (random, with mean 0)
+#   t: the true value (real)
+# Abbreviations:
+#   y = t + eps
+#   f_bar = E[f]
+#   B = f_bar - t
+#   V = E[(f - f_bar)^2]
+#   N = E[eps^2]
+# Facts:
+#   E[eps] = 0
+#   E[f eps] = 0
+# Start from: E[(f - y)^2]
+# End with: an expression in B, V and N alone.
+derive_bias_variance = r"""
+
+"""

@@ -1,4 +1,4 @@
-# mlkata:23bbf1f565d2
+# mlkata:38878ea0cec5
 """Evaluation: splitting data, measuring a learner, and telling a real difference from luck."""
 
 import math
@@ -258,3 +258,35 @@ def friedman_nemenyi(
     ([1.0, 2.125, 2.875], 24.429, True, 1.657)
     """
     raise NotImplementedError
+
+
+# F1 is the harmonic mean of the precision P and the recall R. Write it with the true positives,
+# the true negatives and the number of samples N.
+# Symbols:
+#   TP: 1, 2, ...
+#   FP: 1, 2, ...
+#   FN: 1, 2, ...
+#   TN: 1, 2, ...
+# Abbreviations:
+#   P = TP/(TP + FP)
+#   R = TP/(TP + FN)
+#   N = TP + FP + FN + TN
+# Start from: 2 P R/(P + R)
+# End with: an expression in TP, TN and N alone.
+derive_f1 = r"""
+
+"""
+
+
+# A bootstrap sample draws m times, with replacement, from m rows. Each draw misses a given row
+# with probability 1 - 1/m. Find q, the share of the rows that a large bootstrap sample leaves
+# out.
+# Symbols:
+#   m: 1, 2, ...
+# Abbreviations:
+#   q = lim_{m -> oo} (1 - 1/m)^m
+# Start from: lim_{m -> oo} (1 - 1/m)^m
+# End with: an expression in numbers alone.
+derive_bootstrap_limit = r"""
+
+"""

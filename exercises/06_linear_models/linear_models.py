@@ -1,4 +1,4 @@
-# mlkata:efaa92cb27a2
+# mlkata:3f1b158fce2e
 """Linear models: least squares and its penalised forms, the perceptron and Fisher's discriminant.
 
 X holds one sample a row, shape (n, d). A model is a pair (w, b): weights of shape (d,) and a
@@ -152,3 +152,103 @@ def lda(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     [0.9487, -0.3162]
     """
     raise NotImplementedError
+
+
+# Fit the line w x + b to m points by least squares. Find the slope w, with the intercept
+# eliminated.
+# Symbols:
+#   m: a count
+#   i: an index from 1 to m
+#   x: a column of m, each real
+#   y: a column of m, each real
+#   w: real
+#   b: real
+# Abbreviations:
+#   E(w, b) = sum_i (y_i - w x_i - b)^2
+#   x_bar = 1/m sum_i x_i
+#   y_bar = 1/m sum_i y_i
+# Start from: ∂E/∂w = 0; ∂E/∂b = 0
+# End with: w alone on one side, and on the other an expression in x, y, x_bar and y_bar alone,
+# with no derivative left.
+derive_least_squares_slope = r"""
+
+"""
+
+
+# Find the weights with the least squared error. The columns of X are independent, and any
+# intercept is one of them.
+# Symbols:
+#   m: a count
+#   d: a count
+#   X: m by d, each entry real
+#   y: a column of m, each real
+#   w: a column of d, each real
+# Abbreviations:
+#   E(w) = (y - X w)^T (y - X w)
+# Start from: ∇_w E = 0
+# End with: w alone on one side, and on the other an expression in X and y alone, with no
+# derivative left.
+derive_normal_equations = r"""
+
+"""
+
+
+# Ridge regression adds a penalty on the size of the weights. Find the weights that make E
+# smallest. There is no intercept.
+# Symbols:
+#   m: a count
+#   d: a count
+#   X: m by d, each entry real
+#   y: a column of m, each real
+#   w: a column of d, each real
+#   lambda: the strength of the penalty (positive)
+# Abbreviations:
+#   E(w) = ||y - X w||^2 + lambda ||w||^2
+# Start from: ∇_w E = 0
+# End with: w alone on one side, and on the other an expression in X, y and lambda alone, with no
+# derivative left.
+derive_ridge = r"""
+
+"""
+
+
+# The perceptron's loss L sums over the m samples that are now misclassified. Find its gradient by
+# w, with that set of samples held fixed. A step against one term of it is the perceptron's
+# update.
+# Symbols:
+#   m: a count
+#   d: a count
+#   i: an index from 1 to m
+#   j: an index from 1 to d
+#   x: x_i is sample i, as a column, and X has the samples as rows (m by d, each entry real)
+#   y: a column of m, each -1 or 1
+#   w: a column of d, each real
+#   b: real
+# Abbreviations:
+#   L(w, b) = -sum_i y_i (w · x_i + b)
+# Start from: ∇_w L
+# End with: an expression in x and y alone, with no derivative left.
+derive_perceptron_gradient = r"""
+
+"""
+
+
+# Fisher's direction w solves S_b w = lambda S_w w. Only its direction matters, so fix its length
+# by asking that the two means project a distance c apart. Find w without solving an eigenvalue
+# problem.
+# Symbols:
+#   d: a count
+#   mu_0: the mean of class 0 (a column of d, each real)
+#   mu_1: the mean of class 1 (a column of d, each real)
+#   S_w: the scatter within the classes (symmetric and positive definite, d by d)
+#   w: a column of d, each real
+#   lambda: real
+#   c: positive
+# Abbreviations:
+#   S_b = (mu_1 - mu_0)(mu_1 - mu_0)^T
+# Start from: S_b w = lambda S_w w; (mu_1 - mu_0)^T w = c
+# End with: w alone on one side, and on the other an expression in S_w, mu_0, mu_1, c and lambda
+# alone.
+derive_lda_direction = r"""
+
+"""

@@ -1,4 +1,4 @@
-# mlkata:d8caad285151
+# mlkata:96665cd9f82b
 """Logistic regression: from a score to a probability, and what to do about missing values.
 
 X holds one sample a row, shape (n, d). No function here adds a bias to the weights: for a model
@@ -197,3 +197,104 @@ def impute_by_model(X: np.ndarray) -> np.ndarray:
     [[5.0, 11.0], [4.0, 9.0]]
     """
     raise NotImplementedError
+
+
+# Differentiate the sigmoid, and write its derivative with the sigmoid's own value s. This is why
+# a network can reuse its forward pass when it works out gradients.
+# Symbols:
+#   z: real
+# Abbreviations:
+#   s(z) = 1/(1 + e^-z)
+# Start from: d/dz 1/(1 + e^-z)
+# End with: an expression in s alone, with no derivative left.
+derive_sigmoid_grad = r"""
+
+"""
+
+
+# Logistic regression turns the score z into the probability p. Solve for z, to see what quantity
+# the model takes to be linear.
+# Symbols:
+#   p: the probability of class 1 (between 0 and 1)
+#   z: the score (real)
+# Start from: p = 1/(1 + e^-z)
+# End with: z alone on one side, and on the other an expression in p alone.
+derive_log_odds = r"""
+
+"""
+
+
+# The likelihood of independent labels is a product. Write its logarithm with the scores z_i in
+# place of the probabilities p_i, in the form that is easy to differentiate.
+# Symbols:
+#   m: a count
+#   d: a count
+#   i: an index from 1 to m
+#   j: an index from 1 to d
+#   x: x_i is sample i, as a column, and X has the samples as rows (m by d, each entry real)
+#   y: a column of m, each 0 or 1
+#   w: a column of d, each real
+# Abbreviations:
+#   z_i = w · x_i
+#   p_i = 1/(1 + e^-z_i)
+# Start from: ln(prod_i p_i^y_i (1 - p_i)^(1 - y_i))
+# End with: an expression in y, z, w and x alone, with no product sign and at most 1 logarithm.
+derive_log_likelihood = r"""
+
+"""
+
+
+# Find the gradient of the log-likelihood l, written with the predicted probabilities p_i. It is
+# the direction in which gradient ascent steps.
+# Symbols:
+#   m: a count
+#   d: a count
+#   i: an index from 1 to m
+#   j: an index from 1 to d
+#   x: x_i is sample i, as a column, and X has the samples as rows (m by d, each entry real)
+#   y: a column of m, each 0 or 1
+#   w: a column of d, each real
+# Abbreviations:
+#   z_i = w · x_i
+#   p_i = 1/(1 + e^-z_i)
+#   l(w) = sum_i (y_i z_i - ln(1 + e^z_i))
+# Start from: ∇_w l
+# End with: an expression in x, y and p alone, with no derivative left.
+derive_logistic_gradient = r"""
+
+"""
+
+
+# Find the Hessian of the log-likelihood l, as the Jacobian of its gradient. The result is
+# negative semidefinite, so l has no local maximum that is not a global one.
+# Symbols:
+#   m: a count
+#   d: a count
+#   i: an index from 1 to m
+#   j: an index from 1 to d
+#   x: x_i is sample i, as a column, and X has the samples as rows (m by d, each entry real)
+#   y: a column of m, each 0 or 1
+#   w: a column of d, each real
+# Abbreviations:
+#   z_i = w · x_i
+#   p_i = 1/(1 + e^-z_i)
+#   l(w) = sum_i (y_i z_i - ln(1 + e^z_i))
+# Start from: ∇_w^2 l
+# End with: an expression in x and p alone, with no derivative left.
+derive_logistic_hessian = r"""
+
+"""
+
+
+# With two classes, softmax gives class 1 this probability. Show that it depends on the scores
+# only through their difference z, and so is logistic regression again.
+# Symbols:
+#   z_1: the score of class 1 (real)
+#   z_2: the score of class 2 (real)
+# Abbreviations:
+#   z = z_1 - z_2
+# Start from: e^z_1/(e^z_1 + e^z_2)
+# End with: an expression in z alone.
+derive_softmax_binary = r"""
+
+"""

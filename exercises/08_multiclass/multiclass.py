@@ -1,4 +1,4 @@
-# mlkata:137944882782
+# mlkata:1117ad1b6ee5
 """Many classes from two-class learners, and what to do when one class is rare."""
 
 from collections.abc import Callable
@@ -169,3 +169,17 @@ def threshold_moving(p: np.ndarray, n_positive: int, n_negative: int) -> np.ndar
     [0, 1, 1]
     """
     raise NotImplementedError
+
+
+# With unbalanced classes, rescaling multiplies the predicted odds by n_neg/n_pos, and predicts
+# the positive class where the result is above 1. Solve that rule for p, to show that it only
+# moves the threshold.
+# Symbols:
+#   p: the predicted probability of the positive class (between 0 and 1)
+#   n_pos: the positive samples in the training set (1, 2, ...)
+#   n_neg: the negative samples (1, 2, ...)
+# Start from: p/(1 - p) * n_neg/n_pos > 1
+# End with: p alone on one side, and on the other an expression in n_pos and n_neg alone.
+derive_rescaling = r"""
+
+"""

@@ -1,4 +1,4 @@
-# mlkata:05395fa3d2f9
+# mlkata:042d44e9488d
 """Support vector machines: margins, kernels, the dual problem and its solver.
 
 Samples are rows, and class labels y are -1 or 1. K (n, n) is the kernel matrix of the
@@ -243,3 +243,104 @@ def kernel_logistic(K: np.ndarray, y: np.ndarray, lam: float) -> tuple[np.ndarra
     [0.67, -0.67]
     """
     raise NotImplementedError
+
+
+# Going back from x by r along the unit normal leads to the hyperplane w^T x + b = 0. Find r, the
+# signed distance of x from the hyperplane. The SVM's margin is built on it.
+# Symbols:
+#   d: a count
+#   w: a column of d, each real
+#   x: a column of d, each real
+#   b: real
+#   r: the signed distance (real)
+# Start from: w^T (x - r w/||w||) + b = 0
+# End with: r alone on one side, and on the other an expression in w, x and b alone.
+derive_margin = r"""
+
+"""
+
+
+# L is the Lagrangian of the hard-margin SVM. Find the w at which it is stationary. The result
+# shows that only samples with alpha_i > 0, the support vectors, shape the boundary.
+# Symbols:
+#   m: a count
+#   d: a count
+#   i: an index from 1 to m
+#   x: x_i is sample i, as a column, and X has the samples as rows (m by d, each entry real)
+#   y: a column of m, each -1 or 1
+#   alpha: the multipliers (a column of m, each positive)
+#   w: a column of d, each real
+#   b: real
+# Abbreviations:
+#   L(w, b, alpha) = 1/2 ||w||^2 + sum_i alpha_i (1 - y_i (w^T x_i + b))
+# Start from: ∇_w L = 0
+# End with: w alone on one side, and on the other an expression in alpha, x and y alone, with no
+# derivative left.
+derive_svm_stationarity = r"""
+
+"""
+
+
+# Use the two conditions of stationarity to eliminate w and b from the Lagrangian. What is left is
+# the dual objective, in which the samples meet only in dot products.
+# Symbols:
+#   m: a count
+#   d: a count
+#   i: an index from 1 to m
+#   j: an index from 1 to m
+#   x: x_i is sample i, as a column, and X has the samples as rows (m by d, each entry real)
+#   y: a column of m, each -1 or 1
+#   alpha: the multipliers (a column of m, each positive)
+#   w: a column of d, each real
+#   b: real
+# Facts:
+#   w = sum_i alpha_i y_i x_i
+#   sum_i alpha_i y_i = 0
+# Start from: 1/2 ||w||^2 + sum_i alpha_i (1 - y_i (w^T x_i + b))
+# End with: an expression in alpha, x and y alone, with no norm.
+derive_svm_dual = r"""
+
+"""
+
+
+# SMO moves the second multiplier of a pair from a_old to a, a change of d_2. The first must
+# change by d_1, to keep the sum of alpha_i y_i at 0. The dual objective then gains W. Find the
+# best a, before any clipping.
+# Symbols:
+#   a: the second multiplier's new value (real)
+#   a_old: its old value (positive)
+#   y_2: -1 or 1
+#   y_1: -1 or 1
+#   E_1: the error on the first sample (real)
+#   E_2: the error on the second (real)
+#   K_11: positive
+#   K_22: positive
+#   K_12: the kernel of the two samples (real)
+# Abbreviations:
+#   d_2 = a - a_old
+#   d_1 = -y_1 y_2 d_2
+#   eta = K_11 + K_22 - 2 K_12
+#   W(a) = -y_1 E_1 d_1 - y_2 E_2 d_2 - 1/2 (K_11 d_1^2 + 2 y_1 y_2 K_12 d_1 d_2 + K_22 d_2^2)
+# Facts:
+#   y_1^2 = 1
+#   y_2^2 = 1
+# Start from: dW/da = 0
+# End with: a alone on one side, and on the other an expression in a_old, y_2, E_1, E_2 and eta
+# alone.
+derive_smo_update = r"""
+
+"""
+
+
+# phi maps a point of the plane to three quadratic features. Write the dot product of two mapped
+# points with the whole vectors x and z, so that phi is never needed. This is the kernel trick.
+# Symbols:
+#   x: a column of 2, each real
+#   z: a column of 2, each real
+# Abbreviations:
+#   phi(x) = [x_1^2, sqrt(2) x_1 x_2, x_2^2]
+# Start from: phi(x) · phi(z)
+# End with: an expression in x and z alone, with no subscript.
+derive_polynomial_kernel = r"""
+
+"""

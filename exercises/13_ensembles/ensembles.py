@@ -1,4 +1,4 @@
-# mlkata:590628cd8483
+# mlkata:aac89e810816
 """Ensembles: many weak classifiers combined into a strong one, by boosting or by bagging.
 
 X holds one sample a row, shape (n, d). A stump is a tuple (feature, threshold, polarity), with a
@@ -131,3 +131,62 @@ def bagging(fit: Callable, X: np.ndarray, y: np.ndarray, n_models: int, seed: in
     [3, 3]
     """
     raise NotImplementedError
+
+
+# A weak learner has weighted error eps. Given the vote alpha, its exponential loss is L. Find the
+# vote that makes the loss smallest.
+# Symbols:
+#   eps: the weighted error (between 0 and 1)
+#   alpha: the learner's vote (real)
+# Abbreviations:
+#   L(alpha) = (1 - eps) e^-alpha + eps e^alpha
+# Start from: d/dalpha L = 0
+#    or from: -(1 - eps) e^-alpha + eps e^alpha = 0
+# End with: alpha alone on one side, and on the other an expression in eps alone, with no
+# derivative left.
+derive_adaboost_alpha = r"""
+
+"""
+
+
+# AdaBoost multiplies each weight by e^(-alpha u_i), and divides by the new total Z. Write Z with
+# the weighted error. The training error is at most the product of the Z of all the rounds.
+# Symbols:
+#   m: a count
+#   i: an index from 1 to m
+#   w: the weights of the samples (m positive entries that sum to 1)
+#   u: u_i is 1 where the learner is right, and -1 where it is wrong (a column of m, each -1 or 1)
+#   eps: the weighted error (between 0 and 1)
+#   alpha: the best vote (real)
+# Abbreviations:
+#   Z = sum_i w_i e^(-alpha u_i)
+# Facts:
+#   eps = sum_i w_i (1 - u_i)/2
+#   e^(2 alpha) = (1 - eps)/eps
+# Start from: Z
+# End with: an expression in eps alone, with eps at most twice.
+derive_adaboost_normalizer = r"""
+
+"""
+
+
+# Work out the error of the same learner under the new weights: the factor (1 - u_i)/2 picks out
+# the samples that it gets wrong. The result shows why the next round has to find a different
+# learner.
+# Symbols:
+#   m: a count
+#   i: an index from 1 to m
+#   w: the weights of the samples (m positive entries that sum to 1)
+#   u: u_i is 1 where the learner is right, and -1 where it is wrong (a column of m, each -1 or 1)
+#   eps: the weighted error (between 0 and 1)
+#   alpha: the best vote (real)
+# Abbreviations:
+#   Z = sum_i w_i e^(-alpha u_i)
+# Facts:
+#   eps = sum_i w_i (1 - u_i)/2
+#   e^(2 alpha) = (1 - eps)/eps
+# Start from: 1/Z sum_i w_i e^(-alpha u_i) (1 - u_i)/2
+# End with: an expression in numbers alone.
+derive_adaboost_next_error = r"""
+
+"""

@@ -1,4 +1,4 @@
-# mlkata:f8a4380012cb
+# mlkata:6eb61f8212bf
 """Linear algebra: norms, kinds of matrices, eigenvectors and the singular value decomposition."""
 
 import numpy as np
@@ -269,3 +269,91 @@ def pca(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     top = np.argsort(-variances)[:k]
     components = directions[:, top].T
     return components, variances[top], centred @ components.T
+
+
+# Write the trace of A^T A in the entries A_ij of A. The result is the square of the Frobenius
+# norm.
+# Symbols:
+#   m: a count
+#   n: a count
+#   i: an index from 1 to m
+#   j: an index from 1 to n
+#   A: m by n, each entry real
+# Start from: tr(A^T A)
+# End with: an expression in A alone, with no trace, no transpose and no norm.
+derive_frobenius_trace = r"""
+tr(A^T A)
+= sum_j (A^T A)_jj
+= sum_j sum_i (A^T)_ji A_ij
+= sum_i sum_j A_ij^2
+"""
+
+
+# The eigenvalues of A are the roots of det(A - lambda I). For a 2 by 2 matrix, write that
+# polynomial with the trace t and the determinant D.
+# Symbols:
+#   a: real
+#   b: real
+#   c: real
+#   d: real
+#   lambda: real
+# Abbreviations:
+#   A = [[a, b], [c, d]]
+#   t = a + d
+#   D = a d - b c
+# Start from: det(A - lambda I)
+# End with: an expression in lambda, t and D alone.
+derive_characteristic_polynomial = r"""
+det(A - lambda I)
+= det([[a - lambda, b], [c, d - lambda]])
+= (a - lambda)(d - lambda) - b c
+= lambda^2 - (a + d) lambda + a d - b c
+= lambda^2 - t lambda + D
+"""
+
+
+# Put the thin SVD of A into A^T A. The result shows where V and the singular values can be found.
+# Symbols:
+#   m: a count
+#   n: a count
+#   A: m by n, each entry real
+#   U: m by n, with orthonormal columns
+#   Sigma: the singular values (diagonal, n by n)
+#   V: n by n, with orthonormal columns
+# Facts:
+#   A = U Sigma V^T
+#   U^T U = I
+#   V^T V = I
+# Start from: A^T A
+# End with: an expression in V and Sigma alone.
+derive_svd_gram = r"""
+A^T A
+= (U Sigma V^T)^T (U Sigma V^T)
+= V Sigma^T U^T U Sigma V^T
+= V Sigma^2 V^T                              # U^T U = I, and Sigma is diagonal
+"""
+
+
+# The v_i are orthonormal eigenvectors of A^T A. Work out the dot product of A v_i and A v_j, in
+# one expression that covers both i = j and i != j. It shows that the A v_i are orthogonal too,
+# and gives their lengths.
+# Symbols:
+#   m: a count
+#   n: a count
+#   i: an index from 1 to n
+#   j: an index from 1 to n
+#   A: m by n, each entry real
+#   v: v_i is eigenvector i, as a column (n by n, with orthonormal columns)
+#   lambda: the eigenvalues (a column of n, each positive)
+#   delta: delta_ij is Kronecker's delta (1 on the diagonal and 0 elsewhere)
+# Facts:
+#   A^T A v_j = lambda_j v_j
+#   v_i^T v_j = delta_ij
+# Start from: (A v_i) · (A v_j)
+# End with: an expression in lambda and delta alone.
+derive_svd_orthogonal = r"""
+(A v_i) · (A v_j)
+= v_i^T A^T A v_j
+= lambda_j v_i^T v_j
+= lambda_j delta_ij
+"""

@@ -1,4 +1,4 @@
-# mlkata:4951594e3930
+# mlkata:35b0aa3f1634
 """Optimization: numerical derivatives, descent methods, constraints and random search."""
 
 from collections.abc import Callable
@@ -256,3 +256,81 @@ def genetic_minimize(
         flips = rng.random((p - 1, n)) < mutation_rate
         population = np.vstack([elite, np.where(flips, 1 - children, children)])
     return population
+
+
+# Polar coordinates (r, theta) map to the point (x, y). Work out the determinant of the map's
+# Jacobian, which says how it stretches areas.
+# Symbols:
+#   r: positive
+#   theta: real
+# Abbreviations:
+#   x = r cos(theta)
+#   y = r sin(theta)
+#   J = [[∂x/∂r, ∂x/∂theta], [∂y/∂r, ∂y/∂theta]]
+# Start from: det(J)
+# End with: an expression in r alone.
+derive_jacobian = r"""
+det(J)
+= det([[cos(theta), -r sin(theta)], [sin(theta), r cos(theta)]])
+= r cos(theta)^2 + r sin(theta)^2
+= r
+"""
+
+
+# Find the Hessian of the quadratic f. A need not be symmetric. The Hessian is the Jacobian of the
+# gradient, so find the gradient first.
+# Symbols:
+#   n: a count
+#   x: a column of n, each real
+#   A: n by n, each entry real
+#   b: a column of n, each real
+# Abbreviations:
+#   f(x) = 1/2 x^T A x + b^T x
+# Start from: ∇_x^2 f
+# End with: an expression in A alone, with no derivative left.
+derive_hessian = r"""
+∇f = 1/2 (A x + A^T x) + b
+∇^2 f = ∇(1/2 (A + A^T) x + b)
+= 1/2 (A + A^T)
+"""
+
+
+# Near the current point, a step p changes the loss by about g^T p, where g is the gradient. That
+# estimate holds only nearby, so q adds a penalty on the step's length. Find the step that makes q
+# smallest: it is the step of gradient descent.
+# Symbols:
+#   n: a count
+#   g: the gradient (a column of n, each real)
+#   p: the step (a column of n, each real)
+#   eta: the learning rate (positive)
+# Abbreviations:
+#   q(p) = g^T p + ||p||^2/(2 eta)
+# Start from: ∇_p q = 0
+# End with: p alone on one side, and on the other an expression in g and eta alone, with no
+# derivative left.
+derive_descent_direction = r"""
+∇_p q = 0
+g + p/eta = 0
+p = -eta g
+"""
+
+
+# Find the point of the plane a^T x = b that is nearest to the origin, with the Lagrangian L.
+# Symbols:
+#   n: a count
+#   x: a column of n, each real
+#   a: the plane's normal (a column of n, each real)
+#   b: real
+#   lambda: the multiplier (real)
+# Abbreviations:
+#   L(x, lambda) = 1/2 ||x||^2 + lambda (a^T x - b)
+# Start from: ∇_x L = 0; a^T x = b
+# End with: x alone on one side, and on the other an expression in a and b alone, with no
+# derivative left.
+derive_lagrange_multiplier = r"""
+∇_x L = x + lambda a = 0
+x = -lambda a
+-lambda a^T a = b                            # the constraint
+lambda = -b/(a^T a)
+x = b a/(a^T a)
+"""

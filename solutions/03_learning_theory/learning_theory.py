@@ -1,4 +1,4 @@
-# mlkata:e484c34732a0
+# mlkata:e39ccf1eb90d
 """Learning theory: hypothesis spaces, no free lunch, sample sizes, bias and variance."""
 
 import itertools
@@ -122,3 +122,48 @@ def bias_variance(
     variance = np.mean((predictions - average) ** 2)
     noise = np.mean((observed - truth) ** 2)
     return float(squared_bias), float(variance), float(noise)
+
+
+# A hypothesis with error above eps fits m samples with probability below (1 - eps)^m, which is at
+# most e^(-eps m). So the chance that any of H hypotheses does is at most H e^(-eps m). Find how
+# many samples bring that down to delta. Treat m as a real number.
+# Symbols:
+#   eps: the error allowed (between 0 and 1)
+#   delta: the chance of failure allowed (between 0 and 1)
+#   H: the number of hypotheses, also written |H| (1, 2, ...)
+#   m: the number of samples (positive)
+# Start from: H e^(-eps m) <= delta
+# End with: m alone on one side, and on the other an expression in H, eps and delta alone.
+derive_pac_bound = r"""
+H e^(-eps m) <= delta
+ln(H) - eps m <= ln(delta)
+eps m >= ln(H) + ln(1/delta)
+m >= (ln(H) + ln(1/delta))/eps
+"""
+
+
+# At one input, a model trained on a random sample predicts f. The label y is the true value t
+# plus noise that is independent of f. Split the expected squared error into the bias B, the
+# variance V and the noise N.
+# Symbols:
+#   f: the prediction (random)
+#   eps: the noise (random, with mean 0)
+#   t: the true value (real)
+# Abbreviations:
+#   y = t + eps
+#   f_bar = E[f]
+#   B = f_bar - t
+#   V = E[(f - f_bar)^2]
+#   N = E[eps^2]
+# Facts:
+#   E[eps] = 0
+#   E[f eps] = 0
+# Start from: E[(f - y)^2]
+# End with: an expression in B, V and N alone.
+derive_bias_variance = r"""
+E[(f - y)^2]
+= E[(f - t)^2] - 2 E[(f - t) eps] + E[eps^2]
+= E[(f - f_bar + f_bar - t)^2] + N           # the noise is independent, with mean 0
+= E[(f - f_bar)^2] + 2 (f_bar - t) E[f - f_bar] + (f_bar - t)^2 + N
+= V + B^2 + N
+"""

@@ -1,4 +1,4 @@
-# mlkata:504212934b72
+# mlkata:9724f975516b
 """Evaluation: splitting data, measuring a learner, and telling a real difference from luck."""
 
 import math
@@ -312,3 +312,43 @@ def friedman_nemenyi(
     F = float((N - 1) * chi2 / (N * (k - 1) - chi2))
     CD = q * math.sqrt(k * (k + 1) / (6 * N))
     return mean_ranks, F, bool(critical < F), CD
+
+
+# F1 is the harmonic mean of the precision P and the recall R. Write it with the true positives,
+# the true negatives and the number of samples N.
+# Symbols:
+#   TP: 1, 2, ...
+#   FP: 1, 2, ...
+#   FN: 1, 2, ...
+#   TN: 1, 2, ...
+# Abbreviations:
+#   P = TP/(TP + FP)
+#   R = TP/(TP + FN)
+#   N = TP + FP + FN + TN
+# Start from: 2 P R/(P + R)
+# End with: an expression in TP, TN and N alone.
+derive_f1 = r"""
+2 P R/(P + R)
+= 2/(1/P + 1/R)
+= 2/((TP + FP)/TP + (TP + FN)/TP)
+= 2 TP/(2 TP + FP + FN)
+= 2 TP/(N + TP - TN)
+"""
+
+
+# A bootstrap sample draws m times, with replacement, from m rows. Each draw misses a given row
+# with probability 1 - 1/m. Find q, the share of the rows that a large bootstrap sample leaves
+# out.
+# Symbols:
+#   m: 1, 2, ...
+# Abbreviations:
+#   q = lim_{m -> oo} (1 - 1/m)^m
+# Start from: lim_{m -> oo} (1 - 1/m)^m
+# End with: an expression in numbers alone.
+derive_bootstrap_limit = r"""
+lim_{m -> oo} (1 - 1/m)^m
+= exp(lim_{m -> oo} m ln(1 - 1/m))
+= exp(lim_{t -> 0} ln(1 - t)/t)
+= exp(lim_{t -> 0} -1/(1 - t))               # L'Hopital's rule
+= 1/e
+"""

@@ -1,4 +1,4 @@
-# mlkata:b8dba8ee26ae
+# mlkata:e44714a2266c
 """Logistic regression: from a score to a probability, and what to do about missing values.
 
 X holds one sample a row, shape (n, d). No function here adds a bias to the weights: for a model
@@ -248,3 +248,122 @@ def impute_by_model(X: np.ndarray) -> np.ndarray:
         coefficients = np.linalg.lstsq(A, complete[:, gaps])[0]
         filled[i, gaps] = np.append(X[i, known], 1) @ coefficients
     return filled
+
+
+# Differentiate the sigmoid, and write its derivative with the sigmoid's own value s. This is why
+# a network can reuse its forward pass when it works out gradients.
+# Symbols:
+#   z: real
+# Abbreviations:
+#   s(z) = 1/(1 + e^-z)
+# Start from: d/dz 1/(1 + e^-z)
+# End with: an expression in s alone, with no derivative left.
+derive_sigmoid_grad = r"""
+d/dz 1/(1 + e^-z)
+= e^-z / (1 + e^-z)^2                        # chain rule
+= 1/(1 + e^-z) * (1 - 1/(1 + e^-z))
+= s (1 - s)
+"""
+
+
+# Logistic regression turns the score z into the probability p. Solve for z, to see what quantity
+# the model takes to be linear.
+# Symbols:
+#   p: the probability of class 1 (between 0 and 1)
+#   z: the score (real)
+# Start from: p = 1/(1 + e^-z)
+# End with: z alone on one side, and on the other an expression in p alone.
+derive_log_odds = r"""
+p = 1/(1 + e^-z)
+1 + e^-z = 1/p
+e^z = p/(1 - p)
+z = ln(p/(1 - p))
+"""
+
+
+# The likelihood of independent labels is a product. Write its logarithm with the scores z_i in
+# place of the probabilities p_i, in the form that is easy to differentiate.
+# Symbols:
+#   m: a count
+#   d: a count
+#   i: an index from 1 to m
+#   j: an index from 1 to d
+#   x: x_i is sample i, as a column, and X has the samples as rows (m by d, each entry real)
+#   y: a column of m, each 0 or 1
+#   w: a column of d, each real
+# Abbreviations:
+#   z_i = w · x_i
+#   p_i = 1/(1 + e^-z_i)
+# Start from: ln(prod_i p_i^y_i (1 - p_i)^(1 - y_i))
+# End with: an expression in y, z, w and x alone, with no product sign and at most 1 logarithm.
+derive_log_likelihood = r"""
+ln(prod_i p_i^y_i (1 - p_i)^(1 - y_i))
+= sum_i (y_i ln(p_i) + (1 - y_i) ln(1 - p_i))
+= sum_i (y_i ln(p_i/(1 - p_i)) + ln(1 - p_i))
+= sum_i (y_i z_i - ln(1 + e^z_i))
+"""
+
+
+# Find the gradient of the log-likelihood l, written with the predicted probabilities p_i. It is
+# the direction in which gradient ascent steps.
+# Symbols:
+#   m: a count
+#   d: a count
+#   i: an index from 1 to m
+#   j: an index from 1 to d
+#   x: x_i is sample i, as a column, and X has the samples as rows (m by d, each entry real)
+#   y: a column of m, each 0 or 1
+#   w: a column of d, each real
+# Abbreviations:
+#   z_i = w · x_i
+#   p_i = 1/(1 + e^-z_i)
+#   l(w) = sum_i (y_i z_i - ln(1 + e^z_i))
+# Start from: ∇_w l
+# End with: an expression in x, y and p alone, with no derivative left.
+derive_logistic_gradient = r"""
+∇_w l
+= sum_i (y_i ∇_w z_i - ∇_w ln(1 + e^z_i))
+= sum_i (y_i x_i - e^z_i/(1 + e^z_i) x_i)
+= sum_i (y_i - p_i) x_i
+"""
+
+
+# Find the Hessian of the log-likelihood l, as the Jacobian of its gradient. The result is
+# negative semidefinite, so l has no local maximum that is not a global one.
+# Symbols:
+#   m: a count
+#   d: a count
+#   i: an index from 1 to m
+#   j: an index from 1 to d
+#   x: x_i is sample i, as a column, and X has the samples as rows (m by d, each entry real)
+#   y: a column of m, each 0 or 1
+#   w: a column of d, each real
+# Abbreviations:
+#   z_i = w · x_i
+#   p_i = 1/(1 + e^-z_i)
+#   l(w) = sum_i (y_i z_i - ln(1 + e^z_i))
+# Start from: ∇_w^2 l
+# End with: an expression in x and p alone, with no derivative left.
+derive_logistic_hessian = r"""
+∇^2 l
+= ∇ sum_i (y_i - p_i) x_i
+= -sum_i x_i (∇p_i)^T
+= -sum_i p_i (1 - p_i) x_i x_i^T
+"""
+
+
+# With two classes, softmax gives class 1 this probability. Show that it depends on the scores
+# only through their difference z, and so is logistic regression again.
+# Symbols:
+#   z_1: the score of class 1 (real)
+#   z_2: the score of class 2 (real)
+# Abbreviations:
+#   z = z_1 - z_2
+# Start from: e^z_1/(e^z_1 + e^z_2)
+# End with: an expression in z alone.
+derive_softmax_binary = r"""
+e^z_1/(e^z_1 + e^z_2)
+= 1/(1 + e^z_2/e^z_1)
+= 1/(1 + e^(z_2 - z_1))
+= 1/(1 + e^-z)
+"""

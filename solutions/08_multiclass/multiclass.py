@@ -1,4 +1,4 @@
-# mlkata:c5a739bdc2fc
+# mlkata:4694ed4d6d63
 """Many classes from two-class learners, and what to do when one class is rare."""
 
 from collections.abc import Callable
@@ -217,3 +217,20 @@ def threshold_moving(p: np.ndarray, n_positive: int, n_negative: int) -> np.ndar
     # Multiplying out the two denominators avoids a division by zero at p = 1.
     positive = p * n_negative > (1 - p) * n_positive
     return positive.astype(int)
+
+
+# With unbalanced classes, rescaling multiplies the predicted odds by n_neg/n_pos, and predicts
+# the positive class where the result is above 1. Solve that rule for p, to show that it only
+# moves the threshold.
+# Symbols:
+#   p: the predicted probability of the positive class (between 0 and 1)
+#   n_pos: the positive samples in the training set (1, 2, ...)
+#   n_neg: the negative samples (1, 2, ...)
+# Start from: p/(1 - p) * n_neg/n_pos > 1
+# End with: p alone on one side, and on the other an expression in n_pos and n_neg alone.
+derive_rescaling = r"""
+p/(1 - p) * n_neg/n_pos > 1
+p n_neg > (1 - p) n_pos
+p (n_pos + n_neg) > n_pos
+p > n_pos/(n_pos + n_neg)
+"""

@@ -1,4 +1,4 @@
-# mlkata:96104201cf98
+# mlkata:a70dd7f77485
 """Decision trees: measures of impurity, and the trees that are grown with them.
 
 A tree is a nested dict. Every node has "counts": for each class, the number (or the total
@@ -468,3 +468,57 @@ def oblique_split(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
     # Along w the rows are one continuous attribute.
     threshold, _ = best_threshold(X @ w, y)
     return w, threshold
+
+
+# Show that the entropy of K classes is at most log2(K), its value for equal shares. Use Jensen's
+# inequality for the logarithm, or ln(x) <= x - 1, and write the line that it gives.
+# Symbols:
+#   K: a count
+#   k: an index from 1 to K
+#   p: the classes' shares (K positive entries that sum to 1)
+# Abbreviations:
+#   H = -sum_k p_k log2(p_k)
+# Facts:
+#   sum_k p_k = 1
+# Start from: H
+# End with: the bound H <= log2(K).
+derive_max_entropy = r"""
+H = sum_k p_k log2(1/p_k)
+<= log2(sum_k p_k * 1/p_k)                   # Jensen: the logarithm is concave
+= log2(K)
+"""
+
+
+# The Gini value is the chance that two samples, drawn with replacement, are of different classes.
+# Write it with a single sum.
+# Symbols:
+#   K: a count
+#   k: an index from 1 to K
+#   j: an index from 1 to K
+#   p: the classes' shares (K positive entries that sum to 1)
+# Facts:
+#   sum_k p_k = 1
+# Start from: sum_k sum_{j != k} p_k p_j
+# End with: an expression in p alone, with at most 1 sum and p at most once.
+derive_gini = r"""
+sum_k sum_{j != k} p_k p_j
+= sum_k p_k (1 - p_k)
+= sum_k p_k - sum_k p_k^2
+= 1 - sum_k p_k^2
+"""
+
+
+# The information gain is the entropy of the class y, less its mean entropy once the attribute x
+# is known. Write it with one logarithm. That form is the mutual information, and is symmetric in
+# x and y.
+# Symbols:
+#   x: the attribute's value (a discrete variable)
+#   y: the class (a discrete variable)
+# Start from: -sum_y P(y) log2(P(y)) + sum_x P(x) sum_y P(y | x) log2(P(y | x))
+# End with: an expression in P(x, y), P(x) and P(y) alone, with at most 1 logarithm.
+derive_gain_mutual_information = r"""
+-sum_y P(y) log2(P(y)) + sum_x P(x) sum_y P(y | x) log2(P(y | x))
+= -sum_x sum_y P(x, y) log2(P(y)) + sum_x sum_y P(x, y) log2(P(y | x))
+= sum_x sum_y P(x, y) log2(P(y | x)/P(y))
+= sum_x sum_y P(x, y) log2(P(x, y)/(P(x) P(y)))
+"""

@@ -1,4 +1,4 @@
-# mlkata:9faf1e40ef51
+# mlkata:ce00ce37371c
 """Neural networks: threshold units, backpropagation, and the classic architectures.
 
 Samples are rows. A weight matrix has a row for each input and a column for each unit.
@@ -479,3 +479,69 @@ def deep_belief_pretrain(
         W, _, b = rbm
         V = 1 / (1 + np.exp(-(V @ W + b)))
     return trained
+
+
+# An output unit turns its input beta into y, and has the target t. Find how the squared error E
+# changes with beta. Backpropagation starts from this number.
+# Symbols:
+#   beta: the unit's weighted input (real)
+#   t: the target (real)
+# Abbreviations:
+#   y(beta) = sigmoid(beta)
+#   E = 1/2 (y - t)^2
+# Start from: ∂E/∂beta
+# End with: an expression in y and t alone, with no derivative left.
+derive_output_delta = r"""
+∂E/∂beta
+= ∂E/∂y * ∂y/∂beta
+= (y - t) * ∂y/∂beta
+= (y - t) y (1 - y)
+"""
+
+
+# A hidden unit turns its input alpha into b, and feeds each output unit j through the weight w_j.
+# The outputs' deltas g_j are known. Find the hidden unit's delta from them.
+# Symbols:
+#   n: a count
+#   j: an index from 1 to n
+#   alpha: the hidden unit's weighted input (real)
+#   w: its weights to the outputs (a column of n, each real)
+#   c: what the outputs get from elsewhere (a column of n, each real)
+#   t: the targets (a column of n, each real)
+# Abbreviations:
+#   b(alpha) = sigmoid(alpha)
+#   beta_j = w_j b + c_j
+#   y_j = sigmoid(beta_j)
+#   E = 1/2 sum_j (y_j - t_j)^2
+#   g_j = ∂E/∂beta_j
+# Start from: ∂E/∂alpha
+# End with: an expression in b, w and g alone, with no derivative left.
+derive_hidden_delta = r"""
+∂E/∂alpha
+= ∂E/∂b * ∂b/∂alpha
+= (sum_j ∂E/∂beta_j * ∂beta_j/∂b) * b (1 - b)
+= b (1 - b) sum_j w_j g_j
+"""
+
+
+# Show that three layers with no activation function between them do what one layer does.
+# Symbols:
+#   n: a count
+#   x: a column of n, each real
+#   W_1: n by n, each entry real
+#   W_2: n by n, each entry real
+#   W_3: n by n, each entry real
+#   b_1: a column of n, each real
+#   b_2: a column of n, each real
+#   b_3: a column of n, each real
+# Abbreviations:
+#   W = W_3 W_2 W_1
+#   c = W_3 (W_2 b_1 + b_2) + b_3
+# Start from: W_3 (W_2 (W_1 x + b_1) + b_2) + b_3
+# End with: an expression in W, x and c alone.
+derive_linear_collapse = r"""
+W_3 (W_2 (W_1 x + b_1) + b_2) + b_3
+= W_3 (W_2 W_1 x + W_2 b_1 + b_2) + b_3
+= W_3 W_2 W_1 x + W_3 (W_2 b_1 + b_2) + b_3
+= W x + c
+"""

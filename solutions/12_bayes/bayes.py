@@ -1,4 +1,4 @@
-# mlkata:2c7901ccbe92
+# mlkata:42c23dacda37
 """Bayesian classifiers: from Bayes' rule to naive Bayes, its relatives and Bayesian networks.
 
 Throughout, the K classes are the distinct labels of the training set, in sorted order. A
@@ -472,3 +472,78 @@ def d_separated(parents: list[list[int]], a: int, b: int, given: list[int]) -> b
             reached.add(node)
             waiting.extend(np.flatnonzero(graph[node]).tolist())
     return b not in reached
+
+
+# Write the posterior with what a generative model knows: the priors and the likelihoods. A sum
+# over the classes is sum_c, or sum_{c'} if you want a second name.
+# Symbols:
+#   c: the class (a discrete variable)
+#   x: the observation (a discrete variable)
+# Start from: P(c | x)
+# End with: an expression in P(x | c) and P(c) alone.
+derive_bayes_rule = r"""
+P(c | x)
+= P(x, c)/P(x)
+= P(x | c) P(c)/P(x)
+= P(x | c) P(c)/(sum_{c'} P(x | c') P(c'))
+"""
+
+
+# A coin shows k heads in n tosses, with 0 < k < n. Find the probability of heads that makes the
+# log-likelihood l largest.
+# Symbols:
+#   theta: the probability of heads (between 0 and 1)
+#   k: 1, 2, ...
+#   n: 1, 2, ...
+# Abbreviations:
+#   l(theta) = k ln(theta) + (n - k) ln(1 - theta)
+# Start from: dl/dtheta = 0
+# End with: theta alone on one side, and on the other an expression in k and n alone.
+derive_bernoulli_mle = r"""
+dl/dtheta = k/theta - (n - k)/(1 - theta) = 0
+k (1 - theta) = (n - k) theta
+k = n theta
+theta = k/n
+"""
+
+
+# l is the log-likelihood of n independent samples from a Gaussian. Find the mean and the variance
+# that make it largest.
+# Symbols:
+#   n: a count
+#   i: an index from 1 to n
+#   x: a column of n, each real
+#   mu: real
+#   sigma: positive
+# Abbreviations:
+#   l(mu, sigma) = -n/2 ln(2 pi) - n ln(sigma) - (sum_i (x_i - mu)^2)/(2 sigma^2)
+# Start from: ∂l/∂mu = 0; ∂l/∂sigma = 0
+# End with: mu and sigma^2 each alone on one side, and on the other an expression in x and mu
+# alone, with no derivative left.
+derive_gaussian_mle = r"""
+∂l/∂mu = (sum_i (x_i - mu))/sigma^2 = 0
+sum_i x_i = n mu
+mu = 1/n sum_i x_i
+∂l/∂sigma = -n/sigma + (sum_i (x_i - mu)^2)/sigma^3 = 0
+sigma^2 = 1/n sum_i (x_i - mu)^2
+"""
+
+
+# In the network a -> c <- b, two causes share one effect. Sum c out, to show that a and b are
+# independent as long as c is not observed.
+# Symbols:
+#   a: a discrete variable
+#   b: a discrete variable
+#   c: a discrete variable
+# Facts:
+#   P(a, b, c) = P(a) P(b) P(c | a, b)
+# Start from: P(a, b)
+#    or from: sum_c P(a, b, c)
+# End with: an expression in P(a) and P(b) alone.
+derive_v_structure = r"""
+P(a, b)
+= sum_c P(a, b, c)
+= sum_c P(a) P(b) P(c | a, b)
+= P(a) P(b) sum_c P(c | a, b)
+= P(a) P(b)
+"""
