@@ -110,9 +110,6 @@ class Gradebook:
             vars(student),
         )
 
-    def has_roster(self) -> bool:
-        return bool(self._one("SELECT 1 FROM students WHERE enrolled LIMIT 1"))
-
     def aliases(self) -> dict[str, str]:
         """The other ids that rosters and downloads have for students."""
         return dict(self.db.execute("SELECT * FROM aliases"))
@@ -139,6 +136,13 @@ class Gradebook:
             self._one(f"SELECT 1 FROM {table} WHERE assignment = ? LIMIT 1", assignment)
             for table in ("attempts", "adjustments")
         )
+
+    def labelled(self, assignment: str) -> list[str]:
+        """The students whose work on it has a label from the LMS."""
+        query = (
+            "SELECT student FROM attempts WHERE assignment = ? AND json_extract(arrival, ?) > ''"
+        )
+        return [student for (student,) in self.db.execute(query, (assignment, "$.label"))]
 
     def add_attempt(self, assignment: str, student: str, upload: Upload, arrival: Arrival) -> int:
         digest, now = digest_of(upload), datetime.now(UTC).isoformat()

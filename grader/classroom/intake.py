@@ -11,6 +11,7 @@ from grader.classroom.records import Arrival
 from grader.classroom.times import parse_time
 from grader.errors import InputError
 from grader.lms.downloads import Download, HandIn
+from grader.lms.rosters import Roster
 from grader.submissions.uploads import Upload
 from grader.text import one_line
 
@@ -18,10 +19,13 @@ _TURN_SECONDS = 0.5
 """How long other commands wait for the gradebook, and how much a kill can undo."""
 
 
-def take_in(book: Gradebook, assignment: str, download: Download) -> int:
+def take_in(
+    book: Gradebook, assignment: str, download: Download, times: dict[str, datetime]
+) -> int:
     """Returns how many attempts were new."""
     with book.transaction():
-        students = Directory(book).admit(hand_in.person for hand_in in download.hand_ins)
+        people = (hand_in.person for hand_in in download.hand_ins)
+        students = Directory(book).admit(people, taken=book.labelled(assignment))
     origin = one_line(str(download.path.resolve()))
     waiting: Iterator[HandIn] = iter(download.hand_ins)
     new, is_done = 0, False
@@ -29,7 +33,7 @@ def take_in(book: Gradebook, assignment: str, download: Download) -> int:
         end = time.monotonic() + _TURN_SECONDS
         with book.transaction():
             for hand_in in waiting:
-                handed_in = hand_in.time or _stamped(download, hand_in)
+                handed_in = hand_in.time or times.get(hand_in.person.ids[0])
                 label = hand_in.person.ids[0] if download.system == "Moodle" else ""
                 arrival = Arrival(origin, handed_in, hand_in.serial, hand_in.marked_late, label)
                 upload = download.read(hand_in)
@@ -55,25 +59,35 @@ def keep(book: Gradebook, assignment: str, student: str, upload: Upload, arrival
             known = attempt.arrival
             if attempt.upload != digest or arrival.serial not in (None, known.serial):
                 continue
-            if arrival.handed_in not in (None, known.handed_in):
+            if arrival.handed_in and known.handed_in not in (None, arrival.handed_in):
                 continue
-            if arrival.serial and arrival.marked_late != known.marked_late:
-                late = dataclasses.replace(known, marked_late=arrival.marked_late)
-                book.set_arrival(attempt.id, late)
+            news = dataclasses.replace(
+                known,
+                handed_in=known.handed_in or arrival.handed_in,
+                marked_late=arrival.marked_late if arrival.serial else known.marked_late,
+            )
+            if news != known:
+                book.set_arrival(attempt.id, news)
             return False
         book.add_attempt(assignment, student, upload, arrival)
         return True
 
 
-def check_timestamps(download: Download) -> None:
-    """Refuse a time that cannot be read, before anything is changed."""
-    for hand_in in download.hand_ins:
-        _stamped(download, hand_in)
-
-
-def _stamped(download: Download, hand_in: HandIn) -> datetime | None:
-    try:
-        return parse_time(text) if (text := download.timestamp(hand_in)) else None
-    except InputError as error:
-        place = download.path / hand_in.entries[0][0] / "timestamp.txt"
-        raise InputError(f"{place}: {error}") from None
+def times_of(download: Download, roster: Roster | None) -> dict[str, datetime]:
+    """When each person handed in, by main id, from a timestamp.txt or Moodle's worksheet."""
+    texts = {
+        item.person.ids[0]: (text, f"{download.path / item.entries[0][0] / 'timestamp.txt'}")
+        for item in download.hand_ins
+        if (text := download.timestamp(item))
+    }
+    if roster and (column := roster.column("lastmodifiedsubmission")) is not None:
+        for person, row in roster.entries:
+            if row[column].strip("-"):
+                texts[person.ids[0]] = row[column], f"{roster.table.path}, line {row.line}"
+    times = {}
+    for key, (text, place) in texts.items():
+        try:
+            times[key] = parse_time(text)
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
+    return times

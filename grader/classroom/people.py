@@ -21,23 +21,27 @@ class Directory:
         self.students = {student.id: student for student in book.students()}
         self._aliases = book.aliases()
         self._named: dict[str, list[str]] = defaultdict(list)
+        self._spelt: dict[str, list[str]] = defaultdict(list)
         for student in self.students.values():
-            if student.name:
-                self._named[name_key(student.name)].append(student.id)
+            self._named[name_key(student.name or student.id)].append(student.id)
+            self._spelt[student.id.casefold()].append(student.id)
 
     def with_id(self, key: str) -> str | None:
         return key if key in self.students else self._aliases.get(key.casefold())
 
+    def spelt_like(self, key: str) -> list[str]:
+        """The students whose own id is this one, in any letter case."""
+        return self._spelt.get(key.casefold(), [])
+
     def with_name(self, name: str) -> list[str]:
-        return [key for key in self._named.get(name_key(name), []) if key in self.students]
+        return self._named.get(name_key(name), [])
 
     def meant_by(self, text: str) -> str:
         """The student whom an instructor means by an id or a name."""
         text = unicodedata.normalize("NFC", text)
         if found := self.with_id(text):
             return found
-        alike = [key for key in self.students if key.casefold() == text.casefold()]
-        if len(candidates := alike or self.with_name(text)) == 1:
+        if len(candidates := self.spelt_like(text) or self.with_name(text)) == 1:
             return candidates[0]
         if candidates:
             raise InputError(f"{text!r} could be {listed(candidates)}. Give one of these ids.")
@@ -45,13 +49,18 @@ class Directory:
         advice = f"Did you mean {nearest[0]}?" if nearest else "grades.csv has the ids."
         raise InputError(f"There is no student {text!r}. {advice}")
 
-    def identify(self, people: Sequence[Person]) -> dict[Person, str]:
-        """Each one's student, if known. A name alone decides only where nobody shares it."""
+    def identify(self, people: Sequence[Person], taken: Iterable[str] = ()) -> dict[Person, str]:
+        """Each one's student, if known.
+
+        A name alone decides only where nobody shares it, and never for a student in `taken`.
+        """
         found = {}
         for person in people:
             if known := next(filter(None, map(self.with_id, person.ids)), None):
                 found[person] = known
-        taken = set(found.values())
+            elif len(alike := {key for own in person.ids for key in self.spelt_like(own)}) == 1:
+                found[person] = alike.pop()
+        taken = {*taken, *found.values()}
         namesakes = Counter(name_key(person.name) for person in people if person.name)
         for person in people:
             if person not in found and namesakes[name_key(person.name)] == 1:
@@ -62,10 +71,10 @@ class Directory:
                     found[person] = named[0]
         return found
 
-    def admit(self, people: Iterable[Person]) -> dict[Person, str]:
+    def admit(self, people: Iterable[Person], taken: Iterable[str] = ()) -> dict[Person, str]:
         """Each one's student, who is added to the gradebook if new."""
         distinct = list(dict.fromkeys(people))
-        found = self.identify(distinct)
+        found = self.identify(distinct, taken)
         names = Counter(person.name for person in distinct if person.goes_by_name)
         for person in distinct:
             if person not in found:
@@ -90,19 +99,18 @@ class Directory:
             self._book.save_alias(key.casefold(), student)
 
     def _goes_by_name(self, key: str) -> bool:
-        return name_key(key) == name_key(self.students[key].name)
+        return name_key(key) == name_key(self.students[key].name or key)
 
 
 def enrol(book: Gradebook, roster: Sequence[Person]) -> None:
     """Make this the roster. Those whom it drops keep their work and their grades."""
     with book.transaction():
         directory = Directory(book)
-        spelt = defaultdict(list)
-        for key in directory.students:
-            spelt[key.casefold()].append(key)
         for person in roster:
             # Work may have come in under several of a person's ids, or in other letter case.
-            keys = [key for own in person.ids for key in spelt.get(own.casefold(), [])]
+            keys = list(
+                dict.fromkeys(key for own in person.ids for key in directory.spelt_like(own))
+            )
             for key in keys[1:]:
                 book.merge_students(keys[0], key)
             if keys:

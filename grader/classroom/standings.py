@@ -175,12 +175,12 @@ def _standing(
     def counting(attempt: Attempt | None) -> Standing:
         due = assignment.due
         if extension := decisions.get(("extension", "")):
-            due = parse_time(extension)
+            due = max(filter(None, [parse_time(extension), due]))
         handed_in = attempt.arrival.handed_in if attempt else None
         if attempt and (time := decisions.get(("handed_in", ""))) and time[0] == attempt.id:
             handed_in = parse_time(time[1])
         days_late: int | None = _days_late(assignment, handed_in, due)
-        if attempt and attempt.arrival.marked_late and not (handed_in and due):
+        if attempt and attempt.arrival.marked_late and not (handed_in or extension):
             days_late = None
         lines = [
             Line(

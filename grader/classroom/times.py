@@ -8,7 +8,7 @@ from grader.errors import InputError
 
 EXAMPLE = '"2026-03-02 23:59 America/New_York"'
 
-_ZONE = re.compile(r"[\s\[(]+([A-Za-z]+(?:/[A-Za-z][\w+-]*)+)[\])]?$")
+_ZONE = re.compile(r"[\s\[(]+([A-Za-z]+(?:/[A-Za-z][\w+-]*)+|(?i:UTC|GMT))[\])]?$")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]* ?(Z|[+-]\d\d(:?\d\d)?)?")
 
 
@@ -17,7 +17,8 @@ def parse_time(text: str, zone: tzinfo | None = None) -> datetime:
     rest = " ".join(text.split())
     if named := _ZONE.search(rest):
         rest, zone = rest[: named.start()].rstrip(","), _zone_named(named[1])
-    rest = re.sub(r" ?(UTC|GMT)(?=[+-]\d)", "", re.sub(r" (UTC|GMT)$", "Z", rest, flags=re.I))
+    rest = re.sub(r" ?(UTC|GMT)(?=[+-]\d)", "", rest)
+    rest = re.sub(r"^(\d{4}-\d\d-\d\d) ?(?=[+-]\d)", r"\1 23:59", rest)
     try:
         moment = datetime.fromisoformat(rest) if _ISO.fullmatch(rest) else _free_form(rest, text)
     except (ValueError, OverflowError):

@@ -19,7 +19,12 @@ _COMMANDS = {
     "solution": "learner",
     "reset": "learner",
 
+    "submit": "submit",
+
+    "release": "classroom",
     "grade": "grade",
+    "adjust": "classroom",
+    "export": "classroom",
 
     "build": "author",
     "verify": "author",

@@ -11,39 +11,30 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from grader.cli import options
+from grader.cli import class_options, options
 from grader.text import counted
 
 if TYPE_CHECKING:
     from grader.classroom.assignments import Assignment
     from grader.classroom.folder import Classroom
     from grader.classroom.grading import Grader
-    from grader.lms.downloads import Download
-
-class_dir = click.option(
-    "--class-dir",
-    type=Path,
-    metavar="DIR",
-    help="The class folder. By default the current one if it is one, else mlkata-class.",
-)
-assignment_name = click.option(
-    "--assignment", "name", metavar="NAME", help="Needed once a class has more than one."
-)
 
 
 @click.command()
 @click.argument("submissions", type=Path, required=False)
-@assignment_name
+@class_options.assignment
 @options.only
+@class_options.roster
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="By default, one for each core.")
 @click.option("--no-sandbox", is_flag=True, help="Where there is none, run the code unconfined.")
 @options.as_json
-@class_dir
+@class_options.class_dir
 @options.course
 def grade(
     submissions: Path | None,
     name: str | None,
     only: str | None,
+    roster_path: Path | None,
     jobs: int | None,
     no_sandbox: bool,
     as_json: bool,
@@ -55,9 +46,11 @@ def grade(
     Only what has changed is judged again. Without SUBMISSIONS, the work that the class already
     holds is brought up to date.
     """
-    from grader.classroom import choosing, folder, intake
+    from grader.classroom import choosing, folder, intake, people
     from grader.judge.pool import core_count, grade_all
     from grader.lms.downloads import open_download
+    from grader.lms.rosters import read_roster
+    from grader.reports import terminal
     from grader.sandbox.processes import require_confinement
 
     place, workers = folder.class_folder(class_dir), jobs or core_count()
@@ -65,32 +58,25 @@ def grade(
         raise click.UsageError("Give SUBMISSIONS: a folder of students, or your LMS's zip.")
     if not no_sandbox:
         require_confinement()
+    roster = read_roster(roster_path) if roster_path else None
     with contextlib.ExitStack() as stack:
         download = stack.enter_context(open_download(submissions, place)) if submissions else None
         with folder.open_if_there(place) as found:
             assignment = choosing.choose_assignment(
                 found, download, name, only, course_path, workers
             )
-        if download:
-            intake.check_timestamps(download)
+        times = intake.times_of(download, roster) if download else {}
         classroom = stack.enter_context(folder.open_class(place, create=True))
         choosing.set_assignment(classroom, assignment)
-        news = _take_in(classroom, assignment, download) if download else []
+        if roster:
+            people.enrol(classroom.book, roster.people)
+        news: list[str] = []
+        if download:
+            new = intake.take_in(classroom.book, assignment.name, download, times)
+            news += terminal.arrivals(download, new)
         grader = functools.partial(grade_all, workers=workers)
         news.append(_judge(classroom, assignment, grader, no_sandbox))
         _report(classroom, assignment, only, news, as_json)
-
-
-def _take_in(classroom: "Classroom", assignment: "Assignment", download: "Download") -> list[str]:
-    from grader.classroom.intake import take_in
-    from grader.reports.terminal import some
-
-    new = take_in(classroom.book, assignment.name, download)
-    source = f" from a {download.system} download" if download.system else ""
-    news = [f"Read {counted(len(download.hand_ins), 'hand-in')}{source}, {new} new."]
-    if download.unknown:
-        news.append(f"Not graded, as they name no student: {some(download.unknown)}.")
-    return news
 
 
 def _judge(
@@ -129,11 +115,12 @@ def _report(
     from grader.classroom.standings import standings
     from grader.reports import terminal
     from grader.reports.overview import overview
-    from grader.reports.refresh import moved_grades, refresh
+    from grader.reports.refresh import moved_grades, refresh, reports_folder
 
     summary = refresh(classroom, assignment)
     news = [*news, *terminal.moves(moved_grades(classroom, summary)), *terminal.remarks(summary)]
     news.append(f"Grades: {classroom.folder / 'grades.csv'}")
+    news.append(f"Class page: {reports_folder(classroom, assignment) / 'class.html'}")
     wanted = teaching_course(assignment.course).select(only) if only else []
     if 0 < len(wanted) < len(assignment.points):
         points = {item.id: assignment.points[item.id] for item in wanted}

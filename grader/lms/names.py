@@ -65,6 +65,12 @@ def read_plain_names(names: Sequence[str], is_folder: Callable[[str], bool]) -> 
     return parts
 
 
+def moodle_folder(name: str, participant: str) -> str:
+    """Where Moodle looks for feedback. With the last underscore, versions before 4.1 do too."""
+    plain = " ".join(re.findall(r"[^\W_]+", name)) or "Participant"
+    return f"{plain}_{participant.split()[-1]}_assignsubmission_file_"
+
+
 def _moodle(names: Sequence[str]) -> dict[str, Part]:
     parts = {}
     for name in names:

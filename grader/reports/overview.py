@@ -44,6 +44,9 @@ class Overview:
     reviews: list[tuple[str, list[str], str]] = field(default_factory=list)
     """A student, what waits, and why."""
 
+    untimed: list[str] = field(default_factory=list)
+    """Those of whose work neither a time nor the LMS says whether it was late."""
+
     def with_grade(self, grade: str) -> list[str]:
         return [row.student for row in self.rows if row.grade == grade]
 
@@ -60,6 +63,8 @@ def overview(assignment: Assignment, standings: Iterable[Standing]) -> Overview:
             summary.scores.append(standing.score)
         if standing.attempt is None:
             continue
+        if standing.handed_in is None and standing.attempt.arrival.serial is None:
+            summary.untimed.append(student.id)
         for line in standing.lines:
             verdict, status = line.verdict, line.status
             summary.statuses[line.id][status] += 1

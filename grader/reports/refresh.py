@@ -1,28 +1,35 @@
 """Brings the files that show a class's grades up to date."""
 
+from pathlib import Path
+
 from grader.classroom.assignments import Assignment
 from grader.classroom.folder import Classroom
 from grader.classroom.standings import standings
+from grader.files import write_whole
+from grader.reports.class_page import class_page_values
 from grader.reports.overview import Overview, overview
+from grader.reports.pages import render
 from grader.reports.tables import write_grades
+
+
+def reports_folder(classroom: Classroom, assignment: Assignment) -> Path:
+    return classroom.folder / "reports" / assignment.name
 
 
 def refresh(classroom: Classroom, assignment: Assignment) -> Overview:
     """Writes grades.csv and the class page."""
     write_grades(classroom)
-    return overview(assignment, standings(classroom.book, assignment))
+    summary = overview(assignment, standings(classroom.book, assignment))
+    page = render("class.html", **class_page_values(summary))
+    write_whole(reports_folder(classroom, assignment) / "class.html", page.encode())
+    return summary
 
 
 def moved_grades(classroom: Classroom, summary: Overview) -> list[tuple[str, str, str]]:
     """Each student whose grade differs from the last time this was asked, with both grades."""
     name = summary.assignment.name
     before = classroom.book.announced(name)
-    changed = {
-        row.student: row.grade for row in summary.rows if before.get(row.student) != row.grade
-    }
-    classroom.book.announce(name, changed)
-    return [
-        (key, before.get(key, "missing"), grade)
-        for key, grade in changed.items()
-        if before and before.get(key, "missing") != grade
-    ]
+    new = {row.student: row.grade for row in summary.rows if before.get(row.student) != row.grade}
+    classroom.book.announce(name, new)
+    moves = [(student, before.get(student, "missing"), grade) for student, grade in new.items()]
+    return [move for move in moves if before and move[1] != move[2]]

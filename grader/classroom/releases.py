@@ -1,0 +1,117 @@
+"""The bundle that students get: lessons, stubs and public cases, and nothing that is secret."""
+
+import dataclasses
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+
+from grader.authoring.release import public_course, with_helpers
+from grader.classroom.assignments import (
+    Assignment,
+    checked_name,
+    place_of,
+    points_of,
+    teaching_course,
+)
+from grader.classroom.bundles import Released, zipped
+from grader.classroom.choosing import course_for, current_points
+from grader.classroom.folder import Classroom
+from grader.classroom.standings import show_score
+from grader.classroom.times import show_time
+from grader.course.handouts import chapter_files
+from grader.errors import InputError
+from grader.judge.own_work import own_judge
+from grader.learner import workspace
+from grader.learner.notebooks import chapter_notebooks
+from grader.text import listed
+
+_COURSE = ".assignment"
+"""Hidden, so that its files are never taken for the student's."""
+
+_README = """\
+# {name}
+
+{terms}
+
+| exercise | points | in |
+|---|---|---|
+{table}
+{helpers}
+Read each chapter's lesson, then fill in its exercises. In this folder, run:
+
+    mlkata check     # tries your answers on the public cases
+    mlkata submit    # writes the one zip to hand in
+
+Grading tries further cases, so follow all that each statement says.
+"""
+
+
+def plan_release(
+    classroom: Classroom | None,
+    name: str,
+    only: str | None,
+    due: datetime | None,
+    course_path: Path | None,
+) -> Assignment:
+    """The assignment as it is to be saved. Nothing is changed yet."""
+    earlier = classroom.find_assignment(checked_name(name)) if classroom else None
+    course = course_for(classroom, earlier, course_path)
+    if classroom is None or earlier is None:
+        if only is None:
+            raise InputError(f"Name the exercises of {name} with --only. `mlkata list` shows them.")
+        return Assignment(checked_name(name), points_of(course.select(only)), place_of(course), due)
+    points = current_points(classroom, earlier, course)
+    if only is not None:
+        wanted = points_of(course.select(only))
+        if (dropped := points.keys() - wanted.keys()) and classroom.book.is_begun(earlier.name):
+            raise InputError(
+                f"{earlier.name} has been graded with {listed(sorted(dropped))}. Give the new "
+                f"assignment another name, or edit {classroom.assignment_file(earlier.name)}."
+            )
+        points = {key: points.get(key, value) for key, value in wanted.items()}
+    return dataclasses.replace(
+        earlier, points=points, course=place_of(course), due=due or earlier.due
+    )
+
+
+def release_file(classroom: Classroom, name: str) -> Path:
+    return classroom.folder / "releases" / f"{name}.zip"
+
+
+def bundle(assignment: Assignment, *, notebooks: bool) -> bytes:
+    """The zip. It is made without the class's seed, which therefore cannot be in it."""
+    course = teaching_course(assignment.course)
+    ids = [item.id for item in with_helpers(course.select(assignment.points))]
+    exercises = [
+        dataclasses.replace(item, points=assignment.points.get(item.id, 0.0))
+        for item in course.select(ids)
+    ]
+    with own_judge(course) as judge:
+        files = {
+            f"{_COURSE}/{path}": data for path, data in public_course(judge, exercises).items()
+        }
+    texts = chapter_notebooks(exercises) if notebooks else chapter_files(exercises, solved=False)
+    homes = {item.id: item.chapter.folder.name for item in exercises}
+    texts["README.md"] = _readme(assignment, homes)
+    files |= {path: text.encode() for path, text in texts.items()}
+    marker = Released(
+        workspace.FORMAT, _COURSE, tuple(assignment.points), assignment=assignment.name
+    )
+    files[workspace.MARKER] = msgspec.toml.encode(marker)
+    return zipped((f"{assignment.name}/{path}", data) for path, data in sorted(files.items()))
+
+
+def _readme(assignment: Assignment, homes: dict[str, str]) -> str:
+    terms = [f"{show_score(assignment.max_score)} points."]
+    if assignment.due:
+        terms.append(f"Due {show_time(assignment.due)}.")
+    if assignment.due and (percent := assignment.late_percent_per_day):
+        terms.append(f"Late work loses {percent:g}% of its score for each day or part of a day.")
+    terms.append(f"Your {assignment.attempt} attempt counts.")
+    rows = (f"| `{key}` | {show_score(n)} | {homes[key]} |" for key, n in assignment.points.items())
+    helpers = [f"`{name}`" for name in homes if name not in assignment.points]
+    note = f"\nYour answers may call {listed(helpers)}, worth no points here.\n" if helpers else ""
+    return _README.format(
+        name=assignment.name, terms=" ".join(terms), table="\n".join(rows), helpers=note
+    )

@@ -1,0 +1,22 @@
+"""Options that the instructor's commands share."""
+
+from pathlib import Path
+
+import click
+
+class_dir = click.option(
+    "--class-dir",
+    type=Path,
+    metavar="DIR",
+    help="The class folder. By default the current one if it is one, else mlkata-class.",
+)
+assignment = click.option(
+    "--assignment", "name", metavar="NAME", help="Needed once a class has more than one."
+)
+roster = click.option(
+    "--roster",
+    "roster_path",
+    type=Path,
+    metavar="FILE",
+    help="A list of the students, or your LMS's grade sheet. The class remembers it.",
+)

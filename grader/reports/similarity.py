@@ -1,0 +1,105 @@
+"""Finds answers that match. Each is filed under its shape, so no two are ever compared."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from grader.classroom.assignments import Assignment, teaching_course
+from grader.classroom.gradebook import Gradebook
+from grader.classroom.standings import standings
+from grader.course import Exercise
+from grader.course.handouts import chapter_file
+from grader.reports.answers import Shape, shape_of, written
+from grader.submissions import Submission, Upload
+from grader.submissions.submission import Answer
+
+SHORT = 40
+"""Below this size, about three lines of numpy, people write the same thing by themselves."""
+LONG = 100
+"""From this size on, a match counts however many share it."""
+_SIDE_BY_SIDE = 100
+
+
+@dataclass
+class Match:
+    """Students who all have the same answers to some exercises."""
+
+    students: tuple[str, ...]
+    with_solution: bool
+    exercises: list[str] = field(default_factory=list)
+    size: int = 0
+
+
+class Similarity:
+    def __init__(self, book: Gradebook, assignment: Assignment) -> None:
+        self._book, self._assignment = book, assignment
+        self._course = teaching_course(assignment.course)
+        self._exercises = {item.id: item for item in self._course.select(assignment.points)}
+        self._uploads: dict[str, str] = {}
+        self._solutions = {name: _solution(item) for name, item in self._exercises.items()}
+        self._given = {name: self._names_in(answer) for name, answer in self._solutions.items()}
+        self.matches = self._match(self._file_by_shape())
+
+    def page_values(self) -> dict[str, Any]:
+        """What templates/similarity.html is rendered with."""
+        sections = []
+        for title, with_solution in (("Between students", False), ("With the solutions", True)):
+            matches = [match for match in self.matches if match.with_solution == with_solution]
+            pairs = (self._pairs(m) if k < _SIDE_BY_SIDE else [] for k, m in enumerate(matches))
+            sections.append((title, list(zip(matches, pairs, strict=True))))
+        return {"assignment": self._assignment, "sections": sections}
+
+    def _names_in(self, solution: Answer) -> set[str]:
+        statements = solution.source.statements
+        return {*self._course.ids, *(name for item in statements for name in item.binds)}
+
+    def _file_by_shape(self) -> dict[tuple[str, Shape], list[str]]:
+        filed = defaultdict(list)
+        for standing in standings(self._book, self._assignment):
+            if standing.attempt is None:
+                continue
+            self._uploads[standing.student.id] = standing.attempt.upload
+            submission = Submission(self._book.upload(standing.attempt.upload))
+            for name in self._exercises:
+                answer = submission.answer(name)
+                shape = shape_of(answer, self._given[name]) if isinstance(answer, Answer) else None
+                if shape and shape.size >= SHORT:
+                    filed[name, shape].append(standing.student.id)
+        return filed
+
+    def _match(self, filed: dict[tuple[str, Shape], list[str]]) -> list[Match]:
+        """The strongest evidence first: much in common, among few."""
+        shipped = {
+            name: shape_of(item, self._given[name]) for name, item in self._solutions.items()
+        }
+        many = max(5, len(self._uploads) / 4)
+        matches: dict[tuple[tuple[str, ...], bool], Match] = {}
+        for (name, shape), students in filed.items():
+            is_shipped = shape == shipped[name]
+            is_rare = len(students) > 1 and (len(students) <= many or shape.size >= LONG)
+            groups = [(key,) for key in students] if is_shipped else [tuple(students)] * is_rare
+            for group in groups:
+                match = matches.setdefault((group, is_shipped), Match(group, is_shipped))
+                match.exercises.append(name)
+                match.size += shape.size
+        return sorted(matches.values(), key=lambda match: -match.size / len(match.students))
+
+    def _pairs(self, match: Match) -> list[list[tuple[str, str]]]:
+        sides = {
+            student: Submission(self._book.upload(self._uploads[student]))
+            for student in match.students[:2]
+        }
+        pairs = []
+        for name in match.exercises:
+            answers = [(student, work.answer(name)) for student, work in sides.items()]
+            answers += [("the solution", self._solutions[name])] * match.with_solution
+            given = self._given[name]
+            pairs.append([(who, written(a, given)) for who, a in answers if isinstance(a, Answer)])
+        return pairs
+
+
+def _solution(exercise: Exercise) -> Answer:
+    text = chapter_file(exercise.chapter, [exercise], solved=True)
+    answer = Submission(Upload({"solution.py": text.encode()})).answer(exercise.id)
+    assert isinstance(answer, Answer), answer
+    return answer

@@ -1,0 +1,125 @@
+import re
+from html.parser import HTMLParser
+
+import pytest
+
+from grader.classroom.adjusting import adjust
+from grader.reports.derivations import typeset_lines
+from grader.reports.exports import WRITERS
+from grader.reports.mathematics import prose
+from grader.reports.refresh import refresh
+from grader.reports.similarity import Similarity
+
+LOOPS = """
+import math
+
+def entropy(labels):
+    counts = {}
+    for label in labels:
+        counts[label] = counts.get(label, 0) + 1
+    total = 0.0
+    for count in counts.values():
+        total -= _term(count / len(labels))
+    return total
+
+def _term(p):
+    return p * math.log2(p)
+"""
+DISGUISED = '''
+import math
+def piece(share):
+    return share*math.log2( share )
+def entropy(y: list) -> float:
+    """All my own work."""
+    seen = {}
+    for item in y: seen[item] = seen.get(item, 0) + 1   # count
+    print(seen)
+
+    sum = 0.0
+    for n in seen.values():
+        sum -= piece(n / len(y))
+    return sum
+'''
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.attributes, self.text = set(), set(), ""
+        self.feed(html)
+        self.text = " ".join(self.text.split())
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+        self.attributes.update(name for name, _ in attrs)
+
+    def handle_data(self, data):
+        self.text += data + " "
+
+
+def test_the_pages_tell_what_went_wrong_and_keep_text_as_text(tmp_path, graded, solution):
+    chain = 'derive_sigmoid_grad = r"""\nd/dz 1/(1 + e^-z)\n= e^-z / (1 + e^-z)^2\n<img src=x>\n"""'
+    natural = solution("entropy").replace("np.log2", "np.log")
+    files = {
+        "student001.py": natural,
+        "student002.py": natural + "# again\n",
+        "student003.py": "def entropy(labels):\n    return 0.123 * len(labels) ** 2\n",
+        "student004.py": "def entropy(y):\n    return len(y) * len(y) * 0.123\n",
+        "student005.pdf": "%PDF",
+        "<img src=x>/a.py": f"def entropy(y):\n    raise OSError('<script>x</script>')\n{chain}\n",
+    }
+    classroom, assignment = graded(files, {"entropy": 1, "derive_sigmoid_grad": 2})
+    comment = {"comment": r"Use $\log_2 p$, for $5 or $6. <script>"}
+    adjust(classroom.book, assignment, "student001", "entropy", comment, "")
+    summary, out = refresh(classroom, assignment), classroom.folder / "reports/hw1"
+    for write in WRITERS.values():
+        write(classroom, assignment, out)
+    pages = {path.stem: Page(path.read_text("utf-8")) for path in out.rglob("*.html")}
+
+    assert len(pages) == 8 and all(re.fullmatch(r"[\w ]+", name) for name in pages)
+    for page in pages.values():
+        assert page.tags.isdisjoint({"script", "img", "link"})
+        assert page.attributes.isdisjoint({"src", "href"})
+    assert "entropy natural log 2 students" in pages["class"].text
+    assert "student005.pdf is no .py file" in pages["class"].text
+    assert ["student003", "student004"] in [g.students for g in summary.unexplained.values()]
+    assert "msub" in pages["student001"].tags and "for $5 or $6." in pages["student001"].text
+    assert "Pending" in pages["student005"].text
+    (odd,) = (page for name, page in pages.items() if "img" in name)
+    assert "mfrac" in odd.tags and "<script>x</script>" in odd.text
+    assert (out / "work/student001/attempt 1/student001.py").read_text("utf-8") == natural
+
+
+@pytest.mark.parametrize(
+    "text",
+    [r"$\text{</math><img src=x>}$", r"$\href{javascript:x}{y}$", r"$\def\a{\a\a}\a$", "$^$"],
+)
+def test_a_formula_brings_no_markup(text):
+    page = Page(prose(text))
+    assert "img" not in page.tags and page.attributes.isdisjoint({"src", "href"})
+
+
+def test_every_shipped_derivation_is_typeset(course):
+    derivations = [item for item in course.exercises if item.kind == "derivation"]
+    assert derivations
+    for exercise in derivations:
+        lines = typeset_lines(exercise.spec, exercise.spec["solution"])
+        assert lines[-1][1].startswith("<math>"), exercise.id
+        assert not any("\\" in text for _, text in lines if text.startswith("<math>")), exercise.id
+
+
+def test_similarity_sees_through_names_and_leaves_out_what_is_common(graded, solution):
+    short = solution("gini")
+    files = {
+        "student001.py": LOOPS + short,
+        "student002.py": DISGUISED + short,
+        "student003.py": LOOPS.replace("total -= _term(", "total += -_term(") + short,
+        "student004.py": solution("svd").replace("    return", "    # mine\n    return"),
+        "student005.py": short,
+    }
+    classroom, assignment = graded(files, {"entropy": 1, "gini": 1, "svd": 1})
+    matches = Similarity(classroom.book, assignment).matches
+    assert {(item.students, item.with_solution, *item.exercises) for item in matches} == {
+        (("student001", "student002"), False, "entropy"),
+        (("student004",), True, "svd"),
+    }
