@@ -11,7 +11,7 @@ from grader.errors import GraderFault, InputError, explain
 from grader.judge.attempt import Attempt
 from grader.judge.diagnosis import Diagnoser
 from grader.judge.feedback import failed_verdict
-from grader.judge.lending import lent_functions
+from grader.judge.lending import Lender
 from grader.judge.runtime import Runtime
 from grader.results import Mark, Result, Verdict
 from grader.sandbox.processes import Launcher, NoSandbox
@@ -38,6 +38,7 @@ class Judge:
     def __init__(self, course: Course, launcher: Launcher, seed: bytes, *, own_work: bool) -> None:
         self.course, self._launcher, self._seed, self._own_work = course, launcher, seed, own_work
         self._diagnoser = Diagnoser(launcher)
+        self._lender = Lender(launcher)
         self._checks: HiddenChecks | FrozenChecks | None = None
         self._plans: dict[str, Plan | GraderFault] = {}
 
@@ -166,7 +167,7 @@ class Judge:
         if self.course.reference is None:
             note = f"It calls {names}, which must pass first. Grading charges that slip only once."
             return dataclasses.replace(verdict, message=f"{note}\n{verdict.message}")
-        with lent_functions(self._launcher, exercise, faulty) as lent:
+        with self._lender.lend(exercise, faulty) as lent:
             # Each call of a lent helper is a round trip, which the student is not to pay for.
             patient = dataclasses.replace(exercise, seconds=3 * exercise.seconds)
             verdict = self._run(submission, [patient], lent)[exercise.id]
