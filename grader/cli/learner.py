@@ -1,5 +1,6 @@
 """The learner's commands."""
 
+import importlib.util
 import json
 import os
 import shlex
@@ -37,6 +38,8 @@ def start(directory: Path, notebooks: bool, course_path: Path | None) -> None:
     written = workspace.start(directory, course, notebooks)
     place = one_line(shlex.quote(str(directory)))
     click.echo(f"Wrote {counted(len(written), 'file')} to {place}. To begin:\n\n    cd {place}")
+    if notebooks and importlib.util.find_spec("jupyterlab") is None:
+        click.echo("    pip install jupyterlab")
     click.echo("    jupyter lab" if notebooks else "    mlkata")
 
 
@@ -145,6 +148,7 @@ def reset(name: str, course_path: Path | None) -> None:
     if (root := workspace.find_workspace(Path.cwd())) is None:
         raise InputError("This is no workspace. Run `mlkata reset` in the one that you started.")
     copies = editing.reset(root, exercise)
-    click.echo(f"{name} is a stub again." if copies else f"There is no answer to {name} to reset.")
+    is_new = editing.add_missing_stubs(root, [exercise]) or copies
+    click.echo(f"{name} is a stub again." if is_new else f"There is no answer to {name} to reset.")
     for copy in copies:
         click.echo(f"The file as it was: {one_line(os.path.relpath(copy))}")

@@ -27,7 +27,9 @@ if TYPE_CHECKING:
     from grader.judge.judge import Judge
 
 _UNDEFINED = Verdict("todo", "It is not defined yet. Run the cell that holds it.")
-_BADGES = {"passed": "✅", "todo": "⬜", "review": "❔"}
+_BADGES = {"passed": "✓", "todo": "○", "review": "?"}
+_WIDTH = 72
+"""JupyterLab breaks a longer line of code in the middle of a word."""
 
 _judges: dict[Course, "Judge"] = {}
 
@@ -122,8 +124,8 @@ def _show(result: Result, formulas: list[str]) -> None:
 
 
 def _markdown(mark: Mark, formula: str) -> str:
-    status, message = mark.verdict.status, mark.verdict.message
-    head = f"{_BADGES.get(status, '❌')} **{status}** `{mark.id}` {mark.score:g}/{mark.max_score:g}"
+    status, message = mark.verdict.status, terminal.wrapped(mark.verdict.message, "", _WIDTH)
+    head = f"{_BADGES.get(status, '✗')} **{status}** `{mark.id}` {mark.score:g}/{mark.max_score:g}"
     # A fence longer than any in the message keeps the learner's own prints text.
     fence = "`" * (3 + max(map(len, re.findall("`+", message)), default=0))
     return "\n\n".join(

@@ -44,8 +44,16 @@ def total(result: Result) -> str:
 
 
 def print_indented(text: str) -> None:
-    for line in text.splitlines():
-        click.echo(_filled(line, _INDENT, _INDENT * (3 if line.startswith(" ") else 1)))
+    if text:
+        click.echo(wrapped(text, _INDENT, _width()))
+
+
+def wrapped(text: str, margin: str, width: int) -> str:
+    """A line that is indented itself, such as a value, goes on further in."""
+    return "\n".join(
+        _filled(line, width, margin, margin + 2 * _INDENT * line.startswith(" "))
+        for line in text.splitlines()
+    )
 
 
 def print_hints(exercise: Exercise, taken: int) -> None:
@@ -53,7 +61,7 @@ def print_hints(exercise: Exercise, taken: int) -> None:
         click.echo(f"{exercise.id} has no hints.")
     for number, hint in enumerate(exercise.hints[:taken], 1):
         label = f"Hint {number} of {len(exercise.hints)}: "
-        click.echo(_filled(" ".join(hint.split()), label, " " * len(label)))
+        click.echo(_filled(" ".join(hint.split()), _width(), label, " " * len(label)))
 
 
 def print_chapters(
@@ -76,8 +84,11 @@ def _status(status: str) -> str:
     return click.style(f"{status:8}", fg=colour, bold=status != "todo")
 
 
-def _filled(line: str, first: str, hanging: str) -> str:
-    width = min(max(shutil.get_terminal_size().columns, 40), 100)
+def _width() -> int:
+    return min(max(shutil.get_terminal_size().columns, 40), 100)
+
+
+def _filled(line: str, width: int, first: str, hanging: str) -> str:
     return textwrap.fill(
         line, width, initial_indent=first, subsequent_indent=hanging, break_on_hyphens=False
     )

@@ -138,6 +138,13 @@ def test_reset_puts_one_stub_back_and_keeps_a_copy(
     assert "no answer" in run("reset", "entropy").output
 
 
+def test_reset_brings_back_a_stub_that_was_deleted(run, trees):
+    trees.write_text("# mine\n")
+    assert "is a stub again" in run("reset", "gini").output
+    assert trees.read_text().startswith("# mine\n")
+    assert trees.read_text().count("raise NotImplementedError") == 1
+
+
 def test_start_adds_what_is_new_and_keeps_the_work(run, workspace, trees):
     mine = "def entropy(labels):\n    return 1  # mine"
     trees.write_text(mine)

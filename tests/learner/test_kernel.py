@@ -5,13 +5,12 @@ import os
 import re
 from pathlib import Path
 
+import nbclient
+import nbformat
 import pytest
 
 from grader.course.handouts import exercise_text
 from grader.learner.workspace import start
-
-nbclient = pytest.importorskip("nbclient")
-nbformat = pytest.importorskip("nbformat")
 
 
 @pytest.fixture(scope="module")

@@ -6,9 +6,7 @@ import os
 import sys
 from pathlib import Path
 
-import pytest
-
-pexpect = pytest.importorskip("pexpect")
+import pexpect
 
 
 @contextlib.contextmanager
