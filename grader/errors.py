@@ -17,6 +17,12 @@ class GraderFault(Exception):
     """
 
 
+class NoPublicCase(Exception):
+    """All of an exercise's cases are hidden, so that a release has nothing to try."""
+
+    MESSAGE = "This exercise has no public case. Your answer is checked after you hand it in."
+
+
 def explain(error: BaseException) -> str:
     """An unexpected error, with the last line of the course's own code that ran."""
     frames = traceback.extract_tb(error.__traceback__)

@@ -1,13 +1,16 @@
 """Cuts `exercises/` and `solutions/`, beside the course's folder, from the one source."""
 
+import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 
 from grader.course import Course, Exercise
-from grader.course.generated import State, write_generated
+from grader.course.generated import State, is_generated, is_unedited, write_generated
 from grader.course.handouts import chapter_files
+from grader.course.loading import home_of
 from grader.course.model import bundled_course
 from grader.errors import InputError
+from grader.pytests import configure_pytest
 
 
 def is_installed_copy(course: Course) -> bool:
@@ -20,7 +23,7 @@ def output_folder(course: Course) -> Path:
         raise InputError(f"{course.folder} is a release. Give --course the course itself.")
     if is_installed_copy(course):
         return Path.cwd()
-    return course.folder if course.folder in course.reference.parents else course.folder.parent
+    return home_of(course.folder)
 
 
 def generated_files(exercises: Sequence[Exercise]) -> dict[str, str]:
@@ -34,5 +37,29 @@ def generated_files(exercises: Sequence[Exercise]) -> dict[str, str]:
     }
 
 
+def leftovers(course: Course, exercises: Sequence[Exercise]) -> list[Path]:
+    """Generated files of chapters that were removed or renamed, if all the course is chosen."""
+    if len(exercises) < len(course.ids):
+        return []
+    root = output_folder(course)
+    current = {root / name for name in generated_files(exercises)}
+    found = {path for side in ("exercises", "solutions") for path in root.glob(f"{side}/*/*.*")}
+    return sorted(path for path in found - current if path.is_file() and is_generated(_text(path)))
+
+
 def build(course: Course, exercises: Sequence[Exercise]) -> dict[Path, State]:
-    return write_generated(output_folder(course), generated_files(exercises))
+    """Returns the state that each file was in. Leftovers go, unless they were edited."""
+    root = output_folder(course)
+    states = write_generated(root, generated_files(exercises))
+    for path in leftovers(course, exercises):
+        if is_unedited(_text(path)):
+            path.unlink()
+            with contextlib.suppress(OSError):  # it holds other files still
+                path.parent.rmdir()
+    if not is_installed_copy(course):
+        configure_pytest(root)
+    return states
+
+
+def _text(path: Path) -> str:
+    return path.read_text(encoding="utf-8", errors="replace")

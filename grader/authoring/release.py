@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from grader.checks.frozen import file_name, freeze
+from grader.checks.frozen import freeze
 from grader.course import Exercise
 from grader.course.model import FORMAT
 from grader.judge.judge import Judge
@@ -20,7 +20,7 @@ def public_course(judge: Judge, exercises: Sequence[Exercise]) -> dict[str, byte
     """The files of a course with no reference, which the same judge can check work against."""
     course = judge.course
     settings = {"name": course.name, "title": course.title, "packages": course.packages}
-    files = {"course.toml": msgspec.toml.encode(settings | {"format": FORMAT})}
+    files = {"course.toml": msgspec.toml.encode(settings | {"release": True, "format": FORMAT})}
     for chapter in dict.fromkeys(exercise.chapter for exercise in exercises):
         order = {name: position for position, name in enumerate(chapter.ids)}
         own = sorted((e for e in exercises if e.chapter == chapter), key=lambda e: order[e.id])
@@ -30,10 +30,9 @@ def public_course(judge: Judge, exercises: Sequence[Exercise]) -> dict[str, byte
             "lesson.md": chapter.lesson.encode(),
             "exercises.toml": msgspec.toml.encode({item.id: _entry(item, code) for item in code}),
             "derivations.toml": msgspec.toml.encode({item.id: _spec(item) for item in derivations}),
-            **{file_name(item): freeze(item, judge.plan(item)) for item in code},
         }
-        if code and (chapter.folder / "rules.py").exists():
-            content["rules.py"] = (chapter.folder / "rules.py").read_bytes()
+        for item in code:
+            content |= freeze(item, judge.plan(item))
         files |= {f"{chapter.folder.name}/{name}": data for name, data in content.items()}
     return files
 

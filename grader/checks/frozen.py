@@ -1,7 +1,9 @@
 """Public cases with frozen results: all that a release holds of a course's checks."""
 
 import functools
+import importlib
 import inspect
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -9,15 +11,18 @@ import msgspec
 from grader.checks.cases import Batch, Case
 from grader.checks.plans import Plan
 from grader.course import Course, Exercise
-from grader.course.modules import import_from_chapter
-from grader.errors import GraderFault, InputError
+from grader.course.modules import module_name
+from grader.errors import InputError, NoPublicCase
 from grader.sandbox.session import Arguments
 from grader.sandbox.values import Function, NotPlain, pack, unpack
+
+_RULE_FILES = ("rules.py", "own_rules.py")
 
 
 class _Function(msgspec.Struct):
     """A function of rules.py, with the arguments that a `functools.partial` binds."""
 
+    file: str
     name: str
     bound: bytes
 
@@ -44,21 +49,29 @@ def file_name(exercise: Exercise) -> str:
     return f"{exercise.id}.cases"
 
 
-def freeze(exercise: Exercise, plan: Plan) -> bytes:
+def freeze(exercise: Exercise, plan: Plan) -> dict[str, bytes]:
+    """The file of public cases, and the rules that those need, by name."""
+    files = {}
+    # A taken chapter may have two: the bundled course's, and this course's own.
+    rules = dict(zip(exercise.chapter.files("rules.py"), _RULE_FILES, strict=False))
+
     def function(value: Any) -> _Function:
         is_partial = isinstance(value, functools.partial)
         plain = value.func if is_partial else value
         module = inspect.getmodule(plain)
         name = getattr(plain, "__name__", repr(plain))
+        path = Path(getattr(module, "__file__", ""))
         try:
-            if getattr(module, name, None) is not plain or not plain.__module__.endswith(".rules"):
+            if getattr(module, name, None) is not plain or path not in rules:
                 raise NotPlain(name)
-            return _Function(name, pack((value.args, value.keywords)) if is_partial else b"")
+            bound = pack((value.args, value.keywords)) if is_partial else b""
         except NotPlain:
             raise InputError(
-                f"{exercise.chapter.folder / 'checks.py'}: a public case of {exercise.id} needs "
-                f"{name}. Make it a top-level function of rules.py, or a partial of one over data."
+                f"{plan.sources[0].place}: a public case of {exercise.id} needs {name}. "
+                "Make it a top-level function of rules.py, or a partial of one over data."
             ) from None
+        files[rules[path]] = path.read_bytes()
+        return _Function(rules[path], name, bound)
 
     def case(item: Case) -> _Case:
         functions = list(map(function, item.arguments.functions))
@@ -74,7 +87,7 @@ def freeze(exercise: Exercise, plan: Plan) -> bytes:
         for batch in plan.batches
         if batch.public
     ]
-    return msgspec.msgpack.encode(_Plan(plan.parameters, batches))
+    return files | {file_name(exercise): msgspec.msgpack.encode(_Plan(plan.parameters, batches))}
 
 
 class FrozenChecks:
@@ -86,7 +99,8 @@ class FrozenChecks:
 
     def plan(self, exercise: Exercise) -> Plan:
         def function(frozen: _Function) -> Function:
-            rules = import_from_chapter(self._course, exercise.chapter, "rules")
+            path = exercise.chapter.folder / frozen.file
+            rules = importlib.import_module(module_name(self._course, path))
             if not frozen.bound:
                 return getattr(rules, frozen.name)
             args, keywords = unpack(frozen.bound)
@@ -100,7 +114,7 @@ class FrozenChecks:
         path = exercise.chapter.folder / file_name(exercise)
         frozen = msgspec.msgpack.decode(path.read_bytes(), type=_Plan)
         if not frozen.batches:
-            raise GraderFault(f"{exercise.id} has no public case. It is checked after hand-in.")
+            raise NoPublicCase
         batches = tuple(
             Batch(
                 batch.function,

@@ -1,26 +1,33 @@
 """Collects a course's hidden checks once, with pytest, and rehearses them on the reference."""
 
 import functools
+import importlib
+import inspect
 import os
-from collections.abc import Callable, Iterator
+import sys
+import traceback
+from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from _pytest.config import _prepareconfig, default_plugins, essential_plugins
 
-from grader.checks.cases import Batch
-from grader.checks.plans import Caller, Plan
+from grader.checks.plans import Caller, Plan, Source
 from grader.checks.plugin import CoursePlugin, Rehearsal
 from grader.course import Chapter, Course, Exercise
 from grader.course.functions import functions_of
-from grader.course.modules import import_reference
-from grader.errors import GraderFault, explain
+from grader.course.modules import import_reference, module_name
+from grader.course.settings import suggest
+from grader.errors import GraderFault, InputError, explain
 
 _KEPT_PLUGINS = (*essential_plugins, "python", "skipping", "monkeypatch", "recwarn")
 
 
 class HiddenChecks:
     def __init__(self, course: Course, seed: bytes) -> None:
+        if sys.flags.optimize:
+            raise InputError("Python is set to skip assertions. Unset PYTHONOPTIMIZE, or drop -O.")
         self._course = course
         self._plugin = CoursePlugin(course, seed)
         self._errors: list[str] = []
@@ -42,32 +49,46 @@ class HiddenChecks:
             self._errors.append(str(report.longrepr))
 
     def plan(self, exercise: Exercise) -> Plan:
-        batches: list[Batch] = []
-        dialogues: list[Callable[[Caller], None]] = []
+        function = functions_of(exercise.chapter)[exercise.id]
+        solution = f"{exercise.chapter.reference}:{function.line}"
+        sources: list[Source] = []
         called: list[str] = []
         for test in self._tests_of(exercise):
-            self._plugin.rehearsal = None
-            try:
-                self._run(test, None)
-            except pytest.skip.Exception:
-                continue
-            except (Exception, SystemExit, pytest.fail.Exception) as error:
-                raise GraderFault(
-                    f"{_place(test)}: {test.name} fails on the reference. {explain(error)}"
-                ) from error
-            if rehearsal := self._plugin.rehearsal:
-                batches += rehearsal.batches
+            if rehearsal := self._rehearse(test, f"the solution of {exercise.id} ({solution})"):
+                dialogue = functools.partial(self._converse, test) if rehearsal.called else None
+                sources.append(Source(_place(test), test.name, tuple(rehearsal.batches), dialogue))
                 called += rehearsal.called
-                dialogues += [functools.partial(self._converse, test)] * bool(rehearsal.called)
-        names = frozenset(called + [batch.function for batch in batches])
-        if not called and not any(batch.public or batch.hidden for batch in batches):
+        batches = tuple(batch for source in sources for batch in source.batches)
+        checked = [batch.function for batch in batches if batch.public or batch.hidden]
+        if exercise.id not in called + checked:
+            raise _unchecked(exercise, solution, sources)
+        return Plan(
+            batches,
+            function.parameters,
+            tuple(source.dialogue for source in sources if source.dialogue),
+            frozenset(called + checked),
+            len(called),
+            Rehearsal(import_reference(self._course, exercise.chapter), b"", "").call,
+            tuple(sources),
+        )
+
+    def _rehearse(self, test: pytest.Function, solution: str) -> Rehearsal | None:
+        self._plugin.rehearsal = None
+        try:
+            self._run(test, None)
+        except pytest.skip.Exception:
+            return None
+        except pytest.FixtureLookupError as error:
             raise GraderFault(
-                f"{exercise.chapter.folder / 'checks.py'}: no test calls {exercise.id}. "
-                f"Add `def test_{exercise.id}(student)`."
-            )
-        parameters = functions_of(exercise.chapter)[exercise.id].parameters
-        reference = Rehearsal(import_reference(self._course, exercise.chapter), b"", "").call
-        return Plan(tuple(batches), parameters, tuple(dialogues), names, len(called), reference)
+                f"{_place(test)}: {test.name} takes {error.argname}, which is no fixture. "
+                "There are student, reference and rng, and those that checks.py defines."
+            ) from error
+        except (Exception, SystemExit, pytest.fail.Exception) as error:
+            raise GraderFault(
+                f"{_place(test)}: {solution} does not pass {test.name}. {explain(error)}. "
+                "Mend the one that is wrong: `pytest --pdb` in the course stops at the failure."
+            ) from error
+        return self._plugin.rehearsal
 
     def _converse(self, test: pytest.Function, caller: Caller) -> None:
         try:
@@ -90,34 +111,71 @@ class HiddenChecks:
     def _tests_of(self, exercise: Exercise) -> list[pytest.Function]:
         chapter = exercise.chapter
         if chapter not in self._tests:
-            self._tests[chapter] = self._collect(chapter)
+            try:
+                paths = chapter.files("checks.py")
+                self._tests[chapter] = [t for path in paths for t in self._collect(chapter, path)]
+            except GraderFault as fault:
+                self._tests[chapter] = fault
         if isinstance(tests := self._tests[chapter], GraderFault):
             raise tests
         return [test for test in tests if subject(test.originalname, chapter) == exercise.id]
 
-    def _collect(self, chapter: Chapter) -> list[pytest.Function] | GraderFault:
-        path = chapter.folder / "checks.py"
-        if not path.exists():
-            return []
+    def _collect(self, chapter: Chapter, path: Path) -> list[pytest.Function]:
+        try:
+            import_reference(self._course, chapter)
+            importlib.import_module(module_name(self._course, path))
+        except (Exception, SystemExit, pytest.skip.Exception) as error:
+            raise _unimportable(error, path, self._course) from error
         self._errors.clear()
-        module = self._plugin.pytest_pycollect_makemodule(path, self._session)
+        module = self._plugin.checks(chapter, path, self._session)
         tests = [item for item in self._session.genitems(module) if type(item) is pytest.Function]
         if self._errors:
-            return GraderFault(f"{path} cannot be imported.\n{self._errors[0][-1500:]}")
+            raise GraderFault(f"{path}: pytest cannot collect it.\n{self._errors[0][-1500:]}")
         for test in tests:
-            if subject(test.originalname, chapter) is None:
-                return GraderFault(f"{_place(test)}: name {test.name} after its exercise.")
+            if (name := subject(test.originalname, chapter)) is None:
+                advice = suggest(test.originalname, (f"test_{name}" for name in chapter.code_ids))
+                raise GraderFault(f"{_place(test)}: name {test.name} after its exercise. {advice}")
+            if chapter.leaves_out(name) and path.is_relative_to(self._course.folder):
+                raise GraderFault(f"{_place(test)}: add {name} to `take` in course.toml.")
         return tests
 
 
 def subject(test_name: str, chapter: Chapter) -> str | None:
     """The exercise that a test checks: the longest id that its name starts with."""
-    named = [name for name in chapter.code_ids if f"{test_name}_".startswith(f"test_{name}_")]
+    ids = (chapter.origin or chapter).code_ids
+    named = [name for name in ids if f"{test_name}_".startswith(f"test_{name}_")]
     return max(named, key=len, default=None)
 
 
+def _unchecked(exercise: Exercise, solution: str, sources: list[Source]) -> GraderFault:
+    name = exercise.id
+    if sources:
+        return GraderFault(
+            f"{sources[0].place}: no test calls {name}, so there is no assertion on it. "
+            f"Write `student.{name}.check(cases)`, or `assert student.{name}(...) == ...`."
+        )
+    path = exercise.chapter.folder / "checks.py"
+    return GraderFault(
+        f"{solution}: no test calls {name}. Add `def test_{name}(student)` to {path}."
+    )
+
+
+def _unimportable(error: BaseException, path: Path, course: Course) -> GraderFault:
+    if isinstance(error, SyntaxError):
+        return GraderFault(f"{error.filename}:{error.lineno}: {error.msg}. Mend this syntax error.")
+    own = (str(course.folder), str(course.reference))
+    frames = traceback.extract_tb(error.__traceback__)
+    places = [f"{item.filename}:{item.lineno}" for item in frames if item.filename.startswith(own)]
+    fix = "Mend this line."
+    if isinstance(error, ModuleNotFoundError):
+        fix = "Install it, or, for a file of the course, write `from .rules import ...` and "
+        fix += "`from ..reference import ...`."
+    cause = f"{type(error).__name__}: {error}"
+    return GraderFault(f"{[path, *places][-1]}: the file cannot be imported. {cause}. {fix}")
+
+
 def _place(test: pytest.Function) -> str:
-    return f"{test.path}:{test.function.__code__.co_firstlineno}"
+    return f"{test.path}:{inspect.unwrap(test.function).__code__.co_firstlineno}"
 
 
 @contextmanager

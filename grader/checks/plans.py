@@ -8,6 +8,18 @@ from grader.checks.cases import Batch
 
 Caller = Callable[[str, tuple[Any, ...]], Any]
 """Calls the named function of a student with these arguments, and returns its result."""
+Dialogue = Callable[[Caller], None]
+"""A test that calls the student's function itself, and so runs again for each student."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A test that takes `student`, and what it brings to a plan."""
+
+    place: str
+    name: str
+    batches: tuple[Batch, ...]
+    dialogue: Dialogue | None
 
 
 @dataclass(frozen=True)
@@ -15,9 +27,9 @@ class Plan:
     batches: tuple[Batch, ...]
     parameters: tuple[str, ...]
     """The names of the exercise's arguments."""
-    dialogues: tuple[Callable[[Caller], None], ...] = ()
-    """Tests that call the student's function themselves, and so run again for each student."""
+    dialogues: tuple[Dialogue, ...] = ()
     called: frozenset[str] = frozenset()
     """Every function of the student's that the plan calls."""
     direct_calls: int = 0
     reference: Caller | None = None
+    sources: tuple[Source, ...] = ()

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import importlib
+import inspect
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import ModuleType
@@ -15,11 +16,11 @@ from grader.checks.cases import Batch, Case, Public, Rule
 from grader.checks.comparison import TOLERANCE
 from grader.checks.plans import Caller
 from grader.course import Chapter, Course
-from grader.course.modules import chapter_module_name, import_reference
+from grader.course.modules import import_reference, module_name
 from grader.sandbox.session import Arguments
 from grader.sandbox.values import pack, unpack
 
-Cases = Callable[[np.random.Generator], Iterable[Any]]
+Cases = Callable[[np.random.Generator], Iterable[Any]] | Iterable[Any]
 _PUBLIC_SEED = b"public"
 
 
@@ -45,10 +46,14 @@ class Rehearsal:
         self, name: str, cases: Cases, rule: Rule | None = None, tolerance: float = TOLERANCE
     ) -> None:
         purpose = f"{self._test} {len(self.batches)}"
-        shown = [case.args for case in cases(seeded(_PUBLIC_SEED, purpose)) if type(case) is Public]
+        if callable(cases):
+            for_all, for_class = (cases(seeded(s, purpose)) for s in (_PUBLIC_SEED, self._seed))
+        else:
+            for_all = for_class = list(cases)
+        shown = [case.args for case in for_all if type(case) is Public]
         hidden = [
             case if isinstance(case, tuple) else (case,)
-            for case in cases(seeded(self._seed, purpose))
+            for case in for_class
             if type(case) is not Public
         ]
         run = functools.partial(self._case, name)
@@ -65,14 +70,25 @@ class Rehearsal:
 class Student:
     """The `student` fixture: `student.f(x)` calls f, and `student.f.check(cases)` checks it."""
 
-    def __init__(self, call: Caller, check: Callable[..., None] = lambda *_, **__: None) -> None:
-        self._call, self._check = call, check
+    def __init__(
+        self,
+        reference: ModuleType,
+        call: Caller,
+        check: Callable[..., None] = lambda *_, **__: None,
+    ) -> None:
+        self._reference, self._call, self._check = reference, call, check
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
+        if name.startswith("_") or not hasattr(self._reference, name):
+            raise AttributeError(f"{name} is no exercise of this chapter")
 
-        def function(*args: Any) -> Any:
+        def function(*args: Any, **keywords: Any) -> Any:
+            if keywords:
+                bound = inspect.signature(getattr(self._reference, name)).bind(*args, **keywords)
+                bound.apply_defaults()
+                if keywords.keys() & bound.kwargs.keys():
+                    raise TypeError(f"{name} must take its arguments by position. Drop the `*`")
+                args = bound.args
             return self._call(name, args)
 
         vars(function)["check"] = functools.partial(self._check, name)
@@ -91,21 +107,23 @@ class _Checks(pytest.Module):
 class CoursePlugin:
     """With no `caller`, a test is rehearsed on the reference."""
 
+    rehearsal_type = Rehearsal
+
     def __init__(self, course: Course, seed: bytes) -> None:
         self._course, self._seed = course, seed
+        self._homes: dict[Path, Chapter] = {}
         self.caller: Caller | None = None
         self.rehearsal: Rehearsal | None = None
 
-    def pytest_pycollect_makemodule(self, module_path: Path, parent: pytest.Collector) -> _Checks:
-        module = _Checks.from_parent(parent, path=module_path)
-        module.module_name = chapter_module_name(
-            self._course, self._chapter(module_path), module_path.stem
-        )
+    def checks(self, chapter: Chapter, path: Path, parent: pytest.Collector) -> pytest.Module:
+        self._homes[path] = chapter
+        module = _Checks.from_parent(parent, path=path)
+        module.module_name = module_name(self._course, path.resolve())
         return module
 
     @pytest.fixture
     def reference(self, request: pytest.FixtureRequest) -> ModuleType:
-        return import_reference(self._course, self._chapter(request.path))
+        return import_reference(self._course, self._homes[request.path])
 
     @pytest.fixture
     def rng(self, request: pytest.FixtureRequest) -> np.random.Generator:
@@ -114,9 +132,6 @@ class CoursePlugin:
     @pytest.fixture
     def student(self, request: pytest.FixtureRequest, reference: ModuleType) -> Student:
         if self.caller is not None:
-            return Student(self.caller)
-        self.rehearsal = Rehearsal(reference, self._seed, request.node.name)
-        return Student(self.rehearsal.call, self.rehearsal.check)
-
-    def _chapter(self, path: Path) -> Chapter:
-        return next(chapter for chapter in self._course.chapters if chapter.folder == path.parent)
+            return Student(reference, self.caller)
+        self.rehearsal = self.rehearsal_type(reference, self._seed, request.node.name)
+        return Student(reference, self.rehearsal.call, self.rehearsal.check)

@@ -14,15 +14,19 @@ _JUDGING = ("checks", "course", "judge", "sandbox", "submissions", "symbolic")
 
 def fingerprints(course: Course, exercises: Sequence[Exercise], seed: bytes) -> dict[str, str]:
     """By exercise id. Those of a chapter are equal, since its checks share their files."""
+    common = _digest(path for item in (course.base, course) if item for path in _shared(item))
+    versions = repr([sys.version_info[:2], _engine(), _versions(course.packages)]).encode()
+    own = {}
+    for chapter in {exercise.chapter for exercise in exercises}:
+        files = _digest(item.folder for item in (chapter.origin, chapter) if item)
+        own[chapter] = hashlib.sha256(seed + versions + common + files).hexdigest()[:16]
+    return {exercise.id: own[exercise.chapter] for exercise in exercises}
+
+
+def _shared(course: Course) -> list[Path]:
     chapters = {chapter.folder for chapter in course.chapters}
     shared = [path for path in course.folder.iterdir() if _is_shared(path, chapters)]
-    common = _digest([*sorted(shared), *filter(None, [course.reference])])
-    versions = repr([sys.version_info[:2], _engine(), _versions(course.packages)]).encode()
-    own = {
-        folder: hashlib.sha256(seed + versions + common + _digest([folder])).hexdigest()[:16]
-        for folder in {exercise.chapter.folder for exercise in exercises}
-    }
-    return {exercise.id: own[exercise.chapter.folder] for exercise in exercises}
+    return [*sorted(shared), *filter(None, [course.reference])]
 
 
 def _is_shared(path: Path, chapters: set[Path]) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from grader import pytests
 from grader.authoring.release import public_course, with_helpers
 from grader.classroom.assignments import (
     Assignment,
@@ -93,6 +94,7 @@ def bundle(assignment: Assignment, *, notebooks: bool) -> bytes:
         }
     texts = chapter_notebooks(exercises) if notebooks else chapter_files(exercises, solved=False)
     homes = {item.id: item.chapter.folder.name for item in exercises}
+    texts[pytests.SETTINGS_FILE] = pytests.SETTINGS
     texts["README.md"] = _readme(assignment, homes)
     files |= {path: text.encode() for path, text in texts.items()}
     marker = Released(

@@ -26,6 +26,7 @@ _COMMANDS = {
     "adjust": "classroom",
     "export": "classroom",
 
+    "new": "author",
     "build": "author",
     "verify": "author",
 }  # fmt: skip

@@ -1,49 +1,85 @@
 """The author's commands."""
 
+import os
+import shlex
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
 from grader.cli import options
 from grader.course import Course, load_course
-from grader.text import counted
+from grader.course.loading import find_course
+from grader.text import counted, one_line, printable
 
 
 def _authored_course(chosen: Path | None) -> Course:
-    """The chosen course, else the one in the current folder, else the bundled one."""
-    is_here = any(Path(name).is_file() for name in ("course.toml", "course/course.toml"))
-    return load_course(chosen or (Path.cwd() if is_here else None))
+    """The chosen course, else the one that the current folder is in, else the bundled one."""
+    around = filter(None, map(find_course, (Path.cwd(), *Path.cwd().parents)))
+    return load_course(chosen or next(around, None))
+
+
+@click.command()
+@click.argument("directory", type=Path, metavar="DIR")
+def new(directory: Path) -> None:
+    """Make a small course of your own to build on."""
+    from grader.authoring.new import new_course
+
+    new_course(directory)
+    place = one_line(shlex.quote(str(directory)))
+    click.echo(f"Made a course in {place}. Its README.md says what is where. To prove it:\n")
+    click.echo(f"    cd {place}\n    mlkata verify")
 
 
 @click.command()
 @options.only
 @options.course
-def build(only: str | None, course_path: Path | None) -> None:
+def build(only: str | None, course_path: Path | None) -> int:
     """Cut exercises/ and solutions/ from the course's source."""
     from grader.authoring.build import build as build_course
+    from grader.authoring.build import leftovers
+    from grader.authoring.proofreading import proofread
 
     course = _authored_course(course_path)
-    states = build_course(course, course.select(only))
+    exercises = course.select(only)
+    if faults := _print_findings(proofread(course, exercises))[0]:
+        click.echo(f"{counted(faults, 'fault')}. Nothing was written.")
+        return 1
+    states = build_course(course, exercises)
     for path, state in states.items():
         if state == "edited":
             click.echo(f"Kept {path}, which was edited. Move it away to get a new one.")
+    for path in leftovers(course, exercises):
+        click.echo(f"Kept {path}, which was edited. Its chapter is gone: move it away.")
     written = sum(state in ("missing", "outdated") for state in states.values())
     click.echo(f"Wrote {counted(written, 'file')}.")
+    return 0
 
 
 @click.command()
 @options.only
 @click.option("--seeds", type=click.IntRange(1), default=1, help="How many class seeds to try.")
+@click.option("--strict", is_flag=True, help="Fail on advice too.")
 @options.course
-def verify(only: str | None, seeds: int, course_path: Path | None) -> int:
+def verify(only: str | None, seeds: int, strict: bool, course_path: Path | None) -> int:
     """Prove that solutions pass, stubs fail and mistakes are caught."""
     from grader.authoring.verify import verify as verify_course
 
     course = _authored_course(course_path)
     exercises = course.select(only)
-    faults = 0
-    for fault in verify_course(course, exercises, seeds):
-        faults += 1
-        click.echo(f"{fault}\n")
-    click.echo(f"{counted(len(exercises), 'exercise')}, {counted(faults, 'fault')}.")
-    return 1 if faults else 0
+    faults, advice = _print_findings(verify_course(course, exercises, seeds))
+    more = f", {counted(advice, 'piece')} of advice" if advice else ""
+    click.echo(f"{counted(len(exercises), 'exercise')}, {counted(faults, 'fault')}{more}.")
+    return 1 if faults or (strict and advice) else 0
+
+
+def _print_findings(findings: Iterable[str]) -> tuple[int, int]:
+    """Returns how many were faults, and how many advice."""
+    from grader.authoring.findings import Advice
+
+    kinds = []
+    for finding in findings:
+        kinds.append(isinstance(finding, Advice))
+        text = finding.replace(": ", ": advice: ", kinds[-1]).replace(f"{Path.cwd()}{os.sep}", "")
+        click.echo(f"{printable(text).rstrip()}\n")
+    return kinds.count(False), kinds.count(True)

@@ -2,30 +2,44 @@
 
 import ast
 import functools
+import itertools
+import textwrap
 from dataclasses import dataclass
 
 from grader.course.model import Chapter
 from grader.errors import InputError
+
+_Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 @dataclass(frozen=True)
 class FunctionText:
     line: int
     statement: str
-    """The signature and the docstring."""
+    """The decorators, the signature and the docstring."""
     body: str
     parameters: tuple[str, ...]
+    indent: str
+    docstring: str
 
     @property
     def text(self) -> str:
         return self.statement + self.body
 
+    def with_body(self, body: str) -> str:
+        return self.statement + textwrap.indent(textwrap.dedent(body).rstrip(), self.indent) + "\n"
+
 
 def functions_of(chapter: Chapter) -> dict[str, FunctionText]:
     try:
-        return _split(chapter.source)
+        functions = _split(chapter.source)
     except SyntaxError as error:
-        raise InputError(f"{chapter.reference}:{error.lineno}: {error.msg}") from None
+        fix = "" if error.msg.endswith(".") else ". Mend this syntax error."
+        raise InputError(f"{chapter.reference}:{error.lineno or 1}: {error.msg}{fix}") from None
+    for name in set(chapter.code_ids) - functions.keys() if chapter.reference else ():
+        where = chapter.definitions(name)[0]
+        raise InputError(f"{where}: this `def` in a string looks like an exercise. Indent it.")
+    return functions
 
 
 @functools.lru_cache(maxsize=64)
@@ -33,15 +47,39 @@ def _split(source: str) -> dict[str, FunctionText]:
     lines = [line + "\n" for line in source.split("\n")]
     functions = {}
     for node in ast.parse(source).body:
-        if isinstance(node, ast.FunctionDef) and not node.name.startswith("_"):
-            if ast.get_docstring(node) is None:
-                message = f"{node.name} has no docstring. Write the exercise's statement there."
-                raise SyntaxError(message, ("", node.lineno, 0, ""))
-            cut = node.body[0].end_lineno
+        if isinstance(node, _Function) and not node.name.startswith("_"):
+            if fault := _fault(node):
+                raise SyntaxError(f"{node.name} {fault}", ("", node.lineno, 0, ""))
+            first = min(item.lineno for item in [node, *node.decorator_list])
+            docstring = node.body[0]
             functions[node.name] = FunctionText(
                 node.lineno,
-                "".join(lines[node.lineno - 1 : cut]),
-                "".join(lines[cut : node.end_lineno]),
+                "".join(lines[first - 1 : docstring.end_lineno]),
+                "".join(lines[docstring.end_lineno : node.end_lineno])
+                + _last_comments(lines[node.end_lineno :]),
                 tuple(item.arg for item in node.args.posonlyargs + node.args.args),
+                lines[docstring.lineno - 1][: docstring.col_offset],
+                ast.get_docstring(node) or "",
             )
     return functions
+
+
+def _fault(node: _Function) -> str:
+    if isinstance(node, ast.AsyncFunctionDef):
+        return "is async, and an exercise is a plain function. Drop `async`."
+    if not ast.get_docstring(node):
+        return (
+            "has no docstring. Write the exercise's statement there, or, if it is a helper, "
+            "start its name with an underscore."
+        )
+    if len(node.body) == 1 or node.body[1].lineno == node.body[0].end_lineno:
+        return "has no body below its docstring. Write the solution there."
+    if None in node.args.kw_defaults:
+        return "needs an argument by keyword, and checks pass them by position. Drop the `*`."
+    return ""
+
+
+def _last_comments(below: list[str]) -> str:
+    """Indented comments after the last statement belong to the solution, and not in a stub."""
+    text = "".join(itertools.takewhile(lambda line: line[0].isspace(), below)).rstrip()
+    return text and text + "\n"

@@ -44,5 +44,9 @@ def is_unedited(text: str) -> bool:
     return stamp is not None and stamp[1] == _digest(text[stamp.end() :])
 
 
+def is_generated(text: str) -> bool:
+    return _STAMP.match(text) is not None
+
+
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:12]

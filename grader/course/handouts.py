@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from grader.course.functions import functions_of
 from grader.course.model import Chapter, Exercise
+from grader.errors import InputError
 
 STUB_BODY = "    raise NotImplementedError\n"
 
@@ -25,21 +26,31 @@ def chapter_file(chapter: Chapter, exercises: Sequence[Exercise], *, solved: boo
 def exercise_text(exercise: Exercise, *, solved: bool) -> str:
     if exercise.kind == "code":
         function = functions_of(exercise.chapter)[exercise.id]
-        return function.statement + (function.body if solved else STUB_BODY)
-    from grader.symbolic import describe
-
-    statement = textwrap.dedent(exercise.spec.get("statement", "")).strip()
+        return function.text if solved else function.with_body(STUB_BODY)
+    statement = textwrap.dedent(str(exercise.spec.get("statement", ""))).strip()
     lines = [
         *(" ".join(paragraph.split()) for paragraph in statement.split("\n\n")),
-        *describe(exercise.spec).splitlines(),
+        *_declaration(exercise).splitlines(),
     ]
     comment = "".join(
         f"# {part}".rstrip() + "\n"
         for line in lines
         for part in textwrap.wrap(line, 96, break_on_hyphens=False) or [""]
     )
-    chain = textwrap.dedent(exercise.spec.get("solution", "")).strip() if solved else ""
+    chain = textwrap.dedent(str(exercise.spec.get("solution", ""))).strip() if solved else ""
     return f'{comment}{exercise.id} = r"""\n{chain}\n"""\n'
+
+
+def _declaration(exercise: Exercise) -> str:
+    from grader.symbolic import describe
+
+    try:
+        return describe(exercise.spec)
+    except (InputError, ValueError, TypeError, AttributeError) as error:
+        fix = "Give it `start`, `symbols` and `form` as docs/derivations.md shows"
+        where = exercise.chapter.place("derivations.toml", exercise.id)
+        cause = error if isinstance(error, InputError) else f"cannot be put to students. {fix}"
+        raise InputError(f"{where}: [{exercise.id}] {cause}.") from None
 
 
 def chapter_files(exercises: Sequence[Exercise], *, solved: bool) -> dict[str, str]:

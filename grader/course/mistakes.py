@@ -1,13 +1,13 @@
 """Known mistakes: edits of the reference, each with the sentence that explains it."""
 
-import textwrap
 from dataclasses import dataclass
+from pathlib import Path
 
 import msgspec
 
-from grader.course.functions import functions_of
-from grader.course.model import Chapter, Exercise
-from grader.course.settings import read_toml
+from grader.course.functions import FunctionText, functions_of
+from grader.course.model import Exercise, read_tables
+from grader.course.settings import convert, place
 from grader.errors import InputError
 
 
@@ -23,30 +23,37 @@ class Mistake:
     says: str
     function: str
     """The source of the exercise's function, with the mistake in it."""
+    file: Path
 
 
 def known_mistakes(exercise: Exercise) -> list[Mistake]:
-    mistakes = []
-    for name, entry in _entries(exercise.chapter).get(exercise.id, {}).items():
-        where = f"{exercise.chapter.folder / 'mistakes.toml'}: [{exercise.id}.{name}]"
-        function = functions_of(exercise.chapter)[exercise.id]
-        if bool(entry.swap) == bool(entry.body):
-            raise InputError(f"{where} needs either `swap` or `body`.")
-        body = textwrap.indent(textwrap.dedent(entry.body), "    ") + "\n"
-        body = body if entry.body else function.body
-        for old, new in entry.swap:
-            if (count := body.count(old)) != 1:
-                raise InputError(
-                    f"{where}: {old!r} stands {count} times in the body. Make that exactly once."
-                )
-            body = body.replace(old, new)
-        mistakes.append(Mistake(name, " ".join(entry.says.split()), function.statement + body))
-    return mistakes
+    chapter, mistakes = exercise.chapter, {}
+    for path in chapter.files("mistakes.toml"):
+        tables = read_tables(path)
+        for name in tables:
+            chapter.require_function(name, path)
+        for name, table in tables.get(exercise.id, {}).items():
+            if not isinstance(table, dict):
+                where = place(path, exercise.id)
+                raise InputError(f"{where}: name the mistake, as in [{exercise.id}.off_by_one].")
+            entry: _Entry = convert(table, _Entry, path, exercise.id, name)
+            try:
+                function = _edited(functions_of(chapter)[exercise.id], entry)
+            except ValueError as error:
+                where = place(path, exercise.id, name)
+                raise InputError(f"{where}: [{exercise.id}.{name}] {error}") from None
+            mistakes[name] = Mistake(name, " ".join(entry.says.split()), function, path)
+    return list(mistakes.values())
 
 
-def _entries(chapter: Chapter) -> dict[str, dict[str, _Entry]]:
-    path = chapter.folder / "mistakes.toml"
-    entries = read_toml(path, dict[str, dict[str, _Entry]])
-    for name in entries.keys() - set(chapter.code_ids):
-        raise InputError(f"{path}: {name} is no function of {chapter.reference}. Rename it.")
-    return entries
+def _edited(function: FunctionText, entry: _Entry) -> str:
+    if bool(entry.swap) == bool(entry.body):
+        raise ValueError("needs either `swap` or `body`.")
+    if entry.body:
+        return function.with_body(entry.body)
+    body = function.body
+    for old, new in entry.swap:
+        if (count := body.count(old)) != 1:
+            raise ValueError(f"{old!r} stands {count} times in the body. Make that exactly once.")
+        body = body.replace(old, new)
+    return function.statement + body

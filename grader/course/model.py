@@ -1,6 +1,5 @@
 """A course, its chapters and their exercises. A chapter is read when it is first needed."""
 
-import difflib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -10,21 +9,13 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from grader.course.settings import read_toml
+from grader.course.settings import convert, place, read_text, read_toml, suggest
 from grader.errors import InputError
 
 FORMAT = 1
 
-_FUNCTION = re.compile(r"^def ([^\W_]\w*)\(", re.MULTILINE)
-_TABLE = re.compile(r"^\[\s*(\w+)\s*\]", re.MULTILINE)
-
-
-class _CourseFile(msgspec.Struct, forbid_unknown_fields=True):
-    name: str
-    title: str = ""
-    reference: str | None = None
-    packages: tuple[str, ...] = ("numpy",)
-    format: int = FORMAT
+_FUNCTION = re.compile(r"^def +([^\W_]\w*) *[(\[]", re.MULTILINE)
+_TABLE = re.compile(r"""^\[ *["']?(\w+)["']? *\]""", re.MULTILINE)
 
 
 class _Entry(msgspec.Struct):
@@ -67,52 +58,110 @@ class Chapter:
     folder: Path
     reference: Path | None
     """None in a release, and in a chapter of derivations alone."""
+    origin: "Chapter | None" = None
+    """The bundled chapter that this one is taken from."""
+    taken: frozenset[str] = frozenset()
+
+    def files(self, name: str) -> list[Path]:
+        """The chapter's files of that name. A course's own comes after the one that it adds to."""
+        folders = dict.fromkeys([(self.origin or self).folder, self.folder])
+        return [folder / name for folder in folders if (folder / name).exists()]
+
+    def place(self, name: str, *keys: str) -> str:
+        """`file:line` of a table or key in the TOML file of that name that has the last word."""
+        having = [path for path in self.files(name) if keys[0] in read_toml(path, dict)]
+        return place(having[-1] if having else self.folder / name, *keys)
 
     @cached_property
     def source(self) -> str:
-        return _text(self.reference) if self.reference else ""
+        return read_text(self.reference) if self.reference else ""
 
     @cached_property
     def lesson(self) -> str:
-        return _text(self.folder / "lesson.md")
+        return read_text(self.files("lesson.md")[-1])
 
     @cached_property
     def code_ids(self) -> list[str]:
+        if self.origin:
+            return [name for name in self.origin.code_ids if name in self.taken]
         if self.reference:
             return _FUNCTION.findall(self.source)
-        return _TABLE.findall(_text(self.folder / "exercises.toml"))
+        return self._table_names("exercises.toml")
 
     @cached_property
     def ids(self) -> list[str]:
         """Found without parsing, so that looking up one exercise reads little of the course."""
-        return self.code_ids + _TABLE.findall(_text(self.folder / "derivations.toml"))
+        derivations = self._table_names("derivations.toml")
+        return self.code_ids + [name for name in derivations if not self.leaves_out(name)]
+
+    def definitions(self, name: str) -> list[str]:
+        """`file:line` of each function and derivation of that name."""
+        lines = enumerate(map(_FUNCTION.findall, self.source.split("\n")), 1)
+        places = [f"{self.reference}:{number}" for number, names in lines if name in names]
+        if name in self._table_names("derivations.toml"):
+            places.append(self.place("derivations.toml", name))
+        return places
+
+    def leaves_out(self, name: str) -> bool:
+        return self.origin is not None and name in self.origin.ids and name not in self.taken
+
+    def require_function(self, name: str, path: Path) -> None:
+        """Refuse a table of the file that is about no exercise here."""
+        if name in self.code_ids or (self.origin and path.parent == self.origin.folder):
+            return
+        home = self.reference or f"reference/{self.name}.py"
+        fault = f"is no function of {home}. {suggest(name, self.code_ids)}"
+        if self.leaves_out(name):
+            fault = "is not taken. Add it to `take` in course.toml."
+        raise InputError(f"{place(path, name)}: {name} {fault}")
 
     @cached_property
     def exercises(self) -> list[Exercise]:
         return [*self._code_exercises(), *self._derivations()]
 
+    def _table_names(self, name: str) -> list[str]:
+        names = (item for path in self.files(name) for item in _TABLE.findall(read_text(path)))
+        return list(dict.fromkeys(names))
+
     def _code_exercises(self) -> Iterable[Exercise]:
-        path = self.folder / "exercises.toml"
-        entries = read_toml(path, dict[str, _CodeEntry])
-        for name in entries.keys() - set(self.code_ids):
-            raise InputError(f"{path}: [{name}] is no function of {self.reference}. Rename it.")
+        entries: dict[str, _CodeEntry] = {}
+        tables: dict[str, dict[str, Any]] = {}
+        for path in self.files("exercises.toml"):
+            for name, table in read_tables(path).items():
+                self.require_function(name, path)
+                tables[name] = tables.get(name, {}) | table
+                entries[name] = convert(tables[name], _CodeEntry, path, name)
         for position, name in enumerate(self.code_ids):
             entry = entries.get(name, _CodeEntry())
-            for used in set(entry.uses) - set(self.code_ids[:position]):
-                raise InputError(
-                    f"{path}: [{name}] uses {used}, which is no earlier exercise of the chapter. "
-                    "An exercise uses earlier ones only, so that there is no cycle."
-                )
+            for used in sorted(set(entry.uses) - set(self.code_ids[:position])):
+                raise self._bad_use(name, used)
             yield Exercise(name, self, "code", **msgspec.structs.asdict(entry))
 
+    def _bad_use(self, name: str, used: str) -> InputError:
+        fault = f"is no exercise of this chapter. {suggest(used, self.code_ids)}"
+        if used in self.code_ids:
+            fault = (
+                "does not come before it. An exercise uses earlier ones only, so that there is no "
+                f"cycle. Take {used} out of `uses`, or move it up in the reference."
+            )
+        where = self.place("exercises.toml", name, "uses")
+        return InputError(f"{where}: [{name}] uses {used}, which {fault}")
+
     def _derivations(self) -> Iterable[Exercise]:
-        path = self.folder / "derivations.toml"
-        for name, spec in read_toml(path, dict[str, dict[str, Any]]).items():
-            try:
-                entry = msgspec.convert(spec, _Entry)
-            except msgspec.ValidationError as error:
-                raise InputError(f"{path}: [{name}]: {error}") from None
-            yield Exercise(name, self, "derivation", entry.points, entry.hints, spec=spec)
+        found: dict[str, Exercise] = {}
+        for path in self.files("derivations.toml"):
+            for name, table in read_tables(path).items():
+                if not name.isidentifier() or name not in _TABLE.findall(read_text(path)):
+                    raise InputError(
+                        f"{place(path, name)}: start {name} with a line such as [derive_area], "
+                        "not indented, that holds a Python name."
+                    )
+                spec = (found[name].spec if name in found else {}) | table
+                entry = convert(spec, _Entry, path, name)
+                found[name] = Exercise(
+                    name, self, "derivation", entry.points, entry.hints, spec=spec
+                )
+        return [item for item in found.values() if not self.leaves_out(item.id)]
 
 
 @dataclass(frozen=True)
@@ -124,6 +173,8 @@ class Course:
     """None in a release, which holds public cases in its place."""
     packages: tuple[str, ...]
     chapters: tuple[Chapter, ...]
+    base: "Course | None" = None
+    """The bundled course, if this one takes exercises from it."""
 
     @property
     def exercises(self) -> list[Exercise]:
@@ -136,7 +187,10 @@ class Course:
         for chapter in self.chapters:
             for name in chapter.ids:
                 if name in homes:
-                    raise InputError(f"{chapter.folder}: {name} is defined twice. Rename one.")
+                    both = " and at ".join(
+                        dict.fromkeys(homes[name].definitions(name) + chapter.definitions(name))
+                    )
+                    raise InputError(f"{name} is defined twice, at {both}. Rename one.")
                 homes[name] = chapter
         return homes
 
@@ -160,8 +214,7 @@ class Course:
         return [self.exercise(name) for name in self.ids if name in wanted]
 
     def _unknown(self, name: str, known: Iterable[str]) -> InputError:
-        nearest = difflib.get_close_matches(name.lower(), list(known), n=1)
-        advice = f"Did you mean {nearest[0]}?" if nearest else "`mlkata list` shows the ids."
+        advice = suggest(name, known, "`mlkata list` shows the ids.")
         return InputError(f"There is no exercise {name!r}. {advice}")
 
 
@@ -171,32 +224,10 @@ def bundled_course() -> Path:
     return installed if installed.is_dir() else package.parent / "course"
 
 
-def load_course(path: Path | None = None) -> Course:
-    """The course at `path` (its folder, the folder above, or its course.toml), or the bundled."""
-    path = (path or bundled_course()).resolve()
-    folders = (path.parent,) if path.is_file() else (path, path / "course")
-    folder = next((item for item in folders if (item / "course.toml").is_file()), None)
-    if folder is None:
-        raise InputError(f"{path} holds no course.toml. Give --course the folder that does.")
-    settings = read_toml(folder / "course.toml", _CourseFile)
-    if settings.format > FORMAT:
-        raise InputError(f"{folder} is from a newer mlkata. Upgrade mlkata to open it.")
-    reference = None if settings.reference is None else (folder / settings.reference).resolve()
-    if reference and not reference.is_dir():
-        raise InputError(f"{folder / 'course.toml'}: the reference {reference} is no folder.")
-    chapters = []
-    for lesson in sorted(folder.glob("*/lesson.md")):
-        name = re.sub(r"^\d+[_-]", "", lesson.parent.name)
-        source = reference and reference / f"{name}.py"
-        chapters.append(
-            Chapter(name, lesson.parent, source if source and source.exists() else None)
-        )
-    title = settings.title or settings.name
-    return Course(settings.name, title, folder, reference, settings.packages, tuple(chapters))
-
-
-def _text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig") if path.exists() else ""
-    except UnicodeError:
-        raise InputError(f"{path} is not UTF-8. Save it as UTF-8.") from None
+def read_tables(path: Path) -> dict[str, dict[str, Any]]:
+    """A file of one table for each exercise."""
+    tables: dict[str, Any] = read_toml(path, dict)
+    for key, value in tables.items():
+        if not isinstance(value, dict):
+            raise InputError(f"{place(path, key)}: put {key} under a line [the_exercise_id].")
+    return tables

@@ -3,41 +3,54 @@
 import hashlib
 import importlib
 import sys
+import zlib
+from collections.abc import Iterable
+from importlib.machinery import FileFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
-from grader.course.model import Chapter, Course
+from grader.course.model import Chapter, Course, bundled_course
 
 
-def chapter_module_name(course: Course, chapter: Chapter, stem: str) -> str:
-    return f"{_root_package(course)}.{chapter.folder.name}.{stem}"
+def module_name(course: Course, path: Path) -> str:
+    """The name under which to import a file of a chapter's folder.
 
-
-def import_from_chapter(course: Course, chapter: Chapter, stem: str) -> ModuleType:
-    return importlib.import_module(chapter_module_name(course, chapter, stem))
+    What a course lacks, such as a taken chapter's rules, is looked for in the bundled course.
+    """
+    if course.base and path.parents[1] == course.base.folder:
+        course = course.base
+    chapter = next(item for item in course.chapters if item.folder == path.parent)
+    package = f"{_root_package(course)}.{chapter.folder.name.replace('.', '_')}"
+    _add_package(package, [item.folder for item in (chapter, chapter.origin) if item])
+    return f"{package}.{path.stem}"
 
 
 def import_reference(course: Course, chapter: Chapter) -> ModuleType:
-    return importlib.import_module(f"{_root_package(course)}.reference.{chapter.name}")
-
-
-def forget_modules(course: Course) -> None:
-    """Make the next import read the course's files again."""
-    root = _root_package(course)
-    for name in [name for name in sys.modules if name.partition(".")[0] == root]:
-        del sys.modules[name]
-    importlib.invalidate_caches()
+    home = course.base if course.base and chapter.origin else course
+    return importlib.import_module(f"{_root_package(home)}.reference.{chapter.name}")
 
 
 def _root_package(course: Course) -> str:
     name = "_course_" + hashlib.sha256(bytes(course.folder)).hexdigest()[:12]
-    if name not in sys.modules:
-        _add_package(name, course.folder)
-        if course.reference:
-            _add_package(f"{name}.reference", course.reference)
+    courses = [item for item in (course, course.base) if item]
+    _add_package(name, [item.folder for item in courses])
+    _add_package(f"{name}.reference", [item.reference for item in courses if item.reference])
     return name
 
 
-def _add_package(name: str, folder: Path) -> None:
+def _add_package(name: str, folders: Iterable[Path]) -> None:
+    if name in sys.modules:
+        return
     sys.modules[name] = ModuleType(name)
-    sys.modules[name].__path__ = [str(folder)]
+    sys.modules[name].__path__ = [str(folder) for folder in folders]
+    for folder in sys.modules[name].__path__:
+        if not Path(folder).is_relative_to(bundled_course().parent):
+            sys.path_importer_cache[folder] = FileFinder(folder, (_ByContent, [".py"]))
+
+
+class _ByContent(SourceFileLoader):
+    """Python's cache misses an edit that keeps a file's size and second. A regrade must not."""
+
+    def path_stats(self, path: str) -> dict[str, int]:
+        source = self.get_data(path)
+        return {"mtime": zlib.crc32(source), "size": len(source)}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 from grader.checks.plans import Plan
 from grader.course import Course, Exercise
-from grader.errors import GraderFault, InputError, explain
+from grader.errors import GraderFault, InputError, NoPublicCase, explain
 from grader.judge.attempt import Attempt
 from grader.judge.diagnosis import Diagnoser
 from grader.judge.feedback import failed_verdict
@@ -177,6 +177,8 @@ class Judge:
     def _review(self, error: Exception) -> Verdict:
         if isinstance(error, NoSandbox):
             raise error
+        if isinstance(error, NoPublicCase):
+            return Verdict("review", error.MESSAGE)
         detail = str(error) if isinstance(error, GraderFault | InputError) else explain(error)
         message = "The grader could not judge this. That is no fault of yours: it waits for review."
         return Verdict(

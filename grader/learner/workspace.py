@@ -9,6 +9,7 @@ from grader.course.model import bundled_course
 from grader.course.settings import read_toml
 from grader.errors import InputError
 from grader.files import write_whole
+from grader.pytests import configure_pytest
 
 MARKER = "mlkata.toml"
 FORMAT = 1
@@ -59,6 +60,7 @@ def start(workspace: Path, course: Course, notebooks: bool = False) -> list[Path
     if not (workspace / MARKER).exists():
         place = None if course.folder == bundled_course() else str(course.folder)
         write_whole(workspace / MARKER, msgspec.toml.encode(Marker(FORMAT, place)))
+    configure_pytest(workspace)
     had_notebooks = any((workspace / notebook_path(item)).exists() for item in course.chapters)
     lessons = [workspace / item.folder.name / "lesson.md" for item in course.chapters]
     written = []

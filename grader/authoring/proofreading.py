@@ -1,0 +1,207 @@
+"""The faults that show in a course's files without running any of them."""
+
+import ast
+import difflib
+import importlib.util
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from grader.authoring.findings import Advice
+from grader.course import Chapter, Course, Exercise
+from grader.course.functions import functions_of
+from grader.course.handouts import chapter_file
+from grader.course.loading import chapter_name
+from grader.course.mistakes import known_mistakes
+from grader.course.settings import place, read_text
+from grader.errors import InputError
+
+_CHAPTER_FILES = ("checks.py", "rules.py", "exercises.toml", "mistakes.toml", "derivations.toml")
+_UNSEEDED = re.compile(r"((np|numpy)\.)?random\.(?!Generator|seed|Random|default_rng)\w+")
+
+
+def proofread(course: Course, exercises: Sequence[Exercise]) -> Iterator[str]:
+    yield from layout_faults(course, exercises)
+    for chapter in dict.fromkeys(exercise.chapter for exercise in exercises):
+        yield from chapter_faults(course, chapter)
+
+
+def layout_faults(course: Course, exercises: Sequence[Exercise]) -> Iterator[str]:
+    """Files that belong to no chapter, and chapters that hold no exercise."""
+    if len(exercises) < len(course.ids):
+        return
+    folders = {chapter.folder for chapter in course.chapters}
+    for folder in sorted(set(course.folder.iterdir()) - folders - {course.reference}):
+        for name in [name for name in _CHAPTER_FILES if (folder / name).exists()][:1]:
+            yield (
+                f"{folder / name}:1: {folder.name} is no chapter. Give it a lesson.md, or name "
+                f"{chapter_name(folder)} under `take` in course.toml, or delete the folder."
+            )
+    used = {chapter.reference for chapter in course.chapters}
+    for path in sorted(course.reference.glob("[!_.]*.py") if course.reference else ()):
+        if path not in used:
+            yield (
+                f"{path}:1: no chapter is called {path.stem}. Write "
+                f"{course.folder / f'NN_{path.stem}' / 'lesson.md'}, or delete this file."
+            )
+    for chapter in course.chapters:
+        if not chapter.ids:
+            yield (
+                f"{chapter.folder / 'lesson.md'}:1: the chapter has no exercise. Write a function "
+                f"in {course.reference}/{chapter.name}.py, or delete the folder."
+            )
+
+
+def chapter_faults(course: Course, chapter: Chapter) -> Iterator[str]:
+    try:
+        functions_of(chapter)
+        yield from _misnamed_files(chapter)
+        if chapter.reference:
+            yield from _bad_imports(course, chapter.reference, course.packages)
+            yield from _given_ids(course, chapter)
+            yield from _undeclared_uses(chapter)
+        for path in chapter.files("rules.py"):
+            yield from _bad_imports(course, path, (*course.packages, "grader"))
+        for path in chapter.files("checks.py"):
+            yield from _lost_tests(path)
+            yield from _unseeded_cases(path)
+        yield from _broken_mistakes(chapter)
+        chapter_file(chapter, chapter.exercises, solved=False)
+        yield from _leaks(chapter)
+    except InputError as error:
+        yield str(error)
+
+
+def _tree(path: Path) -> ast.Module:
+    try:
+        return ast.parse(read_text(path))
+    except SyntaxError as error:
+        raise InputError(f"{path}:{error.lineno}: {error.msg}. Mend this syntax error.") from None
+
+
+def _misnamed_files(chapter: Chapter) -> Iterator[str]:
+    absent = [name for name in _CHAPTER_FILES if not (chapter.folder / name).exists()]
+    for path in sorted(chapter.folder.glob("[!.]*.*")):
+        for name in difflib.get_close_matches(path.name.lower(), absent, n=1, cutoff=0.8):
+            if path.name not in _CHAPTER_FILES:
+                yield f"{path}:1: nothing reads this file. Rename it {name}."
+
+
+def _bad_imports(course: Course, path: Path, allowed: tuple[str, ...]) -> Iterator[str]:
+    for node in ast.walk(_tree(path)):
+        if not isinstance(node, ast.Import | ast.ImportFrom):
+            continue
+        names = [alias.name for alias in node.names]
+        if isinstance(node, ast.ImportFrom):
+            names = ["" if node.level else str(node.module)]
+        for top in (name.partition(".")[0] for name in names):
+            if top in allowed or top in sys.stdlib_module_names:
+                continue
+            where = f"{path}:{node.lineno}"
+            is_own = top in ("", "reference", "grader", *(item.name for item in course.chapters))
+            if is_own:
+                yield (
+                    f"{where}: students get this file alone, so it imports no other of the course. "
+                    "Drop this import, and pass what it needs as an argument."
+                )
+            else:
+                install = "" if importlib.util.find_spec(top) else ", and install it"
+                settings = place(course.folder / "course.toml", "packages")
+                yield (
+                    f"{where}: the course does not allow {top}. Drop the import, or add "
+                    f'"{top}" to `packages` ({settings}){install}.'
+                )
+
+
+def _given_ids(course: Course, chapter: Chapter) -> Iterator[str]:
+    for node in ast.parse(chapter.source).body:
+        targets = [target.id for target in getattr(node, "targets", []) if type(target) is ast.Name]
+        for name in [node.name] if isinstance(node, ast.ClassDef) else targets:
+            if name in course.ids:
+                yield f"{chapter.reference}:{node.lineno}: {name} is an exercise's id. Rename it."
+
+
+def _undeclared_uses(chapter: Chapter) -> Iterator[str]:
+    functions = functions_of(chapter)
+    for exercise in (item for item in chapter.exercises if item.kind == "code"):
+        function = functions[exercise.id]
+        known = {exercise.id, *function.parameters, *(item.id for item in exercise.helpers)}
+        calls = (node for node in ast.walk(ast.parse(function.text)) if type(node) is ast.Call)
+        called = {call.func.id for call in calls if type(call.func) is ast.Name}
+        for name in sorted((called & functions.keys()) - known):
+            yield Advice(
+                f"{chapter.reference}:{function.line}: {exercise.id} calls {name}, so a slip there "
+                f"would cost twice. Add it to `uses` under [{exercise.id}] in exercises.toml."
+            )
+
+
+def _lost_tests(path: Path) -> Iterator[str]:
+    seen: dict[str, int] = {}
+    for node in _tree(path).body:
+        if isinstance(node, ast.FunctionDef) and node.name.startswith("test"):
+            if node.name in seen:
+                yield (
+                    f"{path}:{node.lineno}: this {node.name} replaces the one at line "
+                    f"{seen[node.name]}. Add to its name, as in {node.name}_more."
+                )
+            seen[node.name] = node.lineno
+
+
+def _unseeded_cases(path: Path) -> Iterator[str]:
+    calls = [node for node in ast.walk(_tree(path)) if isinstance(node, ast.Call)]
+    names = {call: ast.unparse(call.func) for call in calls}
+    is_seeded = any(name.endswith("random.seed") for name in names.values())
+    for call, name in names.items():
+        is_fresh = name.endswith(("default_rng", "Random")) and not (call.args or call.keywords)
+        if is_fresh or (_UNSEEDED.fullmatch(name) and not is_seeded):
+            yield (
+                f"{path}:{call.lineno}: {name} gives other cases on every run, so equal work could "
+                "get unequal grades. Draw from `rng`."
+            )
+
+
+def _broken_mistakes(chapter: Chapter) -> Iterator[str]:
+    for exercise in (item for item in chapter.exercises if item.kind == "code"):
+        for mistake in known_mistakes(exercise):
+            try:
+                ast.parse(mistake.function)
+            except SyntaxError as error:
+                yield (
+                    f"{place(mistake.file, exercise.id, mistake.name)}: this edit is no Python: "
+                    f"{error.msg} in `{(error.text or '').strip()}`. Mend it."
+                )
+
+
+def _leaks(chapter: Chapter) -> Iterator[str]:
+    functions = functions_of(chapter)
+    answers = {name: function.body for name, function in functions.items()}
+    answers |= {
+        item.id: str(item.spec.get("solution", "")) for item in chapter.exercises if item.spec
+    }
+    paths = [*chapter.files("lesson.md")[-1:], *chapter.files("rules.py")]
+    shipped = {str(path): read_text(path) for path in paths}
+    given = chapter.source.rstrip("\n") + "\n"
+    for function in functions.values():
+        given = given.replace(function.text, function.statement + "\n" * function.body.count("\n"))
+    shipped[str(chapter.reference)] = given
+    for path, text in shipped.items():
+        lines = [_squeezed(line) for line in text.split("\n")]
+        whole = "".join(lines)
+        for name, answer in answers.items():
+            if (answer := _squeezed(answer)) and answer in whole:
+                before = "".join(line + "\n" for line in lines)
+                start = re.search("\n*".join(map(re.escape, answer)), before)
+                line = before.count("\n", 0, start.start() if start else 0) + 1
+                yield f"{path}:{line}: students would read the answer to {name} here. Take it out."
+    for exercise in chapter.exercises:
+        file = "exercises.toml" if exercise.kind == "code" else "derivations.toml"
+        told = _squeezed("\n".join([*exercise.hints, str(exercise.spec.get("statement", ""))]))
+        for name, answer in answers.items() if told else ():
+            if _squeezed(answer) and _squeezed(answer) in told:
+                where = chapter.place(file, exercise.id)
+                yield f"{where}: a hint or statement holds the answer to {name}. Take it out."
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"#.*|\s+", "", text)
