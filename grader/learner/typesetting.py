@@ -113,6 +113,8 @@ def _call(function: str, args: tuple[Node, ...]) -> str:
         return rf"\sqrt{{{inside}}}"
     if function == "abs":
         return rf"\left|{inside}\right|"
+    if function == "norm" and len(args) == 1:
+        return rf"\left\|{inside}\right\|"
     name = "ln" if function == "log" and len(args) == 1 else function.replace("_", "")
     return rf"\operatorname{{{name}}}\left({inside}\right)"
 
@@ -121,7 +123,7 @@ def _name(name: str) -> str:
     stem, _, suffix = name.partition("_")
     stem = re.sub(r"[^\w'·]", "", stem)
     letter = SHORT_GREEK.get(stem) or GREEK.get(stem, stem)
-    text = _LETTERS.get(letter) or (stem if len(stem) <= 1 else rf"\mathrm{{{stem}}}")
+    text = _LETTERS.get(letter) or (stem if len(stem.rstrip("'")) <= 1 else rf"\mathrm{{{stem}}}")
     if suffix in ("hat", "bar", "tilde"):
         return rf"\{suffix}{{{text}}}"
     return f"{{{text}}}_{{{_name(suffix)}}}" if suffix else text

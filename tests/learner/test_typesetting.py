@@ -22,3 +22,11 @@ def test_grouping_survives(course, line, formula):
 def test_what_cannot_be_read_is_left_out(course):
     spec = course.exercise("derive_adaboost_alpha").spec
     assert typeset(spec, r"alpha = \href{x}{y} $$ <b>") == typeset(spec, "x\n" * 10**5) == ""
+
+
+def test_worked_derivations_are_typeset_with_balanced_brackets(course):
+    for exercise in course.select("linear_algebra,logistic,svm"):
+        if exercise.kind == "derivation":
+            formula = typeset(exercise.spec, exercise.spec["solution"])
+            assert formula.count("{") == formula.count("}") > 0, exercise.id
+            assert formula.count(r"\left") == formula.count(r"\right"), exercise.id
