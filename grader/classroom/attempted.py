@@ -1,7 +1,7 @@
 """Finds which exercises have been attempted, without running anything."""
 
 import multiprocessing
-import string
+import re
 import sys
 from collections import deque
 from collections.abc import Collection, Iterable
@@ -10,14 +10,16 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from grader.judge.pool import _start_worker as start_worker
 from grader.submissions import Submission, Upload
 
-_WORD = (string.ascii_letters + string.digits + "_").encode() + bytes(range(128, 256))
-_SPACED = bytes(byte if byte in _WORD else 32 for byte in range(256))
+_ESCAPE = re.compile(r"\\u([0-9a-f]{4})")
+_FUNCTION = re.compile(r"def\s+(\w+)")
+_VALUE = re.compile(r"""=[ (]*(?:lambda|[rR]?\\?["'])""")
+_TARGET = re.compile(r"\b(\w+) *(?:: *\w+ *)?$")
 _WORTH_A_POOL = 8
 
 
 def attempted_in(upload: Upload, ids: Collection[str]) -> set[str]:
     submission = Submission(upload)
-    return {name for name in ids if submission.has_attempted(name)}
+    return {name for name in _named(upload, ids) if submission.has_attempted(name)}
 
 
 def attempted_by_anyone(uploads: Iterable[Upload], ids: Iterable[str], workers: int) -> set[str]:
@@ -41,8 +43,14 @@ def attempted_by_anyone(uploads: Iterable[Upload], ids: Iterable[str], workers: 
         return found.union(*(future.result() for future in running))
 
 
-def _named(upload: Upload, ids: set[str]) -> set[str]:
-    # In a notebook, a line break is a backslash and an n, and a Greek letter may be an escape.
-    text = b" ".join(upload.files.values()).replace(b"\\n", b" ")
-    words = set(text.translate(_SPACED).split())
-    return {name for name in ids if not name.isascii() or name.encode() in words}
+def _named(upload: Upload, ids: Collection[str]) -> set[str]:
+    """The ids that the text seems to define. `accuracy = hits / n` is no answer to `accuracy`."""
+    found = set()
+    for content in upload.files.values():
+        # A notebook may write a Greek letter as an escape.
+        text = _ESCAPE.sub(lambda match: chr(int(match[1], 16)), content.decode(errors="replace"))
+        found.update(_FUNCTION.findall(text))
+        for value in _VALUE.finditer(text):
+            found.update(_TARGET.findall(text[max(value.start() - 100, 0) : value.start()]))
+    # And its line breaks are a backslash and an n.
+    return {name for word in found for name in (word, word.removeprefix("n")) if name in ids}

@@ -47,13 +47,14 @@ def read_roster(path: Path) -> Roster:
         )
     # A long list may repeat its header on each page.
     rows = [row for row in table.rows if row.cells != table.header.cells]
-    is_moodle = _is_moodle(table, rows)
-    ids, names = _identifying_columns(table, is_moodle)
+    numbers = _participant_column(table)
+    is_moodle = numbers is not None
+    ids, names = _identifying_columns(table, numbers)
     entries = []
     for row in rows:
         name = clean(" ".join(row[column] for column in names))
         keys = [key for column in ids if (key := _id(table, row, column))]
-        if is_moodle and (number := _PARTICIPANT.fullmatch(row[0])):
+        if numbers is not None and (number := _PARTICIPANT.fullmatch(row[numbers])):
             key = f"Participant {number[2]}"
             entries.append((Person((key, *keys), name or key, goes_by_name=True), row))
         elif is_moodle or _is_remark(table, row):
@@ -66,11 +67,17 @@ def read_roster(path: Path) -> Roster:
             raise InputError(f"{path}, line {row.line}: {name} has no id. Add one.")
     if not entries:
         raise InputError(f"{path} lists nobody below its header, on line {table.header.line}.")
-    return Roster(table, is_moodle, _told_apart(table, entries), ids + names + [0] * is_moodle)
+    return Roster(
+        table, is_moodle, _told_apart(table, entries), ids + names + [numbers or 0] * is_moodle
+    )
 
 
 def heading(title: str) -> str:
     return re.sub(r"[\W_]", "", title).casefold()
+
+
+def is_points_row(row: Row) -> bool:
+    return any(cell.strip().casefold() == "points possible" for cell in row.cells)
 
 
 def _count_headings(cells: list[str]) -> int:
@@ -83,11 +90,13 @@ def _has_moodle_times(cells: list[str]) -> bool:
     return 2 in Counter(match[1] for match in found if match).values()
 
 
-def _is_moodle(table: Table, rows: list[Row]) -> bool:
-    first = _PARTICIPANT.fullmatch(rows[0][0]) if rows else None
-    return bool(
-        first and (heading(first[1]) == "participant" or _has_moodle_times(table.header.cells))
-    )
+def _participant_column(table: Table) -> int | None:
+    """Where a Moodle worksheet has its numbers. None if the table is no such worksheet."""
+    (column,) = _columns(table, "identifier") or [0]
+    found = (_PARTICIPANT.fullmatch(row[column]) for row in table.rows)
+    words = {heading(match[1]) for match in found if match}
+    is_moodle = "participant" in words or (words and _has_moodle_times(table.header.cells))
+    return column if is_moodle else None
 
 
 def _columns(table: Table, *titles: str) -> list[int]:
@@ -99,14 +108,14 @@ def _columns(table: Table, *titles: str) -> list[int]:
     return [headings.index(title) for title in titles if title in headings]
 
 
-def _identifying_columns(table: Table, is_moodle: bool) -> tuple[list[int], list[int]]:
+def _identifying_columns(table: Table, numbers: int | None) -> tuple[list[int], list[int]]:
     ids, student = _columns(table, *_IDS), _columns(table, "student")
     parts = _columns(table, *_FIRST_NAMES)[:1] + _columns(table, *_LAST_NAMES)[:1]
     names = parts if len(parts) == 2 else _columns(table, *_NAMES)[:1] or parts
-    if is_moodle:
-        mails = [index for index, cell in enumerate(table.rows[0].cells) if "@" in cell]
+    if numbers is not None:
+        mails = [index for index, cell in enumerate(table.rows[-1].cells) if "@" in cell]
         is_translated = not _columns(table, "grade")
-        return [item for item in ids if item] or mails[:1], names or [1] * is_translated
+        return [item for item in ids if item != numbers] or mails[:1], names or [1] * is_translated
     # `Student` holds the name where another column holds the id, as in Canvas.
     if names or not set(ids) - set(_columns(table, "email", "emailaddress")):
         return student + ids, names
@@ -126,11 +135,11 @@ def _id(table: Table, row: Row, column: int) -> str:
 
 def _is_remark(table: Table, row: Row) -> bool:
     """Canvas's row of points, or a total or a note below the list."""
-    first = next(cell.strip() for cell in row.cells if cell.strip())
-    if heading(first) in ("pointspossible", "total", "totals", "average") or first.startswith("# "):
+    first, *others = (cell.strip() for cell in row.cells if cell.strip())
+    if is_points_row(row) or heading(first) in ("total", "totals", "average"):
         return True
-    is_alone = sum(bool(cell.strip()) for cell in row.cells) == 1 < len(table.header.cells)
-    return is_alone and first.count(" ") > 2
+    is_sentence = first.count(" ") > 2 and len(table.header.cells) > 1
+    return not others and (is_sentence or not heading(first) or first.startswith("# "))
 
 
 def _told_apart(table: Table, entries: list[tuple[Person, Row]]) -> list[tuple[Person, Row]]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from grader.errors import InputError
-from grader.lms.rosters import Roster, heading
+from grader.lms.rosters import Roster, heading, is_points_row
 
 _CANVAS = re.compile(r"(.*?)\s*\((\d+)\)", re.DOTALL)
 _BLACKBOARD = re.compile(r"(.*?)\s*\[[^\[\]:]*:([^\[\]]*)\]\s*(?:\|\s*\d+)?", re.DOTALL)
@@ -28,13 +28,14 @@ def grade_column(sheet: Roster, assignment: str, chosen: str | None) -> Column:
     table = sheet.table
     index = _own_column(sheet, assignment) if chosen is None else _chosen_column(sheet, chosen)
     title = table.header[index]
-    points = next((row for row in table.rows if heading(row[0]) == "pointspossible"), None)
+    points = next(filter(is_points_row, table.rows), None)
     system, most = None, ""
     if sheet.is_moodle:
         if sheet.column("scale") is not None:
             raise InputError(f"{table.path} grades on a scale. Set the assignment to points.")
         place = sheet.column("maximumgrade")
-        system, most = "Moodle", sheet.entries[0][1][index + 1 if place is None else place]
+        cells = (row[index + 1 if place is None else place] for _, row in sheet.entries)
+        system, most = "Moodle", next(filter(None, cells), "")
     elif blackboard := _BLACKBOARD.fullmatch(title):
         found = re.search(r"\d[\d.,]*", blackboard[2])
         system, most = "Blackboard", found[0] if found else ""

@@ -12,7 +12,6 @@ from grader.errors import InputError
 
 MAX_BYTES = 64 * 2**20
 _HEADER_WITHIN = 40
-_ENCODINGS = ["utf_8", "utf_16_le", "utf_16_be", "cp1252"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,34 +57,34 @@ class Table:
 
 def read_table(path: Path, headings: Callable[[list[str]], int]) -> Table | None:
     """`headings` counts the cells of a row that it knows as headings. None if no row has any."""
-    import charset_normalizer
+    import ftfy
 
     if not path.is_file():
         raise InputError(f"{path} is no file. Check the path.")
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is past the limit of {MAX_BYTES >> 20} MB.")
     content = path.read_bytes()
-    found = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=99).best()
-    if found is None or content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"%PDF")):
+    if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"%PDF")):
         raise InputError(f"{path} is not a text file. Save it as CSV (UTF-8).")
-    text = content.decode(found.encoding)
+    try:
+        text, encoding = ftfy.guess_bytes(content)
+    except UnicodeError:
+        raise InputError(f"{path} is damaged, or cut off. Save it as CSV (UTF-8).") from None
     candidates = [
         (headings(row.cells), len(row.cells), -row.line, separator)
-        for separator in ("\t", ";", "|", ",")
+        for separator in (",", ";", "\t", "|")
         for row in _top(text, separator)
     ]
     known, _, line, separator = max(candidates, key=lambda item: item[:3], default=(0, 0, 0, ""))
     if not known:
         return None
-    if sum(item[:2] == (known, 1) and item[2] == line for item in candidates) == 4:
-        separator = ","
     rows: list[Row] = []
     try:
         rows.extend(row for row in _rows(text, separator) if row.line >= -line)
     except csv.Error as error:
         after = f", after line {rows[-1].line}" if rows else ""
         raise InputError(f"{path}{after}: {error}. See that each quote is closed.") from None
-    return Table(path, text, found.encoding, separator, rows[0], rows[1:])
+    return Table(path, text, encoding, separator, rows[0], rows[1:])
 
 
 def _top(text: str, separator: str) -> list[Row]:

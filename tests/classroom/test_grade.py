@@ -1,3 +1,4 @@
+import json
 import stat
 
 import pytest
@@ -57,6 +58,21 @@ def test_bad_input_changes_nothing(tmp_path, mlkata, write_files, args, cause):
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert cause in done.stderr
     assert not (tmp_path / "mlkata-class").exists()
+
+
+def test_a_new_assignment_holds_what_anyone_attempted(tmp_path, grade, write_files):
+    stubs = "def gini(y):\n    pass\n\ndef svd(A):\n    pass\n\naccuracy = len('ab') / 4\n"
+    cell = {"cell_type": "code", "source": 'x = 1\nderive_sigmoid_grad = r"""\ns (1 - s)\n"""'}
+    files = {f"student{n:03}.py": stubs for n in range(30)}
+    files |= {
+        "student020.py": stubs + WRONG_GINI,
+        "student999.ipynb": json.dumps({"cells": [cell]}),
+    }
+    students, _ = grade(write_files(tmp_path / "hw1", files))
+    assert [item["id"] for item in students["student000"]["results"]] == [
+        "derive_sigmoid_grad",
+        "gini",
+    ]
 
 
 def test_unconfined_grading_needs_the_flag(tmp_path, mlkata, grade, solution, write_files):

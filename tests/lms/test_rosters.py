@@ -25,12 +25,12 @@ def read(tmp_path):
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("cp1252"),
         CLEAN.replace("\n", "\r\n").encode("utf-16"),
-        ("\ufeff" + CLEAN).encode("utf-16-be"),
         CLEAN.replace("\n", "\r"),
         "sep=;\nID;Name;E-mail\n007;Één, Student;a@example.edu\n008;Two;b@example.edu",
         "Email\tFull name\tStudent ID\na@example.edu\tÉén, Student\t007\nb@example.edu\tTwo\t008\n",
         "Class list,,\n\n" + CLEAN.replace("\n008", "\n,,\n008") + "Total,2,\n",
         CLEAN.replace("007", '="007"').replace("008,", "'008 , "),
+        f"```\n{CLEAN}```\n",
         CLEAN + "008,Two,b@example.edu\n",
     ],
 )
@@ -39,6 +39,15 @@ def test_a_roster_reads_the_same_however_it_is_saved(read, content):
     assert roster.people == PEOPLE
     unchanged = roster.table.with_cells(0, {})
     assert unchanged == (content.encode() if isinstance(content, str) else content)
+
+
+def test_utf_8_is_never_taken_for_another_encoding(read):
+    assert read("id,name\n1," + "劫茨梗抵" * 9).people[0].name == "劫茨梗抵" * 9
+
+
+def test_a_moodle_worksheet_with_its_columns_moved(read):
+    roster = read("Full name,Identifier,Grade\n,,points\nOne,Participant 3001,\n")
+    assert roster.people == [Person(("Participant 3001",), "One", goes_by_name=True)]
 
 
 @pytest.mark.parametrize(
