@@ -261,7 +261,7 @@ def test_t_test(student):
 def paired_cases(rng):
     yield public(*arrays([0.1, 0.4, 0.2], [0.2, 0.6, 0.5]), 4.303)
     yield public(*arrays([0.3, 0.1], [0.3, 0.1]), 12.706)
-    yield *arrays([0.25, 0.5], [0.5, 0.25]), 12.706
+    yield *arrays([0.25, 0.5, 0.5], [0.5, 0.25, 0.5]), 4.303
     yield *arrays([0.25, 0.5], [0.25, 0.25]), 12.706
     yield *arrays([0.1, 0.4, 0.2], [0.2, 0.6, 0.5]), 2.92
     yield *arrays([0.5, 0.8, 0.6], [0.1, 0.3, 0.3]), 4.303

@@ -72,7 +72,7 @@ def are_stratified_folds(got, want, y, k, seed):
             max(counts) - min(counts) <= 1,
             f"Class {label} is spread over the folds as {list(map(int, counts))}. These counts may "
             "differ by 1 at most, also when k does not divide the size of the class.",
-            mistake="not_stratified",
+            mistake="class_spread_unevenly",
         )
 
 

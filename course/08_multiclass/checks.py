@@ -55,7 +55,9 @@ def reduction_cases(rng):
     yield *arrays([[0.0], [3.0]], [1, 0], [[2.5]]), learner
     # Here one-vs-one gives every class one vote, and in one-vs-rest every score is negative.
     X_train = [[5.0, 4.0], [4.0, 2.0], [6.0, 0.0], [4.0, 5.0], [5.0, 3.0], [2.0, 2.0]]
-    yield *arrays(X_train, [5, 5, 8, 8, 2, 2], [[4.0, 6.0]]), learner
+    # The second labelling turns the circle of wins round, so no order of voting breaks both ties.
+    for y_train in ([5, 5, 8, 8, 2, 2], [2, 2, 8, 8, 5, 5]):
+        yield *arrays(X_train, y_train, [[4.0, 6.0]]), learner
     for case in range(17):
         y = shuffled_labels(rng, case, rng.integers(1, 5, 2 + (case + 3) // 7))
         yield rng.normal(0, 2, (len(y), 2)), y, rng.normal(0, 2, (2 + case // 2, 2)), learner

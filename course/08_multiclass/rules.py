@@ -30,9 +30,14 @@ def require_balanced(rows, want, y):
     labels = np.unique(y)
     counts = np.sum(y[rows] == labels[:, None], axis=1)
     size = len(want) // len(labels)
+    before = np.sum(y == labels[:, None], axis=1)
+    wrong = counts != size
+    one_class_only = np.sum(counts != before) == 1 and np.all(counts[wrong] == before[wrong])
     require(
-        np.all(counts == size),
-        f"The classes {labels.tolist()} have {counts.tolist()} rows, and each should have {size}.",
+        not wrong.any(),
+        f"The classes {labels.tolist()} have {counts.tolist()} rows, and each should have {size}."
+        + " Only one class was resampled. Treat every class in the same way." * int(one_class_only),
+        mistake="one_class_only" if one_class_only else None,
     )
 
 
