@@ -227,7 +227,8 @@ def genetic_minimize(
     are from 0 to 1. Replace the population `generations` times (perhaps 0), each time by an
     unchanged copy of one of its cheapest rows and p - 1 children, in any order. For each child:
 
-    1. Selection: pick two parents, each as the cheaper of two rows drawn at random.
+    1. Selection: pick two parents, each as the cheaper of two rows drawn at random, with or
+       without replacement.
     2. Crossover: with probability crossover_rate, draw a cut from 1 to n - 1, and take that many
        leading bits from the first parent and the rest from the second. Otherwise copy the first.
     3. Mutation: flip each bit, independently, with probability mutation_rate.

@@ -43,7 +43,7 @@ def vector_norm_cases(rng):
         yield floats([-2]), p
         yield floats([0, 0]), p
         yield floats([0.5, -7, 0, 2]), p
-    yield floats([0.001, 0, -0.25]), 0
+    yield floats([1e-12, 0, -0.25]), 0
     yield floats([-100, 99, 3]), 100
     for n, p in enumerate([0, 1, 2, 2.5, 4, 7, rng.uniform(1, 9), np.inf, -np.inf], start=2):
         yield rng.uniform(-10, 10, n).round(2), p
@@ -129,7 +129,9 @@ def definiteness_cases(rng):
     patterns = [[1, 1, 1], [-1, -1, -1], [1, -1, -1], [1, 1, 0], [-1, 0, 0], [1, 0, -1]]
     for size in 3, 4:
         for signs in rng.permutation(patterns):
-            yield with_eigenvalues(rng, np.resize(signs, size) * rng.uniform(0.5, 3, size))
+            # A planted error outweighs the solver's own, so every solver sees a zero's sign alike.
+            errors = rng.choice([-1e-13, 1e-13], size)
+            yield with_eigenvalues(rng, np.resize(signs, size) * rng.uniform(0.5, 3, size) + errors)
 
 
 def test_definiteness(student):
@@ -207,6 +209,7 @@ def svd_cases(rng):
     yield floats([[0, -2], [2, 0]])
     yield floats([[0, 1], [0, 0]])
     yield floats([[4, 0], [0, 0.02]])
+    yield floats([[0, 0], [0, 2]])  # the second axis cannot supply the second column of U
     yield np.zeros((2, 3))
     yield np.zeros((3, 2))
     yield floats([[1, 2, 3], [2, 4, 6]]) / 3

@@ -21,6 +21,11 @@ def is_gram_factor(got, want, A):
             "Your P gives A as P Pᴴ. The statement asks for the other order, Pᴴ P.",
             mistake="other_order",
         )
+        require(
+            not near(P.conj().T @ P, A.conj()),
+            "Pᴴ P comes out as the conjugate of A. A complex transpose must be conjugated too.",
+            mistake="no_conjugate",
+        )
     expect(P.conj().T @ P, A.astype(complex), "P.conj().T @ P", TOLERANCE)
 
 
@@ -50,8 +55,22 @@ def is_eigendecomposition(got, want, A):
     expect(values, want[0], "values", TOLERANCE)
     expect(V.T @ V, np.eye(len(A)), "V.T @ V", TOLERANCE, mistake="not_orthonormal")
     if not near(V * values @ V.T, A):
+        in_rows = near(V.T * values @ V, A)
+        out_of_order = near(V * np.diag(V.T @ A @ V) @ V.T, A)
+        # In two dimensions, transposing V and reordering it can have the same effect.
         require(
-            not near(V.T * values @ V, A),
+            len(A) > 2 or not (in_rows or out_of_order),
+            "Column i of V must belong to values[i]. The eigenvectors are columns, not rows, "
+            "and they move with their values when those are sorted.",
+            mistake="vectors_misplaced",
+        )
+        require(
+            not out_of_order,
+            "The columns of V are eigenvectors, but not in the order of the values.",
+            mistake="vectors_not_sorted",
+        )
+        require(
+            not in_rows,
             "The eigenvectors are the rows of your V. They should be its columns.",
             mistake="vectors_in_rows",
         )

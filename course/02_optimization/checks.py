@@ -94,6 +94,7 @@ def gradient_descent_cases(rng):
     yield bowl, floats(3), 0.5, 5, 1e-6
     yield bowl, floats(1), 1.5, 4, 1e-6  # too large a rate: the path runs away
     yield bowl, floats(-4), 0.25, 8, 0.3
+    yield bowl, floats(4), 0.25, 5, 2.0  # a length of exactly tol is not below it
     yield bowl, floats(3, 4), 0.25, 5, 4.5  # the length is above tol when each entry is below
     yield bowl, floats(3, 4), 0.25, 5, 6.0  # and below when their sum is above
     for n in (1, 2, 3) * 2:
@@ -137,6 +138,7 @@ def newton_minimize_cases(rng):
     yield *exponential, floats(1), 0, 0.001
     yield *exponential, floats(3), 2, 0.001
     yield *quadratic, floats(1, 1), 5, 0.001
+    yield *quadratic, floats(2, 2), 5, 5.0  # a length of exactly tol is not below it
     yield *exponential, floats(1, 1), 5, 0.9  # the length is above tol when each entry is below
     yield *exponential, floats(1, 1), 5, 1.2  # and below when their sum is above
     yield *exponential, floats(2, -0.5), 9, 0.001
@@ -237,6 +239,15 @@ def mutation_cases(rng):
 
 def test_genetic_minimize_mutates(student):
     student.genetic_minimize.check(mutation_cases, rules.mutates_as_it_should)
+
+
+def flipping_cases(rng):
+    for generations in 2, 3, 4:
+        yield rules.count_ones, np.ones((60, 2), dtype=int), generations, 0.0, 1.0, seed(rng)
+
+
+def test_genetic_minimize_renews_each_generation(student):
+    student.genetic_minimize.check(flipping_cases, rules.alternates_as_it_should)
 
 
 def long_run_cases(rng):

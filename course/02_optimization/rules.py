@@ -64,6 +64,16 @@ def is_annealing_run(got, want, f, x0, radius, temperatures, seed):
     )
     made = moves[moves.any(axis=1)]
     require(
+        made.all(),
+        "A step leaves some coordinates as they were. Each gets a random number in every step.",
+        mistake="some_coordinates_only",
+    )
+    require(
+        len(made) < 3 or np.ptp(np.abs(made)) > 1e-9,
+        "All steps have the same size. Any size up to radius should be possible.",
+        mistake="fixed_step_size",
+    )
+    require(
         len(x0) == 1 or len(made) < 3 or np.ptp(made, axis=1).max() > 1e-9,
         "Every step adds the same number to all coordinates. Each needs a draw of its own.",
         mistake="one_draw_for_all_coordinates",
@@ -152,7 +162,8 @@ def breeds_as_it_should(got, want, f, population, generations, crossover_rate, m
     require(
         is_usual_share(mixed, 0.375 * crossover_rate),
         f"About {0.375 * crossover_rate:.0%} of the children should mix two unlike parents, and "
-        f"{mixed.mean():.0%} of yours do. Look at the crossover rate and the range of the cut.",
+        f"{mixed.mean():.0%} of yours do. Look at the crossover rate, the range of the cut, and "
+        "how each of the two parents is picked.",
         mistake="wrong_crossover",
     )
     require(
@@ -172,6 +183,22 @@ def mutates_as_it_should(got, want, f, population, *settings):
         f"{got.mean():.0%} of the bits flipped, in {got.any(axis=1).mean():.0%} of the rows. With "
         f"a draw for each bit it would be about {rate:.0%}, in {1 - untouched:.0%} of the rows.",
         mistake="wrong_mutation",
+    )
+
+
+def alternates_as_it_should(got, want, f, population, generations, *settings):
+    """From rows of ones, with every bit of every child flipped."""
+    is_generation(got, want, f, population, generations, *settings)
+    require(
+        f(got).min() == 0,
+        "The first generation bred holds a cheaper row than the start, and it was lost later. "
+        "Choose the elite anew in every generation.",
+        mistake="elite_lost",
+    )
+    require(
+        np.mean(got != generations % 2) > 0.5,
+        f"Every bit flips in every generation, so after {generations} of them most bits should be "
+        f"{1 - generations % 2}. Are there that many generations, each bred from the last?",
     )
 
 

@@ -251,7 +251,7 @@ def is_clear_cut(X, y):
 def oblique_cases(rng):
     yield public(np.array([[0.0, 1], [2, 3], [1, 0], [3, 0]]), np.array([0, 0, 1, 1]))
     yield public(np.array([[0.0, 0], [4, 3], [1, 3], [2, 0], [6, 2]]), np.array([0, 0, 0, 1, 1]))
-    yield np.array([[0.0], [1], [3]]), np.array([1, 0, 0])
+    yield np.array([[0.0], [1], [4]]), np.array([1, 0, 0])
     yield np.array([[0.0], [1], [2], [3], [20]]), np.array([0, 0, 1, 1, 1])
     yield np.array([[0.0], [1], [2], [4]]), np.array([0, 1, 0, 1])
     for n in range(6, 22):

@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from grader.checks import as_dict, expect, free_form, require
+from grader.checks import as_dict, as_number, expect, free_form, require
 
 
 @free_form
@@ -36,8 +36,21 @@ def _compare_nodes(got, want, name):
         set(children) == set(want["children"]),
         f"{name}['children'] should have exactly the keys {list(want['children'])}.",
     )
+    names = {key: f"{name}['children'][{key!r}]" for key in want["children"]}
+    own, below = _total(want, name), sum(_total(children[key], names[key]) for key in names)
+    require(
+        math.isclose(below, own, rel_tol=1e-4),
+        f"The counts of {name} add up to {own:g}, and those of its children to {below:g}. "
+        "A split hands on each row's weight, no more and no less.",
+        mistake="weight_gained" if below > own else "weight_lost",
+    )
     for key, child in want["children"].items():
-        _compare_nodes(children[key], child, f"{name}['children'][{key!r}]")
+        _compare_nodes(children[key], child, names[key])
+
+
+def _total(node, name):
+    counts = as_dict(as_dict(node, name, "counts")["counts"], f"{name}['counts']")
+    return sum(as_number(count, f"{name}['counts'][{c!r}]") for c, count in counts.items())
 
 
 def _chance(side, labels):
@@ -54,12 +67,17 @@ def _require_as_good(side, best_side, labels):
 
 def is_best_threshold(got, want, values, labels):
     threshold, gain = got
+    require(
+        threshold not in values,
+        "The threshold is one of the values. It should lie halfway between two distinct ones.",
+        mistake="value_for_midpoint",
+    )
     side = values <= threshold
     require(side.any() and not side.all(), "The threshold leaves one branch empty.")
     gap = values[side].max(), values[~side].min()
     require(
         np.isclose(threshold, np.mean(gap), rtol=1e-6, atol=1e-6),
-        f"The threshold {threshold:g} is not halfway between its neighbours {gap[0]} and {gap[1]}.",
+        f"The threshold {threshold:g} is not halfway between the values {gap[0]:g} and {gap[1]:g}.",
     )
     _require_as_good(side, values <= want[0], labels)
     expect(gain, want[1], "the gain")

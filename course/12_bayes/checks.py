@@ -114,6 +114,7 @@ def gaussian_cases(rng):
     yield public(np.array([[1.0], [5.0], [7.0]]), np.array([0, 0, 1]), 0.01)
     yield public(np.array([[1.0, 2], [0, 3], [4, 2], [6, 4]]), np.array(["b", "a", "b", "a"]), 0.5)
     yield np.array([[2.0, -3.0]]), np.array([5]), 0.1
+    yield np.array([[1.0], [2.0]]), np.array([5, 5]), 0.5  # below the floor, yet not 0
     for n in range(3, 21):
         X = rng.normal(1, 2, (n, rng.integers(1, 4))).round(1)
         yield X, labels(rng, n), float(rng.choice([0.001, 0.1, 1]))
@@ -173,6 +174,7 @@ def spode_cases(rng):
     yield public(*table("00n 01y 11y"), [2, 2], 0, codes("01"))
     yield public(*table("00b 02a 12b 02b 10b"), [2, 4], 1, codes("02 13"))
     yield *table("0a"), [3], 0, codes("0 2")
+    yield *table("0b 1a"), [2], 0, codes("0")
     yield *table("000c 011a 010b 110a"), [2, 3, 2], 2, codes("010 121")
     for n in range(4, 21):
         X, y, sizes = categorical(rng, n, 2 + n % 2)
@@ -214,7 +216,7 @@ def has_one_best_tree(X, y):
 def tan_cases(rng):
     yield public(np.array([[0, 0], [1, 1], [1, 1]]), np.array([7, 7, 7]), [2, 2], 1)
     # Columns 0 and 2 both follow the class, but within a class each follows column 1.
-    chain = table("000a 000a 110a 110a 010a 202b 202b 211b 211b 212b")
+    chain = table("000a 000a 110a 110a 010a 202b 202b 211b 211b 211b 212b")
     yield public(*chain, [3, 2, 3], 0)
     yield *table("0a 2b 2b"), [4], 0
     yield *table("00a 01a 10a 11a"), [2, 3], 0
@@ -279,6 +281,7 @@ def separation_cases(rng):
     for given in ([], [2], [2, 3]):
         yield [[], [0], [1, 3], [4], [], [4]], 0, 5, given
     yield [[1], [2], [3], [], [3], [4], [5]], 0, 6, []
+    yield [[], [2, 3], [0, 3], []], 0, 1, [2]  # observing 2 blocks one path and opens another
     for i in range(40):
         d = 4 + i // 10
         parents = network(rng, d, 0.4)
