@@ -2,6 +2,7 @@
 
 X holds one sample a row, shape (n, d). No function here adds a bias to the weights: for a model
 with an intercept, the caller appends a column of ones to X.
+Return new arrays, and leave the arguments as they are.
 """
 
 import numpy as np

@@ -97,6 +97,8 @@ def lasso_cases(rng):
     yield np.array([[1.0, 5], [2, 5], [4, 5]]), LINE[1], 1.0
     yield *PLANE, 3.0
     yield *PLANE, 100.0
+    # Columns with a correlation of 0.8, which take some 25 sweeps.
+    yield np.array([[0.0, 0], [1, 2], [2, 1], [3, 3]]), np.array([1.0, -19, 22, 0]), 0.5
     for n, d in sizes(14):
         yield *regression_data(rng, n, d), round(rng.uniform(0.2, 4), 1)
 
@@ -142,6 +144,7 @@ def separable_cases(rng):
     yield np.array([[1.0], [-1.0]]), np.array([1, -1])
     yield np.array([[0.0], [1.0]]), np.array([1, -1])
     yield np.array([[2.0], [3.0]]), np.array([-1, 1])
+    yield np.array([[10.0], [11.0]]), np.array([-1, 1])  # takes over 200 passes
     # Least squares and the line between the class means both misplace a point here.
     yield np.array([[-1.0], [0], [1], [2], [9]]), np.array([-1, -1, 1, 1, 1])
     yield np.array([[0.0], [0], [0], [0], [1], [2], [7]]), np.array([-1, -1, -1, -1, 1, 1, 1])
@@ -182,4 +185,4 @@ def test_scatter_matrices(student):
 
 
 def test_lda(student):
-    student.lda.check(two_class_cases, tolerance=1e-5)
+    student.lda.check(two_class_cases, rules.is_fishers_direction)

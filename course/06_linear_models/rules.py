@@ -1,6 +1,6 @@
 import numpy as np
 
-from grader.checks import require
+from grader.checks import expect, require
 
 
 def separates(got, want, X, y):
@@ -14,3 +14,12 @@ def separates(got, want, X, y):
     require(np.any(sides != -y), "Every sample is on the wrong side of your boundary.")
     wrong = np.flatnonzero(sides != y).tolist()
     require(not wrong, f"The samples in rows {wrong} are on the boundary or on its wrong side.")
+
+
+def is_fishers_direction(got, want, X, y):
+    require(
+        not np.allclose(got, -want, atol=1e-5),
+        "The line is right, but w points towards class 0. An eigenvector can have either sign.",
+        mistake="towards_class_zero",
+    )
+    expect(got, want, "w", tolerance=1e-5)

@@ -120,6 +120,7 @@ def test_stochastic_gradient_ascent(student):
 
 def any_order_cases(rng):
     """Rows that are equal or orthogonal, for which every order gives the same weights."""
+    yield public(np.eye(2), np.array([1, 0]), 1.0, 1, 0)
     yield public(np.eye(6), np.array([1, 0, 0, 1, 1, 0]), 1.0, 1, 0)
     yield public(np.array([[1.0, 2.0], [1.0, 2.0]]), np.array([1, 1]), 0.5, 3, 0)
     yield np.array([[2.0]]), np.array([0]), 0.5, 4, 7
@@ -187,6 +188,8 @@ def softmax_cases(rng):
     yield *PAIR, 4, 0.5, 2
     # One row's scores dwarf the other's, so a single shift for the whole matrix gives 0/0.
     yield np.array([[100.0], [-0.01]]), np.array([1, 0]), 3, 1.0, 2
+    # Two scores of a row are huge and far apart, so clipping them changes the probabilities.
+    yield np.array([[100.0], [70.0]]), np.array([0, 1]), 3, 1.0, 2
     for X, _ in labelled_data(rng, 15):
         classes = int(rng.integers(2, 5))
         y = rng.integers(0, classes, len(X))
@@ -223,10 +226,11 @@ def test_impute(student):
     student.impute.check(impute_cases)
 
 
-def has_clear_neighbors(X, k):
+def has_clear_neighbors(X):
+    """No two distances tie, so that a mistaken choice of rows is recognised too."""
     has_gap = np.isnan(X).any(axis=1)
     squares = np.sort(np.nansum((X[has_gap, None] - X[~has_gap]) ** 2, axis=2))
-    return np.all(squares[:, k] - squares[:, k - 1] > 1e-3)
+    return np.all(np.diff(squares) > 1e-3)
 
 
 def neighbor_cases(rng):
@@ -238,10 +242,9 @@ def neighbor_cases(rng):
     yield np.array([[0.0, 10], [3, 20], [9, 90], [5, NAN], [5.5, NAN], [6.5, NAN]]), 1
     yield np.array([[1.0, 2, 3], [2, 4, 9], [8, 0, 1], [NAN, 3.5, NAN]]), 2
     for i in range(14):
-        k = 1 + i % 3
-        while not has_clear_neighbors(X := with_gaps(rng, 4 + i // 3, 2 + i // 5), k):
+        while not has_clear_neighbors(X := with_gaps(rng, 4 + i // 3, 2 + i // 5)):
             pass
-        yield X, k
+        yield X, 1 + i % 3
 
 
 def test_impute_by_neighbors(student):

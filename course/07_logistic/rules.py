@@ -12,4 +12,11 @@ def visits_every_row(got, want, X, y, rate, epochs, seed):
             " replacement, and do not take a position in a shrinking pool for a row number.",
             mistake="rows_skipped",
         )
+        require(
+            epochs > 1
+            or not np.array_equal(np.sign(got), np.sign(want))
+            or np.ptp(abs(got)) < 1e-6,
+            "The rows of one pass get steps of different sizes. t counts passes, not updates.",
+            mistake="decays_each_update",
+        )
     expect(got, want, "w")

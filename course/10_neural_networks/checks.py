@@ -298,6 +298,7 @@ def hopfield_cases(rng):
     yield case("10", "11", "10")  # all weights are 0
     yield case("1010", "1010", "1100")
     yield case("000", "110", "110", "101")  # one sweep is not enough
+    yield case("1000101", "0011100", "0011001", "1111001", "0110110", "0001011")  # nor are three
     for d in range(3, 19):
         yield rng.choice([-1, 1], (1 + d // 4, d)), rng.choice([-1, 1], d)
 

@@ -113,7 +113,8 @@ def satisfies_mercer_cases(rng):
         Q = np.linalg.qr(rng.normal(size=(n, n)))[0]
         eigenvalues = rng.uniform(0.5, 3, n)
         flaw = rng.choice(["none", "singular", "negative", "lopsided"])
-        eigenvalues[0] *= {"singular": 0, "negative": -0.2}.get(flaw, 1)
+        # A zero eigenvalue is put just below 0, so that its sign is not left to rounding.
+        eigenvalues[0] *= {"singular": -1e-12, "negative": -0.2}.get(flaw, 1)
         K = Q * eigenvalues @ Q.T
         K[0, -1] += 0.1 * (flaw == "lopsided")
         yield K
@@ -212,6 +213,9 @@ def smo_cases(rng):
     yield line(1, 1), np.array([1, -1]), 1.0  # one point with both labels
     yield line(0, 1, 1, 2, 2), np.array([-1, -1, 1, 1, 1]), 2.0
     yield line(0, 0.5, 1, 0.7), np.array([1, 1, 1, -1]), 0.5
+    # No multiplier ends inside the box, and a sample outside the last pair restricts the bias.
+    yield line(-1, 0, 0), np.array([-1, 1, 1]), 1.0
+    yield line(-2, 0, 1, 2), np.array([1, 1, 1, -1]), 0.25
     fixed = np.random.default_rng(0)
     yield tame_gram(fixed, 10, 1), labels(fixed, 10), 2.0  # takes many sweeps
     for k in range(13):
@@ -262,10 +266,15 @@ def kernel_ridge_cases(rng):
     yield public(X_train, y, np.array([[0.0], [1.5]]), ("gaussian", 0.8), 0.5)
     yield X_train[:1], y[:1], X_train, ("polynomial", 2, 1.0), 2.0
     yield np.ones((2, 1)), y, X_train, ("gaussian", 1.0), 0.1  # one point with two targets
+    yield CORNERS, np.array([1.0, -2.0, 0.5, 3.0]), POINTS, LINEAR, 2.0  # K has rank 2
     for k in range(18):
-        n, m, d = 2 + k // 3, *rng.integers(1, 4, 2)
-        lam = round(rng.uniform(0.2, 3), 1)
-        yield points(rng, n, d), 2 * points(rng, n), points(rng, m, d), some_kernel(rng, k), lam
+        n, kernel = 2 + k // 5, some_kernel(rng, k)
+        d = 2 if kernel[0] == "gaussian" else n + 1
+        # With an invertible K, a misplaced penalty gives results that can be recognised.
+        while np.linalg.cond(gram(X_train := points(rng, n, d), kernel)) > 1e4:
+            pass
+        X, lam = points(rng, rng.integers(1, 4), d), round(rng.uniform(0.2, 3), 1)
+        yield X_train, 2 * points(rng, n), X, kernel, lam
 
 
 def test_kernel_ridge(student):

@@ -68,6 +68,7 @@ def stump_cases(rng):
     yield public(np.array([[5.0, 1], [5, 2], [5, 4]]), np.array([1, 1, -1]), thirds)
     yield public(column(1, 2, 3, 4), np.array([-1, 1, -1, 1]), uneven)
     yield public(column(1, 2, 3), np.array([1, -1, 1]), np.array([0.4, 0.2, 0.4]))
+    yield column(-2, 1, 3), np.array([1, -1, 1]), np.array([0.4, 0.2, 0.4])  # 0 is not outside
     yield column(2), np.array([-1]), np.array([1.0])
     yield column(3, 3, 3), np.array([1, -1, 1]), thirds
     yield column(3, 1, 2), np.array([1, -1, 1]), thirds
@@ -109,6 +110,7 @@ def boosting_cases(rng):
     yield np.array([[4.0, 1], [2, 2], [3, 3]]), np.array([1, 1, -1]), 2
     # The vote is right on every sample after three rounds, and the third stump is constant.
     yield X, y, 5
+    yield column(1, 1, 2, 2), np.array([1, -1, 1, -1]), 2  # no stump beats chance
     for i in range(16):
         n, d, rounds = 6 + i // 3, 1 + i % 2, 2 + i % 3
         while True:
@@ -127,6 +129,7 @@ def model_cases(rng):
     yield public([(0.4, (0, 1.5, 1)), (0.7, (0, 2.5, -1))], X)
     yield public([(0.5, (0, 1.5, 1)), (0.5, (0, 2.5, 1))], X)
     yield [(1.0, (0, 2.0, -1))], X
+    yield [(-0.5, (0, 1.5, 1))], X
     yield [(0.25, (0, 0.0, -1))], column(1)
     yield [(2.0, (0, 1.5, 1)), (0.5, (0, 1.5, -1)), (0.75, (0, 2.5, -1))], X
     for n in range(2, 18):

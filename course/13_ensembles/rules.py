@@ -43,13 +43,14 @@ def is_best_stump(got, want, X, y, weights):
 @free_form
 def is_boosted_model(got, want, X, y, rounds):
     # In every case the best stumps of a round all label X alike, so the labels can be compared.
+    # The exception is an alpha of 0: no stump beats chance then, and all are equally good.
     model = as_list(got, "the model")
     require(len(model) == len(want), f"The model's length is {len(model)}, not {len(want)}.")
     for number, (pair, (best_alpha, best)) in enumerate(zip(model, want, strict=True), 1):
         alpha, stump = as_parts(pair, "alpha", "stump")
         alpha, labels = as_number(alpha, "alpha"), stump_labels(stump, X)
         require(
-            np.array_equal(labels, stump_labels(best, X)),
+            best_alpha == 0 or np.array_equal(labels, stump_labels(best, X)),
             f"The stump of round {number} does not have the least error for that round's weights.",
         )
         if np.array_equal(labels, y):

@@ -1,8 +1,9 @@
-# mlkata:3f1b158fce2e
+# mlkata:3f5599a6d3b9
 """Linear models: least squares and its penalised forms, the perceptron and Fisher's discriminant.
 
 X holds one sample a row, shape (n, d). A model is a pair (w, b): weights of shape (d,) and a
 number, the intercept. Its output for a sample x is w . x + b.
+Return new arrays, and leave the arguments as they are.
 """
 
 import numpy as np
@@ -115,6 +116,7 @@ def perceptron(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
     X has shape (n, d) and y shape (n,), with entries -1 and 1. The classes are linearly separable.
     Start from w = 0 and b = 0. While some sample has y (w . x + b) <= 0, take one such sample, add
     y x to w and add y to b. Take them in any order: every separating (w, b) is right.
+    The data here can need several hundred updates, but never 1000.
 
     >>> X, y = np.array([[3.0, 3.0], [4.0, 3.0], [1.0, 1.0]]), np.array([1, 1, -1])
     >>> w, b = perceptron(X, y)

@@ -1,8 +1,9 @@
-# mlkata:96665cd9f82b
+# mlkata:97a50279c1b3
 """Logistic regression: from a score to a probability, and what to do about missing values.
 
 X holds one sample a row, shape (n, d). No function here adds a bias to the weights: for a model
 with an intercept, the caller appends a column of ones to X.
+Return new arrays, and leave the arguments as they are.
 """
 
 import numpy as np

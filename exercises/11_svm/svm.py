@@ -1,4 +1,4 @@
-# mlkata:042d44e9488d
+# mlkata:ad8529b21de4
 """Support vector machines: margins, kernels, the dual problem and its solver.
 
 Samples are rows, and class labels y are -1 or 1. K (n, n) is the kernel matrix of the
@@ -155,7 +155,8 @@ def smo(K: np.ndarray, y: np.ndarray, C: float) -> tuple[np.ndarray, float]:
 
     Return (alpha, b), with alpha of shape (n,). Choose the pairs as you like, but go on until
     no sample breaks the KKT conditions by more than 0.001. Any answer is right that meets
-    them within 0.01, and the constraints within 1e-6.
+    them within 0.01, and the constraints within 1e-6. If no multiplier ends strictly inside
+    the box, the bias left by the last `smo_step` need not meet them.
 
     >>> X, y = np.array([[3.0, 3.0], [4.0, 3.0], [1.0, 1.0]]), np.array([1, 1, -1])
     >>> alpha, b = smo(X @ X.T, y, 10.0)

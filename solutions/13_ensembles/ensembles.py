@@ -1,8 +1,9 @@
-# mlkata:e0e1f0cbd1b5
+# mlkata:8766c7a8363f
 """Ensembles: many weak classifiers combined into a strong one, by boosting or by bagging.
 
 X holds one sample a row, shape (n, d). A stump is a tuple (feature, threshold, polarity), with a
 polarity of 1 or -1. It predicts polarity where x[feature] > threshold, and -polarity elsewhere.
+Return new arrays, and leave the arguments as they are.
 """
 
 from collections.abc import Callable
@@ -94,7 +95,8 @@ def adaboost(X: np.ndarray, y: np.ndarray, rounds: int) -> list[tuple[float, _St
     and updates the weights. Any best stump is right.
 
     Stop early in one case only: a stump whose error is 0 is added, with a finite alpha above 5,
-    and ends the model. Do not stop when the vote as a whole makes no more errors.
+    and ends the model. Do not stop at an error of 1/2, or when the vote as a whole makes no more
+    errors.
 
     >>> X, y = np.arange(7.0)[:, None], np.array([1, 1, 1, -1, -1, -1, 1])
     >>> [round(float(alpha), 4) for alpha, stump in adaboost(X, y, 2)]
@@ -117,8 +119,9 @@ def adaboost(X: np.ndarray, y: np.ndarray, rounds: int) -> list[tuple[float, _St
 def adaboost_predict(model: list[tuple[float, _Stump]], X: np.ndarray) -> np.ndarray:
     """Return the model's label, -1 or 1, for each row of X: shape (n,).
 
-    model is a list of one or more pairs (alpha, stump). A row's score is the sum of alpha times
-    the stump's prediction. Its label is 1 if the score is 0 or more, and -1 otherwise.
+    model is a list of one or more pairs (alpha, stump), with alphas of either sign. A row's score
+    is the sum of alpha times the stump's prediction. Its label is 1 if the score is 0 or more, and
+    -1 otherwise.
 
     >>> model = [(0.4, (0, 1.5, 1)), (0.7, (0, 2.5, -1))]
     >>> adaboost_predict(model, np.array([[1.0], [2.0], [3.0]])).tolist()
