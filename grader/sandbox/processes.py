@@ -15,16 +15,16 @@ from pathlib import Path
 from typing import IO, Any, Protocol
 
 from grader.errors import GraderFault, InputError
-from grader.sandbox.protocol import ORDER
+from grader.sandbox.protocol import MAX_MEMORY_BYTES, ORDER
 
 _CHUNK = 2**16
 _BOOTSTRAP = """
 import json, sys
-mode, packages, paths = json.loads(sys.argv[1])
+mode, packages, memory, paths = json.loads(sys.argv[1])
 library_paths = sys.path[:]
 sys.path += paths
 from grader.sandbox.inside.start import main
-main(mode, packages, library_paths)
+main(mode, packages, memory, library_paths)
 """
 
 ONE_THREAD = dict.fromkeys(
@@ -73,24 +73,28 @@ def _chosen_mode() -> str:
 class Launcher:
     """Hands out fresh processes. Creating one starts its parent, which warms up meanwhile.
 
-    `trusted` allows an unconfined process where the system offers nothing better.
+    `trusted` allows an unconfined process where the system offers nothing better. `memory` is
+    what a student's code may use, in bytes.
     """
 
-    def __init__(self, packages: tuple[str, ...], *, trusted: bool) -> None:
+    def __init__(
+        self, packages: tuple[str, ...], *, trusted: bool, memory: int = MAX_MEMORY_BYTES
+    ) -> None:
         for package in packages:
             if importlib.util.find_spec(package) is None:
                 raise InputError(f"The course needs {package}. Run: pip install {package}")
         self.packages, self._trusted, self._mode = packages, trusted, _chosen_mode()
+        self._memory = memory
         if self._mode == "spawned" and not trusted:
             require_confinement()
-        self._parent = None if self._mode == "spawned" else _Parent(self._mode, packages)
+        self._parent = None if self._mode == "spawned" else _Parent(self._mode, packages, memory)
 
     def launch(self) -> Process:
         if self._parent is None:
-            return _Spawned(self.packages)
+            return _Spawned(self.packages, self._memory)
         if self._parent.has_died():
             self._parent.close()
-            self._parent = _Parent(self._mode, self.packages)
+            self._parent = _Parent(self._mode, self.packages, self._memory)
         if not (trouble := self._parent.wait_until_ready()):
             return _Forked(self._parent)
         if not self._trusted:
@@ -104,14 +108,16 @@ class Launcher:
             self._parent = None
 
 
-def _start_python(mode: str, packages: tuple[str, ...], **streams: Any) -> subprocess.Popen[bytes]:
+def _start_python(
+    mode: str, packages: tuple[str, ...], memory: int, **streams: Any
+) -> subprocess.Popen[bytes]:
     """A new interpreter that inherits nothing: no memory, no secret in its environment."""
     needed = ("OPENBLAS_", "LD_LIBRARY_PATH", "DYLD_", "SYSTEMROOT", "PYTHONHOME")
     environment = {name: value for name, value in os.environ.items() if name.startswith(needed)}
     environment |= ONE_THREAD | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
     # The current folder may be a student's, with a numpy.py in it.
     paths = [path for path in sys.path if os.path.isabs(path) and path != os.getcwd()]
-    settings = json.dumps([mode, packages, [*paths, str(Path(__file__).parents[2])]])
+    settings = json.dumps([mode, packages, memory, [*paths, str(Path(__file__).parents[2])]])
     return subprocess.Popen(
         [sys.executable, "-S", "-P", "-c", _BOOTSTRAP, settings],
         env=environment,
@@ -123,11 +129,16 @@ def _start_python(mode: str, packages: tuple[str, ...], **streams: Any) -> subpr
 class _Parent:
     """The small process that forks sandboxes. It never sees what they are sent."""
 
-    def __init__(self, mode: str, packages: tuple[str, ...]) -> None:
+    def __init__(self, mode: str, packages: tuple[str, ...], memory: int) -> None:
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self._process = _start_python(
-                mode, packages, stdin=theirs, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+                mode,
+                packages,
+                memory,
+                stdin=theirs,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
             )
         self._trouble: str | None = None
 
@@ -194,9 +205,11 @@ class _Forked:
 class _Spawned:
     """Pipes and threads, which every system has."""
 
-    def __init__(self, packages: tuple[str, ...]) -> None:
+    def __init__(self, packages: tuple[str, ...], memory: int) -> None:
         pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
-        self._process = _start_python("spawned", packages, stdin=pipe, stdout=pipe, stderr=nowhere)
+        self._process = _start_python(
+            "spawned", packages, memory, stdin=pipe, stdout=pipe, stderr=nowhere
+        )
         self.pid = self._process.pid
         self._unsent: queue.Queue[bytes] = queue.Queue()
         self._received: queue.Queue[bytes | None] = queue.Queue(maxsize=16)

@@ -4,8 +4,6 @@ import contextlib
 import os
 import sys
 
-from grader.sandbox.protocol import MAX_MEMORY_BYTES
-
 
 def readable_paths(packages: list[str], library_paths: list[str]) -> list[str]:
     """Entry by entry: Python's folder can hold `site-packages`, and that holds the course."""
@@ -21,7 +19,7 @@ def readable_paths(packages: list[str], library_paths: list[str]) -> list[str]:
     return list(filter(os.path.exists, paths))
 
 
-def limit_memory() -> None:
+def limit_memory(allowance: int) -> None:
     """Where this cannot be done, the judge's watch on the process's memory stands in."""
     if sys.platform == "linux":
         import resource
@@ -29,5 +27,5 @@ def limit_memory() -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         # ValueError: a lower limit is in force already.
         with contextlib.suppress(ValueError), open("/proc/self/statm") as pages:
-            memory = int(pages.read().split()[0]) * resource.getpagesize() + MAX_MEMORY_BYTES
+            memory = int(pages.read().split()[0]) * resource.getpagesize() + allowance
             resource.setrlimit(resource.RLIMIT_AS, (memory, memory))

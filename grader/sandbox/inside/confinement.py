@@ -30,11 +30,13 @@ def has_landlock() -> bool:
         return False
 
 
-def prepare(packages: list[str], library_paths: list[str], *, sealed: bool) -> Callable[[], None]:
+def prepare(
+    packages: list[str], memory: int, library_paths: list[str], *, sealed: bool
+) -> Callable[[], None]:
     """Confine this parent as far as it can be, and return what finishes the job in a child."""
     program = _syscall_filter(sealed)
     os.chdir("/")
-    limit_memory()
+    limit_memory(memory)
     if not sealed:
         _restrict_files(packages, library_paths)
 

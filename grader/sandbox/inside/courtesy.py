@@ -19,8 +19,8 @@ _REFUSED = (
 _BEYOND_READING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
 
-def imitate_confinement(packages: list[str], library_paths: list[str]) -> None:
-    limit_memory()
+def imitate_confinement(packages: list[str], memory: int, library_paths: list[str]) -> None:
+    limit_memory(memory)
     readable = tuple(path + os.sep for path in readable_paths(packages, library_paths))
 
     def may_read(path: Any) -> bool:

@@ -10,7 +10,8 @@ import socket
 import sys
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from importlib.machinery import EXTENSION_SUFFIXES
 from typing import NoReturn
 
 from grader.sandbox.inside.runner import Runner
@@ -21,22 +22,25 @@ from grader.sandbox.protocol import ORDER
 _COMMON = """collections copy dataclasses fractions functools heapq itertools math operator random
     statistics typing numpy.linalg numpy.ma numpy.random bz2 ctypes hashlib lzma zlib""".split()  # noqa: SIM905
 _NOT_FOR_EXERCISES = ("_test", "_tkinter", "_curses", "_ctypes_test", "_xx", "xx", "readline")
+_NOT_LIBRARY = {"test", "tests", "testing", "conftest", "distutils", "f2py", "__pycache__"}
 
 
-def main(mode: str, packages: list[str], library_paths: list[str]) -> None:
+def main(mode: str, packages: list[str], memory: int, library_paths: list[str]) -> None:
     warnings.simplefilter("ignore")
     _import_all([*packages, *_COMMON])
+    # numpy's own late imports are light, and work under confinement.
+    _import_all(name for package in packages if package != "numpy" for name in _parts(package))
     if mode == "spawned":
-        _run_spawned(packages, library_paths)
+        _run_spawned(packages, memory, library_paths)
     control = socket.socket(fileno=os.dup(0))
     try:
         from grader.sandbox.inside import confinement
 
         sealed = mode == "sealed" or not confinement.has_landlock()
         if sealed:
-            _import_all(_compiled_modules(packages, library_paths))
+            _import_all(_compiled_modules(library_paths))
         _forget_the_installation(library_paths)
-        confine = confinement.prepare(packages, library_paths, sealed=sealed)
+        confine = confinement.prepare(packages, memory, library_paths, sealed=sealed)
     except Exception as error:
         sys.exit(f"{type(error).__name__}: {error}")
     _silence(0, 1, 2)
@@ -89,7 +93,7 @@ def _run_forked(channel: int, confine: Callable[[], None], sealed: bool) -> NoRe
         os._exit(1)
 
 
-def _run_spawned(packages: list[str], library_paths: list[str]) -> NoReturn:
+def _run_spawned(packages: list[str], memory: int, library_paths: list[str]) -> NoReturn:
     from grader.sandbox.inside import courtesy
 
     incoming, outgoing = os.dup(0), os.dup(1)
@@ -100,30 +104,45 @@ def _run_spawned(packages: list[str], library_paths: list[str]) -> NoReturn:
             msvcrt.setmode(descriptor, os.O_BINARY)
     _silence(0, 1, 2)
     _forget_the_installation(library_paths)
-    courtesy.imitate_confinement(packages, library_paths)
+    courtesy.imitate_confinement(packages, memory, library_paths)
     try:
         Runner(incoming, outgoing, sealed=False).serve()
     finally:
         os._exit(1)
 
 
-def _import_all(names: list[str]) -> None:
+def _import_all(names: Iterable[str]) -> None:
     for name in names:
-        with contextlib.suppress(ImportError):
+        # An optional part of a package may refuse in any way.
+        with contextlib.suppress(Exception):
             importlib.import_module(name)
 
 
-def _compiled_modules(packages: list[str], library_paths: list[str]) -> list[str]:
+def _parts(package: str) -> Iterator[str]:
+    """A package's public sub-packages, and its compiled modules at any depth.
+
+    Imported later, they would cost a student's time, start threads or need a file opened.
+    """
+    for root in getattr(sys.modules.get(package), "__path__", []):
+        for folder, inner, files in os.walk(root):
+            inner[:] = sorted(set(filter(str.isidentifier, inner)) - _NOT_LIBRARY)
+            name = package + folder.removeprefix(root).replace(os.sep, ".")
+            if "__init__.py" in files and "._" not in name:
+                yield name
+            for file in sorted(files):
+                if file.endswith(tuple(EXTENSION_SUFFIXES)) and "test" not in file:
+                    yield f"{name}.{file.partition('.')[0]}"
+
+
+def _compiled_modules(library_paths: list[str]) -> list[str]:
     """What to import now, because a shared library cannot be sent over the channel later."""
     compiled = [path for path in library_paths if path.endswith("lib-dynload")]
     names = [module.name for module in pkgutil.iter_modules(compiled)]
-    for package in packages:
-        parts = pkgutil.iter_modules(getattr(sys.modules.get(package), "__path__", []))
-        names += [
-            f"{package}.{part.name}"
-            for part in parts
-            if part.ispkg and not part.name.startswith(("_", "test", "distutils", "f2py"))
-        ]
+    names += [
+        f"numpy.{part.name}"
+        for part in pkgutil.iter_modules(sys.modules["numpy"].__path__)
+        if part.ispkg and not (part.name.startswith("_") or part.name in _NOT_LIBRARY)
+    ]
     return [name for name in names if not name.startswith(_NOT_FOR_EXERCISES)]
 
 
