@@ -136,7 +136,9 @@ def _uncaught_mistakes(judge: Judge, exercise: Exercise) -> Iterator[str]:
         else:
             continue
         where = place(mistake.file, exercise.id, mistake.name)
-        yield f"{where}: [{exercise.id}.{mistake.name}] {fault}"
+        # What only an assertion catches is marked wrong, as it should be, but may go unnamed.
+        is_harmless = verdict.status == "failed" and judge.plan(exercise).dialogues
+        yield (Advice if is_harmless else str)(f"{where}: [{exercise.id}.{mistake.name}] {fault}")
 
 
 def _lazy_answers(judge: Judge, exercise: Exercise) -> Iterator[str]:

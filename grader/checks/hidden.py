@@ -7,19 +7,25 @@ import os
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pytest
 from _pytest.config import _prepareconfig, default_plugins, essential_plugins
 
+from grader.checks.cases import Case
+from grader.checks.failures import Failure
+from grader.checks.forms import conform
 from grader.checks.plans import Caller, Plan, Source
-from grader.checks.plugin import CoursePlugin, Rehearsal
+from grader.checks.plugin import CoursePlugin, Rehearsal, reference_result
 from grader.course import Chapter, Course, Exercise
 from grader.course.functions import functions_of
 from grader.course.modules import import_reference, module_name
 from grader.course.settings import suggest
 from grader.errors import GraderFault, InputError, explain
+from grader.sandbox.session import Arguments
 
 _KEPT_PLUGINS = (*essential_plugins, "python", "skipping", "monkeypatch", "recwarn")
 
@@ -53,11 +59,16 @@ class HiddenChecks:
         solution = f"{exercise.chapter.reference}:{function.line}"
         sources: list[Source] = []
         called: list[str] = []
+        probes: list[Case] = []
         for test in self._tests_of(exercise):
             if rehearsal := self._rehearse(test, f"the solution of {exercise.id} ({solution})"):
-                dialogue = functools.partial(self._converse, test) if rehearsal.called else None
+                lists = _lists_among(rehearsal.answered)
+                dialogue = (
+                    functools.partial(self._converse, test, lists) if rehearsal.called else None
+                )
                 sources.append(Source(_place(test), test.name, tuple(rehearsal.batches), dialogue))
                 called += rehearsal.called
+                probes += [case for name, case in rehearsal.answered if name == exercise.id]
         batches = tuple(batch for source in sources for batch in source.batches)
         checked = [batch.function for batch in batches if batch.public or batch.hidden]
         if exercise.id not in called + checked:
@@ -68,8 +79,9 @@ class HiddenChecks:
             tuple(source.dialogue for source in sources if source.dialogue),
             frozenset(called + checked),
             len(called),
-            Rehearsal(import_reference(self._course, exercise.chapter), b"", "").call,
+            functools.partial(reference_result, import_reference(self._course, exercise.chapter)),
             tuple(sources),
+            tuple(probes),
         )
 
     def _rehearse(self, test: pytest.Function, solution: str) -> Rehearsal | None:
@@ -90,9 +102,19 @@ class HiddenChecks:
             ) from error
         return self._plugin.rehearsal
 
-    def _converse(self, test: pytest.Function, caller: Caller) -> None:
+    def _converse(
+        self, test: pytest.Function, lists: dict[tuple[str, bytes], Any], caller: Caller
+    ) -> None:
+        def call(name: str, args: tuple[Any, ...]) -> Any:
+            # An array is as good as a list, and would make the test's `==` raise.
+            got = caller(name, args)
+            want = lists.get((name, Arguments.of(args).data)) if type(got) is np.ndarray else None
+            with suppress(Failure):
+                return got if want is None else conform(got, want, strict=False)
+            return got
+
         try:
-            self._run(test, caller)
+            self._run(test, call)
         except pytest.fail.Exception as error:
             raise AssertionError(str(error)) from error
         except (pytest.skip.Exception, SystemExit) as error:
@@ -145,6 +167,14 @@ def subject(test_name: str, chapter: Chapter) -> str | None:
     ids = (chapter.origin or chapter).code_ids
     named = [name for name in ids if f"{test_name}_".startswith(f"test_{name}_")]
     return max(named, key=len, default=None)
+
+
+def _lists_among(answered: list[tuple[str, Case]]) -> dict[tuple[str, bytes], Any]:
+    return {
+        (name, case.arguments.data): case.want
+        for name, case in answered
+        if isinstance(case.want, list | tuple)
+    }
 
 
 def _unchecked(exercise: Exercise, solution: str, sources: list[Source]) -> GraderFault:

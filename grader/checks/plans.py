@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from grader.checks.cases import Batch
+from grader.checks.cases import Batch, Case
 
 Caller = Callable[[str, tuple[Any, ...]], Any]
 """Calls the named function of a student with these arguments, and returns its result."""
@@ -33,3 +33,5 @@ class Plan:
     direct_calls: int = 0
     reference: Caller | None = None
     sources: tuple[Source, ...] = ()
+    probes: tuple[Case, ...] = ()
+    """What the dialogues asked of the reference. They name mistakes, and score nothing."""

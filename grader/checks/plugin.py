@@ -30,6 +30,16 @@ def seeded(seed: bytes, purpose: str) -> np.random.Generator:
     return np.random.default_rng(int.from_bytes(digest))
 
 
+def reference_result(reference: ModuleType, name: str, args: tuple[Any, ...]) -> Any:
+    return unpack(_case(reference, name, args).packed_want)
+
+
+def _case(reference: ModuleType, name: str, args: tuple[Any, ...]) -> Case:
+    arguments = Arguments.of(args)
+    with np.errstate(all="ignore"):
+        return Case.of(arguments, pack(getattr(reference, name)(*arguments.unpacked())))
+
+
 class Rehearsal:
     """Stands in for a student with the reference, and records what a test asks of it."""
 
@@ -37,10 +47,12 @@ class Rehearsal:
         self._reference, self._seed, self._test = reference, seed, test
         self.batches: list[Batch] = []
         self.called: list[str] = []
+        self.answered: list[tuple[str, Case]] = []
 
     def call(self, name: str, args: tuple[Any, ...]) -> Any:
         self.called.append(name)
-        return unpack(self._case(name, args).packed_want)
+        self.answered.append((name, case := _case(self._reference, name, args)))
+        return unpack(case.packed_want)
 
     def check(
         self, name: str, cases: Cases, rule: Rule | None = None, tolerance: float = TOLERANCE
@@ -56,15 +68,10 @@ class Rehearsal:
             for case in for_class
             if type(case) is not Public
         ]
-        run = functools.partial(self._case, name)
+        run = functools.partial(_case, self._reference, name)
         self.batches.append(
             Batch(name, tuple(map(run, shown)), tuple(map(run, hidden)), rule, tolerance)
         )
-
-    def _case(self, name: str, args: tuple[Any, ...]) -> Case:
-        arguments = Arguments.of(args)
-        with np.errstate(all="ignore"):
-            return Case.of(arguments, pack(getattr(self._reference, name)(*arguments.unpacked())))
 
 
 class Student:

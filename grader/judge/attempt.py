@@ -5,7 +5,7 @@ import contextlib
 import hashlib
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from grader.checks.cases import Batch, Case
@@ -82,6 +82,18 @@ class Attempt:
         for dialogue in self.plan.dialogues:
             if not self.wrong:
                 self._converse(dialogue)
+
+    def probed(self) -> "Attempt":
+        """For a diagnosis. Plain assertions leave no results to compare, so this gathers some."""
+        has_cases = any(batch.hidden or batch.rule for batch in self.plan.batches)
+        if has_cases or not self.plan.probes or self.was_stopped:
+            return self
+        batch = Batch(self.exercise.id, (), self.plan.probes)
+        plan = replace(self.plan, batches=(*self.plan.batches, batch), dialogues=())
+        probe = Attempt(self.exercise, plan, self.runtime, one_by_one=False)
+        probe.run_public()
+        probe.run_hidden()
+        return probe
 
     def _run(self, batch: Batch, cases: tuple[Case, ...], is_public: bool) -> None:
         for chunk in [(case,) for case in cases] if self._one_by_one else [cases]:

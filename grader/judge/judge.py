@@ -147,7 +147,7 @@ class Judge:
                 batch.hold(case.want, case)
             except AssertionError as error:
                 raise GraderFault(f"The rule refuses the reference's result: {error}") from error
-        return failed_verdict(attempt, self._diagnoser.diagnose(attempt), self._own_work)
+        return failed_verdict(attempt, self._diagnoser.diagnose(attempt.probed()), self._own_work)
 
     def _charge_once(
         self, submission: Submission, exercise: Exercise, verdicts: dict[str, Verdict]

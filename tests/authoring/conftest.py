@@ -84,8 +84,9 @@ def toy(tmp_path, write_files):
     """Writes a small course, with one edit if that is given, and returns its path."""
 
     def write(name=None, old="", new=""):
-        assert name is None or old in TOY[name]
-        edit = {name: TOY[name].replace(old, new, 1)} if name else {}
+        text = TOY.get(name, "")
+        assert old in text
+        edit = {name: text.replace(old, new, 1)} if name else {}
         return write_files(tmp_path / "toy", TOY | edit) / "course"
 
     return write

@@ -5,6 +5,7 @@ import pytest
 from grader.authoring.release import public_course
 from grader.course import load_course
 from grader.judge.judge import Judge
+from grader.judge.own_work import own_judge
 from grader.sandbox.processes import Launcher
 from grader.submissions import Upload
 
@@ -88,3 +89,68 @@ def test_a_release_gives_the_same_verdicts_and_holds_no_secret(toy, tmp_path, wr
         checked = [verdict(judge, *answer) for answer in answers]
     assert [item.status for item in checked] == ["passed", "failed", "passed", "failed"]
     assert [item.message for item in checked] == [item.message for item in graded]
+
+
+PLAIN = {
+    "course.toml": 'name = "plain"\n',
+    "sums/lesson.md": "# Sums\n",
+    "reference/sums.py": '''def running(xs, start=0):
+    """Return the running sums of xs, on top of start."""
+    return [start + sum(xs[: i + 1]) for i in range(len(xs))]
+''',
+    "sums/checks.py": """def test_running(student, reference, rng):
+    for n in range(2, 7):
+        xs = rng.integers(1, 99, n).tolist()
+        assert student.running(xs, start=n) == reference.running(xs, start=n)
+""",
+    "sums/mistakes.toml": '[running.late]\nsays = "One behind."\nswap = [["i + 1", "i"]]\n',
+}
+
+
+def test_a_check_of_plain_assertions_grades_and_names_mistakes(tmp_path, write_files):
+    right = "import numpy as np\ndef running(v, first): return first + np.cumsum(v)"
+    late = "def running(v, first): return [first + sum(v[:i]) for i in range(len(v))]"
+    with judge_of(write_files(tmp_path / "plain", PLAIN)) as judge:
+        assert verdict(judge, "running", right).status == "passed"
+        assert verdict(judge, "running", right + " + 1").status == "failed"
+        named = verdict(judge, "running", late)
+        assert (named.mistake, named.message) == ("late", "One behind.\nIt fails a hidden case.")
+        files = public_course(judge, judge.course.exercises)
+    with judge_of(write_files(tmp_path / "release", files)) as judge:
+        untried = verdict(judge, "running", late)
+        assert verdict(judge, "running", "x = 1\n").status == "todo"
+    assert untried.status == "review"
+    assert "after you hand it in" in untried.message
+
+
+def test_python_that_skips_assertions_passes_nobody(tmp_path, write_files, mlkata):
+    write_files(tmp_path / "plain", PLAIN)
+    write_files(tmp_path, {"work.py": "def running(xs, start): return 1\n"})
+    done = mlkata("check", "work.py", "--course", "plain", env={"PYTHONOPTIMIZE": "1"})
+    assert done.returncode == 1
+    assert "PYTHONOPTIMIZE" in done.stdout
+
+
+LATE_IMPORTS = """
+import scipy
+
+def running(xs, start):
+    from scipy.sparse.csgraph import shortest_path
+    from scipy.spatial.transform import Rotation
+    import scipy.cluster.vq
+    assert shortest_path(scipy.sparse.csr_array([[0, 2.0], [0, 0]]))[0, 1] == 2
+    assert scipy.stats.norm.cdf(0) == 0.5 and Rotation.identity().magnitude() == 0
+    assert abs(scipy.optimize.minimize(lambda x: (x[0] - 1) ** 2, [0]).x[0] - 1) < 1e-4
+    assert abs(scipy.integrate.quad(abs, 0, 2)[0] - 2) + abs(scipy.fft.fft([1, 1])[1]) < 1e-9
+    differences = scipy.linalg.toeplitz([1, -1] + [0] * (len(xs) - 2), [1] + [0] * (len(xs) - 1))
+    return (start + scipy.linalg.solve(differences, xs)).round()
+"""
+
+
+@pytest.mark.parametrize("mode", ["landlock", "sealed", "spawned"])
+def test_an_allowed_package_works_in_every_sandbox(tmp_path, write_files, monkeypatch, mode):
+    monkeypatch.setenv("MLKATA_SANDBOX", mode)
+    files = PLAIN | {"course.toml": 'name = "plain"\npackages = ["scipy"]\n'}
+    with own_judge(load_course(write_files(tmp_path, files))) as judge:
+        result = verdict(judge, "running", LATE_IMPORTS)
+    assert (result.status, result.message) == ("passed", "")
