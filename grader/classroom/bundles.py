@@ -17,12 +17,12 @@ class Released(Marker, omit_defaults=True):
 
 
 def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
-    """The same files always give the same bytes."""
+    """The same files always give the same bytes. A script is executable."""
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
         for name, content in files:
             member = zipfile.ZipInfo(name, (2000, 1, 1, 0, 0, 0))
-            member.external_attr = 0o100644 << 16
+            member.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
     return stream.getvalue()
 

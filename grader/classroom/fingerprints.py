@@ -14,7 +14,7 @@ _JUDGING = ("checks", "course", "judge", "sandbox", "submissions", "symbolic")
 
 def fingerprints(course: Course, exercises: Sequence[Exercise], seed: bytes) -> dict[str, str]:
     """By exercise id. Those of a chapter are equal, since its checks share their files."""
-    common = _digest(path for item in (course.base, course) if item for path in _shared(item))
+    common = _digest(path for item in (course.base, course) if item for path in shared_paths(item))
     versions = repr([sys.version_info[:2], _engine(), _versions(course.packages)]).encode()
     own = {}
     for chapter in {exercise.chapter for exercise in exercises}:
@@ -23,7 +23,8 @@ def fingerprints(course: Course, exercises: Sequence[Exercise], seed: bytes) -> 
     return {exercise.id: own[exercise.chapter] for exercise in exercises}
 
 
-def _shared(course: Course) -> list[Path]:
+def shared_paths(course: Course) -> list[Path]:
+    """What any chapter may read, outside its own folder."""
     chapters = {chapter.folder for chapter in course.chapters}
     shared = [path for path in course.folder.iterdir() if _is_shared(path, chapters)]
     return [*sorted(shared), *filter(None, [course.reference])]

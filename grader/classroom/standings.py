@@ -86,8 +86,7 @@ class Standing:
     def penalty(self) -> float:
         if not self.days_late or self.manual is not None:
             return 0.0
-        share = min(self.days_late * self.assignment.late_percent_per_day / 100, 1)
-        return round(share * sum(line.score for line in self.lines), 6)
+        return late_penalty(self.assignment, self.days_late, sum(x.score for x in self.lines))
 
     @property
     def score(self) -> float:
@@ -179,7 +178,7 @@ def _standing(
         handed_in = attempt.arrival.handed_in if attempt else None
         if attempt and (time := decisions.get(("handed_in", ""))) and time[0] == attempt.id:
             handed_in = parse_time(time[1])
-        days_late: int | None = _days_late(assignment, handed_in, due)
+        days_late: int | None = count_days_late(assignment, handed_in, due)
         if attempt and attempt.arrival.marked_late and not (handed_in or extension):
             days_late = None
         lines = [
@@ -237,7 +236,13 @@ def _verdict(attempt: Attempt | None, exercise: str) -> Verdict:
     return attempt.judged[exercise].verdict if exercise in attempt.judged else _UNJUDGED
 
 
-def _days_late(assignment: Assignment, handed_in: datetime | None, due: datetime | None) -> int:
+def late_penalty(assignment: Assignment, days_late: int, score: float) -> float:
+    return round(min(days_late * assignment.late_percent_per_day / 100, 1) * score, 6)
+
+
+def count_days_late(
+    assignment: Assignment, handed_in: datetime | None, due: datetime | None
+) -> int:
     if handed_in is None or due is None:
         return 0
     zone = (assignment.due or due).tzinfo

@@ -111,12 +111,14 @@ def adjust(
 @click.option("--feedback", is_flag=True, help="A page for each student, and Moodle's zip.")
 @click.option("--similarity", is_flag=True, help="A page of answers that match.")
 @click.option("--work", is_flag=True, help="The code of every attempt.")
+@click.option("--gradescope", is_flag=True, help="An autograder to upload to Gradescope.")
 @click.option("--out", type=Path, metavar="DIR", help="By default, under the class's reports/.")
 @class_options.assignment
 @class_options.class_dir
 def export(
     sheet: Path | None,
     column: str | None,
+    gradescope: bool,
     out: Path | None,
     name: str | None,
     class_dir: Path | None,
@@ -132,8 +134,14 @@ def export(
     kinds = [kind for kind in exports.WRITERS if wanted[kind]]
     with folder.open_class(folder.class_folder(class_dir)) as classroom:
         assignment = classroom.assignment(name)
-        exports.require_work(classroom, assignment)
         out = out or reports_folder(classroom, assignment)
+        if gradescope:
+            from grader.integrations.gradescope.autograder import write_autograder
+
+            click.echo(write_autograder(assignment, classroom.seed, out))
+            if not (sheet or kinds):
+                return
+        exports.require_work(classroom, assignment)
         if sheet:
             click.echo(exports.write_sheet(classroom, assignment, out, sheet, column))
         for kind in kinds or ([] if sheet else ["csv", "feedback", "similarity"]):

@@ -1,0 +1,1 @@
+"""Routes from other tools to the one judge."""

@@ -1,0 +1,55 @@
+"""Grades the one submission under Gradescope's folder. `run_autograder` starts this."""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from grader.course import Course, load_course
+from grader.files import write_whole
+from grader.integrations.gradescope.results import results
+from grader.integrations.gradescope.terms import TERMS_FILE, Terms, days_late
+from grader.judge.judge import Judge
+from grader.results import Verdict
+from grader.sandbox.processes import Launcher
+from grader.submissions import Submission, read_path
+
+# Gradescope's smallest container has 384 MB. Code that fills memory must meet its own limit before
+# the container's, which would end the grader too.
+_STUDENTS_MEMORY = 160 * 2**20
+
+
+def run(root: Path) -> None:
+    """Writes results.json after each chapter, so that what is done survives a kill."""
+    source = root / "source"
+    terms = msgspec.json.decode((source / TERMS_FILE).read_bytes(), type=Terms)
+    late = days_late(terms, root / "submission_metadata.json")
+    submission = Submission(read_path(root / "submission"))
+    graded: dict[str, Verdict] = {}
+    public: dict[str, Verdict] = {}
+    teaching = load_course(source if (source / "course").is_dir() else None)
+    for course, verdicts in ((teaching, graded), (load_course(source / "public"), public)):
+        for chapter in _by_chapter(course, terms, submission):
+            verdicts |= chapter
+            text = json.dumps(results(terms, graded, public, late), indent=2)
+            write_whole(root / "results" / "results.json", text.encode())
+    for name, verdict in graded.items():
+        if verdict.detail:
+            print(f"{name}: {verdict.detail}\n")  # Only the course's staff see what is printed.
+
+
+def _by_chapter(
+    course: Course, terms: Terms, submission: Submission
+) -> Iterator[dict[str, Verdict]]:
+    exercises = course.select(terms.points)
+    launcher = Launcher(course.packages, trusted=False, memory=_STUDENTS_MEMORY)
+    with Judge(course, launcher, terms.seed, own_work=False) as judge:
+        for chapter in dict.fromkeys(exercise.chapter for exercise in exercises):
+            result = judge.grade(submission, [e for e in exercises if e.chapter == chapter])
+            yield {mark.id: mark.verdict for mark in result.marks}
+
+
+if __name__ == "__main__":
+    run(Path(sys.argv[1]))

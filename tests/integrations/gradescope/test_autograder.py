@@ -1,0 +1,111 @@
+"""The zip, run in Gradescope's layout: without Landlock, and with 384 MB of address space."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
+
+CAP = ["prlimit", f"--as={384 * 2**20}"]
+ONLY = "entropy,gini,derive_sigmoid_grad"
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+
+
+def unpack(class_dir, root):
+    archive = next(class_dir.rglob("hw1-gradescope.zip"))
+    with zipfile.ZipFile(archive) as opened:
+        assert opened.getinfo("run_autograder").external_attr >> 16 & 0o111
+        opened.extractall(root / "source")
+    Path(shutil.copy(root / "source/run_autograder", root)).chmod(0o755)
+    return root
+
+
+def stand_in_for_setup(root):
+    """Unpacks the wheel, and borrows this Python's packages."""
+    shutil.unpack_archive(next(root.glob("source/*.whl")), root / "site", "zip")
+    python = root / "venv/bin/python"
+    python.parent.mkdir(parents=True)
+    python.write_text(f'#!/bin/sh\nPYTHONPATH="{root}/site" exec "{sys.executable}" "$@"\n')
+    python.chmod(0o755)
+    return root
+
+
+def hand_in(root, text, created_at="2026-03-01T10:00:00.365935-08:00", mode="sealed"):
+    shutil.rmtree(root / "results", ignore_errors=True)
+    (root / "submission").mkdir(exist_ok=True)
+    (root / "submission/work.py").write_text(text)
+    dates = {"created_at": created_at, "assignment": {"due_date": "2026-03-02T23:00:00.0-08:00"}}
+    (root / "submission_metadata.json").write_text(json.dumps(dates))
+    environment = ENVIRONMENT | {"MLKATA_SANDBOX": mode}
+    subprocess.run([*CAP, "./run_autograder"], cwd=root, env=environment, check=True)
+    return json.loads((root / "results/results.json").read_text())
+
+
+@pytest.fixture
+def exported(mlkata, tmp_path):
+    def export(*options, only=ONLY):
+        mlkata("release", "hw1", "--only", only, *options)
+        terms = tmp_path / "mlkata-class/assignments/hw1.toml"
+        terms.write_text(terms.read_text().replace("per_day = 0", "per_day = 10"))
+        done = mlkata("export", "--gradescope")
+        assert done.returncode == 0, done.stderr
+        return unpack(tmp_path / "mlkata-class", tmp_path / "autograder")
+
+    return export
+
+
+def test_scores_equal_grades_and_hidden_cases_stay_hidden(
+    exported, mlkata, tmp_path, write_files, solution
+):
+    root = stand_in_for_setup(exported())
+    tells = "    if len(labels) > 12:\n        raise ValueError(f'TOLD {labels}')\n"
+    work = solution("entropy,derive_sigmoid_grad") + solution("gini").replace("gini", "_gini")
+    work += f"\ndef gini(labels):\n{tells}    return _gini(labels)\n"
+    results = hand_in(root, work)
+    write_files(tmp_path / "inbox", {"student001/work.py": work})
+    (graded,) = json.loads(mlkata("grade", "inbox", "--json").stdout)["students"]
+
+    assert 0 < results["score"] == graded["score"] < graded["max_score"]
+    assert [(test["name"], test["score"], test["output"]) for test in results["tests"]] == [
+        (row["id"], row["score"], row["message"]) for row in graded["results"]
+    ]
+    assert {test["visibility"] for test in results["tests"]} == {"after_published"}
+    assert results["stdout_visibility"] == "hidden"
+    assert "passed: gini" in results["output"]
+    assert "TOLD [" not in json.dumps(results)
+
+
+def test_there_is_always_a_result(exported, mlkata, tmp_path):
+    mlkata("new", "own")
+    root = stand_in_for_setup(exported("--course", "own", only="geometric_sum"))
+    right = (tmp_path / "own/solutions/01_series/series.py").read_text()
+    shutil.rmtree(tmp_path / "own")
+
+    assert hand_in(root, right, "2026-03-04T10:00:00-08:00")["score"] == 2 * 0.8
+    greedy = hand_in(root, "def geometric_sum(r, n):\n    return len(bytearray(200 * 2**20))\n")
+    assert "ran out of memory" in greedy["tests"][0]["output"]
+    assert hand_in(root, "")["extra_data"]["pending"] == ["geometric_sum"]
+    unconfined = hand_in(root, right, mode="spawned")
+    assert "waits for review" in unconfined["output"]
+    assert unconfined["extra_data"]["pending"]
+
+
+@pytest.mark.installs
+def test_setup_installs_a_copy_that_grades_and_exports_again(exported, tmp_path, solution):
+    root = exported()
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    subprocess.run(["bash", root / "source/setup.sh"], env=ENVIRONMENT | {"PATH": path}, check=True)
+    assert {test["status"] for test in hand_in(root, solution(ONLY))["tests"]} == {"passed"}
+
+    again = [root / "venv/bin/mlkata", "export", "--gradescope", "--out", "again"]
+    subprocess.run(again, cwd=tmp_path, env=ENVIRONMENT, check=True)
+    second = unpack(tmp_path / "again", tmp_path / "second")
+    first, second = (zipfile.ZipFile(next(item.glob("source/*.whl"))) for item in (root, second))
+    with first, second:
+        assert sorted(first.namelist()) == sorted(second.namelist())
