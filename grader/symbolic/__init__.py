@@ -1,6 +1,6 @@
 """Judges derivations line by line.
 
-    text -> lines -> tokens -> parser -> tree -> evaluate at points -> chain -> progress -> marks
+    text -> lines -> tokens, prose -> parser -> evaluate at points -> chain -> progress -> marks
 
 Only proofs and `verify_derivation` import sympy, and `describe` imports not even numpy.
 """

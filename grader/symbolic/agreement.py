@@ -1,5 +1,6 @@
 """Whether a relation between two expressions holds at a set of points."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
@@ -8,7 +9,7 @@ from grader.symbolic.evaluate import Evaluator, Point
 from grader.symbolic.intervals import PRECISION, NoValue, Pole, TooLarge, Undefined
 from grader.symbolic.limits import Meter, Unreadable
 from grader.symbolic.matrices import Value, each, entries, is_array, shape_of
-from grader.symbolic.tree import Node
+from grader.symbolic.tree import Node, symbol
 
 _SIGNS = {"=": (0,), "<=": (-1, 0), "<": (-1,), ">=": (0, 1), ">": (1,)}
 _ENOUGH_POINTS = 2
@@ -35,11 +36,12 @@ class Finding:
 def value_at(node: Node, point: Point, meter: Meter) -> Value:
     """The value, or the `NoValue` that says why there is none."""
     value, work = _value_at(node, point)
-    meter.spend(work)  # Also when it is remembered, or verdicts would hang on what came before.
+    # Charged even when it is remembered, or a verdict would hang on who was graded before.
+    meter.spend_once((node, point), work)
     return value
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=8192)
 def _value_at(node: Node, point: Point) -> tuple[Value, int]:
     weight = 1 + (point.bits // (4 * PRECISION)) ** 2
     meter = Meter(Meter().budget // weight)
@@ -68,13 +70,15 @@ def truth(relation: str, left: Value, right: Value) -> bool | None:
 
 
 def examine(link: Link, points: tuple[Point, ...], meter: Meter) -> Finding:
-    finding, work = _examine(link, points)
-    meter.spend(work)
+    finding, jobs = _examine(link, points)
+    meter.spend_once((link, points), len(points))
+    for job, work in jobs.items():
+        meter.spend_once(job, work)
     return finding
 
 
-@lru_cache(maxsize=4096)
-def _examine(link: Link, points: tuple[Point, ...]) -> tuple[Finding, int]:
+@lru_cache(maxsize=2048)
+def _examine(link: Link, points: tuple[Point, ...]) -> tuple[Finding, dict[Hashable, int]]:
     meter = Meter()
     agreed = 0
     poles: list[Point] = []
@@ -87,8 +91,8 @@ def _examine(link: Link, points: tuple[Point, ...]) -> tuple[Finding, int]:
             found += [side] if isinstance(side, NoValue) else []
         if not missing:
             is_true = truth(link.relation, *sides)
-            if is_true is False:
-                return Finding("fails", point), meter.spent
+            if is_true is False or (point.far and _slopes_differ(link, point, meter)):
+                return Finding("fails", point), meter.paid
             agreed += bool(is_true)
         elif len(missing) == 1 and point.generic:
             if isinstance(missing[0], Undefined):
@@ -103,9 +107,20 @@ def _examine(link: Link, points: tuple[Point, ...]) -> tuple[Finding, int]:
             raise Unreadable(str(found[0]))
     # One pole is a gap that algebra passes over. Several are a region without a value.
     if outside or len(poles) > 2:
-        return Finding("fails", outside or poles[0]), meter.spent
+        return Finding("fails", outside or poles[0]), meter.paid
     is_enough = agreed >= max(1, min(_ENOUGH_POINTS, len(points)))
-    return Finding("holds" if is_enough else "undecided"), meter.spent
+    return Finding("holds" if is_enough else "undecided"), meter.paid
+
+
+def _slopes_differ(link: Link, point: Point, meter: Meter) -> bool:
+    """Far out, a clipped sigmoid matches the real one to any precision, but its slope is 0."""
+    left, right = (
+        value_at(Node("derivative", side, symbol(point.far)), point, meter)
+        for side in (link.left, link.right)
+    )
+    if link.relation != "=" or isinstance(left, NoValue) or isinstance(right, NoValue):
+        return False
+    return truth("=", left, right) is False
 
 
 def counterexample(link: Link, point: Point, names: list[str], labels: tuple[str, str]) -> str:
@@ -121,7 +136,15 @@ def counterexample(link: Link, point: Point, names: list[str], labels: tuple[str
         else f"{label} is {written(side, digits)}"
         for label, side in zip(labels, (left, right), strict=True)
     ]
-    return (f"at {place}, " if place else "") + " and ".join(said)
+    return (
+        (f"at {place}, " if place else "")
+        + " and ".join(said)
+        + (
+            ", but not exactly"
+            if written(left, 48) == written(right, 48) and link.relation == "="
+            else ""
+        )
+    )
 
 
 def written(value: Value, digits: int = 6) -> str:

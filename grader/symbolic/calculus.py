@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from grader.symbolic.cursor import END
 from grader.symbolic.limits import Unreadable
-from grader.symbolic.tokens import OPENERS, Token
+from grader.symbolic.tokens import OPENERS
 from grader.symbolic.tree import ABSENT, NAMES, TWO, Node, call, symbol
 
 if TYPE_CHECKING:
@@ -88,7 +88,9 @@ def _differentials(parser: "Parser", bracketed: bool) -> list[Node]:
             break
         parser.take()
         variables.append(_variable(parser))
-        if not parser.transposes() and parser.accept("^"):
+        if parser.transposes():
+            variables[-1] = Node("transpose", variables[-1])
+        elif parser.accept("^"):
             if parser.primary() != TWO:
                 raise Unreadable("derivatives go up to the second here")
             variables.append(variables[-1])
@@ -142,7 +144,7 @@ def _gradient(parser: "Parser") -> Node:
 
 def _series(parser: "Parser", op: str) -> Node:
     below = parser.subscript()
-    high = parser.primary() if parser.accept("^") and _split_bound(parser) else ABSENT
+    high = _upper_bound(parser) if parser.accept("^") else ABSENT
     below = below or parser.subscript()
     if below is None:
         return _series_without_index(parser, op)
@@ -161,6 +163,8 @@ def _series(parser: "Parser", op: str) -> Node:
     indices = list(dict.fromkeys(indices))
     parser.bound += indices
     node = parser.term()
+    while _next_term_uses(parser, indices) and not parser.choices.other_reading():
+        node = Node("add", node, parser.term())
     del parser.bound[-len(indices) :]
     for index in reversed(indices):
         node = Node(op, node, low, high, skip, value=index)
@@ -168,11 +172,24 @@ def _series(parser: "Parser", op: str) -> Node:
     return node
 
 
-def _split_bound(parser: "Parser") -> bool:
-    """Keeps the term from being read as the bound's suffix or argument."""
+def _next_term_uses(parser: "Parser", indices: list[str]) -> bool:
+    """In `sum_i a_i - b_i`, the second term is most likely meant as part of the sum."""
+    if not parser.sees("+", "-"):
+        return False
+    end = 1
+    while parser.peek(end) is not END and not parser.sees("+", "-", *OPENERS.values(), ahead=end):
+        end = parser.past_group(end)
+    tokens = [parser.peek(at) for at in range(1, end)]
+    subscripts = "".join(token.text for token in tokens if token.kind == "subscript")
+    has_own_sum = any(token.text in ("∑", "∏") for token in tokens)
+    return not has_own_sum and any(index in subscripts for index in indices)
+
+
+def _upper_bound(parser: "Parser") -> Node:
+    """The term that follows must not be read as the bound's suffix or argument."""
     if parser.peek().kind == "name" and parser.peek(1) is not END:
         parser.tokens[parser.at + 1] = parser.peek(1)._replace(spaced=True)
-    return True
+    return parser.primary()
 
 
 def _series_without_index(parser: "Parser", op: str) -> Node:
@@ -227,7 +244,7 @@ def _mentions(parser: "Parser", name: str) -> bool:
     ahead = 0
     while parser.peek(ahead) is not END and not parser.sees("lim", ")", "]", "}", ahead=ahead):
         end = parser.past_group(ahead)
-        if any(parser.peek(at)[:2] == Token("name", name)[:2] for at in range(ahead, end)):
+        if any(parser.peek(at).text == name for at in range(ahead, end)):
             return True
         ahead = end
     return False
@@ -256,7 +273,11 @@ def _probability(parser: "Parser") -> Node:
 def _moment(parser: "Parser") -> Node:
     name = parser.take().text
     parser.subscript()
-    body = parser.primary() if parser.sees(*OPENERS) else parser.power()
+    is_raised = parser.sees("(") and parser.sees("^", ahead=parser.past_group())
+    if not parser.sees(*OPENERS) or (is_raised and parser.choices.other_reading()):
+        body = parser.power()  # E(x - y)^2
+    else:
+        body = parser.primary()
     if name == "Var":
         body = Node("pow", Node("add", body, Node("neg", Node("expectation", body))), TWO)
     return Node("expectation", body)

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 
 from grader.symbolic.agreement import Link, counterexample, examine
 from grader.symbolic.evaluate import Point
-from grader.symbolic.limits import Meter, Unreadable
-from grader.symbolic.lines import Clause, Line, clauses
+from grader.symbolic.limits import Meter, UnknownName, Unreadable
+from grader.symbolic.lines import Line
 from grader.symbolic.matrices import Misfit
 from grader.symbolic.problem import Problem
+from grader.symbolic.prose import Clause, clauses
 from grader.symbolic.slips import Slip, diagnose
 from grader.symbolic.steps import Step, read_step
 from grader.symbolic.tree import ZERO, Node
@@ -48,15 +49,33 @@ class Walk:
         self.chains: list[Chain] = []
         self.fault: Fault | None = None
         self.notes: list[str] = []
+        self.last_step: Step | None = None
         for line, following in zip(lines, [*lines[1:], None], strict=True):
             is_continued = following is not None and following.text.lstrip("&$ ")[:1] in "=<>≤≥\\"
             try:
-                found = clauses(line.text, self.vocabulary)
+                # A clause may bring in a name, which changes how the next one is read.
+                done = 0
+                while done < len(found := clauses(line.text, self.vocabulary)):
+                    self._take(found[done], line, is_continued)
+                    done += 1
             except Unreadable as error:
                 self._blame(line, Break(f"cannot be read: {error}."))
-                continue
-            for clause in found:
-                self._take(clause, line, is_continued)
+        self._check_last_name(lines[-1])
+
+    def _check_last_name(self, line: Line) -> None:
+        """A closing line such as `answer = ...` offers a result, besides a new name."""
+        offers = [
+            term for chain in self.chains for term in chain.terms if self.problem.form.fits(term)
+        ]
+        if self.last_step and self.last_step.definition and self.problem.starts and not self.fault:
+            last = self._above()
+            if last and offers[-1:] == [last] and not any(map(self.is_on_track, offers)):
+                try:
+                    self._require(
+                        Link(self.problem.starts[0], "=", last), ("the start", "this line")
+                    )
+                except Break as cause:
+                    self._blame(line, cause)
 
     def equal(self, a: Node, b: Node) -> bool:
         return self.holds(Link(a, "=", b))
@@ -65,7 +84,8 @@ class Walk:
         """At the premise's solutions or, with `everywhere`, away from them."""
         try:
             trial = self.problem.trial(link.left, link.right)
-            return examine(link, trial.others if everywhere else trial.solutions, self.meter).holds
+            points = trial.others if everywhere else trial.solutions
+            return examine(link, points, self.meter).holds
         except Unreadable:
             return False
 
@@ -73,6 +93,11 @@ class Walk:
         """Whether its sides meet where those of the premise do."""
         boundary = self.problem.trial(link.left, link.right).boundary
         return examine(Link(link.left, "=", link.right), boundary, self.meter).holds
+
+    def wrongly_allowed(self, link: Link) -> Point | None:
+        """A point at which the link holds and the premise does not."""
+        outside = self.problem.trial(link.left, link.right).others
+        return next((p for p in outside if examine(link, (p,), self.meter).holds), None)
 
     def is_on_track(self, term: Node) -> bool:
         return bool(self.problem.starts) and self.equal(self.problem.starts[0], term)
@@ -88,9 +113,13 @@ class Walk:
         try:
             steps = read_step(clause, self.vocabulary)
         except Unreadable as error:
-            if not clause.in_passing:
+            if clause.standing == "step" or (
+                clause.standing == "claim" and not isinstance(error, UnknownName)
+            ):
                 self._blame(line, Break(f"cannot be read: {error}."))
                 self.chains.append(Chain([]))
+            elif quotes_rule:
+                self.notes.append(f"Line {line.number} was taken as a remark: {error}.")
             return
         breaks = []
         for step in steps:
@@ -107,7 +136,7 @@ class Walk:
                     f"not as {quoted(other)}."
                 )
             return
-        if not clause.in_passing:
+        if clause.standing != "mention":
             reading = f" It was read as {' or as '.join(map(quoted, steps[:2]))}."
             self._blame(line, breaks[0], reading)
             step, above = steps[0], self._above()
@@ -119,6 +148,7 @@ class Walk:
         return self.chains[-1].terms[-1] if self.chains and self.chains[-1].terms else None
 
     def _record(self, step: Step, joint: Link | None) -> None:
+        self.last_step = step
         if step.definition:
             self.vocabulary = self.vocabulary.adding(*step.definition)
         if not step.terms:
@@ -160,10 +190,11 @@ class Walk:
             if not is_next:
                 return None
         if above is None or step.is_labelled:
+            if is_bare and not self.chains and self._is_piece(first):
+                return None
             if to_start is None:
                 raise Break("is not an equation or an inequality.")
-            if not (is_bare and not self.chains and self._is_piece(first)):
-                self._require(to_start, ("the start", "this line"))
+            self._require(to_start, ("the start", "this line"))
             return None if is_bare else to_start
         joint = Link(above, step.opening or "=", first)
         if to_start and not self.holds(joint) and self.is_on_track(first):
@@ -176,7 +207,9 @@ class Walk:
     def _is_piece(self, term: Node) -> bool:
         """Whether the question itself names it, so that a chain may begin with it."""
         problem = self.problem
-        pieces = (part for whole in (*problem.starts, *problem.lemmas) for part in whole.walk())
+        sides = (link.left for way in problem.premises for link in way)
+        wholes = (*problem.starts, *problem.lemmas, *sides)
+        pieces = (part for whole in wholes for part in whole.walk())
         outline = problem.outline(term)
         return any(part.args and problem.outline(part) == outline for part in pieces)
 
@@ -186,20 +219,15 @@ class Walk:
         is_solving_inequality = self.problem.is_inequality
         if is_solving_inequality and link.relation == "=" and not finding.holds:
             finding = examine(link, trial.boundary, self.meter)
-        elif is_solving_inequality and finding.holds and not self.holds(link, everywhere=True):
-            self._require_no_more(link, trial.others, labels)
-        if finding.outcome == "undecided":
+        elif is_solving_inequality and finding.holds:
+            point = self.wrongly_allowed(link)
+            if point and not self.holds(link, everywhere=True):
+                example = counterexample(link, point, self._names(link), labels)
+                raise Break(f"allows values that the start rules out: {example}.")
+        if finding.outcome == "undecided" or (finding.holds and trial.is_coarse):
             raise Break("could not be decided.", is_sure=False)
         if finding.point is not None:
             raise self._explained(link, finding.point, trial.solutions, labels)
-
-    def _require_no_more(
-        self, link: Link, outside: tuple[Point, ...], labels: tuple[str, str]
-    ) -> None:
-        for point in outside:
-            if examine(link, (point,), self.meter).holds:
-                example = counterexample(link, point, self._names(link), labels)
-                raise Break(f"allows values that the start rules out: {example}.")
 
     def _explained(
         self,

@@ -35,6 +35,8 @@ class Point:
     """The probabilities and values of each random symbol."""
     generic: bool = True
     """False where it was placed on a special value, at which an isolated gap is forgiven."""
+    far: str = ""
+    """A symbol that was placed beyond every constant."""
 
 
 class Evaluator:
@@ -239,6 +241,8 @@ class Evaluator:
                 return self._each("log", each(lambda y: 1 + y, inner))
             case "expm1":
                 return each(lambda y: y - 1, self._each("exp", x))
+            case "heaviside":
+                return each(lambda y: (1 + y) / 2, self._each("sign", x))
             case "relu":
                 return each(lambda y: self.function("max", y, self.number(0)), x)
             case "trace" | "det" | "diag" | "total" | "norm" | "norm1" | "norm2" | "abs":
@@ -307,6 +311,9 @@ class Evaluator:
     def _derivative(self, node: Node, bound: Bound) -> Value:
         """By a vector: the gradient of a number, and the Jacobian of a vector."""
         body, variable = node.args
+        if variable.op == "transpose":
+            slope = self.value(Node("derivative", body, variable.args[0]), bound)
+            return slope.T if is_vector(slope) else slope
         whole = variable.args[0] if variable.op == "index" else variable
         if whole.op not in ("symbol", "named", "local"):
             raise Unreadable("a derivative must be by a symbol")

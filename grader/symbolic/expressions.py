@@ -10,7 +10,6 @@ from grader.symbolic.agreement import Link, counterexample, examine
 from grader.symbolic.chain import quoted
 from grader.symbolic.cursor import readings
 from grader.symbolic.limits import MAX_LINE, Meter, OutOfWork, Unreadable
-from grader.symbolic.lines import strip_comment
 from grader.symbolic.parser import Parser, parse
 from grader.symbolic.printing import show
 from grader.symbolic.problem import SCALAR_POINTS, declare, reading
@@ -32,16 +31,16 @@ class Comparison:
 
 def compare_expressions(expected: str, answer: str, symbols: Mapping[str, str]) -> Comparison:
     """Whether `answer` equals `expected` over domains such as `{"eps": "unit"}`."""
-    space, vocabulary = _declared(tuple(symbols.items()))
+    vocabulary = _declared(tuple(symbols.items()))[1]
     with reading("expected"):
         wanted = parse(expected, vocabulary)
     try:
         if len(answer) > MAX_LINE:
             raise Unreadable(f"it has more than {MAX_LINE:,} characters")
-        tokens = _right_side(tokenize(strip_comment(answer), vocabulary))
+        tokens = _right_side(tokenize(answer.partition("#")[0], vocabulary))
         nodes = readings(lambda choices: Parser(tokens, vocabulary, choices).whole())
         meter = Meter()
-        first, *others = (_compare(space, wanted, node, meter) for node in nodes)
+        first, *others = (_compare(symbols, wanted, node, meter) for node in nodes)
     except Unreadable as error:
         return Comparison("invalid", message=f"The answer cannot be read: {error}.")
     except OutOfWork:
@@ -70,8 +69,15 @@ def _right_side(tokens: list[Token]) -> list[Token]:
     return tokens[:-1] if texts[-1:] in (["."], [";"]) else tokens
 
 
-def _compare(space: Space, wanted: Node, answer: Node, meter: Meter) -> Comparison:
+def _compare(symbols: Mapping[str, str], wanted: Node, answer: Node, meter: Meter) -> Comparison:
     link = Link(wanted, "=", answer)
+    space = _declared(tuple(symbols.items()))[0]
+    if space.is_scalar:
+        if "matrix" in answer.ops - wanted.ops:
+            raise Unreadable("it is a list, and one expression was asked for")
+        # The fewer the symbols, the more of their signs and sizes are tried together.
+        used = wanted.free | answer.free
+        space = _declared(tuple(item for item in symbols.items() if item[0] in used))[0]
     points = probes.points(space, probes.scrutiny(space, wanted, answer), SCALAR_POINTS)
     finding = examine(link, points, meter)
     if finding.outcome == "undecided":

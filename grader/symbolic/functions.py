@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from grader.symbolic.limits import Unreadable
 from grader.symbolic.tokens import OPENERS
-from grader.symbolic.tree import ONE, TWO, Node, call, combine, number, symbol
+from grader.symbolic.tree import IDENTITY, ONE, TWO, Node, call, combine, number, symbol
 from grader.symbolic.vocabulary import INVERSES, Entry
 
 if TYPE_CHECKING:
@@ -41,7 +41,9 @@ def application(parser: "Parser", function: str) -> Node:
 
 
 def _operands(parser: "Parser", function: str) -> list[Node]:
-    if not parser.sees(*OPENERS) or (function == "det" and parser.sees("[")):
+    if parser.sees("|") or (function == "det" and parser.sees("[")):
+        return [parser.power()]
+    if not parser.sees(*OPENERS):
         return [_bare_operand(parser)]
     after = parser.past_group()
     # `ln(x)^2` is a square, but `ln(1 - p)^y` and `ln (x)^2` are also written for a power's log.
@@ -52,6 +54,8 @@ def _operands(parser: "Parser", function: str) -> list[Node]:
     )
     if may_be_inside and parser.choices.other_reading():
         return [parser.power()]
+    if parser.peek().spaced and parser.sees("/", ahead=after):  # ln (1 - p)/p
+        return [_bare_operand(parser)]
     return parser.arguments()
 
 
@@ -80,6 +84,13 @@ def _build(function: str, args: list[Node]) -> Node:
     first, count = args[0], len(args)
     if function in ("max", "min") and count > 1:
         return call(function, *args)
+    if function == "clip" and count == 3:
+        return call("min", call("max", first, args[1]), args[2])
+    if function == "binomial" and count == 2:
+        below = (args[1], Node("add", first, Node("neg", args[1])))
+        return Node(
+            "div", call("factorial", first), Node("mul", *(call("factorial", k) for k in below))
+        )
     if function == "diff" and count > 1:
         for variable in args[1:]:
             first = Node("derivative", first, args[1] if variable == TWO else variable)
@@ -88,7 +99,7 @@ def _build(function: str, args: list[Node]) -> Node:
         if function == "outer":
             return Node("mul", first, Node("transpose", args[1]))
         return call("log", *args) if function == "log" else Node(_BINARY[function], *args)
-    if count > 1 or function in (*_BINARY, "outer", "max", "min", "diff"):
+    if count > 1 or function in (*_BINARY, "outer", "max", "min", "diff", "clip", "binomial"):
         raise Unreadable(f"`{function}` has the wrong number of arguments")
     match function:
         case "log2" | "log10":
@@ -99,6 +110,8 @@ def _build(function: str, args: list[Node]) -> Node:
             return Node("transpose", first)
         case "matrix":
             return first
+        case "eye":
+            return IDENTITY
         case "diag" if first.op == "mul":
             return call("diag", Node("hadamard", *first.args))
     return call(function, first)

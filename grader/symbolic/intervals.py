@@ -1,5 +1,6 @@
 """Real numbers as intervals that hold them for sure, so rounding never passes for a difference."""
 
+import math
 from fractions import Fraction
 from typing import Any
 
@@ -9,6 +10,7 @@ from mpmath.libmp import libmpi
 PRECISION = 192
 _LARGEST_EXPONENT = 64
 """`exp`, `sin` and `cos` take arguments below 2 to this power."""
+_LARGEST_FACTORIAL = 400
 _SHARP = 50
 """Two numbers agree when they overlap and are known to this many bits."""
 
@@ -156,7 +158,11 @@ class Interval:
         raise Undefined("it takes a fractional power of a negative number")
 
     def apply(self, function: str) -> "Interval":
-        """One of exp, log, sqrt, sin, cos, atan, abs, sign and floor."""
+        """One of exp, log, sqrt, sin, cos, atan, abs, sign, floor and factorial."""
+        if function == "factorial":
+            if self.whole is None or not 0 <= self.whole <= _LARGEST_FACTORIAL:
+                raise TooLarge(f"factorials are of whole numbers up to {_LARGEST_FACTORIAL}")
+            return Interval.of(math.factorial(self.whole), self.bits)
         ends = self.ends
         if function in ("exp", "sin", "cos", "floor") and self.magnitude > _LARGEST_EXPONENT:
             raise TooLarge("a number in it is too large")

@@ -1,5 +1,7 @@
 """How much the checker takes on. Work is counted, not timed, so no verdict hangs on a clock."""
 
+from collections.abc import Hashable
+
 MAX_TEXT = 20_000
 MAX_LINES = 200
 MAX_LINE = 1_000
@@ -32,6 +34,12 @@ class Meter:
     def __init__(self, budget: int = MAX_WORK) -> None:
         self.budget = budget
         self.spent = 0
+        self.paid: dict[Hashable, int] = {}
+
+    def spend_once(self, job: Hashable, work: int) -> None:
+        if job not in self.paid:
+            self.paid[job] = work
+            self.spend(work)
 
     def spend(self, work: int) -> None:
         self.spent += work

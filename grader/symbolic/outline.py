@@ -44,6 +44,8 @@ def outline(node: Node, arrays: frozenset[str], expand: bool = True, depth: int 
             return _product([part for part in parts if not _is_always(part, 1, arrays)], arrays)
         case "pow":
             return _power(inner(args[0]), inner(args[1]), arrays)
+        case "derivative" if not args[0].free & args[1].free:
+            return ZERO
         case "transpose":
             return _transpose(inner(args[0]))
         case "call" if node.value == "exp":
@@ -106,28 +108,20 @@ def _scaled(coefficient: Fraction, rest: Node) -> Node:
     return combine("mul", factors if coefficient == 1 else [number(coefficient), *factors])
 
 
-def _addends(node: Node) -> list[Node]:
-    """The terms, with those of `-(a + b)` too."""
-    coefficient, rest = _split(node)
-    if rest.op != "add" or abs(coefficient) != 1:
-        return [node]
-    return [_scaled(coefficient * c, term) for c, term in map(_split, rest.args)]
+def _addends(node: Node) -> tuple[Node, ...]:
+    return node.args if node.op == "add" else (node,)
 
 
 def _sum(parts: list[Node]) -> Node:
-    negated = {_scaled(-c, rest) for c, rest in map(_split, parts)}
     total: dict[Node, Fraction] = {}
-    for part in parts:
-        # Taking a minus into a bracket is a step, unless the bracket only cancels.
-        opens = part.op == "add" or _split(part)[1] in negated or _cancels(part, parts)
-        for coefficient, rest in map(_split, _addends(part) if opens else [part]):
-            total[rest] = total.get(rest, Fraction(0)) + coefficient
+    for coefficient, rest in (_split(term) for part in parts for term in _addends(part)):
+        total[rest] = total.get(rest, Fraction(0)) + coefficient
     terms = [_scaled(coefficient, rest) for rest, coefficient in total.items() if coefficient]
     return combine("add", sorted(terms, key=show) or [ZERO])
 
 
-def _cancels(part: Node, parts: list[Node]) -> bool:
-    return _split(part)[1].op == "add" and _split(part)[1] in parts
+def _negated(total: Node) -> Node:
+    return _sum([_scaled(-c, rest) for c, rest in map(_split, total.args)])
 
 
 def _power(base: Node, exponent: Node, arrays: frozenset[str]) -> Node:
@@ -152,6 +146,9 @@ def _product(parts: list[Node], arrays: frozenset[str]) -> Node:
     powers: dict[Node, list[Node]] = {}
     ordered: list[Node] = []
     for factor in (f for part in parts for f in (part.args if part.op == "mul" else (part,))):
+        if factor.op == "add" and _leads_with_minus(factor):  # (a - 1) b is -(1 - a) b
+            coefficient *= -1
+            factor = _negated(factor)
         if factor.op == "number":
             coefficient *= factor.value
         elif _is_array(factor, arrays) and not _is_entry(factor):
@@ -163,7 +160,13 @@ def _product(parts: list[Node], arrays: frozenset[str]) -> Node:
         raise Unreadable("a number in it is too large")
     factors = [_power(base, _sum(exponents), arrays) for base, exponents in powers.items()]
     factors = sorted((factor for factor in factors if factor != ONE), key=show) + ordered
+    if coefficient == -1 and len(factors) == 1 and factors[0].op == "add":
+        return _negated(factors[0])
     return _scaled(coefficient, combine("mul", factors or [ONE]))
+
+
+def _leads_with_minus(total: Node) -> bool:
+    return min(map(_split, total.args), key=lambda term: show(term[1]))[0] < 0
 
 
 def _is_entry(factor: Node) -> bool:
@@ -178,4 +181,8 @@ def balance(left: Node, right: Node) -> frozenset[Node]:
     (p, x), (q, y) = _split(left), _split(right)
     if p == q or not p or not q:
         left, right = (x if p else ZERO), (y if q else ZERO)
+    if ZERO in (left, right):  # Nor does the sign matter then.
+        left, right = (
+            _negated(x) if x.op == "add" and _leads_with_minus(x) else x for x in (left, right)
+        )
     return frozenset((left, right))

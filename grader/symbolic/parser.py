@@ -148,6 +148,11 @@ class Parser(Cursor):
                 node = Node("pow", node, self._exponent(node, caret))
                 if self.peek().kind == "subscript":  # x^2_i
                     node = Node("pow", self.indexed(node.args[0]), node.args[1])
+            elif self.accept("!"):
+                node = call("factorial", node)
+            elif self.peek()[:2] == ("subscript", "+"):
+                self.take()
+                node = call("relu", node)
             elif self.peek().kind == "subscript":
                 node = self.indexed(node)
             else:

@@ -5,16 +5,17 @@ from fractions import Fraction
 from functools import lru_cache
 
 from grader.symbolic.evaluate import Evaluator, Point
-from grader.symbolic.intervals import PRECISION, Interval, NoValue, TooLarge
+from grader.symbolic.intervals import PRECISION, Interval, NoValue, TooLarge, Undefined
 from grader.symbolic.limits import MAX_POWER_OF_TEN, Meter, Unreadable
 from grader.symbolic.matrices import Misfit
 from grader.symbolic.sampling import MODERATE_POINTS, Space, contains, draw
 from grader.symbolic.tree import INFINITY, Node
 
-_KINKS = {"max", "min", "sign", "floor", "ceiling", "relu"}
+_KINKS = {"max", "min", "sign", "floor", "ceiling", "relu", "heaviside"}
 _SCALAR_KINKS = {"abs", "norm", "asin", "acos", "atan", "acot", "asec", "acsc", "acosh", "cbrt"}
 _LIMIT_BITS = 768
 _MOST_LANDMARKS = 8
+_MOST_MOVED = 6
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def scrutiny(space: Space, *nodes: Node) -> Scrutiny:
         bits = max(bits, needed)
         constants |= found
         ops |= node.ops
-    has_far_edge = any(c > 4 for c in constants) and any(map(_has_edge, nodes))
+    has_far_edge = any(c > 20 for c in constants) and any(map(_has_edge, nodes))
     if not (ops & _KINKS or (space.is_scalar and (ops & _SCALAR_KINKS or has_far_edge))):
         return Scrutiny(bits)
     ordered = sorted(constants)
@@ -54,6 +55,12 @@ def _has_edge(node: Node) -> bool:
 def _constants(node: Node) -> tuple[int, frozenset[Fraction]]:
     """The precision that the constants call for, and their absolute values."""
     evaluator = Evaluator(Point({}), Meter())
+    exponents = (
+        part.args[-1]
+        for part in node.walk()
+        if part.op == "pow" or (part.op, part.value) == ("call", "exp")
+    )
+    in_exponents = {part for exponent in exponents if exponent.free for part in exponent.walk()}
     reach = 0.0
     found = set()
     for part in dict.fromkeys(node.walk()):
@@ -61,7 +68,7 @@ def _constants(node: Node) -> tuple[int, frozenset[Fraction]]:
             continue
         try:
             value = evaluator.value(part, {})
-        except TooLarge as error:
+        except (TooLarge, Undefined) as error:
             raise Unreadable(str(error)) from None
         except (NoValue, Misfit):  # Such as a sum, which needs a point for its range.
             continue
@@ -74,8 +81,8 @@ def _constants(node: Node) -> tuple[int, frozenset[Fraction]]:
             reach = max(reach, part.value.denominator.bit_length())
         size = abs(Fraction(value.text(30)))
         found.add(size)
-        if node.ops & {"exp", "pow"}:
-            reach = max(reach, float(min(size, Fraction(400))))  # It may end up in an exponent.
+        if part in in_exponents:
+            reach = max(reach, float(min(size, Fraction(400))))
     bits = _LIMIT_BITS if "limit" in node.ops else PRECISION
     while bits < PRECISION - 64 + 2 * reach:
         bits *= 2
@@ -92,11 +99,14 @@ def points(space: Space, care: Scrutiny, count: int) -> tuple[Point, ...]:
     if not space.is_scalar:
         return tuple(_point(space, turn, care.bits) for turn in range(max(count, MODERATE_POINTS)))
     found = [_point(space, turn, care.bits) for turn in range(4 * count + 2 * MODERATE_POINTS)]
-    for name, domain in list(space.domains.items())[:6]:
+    farthest = max(care.landmarks, default=0)
+    for name, domain in list(space.domains.items())[:_MOST_MOVED]:
         for turn, place in enumerate(_beside(care.landmarks)):
             x = Interval.of(place, care.bits)
             if contains(domain, x):
-                found.append(replace(draw(space, turn % 8, care.bits, {name: x}), generic=False))
+                point = draw(space, turn % MODERATE_POINTS, care.bits, {name: x})
+                is_far = domain.kind != "integer" and abs(place) > 2 * farthest > 200
+                found.append(replace(point, generic=False, far=name if is_far else ""))
     return tuple(found)
 
 

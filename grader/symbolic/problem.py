@@ -13,10 +13,11 @@ from grader.symbolic import probes
 from grader.symbolic.agreement import Link, sides_at, truth
 from grader.symbolic.evaluate import Point
 from grader.symbolic.forms import Form
+from grader.symbolic.intervals import PRECISION
 from grader.symbolic.limits import Meter, Unreadable
-from grader.symbolic.lines import clauses
 from grader.symbolic.outline import balance, outline
 from grader.symbolic.parser import parse
+from grader.symbolic.prose import clauses
 from grader.symbolic.sampling import Space, contains
 from grader.symbolic.solving import solve
 from grader.symbolic.spec import JUDGING_KEYS, Domain, Spec, goal, listed, public_part, table
@@ -27,6 +28,8 @@ from grader.symbolic.vocabulary import Entry, Vocabulary
 SCALAR_POINTS = 14
 _ARRAY_POINTS = 3
 _SOLVED_POINTS = 4
+_MOST_SOLVED_BITS = 2 * PRECISION
+_SOLVED_MARKS = ("hat", "star", "opt", "new")
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,8 @@ class Trial:
     """The premise is false here, so a link that holds here too says nothing of the unknown."""
     boundary: tuple[Point, ...] = ()
     """Here the sides of an inequality are equal."""
+    is_coarse: bool = False
+    """The points are less precise than the constants call for: they can refute, but not confirm."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +85,8 @@ def _trial(problem: Problem, care: probes.Scrutiny) -> Trial:
     if not problem.premises:
         count = SCALAR_POINTS if space.is_scalar else _ARRAY_POINTS * (3 if problem.bound else 1)
         return Trial(probes.points(space, care, count))
+    if care.bits > _MOST_SOLVED_BITS:
+        return replace(_trial(problem, replace(care, bits=_MOST_SOLVED_BITS)), is_coarse=True)
     # Solving is dear, so it is not repeated for each set of constants.
     care = replace(care, landmarks=None if care.landmarks is None else frozenset())
     drawn = probes.points(space, care, _SOLVED_POINTS if space.is_scalar else _ARRAY_POINTS)
@@ -207,7 +214,8 @@ def _declarations(spec: Spec) -> tuple[Space, Vocabulary]:
             entry = heading.entry("named", parse(formula, everything), everything)
         given[heading.name] = entry.node.args[0]
     space = Space(domains, given, table(spec, "parents"))
-    return space, replace(vocabulary, aliases=table(spec, "spellings"))
+    solved = {f"{name}_{mark}": name for name in listed(spec, "unknowns") for mark in _SOLVED_MARKS}
+    return space, replace(vocabulary, aliases=solved | table(spec, "spellings"))
 
 
 def _heading(text: str, vocabulary: Vocabulary) -> Heading:

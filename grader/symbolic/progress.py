@@ -1,12 +1,13 @@
 """How far a derivation got: whether it holds a real step, and whether it reaches the result."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 from grader.symbolic.agreement import Link
 from grader.symbolic.chain import Chain, Walk
 from grader.symbolic.limits import Unreadable
 from grader.symbolic.problem import Problem
-from grader.symbolic.tree import ZERO, Node
+from grader.symbolic.tree import ONE, ZERO, Node
 
 _FLIPPED = {"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -60,13 +61,34 @@ def _works_out(walk: Walk, chain: Chain, parts: tuple[Node, ...]) -> bool:
     )
 
 
+def _ties_in(problem: Problem, chain: Chain) -> bool:
+    """Whether an aside is an equation for the start, as implicit differentiation gives."""
+    start = problem.outline(problem.starts[0])
+
+    def without_start(node: Node) -> Node:
+        return ONE if problem.outline(node) == start else node.map(without_start)
+
+    rests = [without_start(term) for term in chain.terms]
+    return (
+        rests != chain.terms
+        and any(_differs(problem, term, (chain.terms[0],)) for term in chain.terms)
+        and not all(_is_in_form(problem, rest) for rest in rests)
+    )
+
+
+def _equalities(chain: Chain) -> Chain:
+    """The chain up to its first estimate, after which the terms are no longer the start."""
+    links = list(takewhile(lambda link: link.relation == "=", chain.links))
+    return Chain(chain.terms[: len(links) + 1], links)
+
+
 def _of_rewriting(walk: Walk) -> Progress:
     problem = walk.problem
     events = ""  # p for the premise, s for a step, r for the result
     ends_right = False
-    for chain in walk.chains:
+    for chain in map(_equalities, walk.chains):
         if not walk.fault and chain.terms and not walk.is_on_track(chain.terms[0]):
-            events += "s" * _works_out(walk, chain, problem.lemmas)
+            events += "s" * (_works_out(walk, chain, problem.lemmas) or _ties_in(problem, chain))
             is_aside = len(chain.terms) > 1
             ends_right &= is_aside or not problem.form.fits(chain.terms[0])
             continue
@@ -101,7 +123,7 @@ def _of_bounding(walk: Walk, bound: Link) -> Progress:
             is_complete |= has_estimate and any(walk.equal(end, bound.right) for end in ends)
             known = (*problem.starts, bound.right)
             has_step |= not ends and any(_differs(problem, term, known) for term in chain.terms)
-    return Progress(has_step or has_estimate, is_complete, is_complete)
+    return Progress(has_step or has_estimate, is_complete, ends_right=False)
 
 
 def _argues(problem: Problem, link: Link, bound: Link) -> bool:
@@ -140,7 +162,7 @@ def _of_solving(walk: Walk) -> Progress:
         for wanted in problem.wanted:
             for claim in claims(problem, chain, wanted):
                 right[wanted] = _is_result(walk, claim)
-                complete |= {wanted} if right[wanted] and has_step else set()
+                complete |= {wanted} if right[wanted] and has_step and chain.links else set()
     wanted_all = set(problem.wanted)
     ends_right = all(right.get(wanted) for wanted in wanted_all)
     return Progress(has_step, complete == wanted_all, ends_right)
@@ -185,6 +207,4 @@ def claims(problem: Problem, chain: Chain, wanted: Node) -> list[Link]:
 
 
 def _is_result(walk: Walk, claim: Link) -> bool:
-    if not walk.problem.is_inequality:
-        return walk.holds(claim)
-    return walk.holds(claim) and walk.is_tight(claim)
+    return walk.holds(claim) and not (walk.problem.is_inequality and walk.wrongly_allowed(claim))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from grader.symbolic.intervals import Interval
+from grader.symbolic.intervals import Interval, Unclear
 
 Scalar = Any
 """An `Interval` or a `Dual`."""
@@ -83,6 +83,8 @@ def apply(function: str, x: Scalar) -> Scalar:
         return _COMPOSED[function](x)
     if type(x) is not Dual:
         return x.apply(function)
+    if function not in _SLOPES:
+        raise Unclear(f"`{function}` has no derivative here")
     value = apply(function, x.value)
     return Dual(x.level, value, _SLOPES[function](x.value, value) * x.slope)
 

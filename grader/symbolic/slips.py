@@ -94,14 +94,14 @@ def _factor(link: Link, points: tuple[Point, ...], meter: Meter) -> Slip | None:
 def _candidates(link: Link, point: Point, variable: Node | None) -> Iterator[tuple[Slip, Link]]:
     left, relation, right = link.left, link.relation, link.right
     has_arrays = any(is_array(point.values.get(name)) for name in left.free | right.free)
+    for slip, repaired in islice(_repairs(right, has_arrays), _MOST_REPAIRS):
+        yield slip, Link(left, relation, repaired)
     if variable is not None and "derivative" in left.ops:
         inner = (part for part in dict.fromkeys(left.walk()) if _is_inner(part, variable))
         for part in islice(inner, 12):
             slope = Node("derivative", part, variable)
             advice = f"The chain rule also needs the derivative of `{show(part)}`."
             yield Slip("chain_rule", advice), Link(left, relation, Node("mul", right, slope))
-    for slip, repaired in islice(_repairs(right, has_arrays), _MOST_REPAIRS):
-        yield slip, Link(left, relation, repaired)
     for slip, repaired in islice(_repairs(left, has_arrays), _MOST_REPAIRS):
         yield slip, Link(repaired, relation, right)
 

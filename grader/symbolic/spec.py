@@ -122,7 +122,7 @@ def goal(spec: Spec) -> str:
     if form.get("uses") == []:
         text = "an expression in numbers alone"
     limits = [f"no {FEATURES.get(name, name)}" for name in form.get("without", [])]
-    for name, count in form.get("at_most", {}).items():
+    for name, count in sorted(form.get("at_most", {}).items()):
         times = {1: "once", 2: "twice"}.get(count, f"{count} times")
         feature = FEATURES.get(name)
         plural = "s" if count > 1 else ""

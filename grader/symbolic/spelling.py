@@ -41,16 +41,16 @@ _SAME = {
     "(": "【",
     ")": "】",
     ".": "。",
-    " ": "&$`∎□■✓\t\ufeff",
+    " ": "$`∎□■✓\t\ufeff",
 }
 _CHARACTERS = str.maketrans({old: new for new, olds in _SAME.items() for old in olds})
 
 _COMMAND_GROUPS = {
     "": "left right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr middle limits "
-    "displaystyle textstyle nonumber notag mathbf boldsymbol bm vec mathcal mathbb rm bf boxed",
+    "displaystyle textstyle nonumber notag mathbf boldsymbol bm vec mathcal mathbb rm bf",
     "  ": "quad qquad qed square blacksquare",
     "·": "cdot bullet",
-    "*": "times ast",
+    "*": "times ast star",
     "/": "div",
     "⊙": "odot circ",
     "|": "mid vert lvert rvert",
@@ -83,6 +83,7 @@ _COMMAND_GROUPS = {
 _COMMANDS = {name: new for new, names in _COMMAND_GROUPS.items() for name in names.split()}
 _COMMANDS |= GREEK | {f"var{name}": letter for name, letter in GREEK.items()}
 
+_BALANCED = r"(?:[^{}]|\{[^{}]*\})*"
 _FONTS = "math[a-z]+|boldsymbol|bm|vec|operatorname|text[a-z]*|mbox"
 _ACCENTS = {"hat": "hat", "widehat": "hat", "bar": "bar", "overline": "bar", "tilde": "tilde"}
 _MARKS = {"\u0302": "_hat", "\u0304": "_bar", "\u0305": "_bar", "\u0303": "_tilde", "\u20d7": ""}
@@ -93,12 +94,18 @@ def normalize(line: str) -> str:
         line = _from_unicode(line)
     if "\\" in line:
         line = _from_latex(line)
-    line = line.translate(_CHARACTERS)
+    line = re.sub(
+        r"&&|&(?=\s*(?:[-+=<>;]|$))|(?:^|(?<=[=;]))\s*&|&(?=\s*[A-Za-z\u200b]{3})",
+        " ",
+        line.translate(_CHARACTERS),
+    )
     line = re.sub(r"\b(?:np|numpy|sp|sym|sympy|math|scipy)\.(?:linalg\.|special\.)?", "", line)
     line = re.sub(r"\^\{\(([ijk])\)\}", r"_{\1}", line)
     line = re.sub(r"(sum|prod|[∑∏ΣΠ])_(\w ?= ?\d)(?=\^)", r"\1_{\2}", line)
     line = re.sub(r"\.T\b", "^{T}", line)
-    return re.sub(f"{JOINT}+(?=[_'])|(?<=_){JOINT}+", "", line)
+    line = re.sub(r"lambda_(?![\w{(])", "lambda", line)
+    line = re.sub(r"\^\*(?!\*)|\^\{\*\}|(?<=\w)\*(?= =)", f"_star{JOINT}", line)
+    return re.sub(f"{JOINT}+(?=[_'}}])|(?<=[_{{]){JOINT}+", "", line)
 
 
 def _from_unicode(line: str) -> str:
@@ -115,15 +122,29 @@ def _from_unicode(line: str) -> str:
             plain = "⌹{" + plain.replace("⁄", "}{") + "}"
         parts.append(character if character == "≠" else _MARKS.get(plain, plain))
     line = "".join(parts) + ("}" if script else "")
-    return line.translate(str.maketrans(_MARKS))
+    return re.sub("[\u0300-\u036f]", "", line.translate(str.maketrans(_MARKS)))
+
+
+def _unboxed(line: str) -> str:
+    before, _, rest = line.partition("\\boxed{")
+    depth = 0
+    for at, character in enumerate(rest):
+        depth += (character == "{") - (character == "}")
+        if depth < 0:
+            inside = rest[:at] if re.search(r"[=<>]|\\[lg]e", rest[:at]) else f"({rest[:at]})"
+            return before + inside + _unboxed(rest[at + 1 :])
+    return line
 
 
 def _from_latex(line: str) -> str:
+    line = re.sub(r"\^\\(?:star|ast)\b|\^\{\\(?:star|ast)\}", "^*", _unboxed(line))
     line = re.sub(r"\\begin\{([pbv]?)matrix\}(.*?)\\end\{[pbv]?matrix\}", _matrix, line)
     line = re.sub(r"\\(?:begin|end|tag|label)\*?\{[^{}]*\}|\\(?:left|right)\.", " ", line)
     line = line.replace("\\\\", " ; ").replace("\\|", "||").replace("\\{", "(").replace("\\}", ")")
     line = re.sub(r"\\[,;: ()\[\]]", " ", line.replace("\\!", ""))
     line = re.sub(rf"\\(?:{_FONTS})\s*\{{([^{{}}]*)\}}", rf"{JOINT}\1{JOINT}", line)
+    line = re.sub(rf"\{{({_BALANCED})\\over\b({_BALANCED})\}}", r"⌹{\1}{\2}", line)
+    line = re.sub(r"\\binom\{([^{}]*)\}\{([^{}]*)\}", r"\\binomial(\1, \2)", line)
     line = re.sub(r"\\([A-Za-z]+)", _command, line)
     accented = rf"\\({'|'.join(_ACCENTS)})\s*(?:\{{([^{{}}]*)\}}|{JOINT}?(\w))"
     return re.sub(accented, lambda m: f"{JOINT}{m[2] or m[3]}_{_ACCENTS[m[1]]}{JOINT}", line)

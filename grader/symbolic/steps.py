@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from grader.symbolic.cursor import Choices, readings
 from grader.symbolic.limits import Unreadable
-from grader.symbolic.lines import Clause
 from grader.symbolic.parser import Parser
 from grader.symbolic.printing import show
+from grader.symbolic.prose import Clause
 from grader.symbolic.tokens import Token
 from grader.symbolic.tree import Node
 from grader.symbolic.vocabulary import Entry, Vocabulary
@@ -85,7 +85,7 @@ def _heading(side: tuple[Token, ...], vocabulary: Vocabulary) -> Heading | None:
         suffix = rest.pop(0).text
         if suffix in vocabulary.having("index"):
             index = suffix
-        elif name not in vocabulary.having("array") and suffix.isalnum():
+        elif suffix.isalnum() and not _is_entry(name, suffix, vocabulary):
             name += "_" + suffix
     if name in vocabulary.entries:
         return None
@@ -100,12 +100,18 @@ def _heading(side: tuple[Token, ...], vocabulary: Vocabulary) -> Heading | None:
     return Heading(name, parameters, index)
 
 
+def _is_entry(name: str, suffix: str, vocabulary: Vocabulary) -> bool:
+    """`x_1` and `A_ij` are entries, while `x_0` and `x_p` are free to be defined."""
+    indices = vocabulary.having("index") | set("123456789")
+    return name in vocabulary.having("array") and set(suffix) <= indices
+
+
 def _is_label(side: tuple[Token, ...]) -> bool:
     """A derivative or gradient of something that was never defined."""
     texts = [token.text for token in side]
     has_arithmetic = any(text in ("+", "-", "*") for text in texts) or side[0].kind == "number"
     is_derivative = (
-        bool({"'", "d", "∂", "∇"} & set(texts)) or "/" in texts and side[0].kind == "word"
+        bool({"'", "d", "∂", "∇", "grad"} & set(texts)) or "/" in texts and side[0].kind == "word"
     )
     is_balanced = texts.count("(") == texts.count(")") and texts.count("{") == texts.count("}")
     return len(side) <= _LONGEST_LABEL and is_derivative and is_balanced and not has_arithmetic

@@ -14,6 +14,7 @@ _NUMBER = re.compile(r"(?:[0-9]+\.[0-9]*|\.[0-9]+|[0-9]+)(?:[eE][-+]?[0-9]+(?![0
 _SIGN = re.compile(r"<=>|==>|-->|\*\*|<=|>=|=>|->|!=|==|:=|.", re.DOTALL)
 _SIGNS = {"<=>": "=>", "==>": "=>", "-->": "->", "==": "=", ":=": "=", "Σ": "∑", "Π": "∏"}
 _LETTERS = re.compile(r"[A-Za-zΑ-ω]+")
+_SUFFIX = re.compile("hat|bar|tilde|star|old|new|opt")
 _FOREIGN = re.compile(r"[^\W\d_A-Za-zΑ-ω]+")
 # Words that could also be read as a product of symbols, or as a function.
 _ENGLISH = re.compile(
@@ -138,7 +139,8 @@ def _subscript(text: str, at: int, vocabulary: Vocabulary) -> tuple[list[Token],
     indices = re.escape("ijkl" + "".join(sorted(vocabulary.having("index"))))
     word = _LETTERS.match(text, at)
     end = at + 1
-    if word and word[0] in vocabulary.spellings and text[word.end() : word.end() + 1] != "_":
+    is_name = word and (word[0] in vocabulary.spellings or _SUFFIX.fullmatch(word[0]))
+    if word and is_name and text[word.end() : word.end() + 1] != "_":
         end = word.end()
     elif run := re.compile(rf"[0-9]+|[{indices}]+(?!_)").match(text, at):
         end = run.end()

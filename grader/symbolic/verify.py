@@ -36,6 +36,10 @@ def faults_of(spec: Spec, reference: object) -> list[str]:
             faults = faults or list(_truth(spec, problem, reference))
     except (InputError, Unreadable, NoValue) as error:
         faults.append(f"The declaration is not usable: {error}.")
+    except (TypeError, ValueError, AttributeError, LookupError) as error:
+        faults.append(
+            f"The declaration is not usable: a key holds the wrong kind of value ({error})."
+        )
     except OutOfWork:
         faults.append("The declaration takes too much work to check: simplify it.")
     return faults

@@ -13,7 +13,8 @@ _TRIGONOMETRIC = _CIRCULAR + [name + "h" for name in _CIRCULAR]
 INVERSES = {name: "a" + name for name in _TRIGONOMETRIC}
 _PLAIN = (
     "exp log sqrt cbrt abs max min sign floor ceiling sigmoid logit softplus relu log1p expm1 "
-    "log2 log10 trace det inv norm dot outer transpose diag pow square rational matrix diff"
+    "log2 log10 trace det inv norm dot outer transpose diag pow square rational matrix diff eye "
+    "heaviside clip factorial binomial"
 )
 FUNCTIONS = {name: name for name in [*_PLAIN.split(), *INVERSES, *INVERSES.values()]}
 FUNCTIONS |= {prefix + name: "a" + name for name in INVERSES for prefix in ("arc", "ar")}
@@ -29,6 +30,9 @@ _BUILT_IN |= {"var": "Var", "Pr": "P", "Derivative": "diff", "ReLU": "relu"}
 _BUILT_IN |= GREEK | SHORT_GREEK | {letter: letter for letter in GREEK.values()}
 for _spelling, _meaning in (FUNCTIONS | OPERATORS).items():
     _BUILT_IN |= {_spelling: _meaning, _spelling.capitalize(): _meaning}
+_BUILT_IN |= {
+    name.upper(): FUNCTIONS[name] for name in ("exp", "ln", "log", "sqrt", "abs", "max", "min")
+}
 
 
 @dataclass(frozen=True)

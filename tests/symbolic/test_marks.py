@@ -1,0 +1,260 @@
+"""The marks, the first broken line and the named slips, on the course's own derivations."""
+
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from grader.symbolic import describe, judge_derivation, public_part
+
+START = "d/dz 1/(1 + e^-z)"
+STEP = "e^-z/(1 + e^-z)^2"
+PREMISE = "-(1 - eps) e^-alpha + eps e^alpha = 0"
+MIDDLE = "e^(2 alpha) = (1 - eps)/eps"
+RESULT = "alpha = 1/2 ln((1 - eps)/eps)"
+
+PADDING = ["{} + 0", "1 * ({})", "({})^1", "-(-({}))", "{} + z - z", "({}) e^z/e^z", "{} + 0 z"]
+PADDING += [
+    "{} + ln(1)",
+    "({}) (sin(z)^2 + cos(z)^2)",
+    "2 ({})/2",
+    "({}) e^0",
+    "0.5 ({0}) + 0.5 ({0})",
+]
+PADDING += [
+    "{} + 1 - 1",
+    "({})/1",
+    "{} + (z + 1) - (z + 1)",
+    "({}) z^0",
+    "ln(e^({}))",
+    "{} + d/dz 1",
+]
+PADDING += ["({}) (1 + e^-z)/(1 + e^-z)", "{} + e^z - exp(z)", "({} + z) - z"]
+
+SIGMOID = [
+    (1, f"{START}\n= {STEP}\n= s - s^2"),
+    (1, f"{START} = {STEP} = s (1 - s)"),
+    (1, f"{START}\n{STEP}\n(1 - s) s"),
+    (1, f"= {STEP}\n= s (1 - s)"),
+    (1, f"{START} =\n{STEP} =\ns (1 - s)"),
+    (1, f"{START}\r\n\r\n= {STEP}  # chain rule\r\n= s (1 - s)  % done\r\n"),
+    (1, f"{START}\n= {STEP}\n= s (1 - s)\nCheck: at z = 0 this is 1/4."),
+    (0.5, "s (1 - s)"),
+    (0.5, f"{START}\n= s (1 - s)"),
+    (0.5, f"{START}\n= s - s^2\n= s (1 - s)"),
+    (0.5, f"{START}\n= d/dz s\n= ds/dz\n= d/dz (1 + exp(-z))^-1\n= s (1 - s)"),
+    (0.5, f"{START}\n= s (1 - s)\n= {START}\n= s (1 - s)"),
+    (0.5, f"{START}\n= s (1 - s)\n= {STEP}"),
+    (0.5, "1 + 1 = 2\nz = z\ns' = s (1 - s)"),
+    (0.5, "2 s' = 2 s (1 - s)\ns' = s (1 - s)"),
+    (0.5, "u = s (1 - s)\ns' = u"),
+    (0.5, f"{START}\n= -{STEP}\n= s (1 - s)"),
+    (0.5, f"{START}\n= what?\n= s (1 - s)"),
+    (0.5, f"{START}\n= {STEP} + oops\n= s (1 - s)"),
+    (0.5, f"{START}\n= 2 foo(z)\n= {STEP}\n= s (1 - s)"),
+    (0.5, f"f'(z) = -{STEP}\nf'(z) = {STEP}\n= s (1 - s)"),
+    (0.5, f"1/(1 + e^-z)\n= {STEP}\n= s (1 - s)"),
+    (0.5, f"{START}\n-{STEP}\n= -s (1 - s)\ns (1 - s)"),
+    (0.25, f"{START}\n= {STEP}"),
+    (0.25, STEP),
+    (0, START),
+    (0, f"{START}\n= {START}"),
+    (0, f"{START}\n= {START} + 0"),
+    (0, "s"),
+    (0, "0 = 0"),
+    (0, "I do not know."),
+    (0, f"{START}\n= {STEP}\n= s (1 + s)"),
+    (0, f"{START}\n= {STEP}\ngrad = s (1 + s)"),
+    (0, f"{START}\n= {STEP}\nanswer = s (1 + s)"),
+    (0, "s (1 - s)\ns^2\ns (1 + s)"),
+    (0, "a = s (1 - s)\nb = s^2"),
+    (0, f"s = {STEP}\ns = s (1 - s) + 1"),
+    (0, "__import__('os').system('true')"),
+]
+SIGMOID += [(0.5, f"{START}\n= {pad.format(START)}\n= s (1 - s)") for pad in PADDING]
+SIGMOID += [(0.5, f"{START}\n= {pad.format('s (1 - s)')}\n= s (1 - s)") for pad in PADDING]
+
+ADABOOST = [
+    (1, f"{PREMISE}\n{MIDDLE}\n{RESULT}"),
+    (1, f"{MIDDLE}\n{RESULT}"),
+    (1, f"{PREMISE}\n2 alpha = ln(1/eps - 1)\nln(sqrt(1/eps - 1)) = alpha"),
+    (1, f"{PREMISE}\neps^2 e^(4 alpha) = (1 - eps)^2\n{RESULT}"),
+    (1, "e^(2 α_t) = (1 - ε_t)/ε_t\nα_t = ½ ln((1 - ε_t)/ε_t)"),
+    (1, f"{PREMISE}\neps e^alpha = (1 - eps) e^-alpha\nalpha^* = 1/2 ln(1/eps - 1)"),
+    (0.5, RESULT),
+    (0.5, "1/2 ln((1 - eps)/eps)"),
+    (0.5, f"{PREMISE}\n{RESULT}"),
+    (0.5, f"dL/dalpha = {PREMISE}\n{RESULT}"),
+    (0.5, f"{PREMISE}\n{PREMISE} + 0\n{RESULT}"),
+    (0.5, f"{PREMISE}\n0 = eps e^alpha - (1 - eps) e^-alpha\n{RESULT}"),
+    (0.5, f"{PREMISE}\n1 {PREMISE} + 1\n{RESULT}"),
+    (0.5, f"{PREMISE}\n2 (-(1 - eps) e^-alpha + eps e^alpha) = 0\n{RESULT}"),
+    (0.5, f"{PREMISE}\nalpha + 0 = 1/2 ln((1 - eps)/eps)\n{RESULT}"),
+    (0.5, f"{PREMISE}\n1 + {RESULT} + 1\n{RESULT}"),
+    (0.5, f"{PREMISE}\n{RESULT} + alpha - alpha\n{RESULT}"),
+    (0.5, f"{PREMISE}\nalpha = alpha\neps + eps = 2 eps\n{RESULT}"),
+    (0.5, f"{PREMISE}\n0 = 0\n{RESULT}"),
+    (0.5, f"{PREMISE}\n0 (eps e^alpha) = 0\n{MIDDLE}\n{RESULT}"),
+    (0.5, f"{PREMISE}\ne^alpha = (1 - eps)/eps\n{RESULT}"),
+    (0.5, f"{RESULT}\nalpha = ln(sqrt((1 - eps)/eps))"),
+    (0.25, f"{PREMISE}\n{MIDDLE}"),
+    (0.25, f"{PREMISE}\n2 alpha = ln((1 - eps)/eps)"),
+    (0.25, f"{PREMISE}\nalpha = ln((1 - eps)/eps) - alpha"),
+    (0, PREMISE),
+    (0, "0 = 0"),
+    (0, "alpha = alpha"),
+    (0, f"{PREMISE}\n{MIDDLE}\nalpha = 1/2 ln(eps/(1 - eps))"),
+    (0, f"{PREMISE}\n{MIDDLE}\nalpha = max(0, 1/2 ln((1 - eps)/eps))"),
+    (0, f"{PREMISE}\n{MIDDLE}\nalpha = min(9, 1/2 ln((1 - eps)/eps))"),
+    (0, f"{PREMISE}\n{MIDDLE}\n{RESULT} + 1e-45"),
+    (0, f"{PREMISE}\n{MIDDLE}\nalpha = 1/2 ln((1 - eps)/(eps + 1e-10))"),
+]
+
+PAC = "H e^(-eps m) <= delta\nln H - eps m <= ln delta\n"
+OTHERS = [
+    ("derive_pac_bound", 1, PAC + "m >= ln(H/delta)/eps"),
+    ("derive_pac_bound", 0.5, "m >= ln(H/delta)/eps"),
+    ("derive_pac_bound", 0.25, PAC),
+    ("derive_pac_bound", 0.25, PAC + "m = ln(H/delta)/eps"),
+    ("derive_pac_bound", 0, PAC + "m > ln(H/delta)/eps"),
+    ("derive_pac_bound", 0, PAC + "m >= ln(1/delta)/eps"),
+    ("derive_pac_bound", 0, PAC + "m >= 1.001 ln(H/delta)/eps"),
+    ("derive_pac_bound", 0, PAC + "m >= 0.999 ln(H/delta)/eps"),
+    ("derive_pac_bound", 0, "m >= 0"),
+    ("derive_rescaling", 0, "p n_neg > (1 - p) n_pos\np >= n_pos/(n_pos + n_neg)"),
+    ("derive_max_entropy", 0, "H <= log2(K)"),
+    ("derive_max_entropy", 0, "H - log2(K) <= 0\nH <= log2(K)"),
+    ("derive_max_entropy", 0, "H = sum_k p_k log2(1/p_k) <= log2(K)"),
+    ("derive_max_entropy", 0, "H <= K\nH <= log2(K)"),
+    ("derive_max_entropy", 0, "H <= log2(K) + 0 p_1 = log2(K)"),
+    ("derive_max_entropy", 0, "H <= log2(sum_k 1) = ln(K)"),
+    ("derive_svm_dual", 0.25, "sum_i alpha_i - 1/2 w^T w"),
+    ("derive_svd_gram", 0, "A^T A = V Sigma U^T U Sigma V^T = Sigma^2"),
+    ("derive_svd_orthogonal", 0, "v_i^T A^T A v_j = lambda_j v_i^T v_j = 0"),
+    ("derive_svd_orthogonal", 0, "v_i^T A^T A v_j = lambda_j v_i^T v_j = lambda_j"),
+    ("derive_ridge", 0, "X^T X w + lambda w = X^T y\nw = (X^T X + lambda)^-1 X^T y"),
+    ("derive_normal_equations", 0, "X w = y\nw = X^-1 y"),
+    ("derive_gaussian_mle", 0.25, "sum_i x_i = n mu\nmu = 1/n sum_i x_i"),
+    ("derive_bootstrap_limit", 0, "q = exp(lim_{t -> 0} ln(1 - t)/t) = 0.368"),
+    ("derive_v_structure", 0.5, "P(a, b) = sum_c P(a, b, c) = P(a) P(b)"),
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "credit", "text"),
+    [("derive_sigmoid_grad", *row) for row in SIGMOID]
+    + [("derive_adaboost_alpha", *row) for row in ADABOOST]
+    + OTHERS,
+)
+def test_credit(specs, name, credit, text):
+    verdict = judge_derivation(specs[name], text)
+    assert (verdict.credit, verdict.status) == (credit, "passed" if credit == 1 else "failed"), (
+        verdict
+    )
+
+
+def test_habits_of_writing(specs):
+    """Prose, labels, numbering and remarks around the same two chains. Model-labelled."""
+    path = Path(__file__).parents[1] / "data" / "derivation_habits.jsonl"
+    for row in map(json.loads, path.read_text("utf-8").splitlines()):
+        assert judge_derivation(specs[row["id"]], row["text"]).credit == row["credit"], row
+
+
+@pytest.mark.parametrize("text", ["", "\n  \n", "# later\n% later"])
+def test_nothing_written_is_todo(specs, text):
+    assert judge_derivation(specs["derive_sigmoid_grad"], text).status == "todo"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "mistake"),
+    [
+        ("derive_sigmoid_grad", f"{START}\n= -{STEP}", "sign"),
+        ("derive_sigmoid_grad", f"{STEP}\n= s (1 + s)", "sign"),
+        ("derive_sigmoid_grad", f"{START}\n= 2 {STEP}", "constant_factor"),
+        ("derive_sigmoid_grad", f"{START}\n= -1/(1 + e^-z)^2", "chain_rule"),
+        ("derive_adaboost_alpha", f"{MIDDLE}\nalpha = 1/2 log2((1 - eps)/eps)", "log_base"),
+        ("derive_adaboost_alpha", f"{MIDDLE}\nalpha = 0.499 ln((1 - eps)/eps)", "rounded"),
+        ("derive_adaboost_alpha", f"{MIDDLE}\n0 = 0", "lost_unknown"),
+        ("derive_hessian", "∇^2 f\n= 1/2 (A + A)", "transposed"),
+        ("derive_linear_collapse", "W x + c\n= W_3 W_1 W_2 x + c", "product_order"),
+        ("derive_normal_equations", "X^T X w = X^T y\nw = (X^T X)^-1 X y", "shape"),
+        ("derive_pac_bound", "e^(-eps m) <= delta/H\nm <= ln(H/delta)/eps", "inequality_direction"),
+        ("derive_rescaling", "p n_neg > (1 - p) n_pos\np > n_pos/n_neg", None),
+    ],
+)
+def test_slip_is_named_at_its_line(specs, name, text, mistake):
+    verdict = judge_derivation(specs[name], "\n" + text + "\n")
+    assert verdict.mistake == mistake
+    assert verdict.message.startswith("Line 2,")
+
+
+def test_a_break_comes_with_numbers_and_the_reading(specs):
+    message = judge_derivation(specs["derive_sigmoid_grad"], f"{START}\n= e^-z/1 + e^-z").message
+    assert "at z = 0.79, the line above is 0.214719 and this line is 0.90769" in message
+    assert "read as `= e^(-z)/1 + e^(-z)`" in message
+
+
+def test_two_readings_are_both_named(specs):
+    spec = specs["derive_adaboost_alpha"]
+    for right, status in [("(1 - eps)/eps", "passed"), ("eps", "failed")]:
+        verdict = judge_derivation(spec, f"e^2alpha = {right}\n{RESULT}")
+        assert verdict.status == status
+        assert "e^(2 * alpha)" in verdict.message
+        assert "e^2 * alpha" in verdict.message
+
+
+def test_an_undecided_line_waits_for_review(specs):
+    vague = f"{STEP} + O(1 + z^2)"
+    verdict = judge_derivation(specs["derive_sigmoid_grad"], f"{START}\n= {vague}\n= s (1 - s)")
+    assert (verdict.status, verdict.credit) == ("review", 0)
+
+
+def test_a_proof_adds_words_and_no_marks(specs):
+    spec = specs["derive_adaboost_alpha"]
+    proved = judge_derivation(spec, spec["solution"], prove=True)
+    assert (proved.credit, proved.message) == (1, "sympy proved every step.")
+    assert judge_derivation(spec, RESULT, prove=True) == judge_derivation(spec, RESULT)
+
+
+def test_sympy_proves_every_step_of_the_scalar_solutions(specs):
+    said = [judge_derivation(spec, spec["solution"], prove=True).message for spec in specs.values()]
+    assert {message for message in said if "sympy" in message} == {"sympy proved every step."}
+
+
+def test_a_release_holds_no_answer_and_gives_the_same_verdicts(specs):
+    for spec in specs.values():
+        public = json.loads(json.dumps(public_part(spec), sort_keys=True))
+        assert not public.keys() & {"solution", "broken", "reference"}
+        assert describe(public) == describe(spec)
+        for text in (spec["solution"], spec["broken"]):
+            assert judge_derivation(public, text) == judge_derivation(spec, text)
+
+
+def test_threads_agree(specs):
+    texts = [f"{START}\n= {n} {STEP}/{n}\n= s (1 - s)" for n in range(2, 10)]
+    with ThreadPoolExecutor(4) as pool:
+        verdicts = pool.map(
+            lambda text: judge_derivation(specs["derive_sigmoid_grad"], text), texts
+        )
+    assert {verdict.status for verdict in verdicts} == {"passed"}
+
+
+def test_another_process_gives_the_same_words_without_sympy(specs):
+    spec = specs["derive_adaboost_alpha"]
+    script = (
+        "import json, sys, grader.symbolic as s; spec = json.load(sys.stdin); s.describe(spec)\n"
+        "assert 'numpy' not in sys.modules\n"
+        "print(s.judge_derivation(spec, spec['broken']).message)\n"
+        "assert 'sympy' not in sys.modules"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script],
+        input=json.dumps(spec),
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert done.stdout.strip() == judge_derivation(spec, spec["broken"]).message
