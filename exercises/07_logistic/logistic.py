@@ -1,4 +1,4 @@
-# mlkata:97a50279c1b3
+# mlkata:ac80d7a48bb2
 """Logistic regression: from a score to a probability, and what to do about missing values.
 
 X holds one sample a row, shape (n, d). No function here adds a bias to the weights: for a model
@@ -273,6 +273,7 @@ derive_logistic_gradient = r"""
 #   d: a count
 #   i: an index from 1 to m
 #   j: an index from 1 to d
+#   k: an index from 1 to d
 #   x: x_i is sample i, as a column, and X has the samples as rows (m by d, each entry real)
 #   y: a column of m, each 0 or 1
 #   w: a column of d, each real

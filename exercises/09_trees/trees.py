@@ -1,4 +1,4 @@
-# mlkata:f496f55bb2e6
+# mlkata:c9264169972a
 """Decision trees: measures of impurity, and the trees that are grown with them.
 
 A tree is a nested dict. Every node has "counts": for each class, the number (or the total
@@ -333,7 +333,7 @@ derive_max_entropy = r"""
 # Facts:
 #   sum_k p_k = 1
 # Start from: sum_k sum_{j != k} p_k p_j
-# End with: an expression in p alone, with at most 1 sum and p at most once.
+# End with: an expression in p alone, with p at most once and at most 1 sum.
 derive_gini = r"""
 
 """

@@ -113,9 +113,8 @@ class Walk:
         try:
             steps = read_step(clause, self.vocabulary)
         except Unreadable as error:
-            if clause.standing == "step" or (
-                clause.standing == "claim" and not isinstance(error, UnknownName)
-            ):
+            quotes_rule = clause.standing == "claim" and isinstance(error, UnknownName)
+            if clause.standing != "mention" and not quotes_rule:
                 self._blame(line, Break(f"cannot be read: {error}."))
                 self.chains.append(Chain([]))
             elif quotes_rule:

@@ -48,7 +48,7 @@ def clauses(line: str, vocabulary: Vocabulary) -> tuple[Clause, ...]:
         follows_step = any(clause.standing != "mention" for clause in found)
         if words and follows_step and words[0] not in _CONNECTIVES:
             break  # The rest is a comment on the step.
-        is_conditional |= bool(_CONDITIONS & set(words)) and ":" not in words
+        is_conditional |= bool(_CONDITIONS & set(" ".join(words).rpartition(":")[2].split()))
         if piece:
             sides, relations = _sides(piece)
             standing = _standing(words, sides, opens_line=not found) if has_prose else "step"

@@ -1,4 +1,4 @@
-# mlkata:1b8534000b1a
+# mlkata:24664db541de
 """Logistic regression: from a score to a probability, and what to do about missing values.
 
 X holds one sample a row, shape (n, d). No function here adds a bias to the weights: for a model
@@ -336,6 +336,7 @@ derive_logistic_gradient = r"""
 #   d: a count
 #   i: an index from 1 to m
 #   j: an index from 1 to d
+#   k: an index from 1 to d
 #   x: x_i is sample i, as a column, and X has the samples as rows (m by d, each entry real)
 #   y: a column of m, each 0 or 1
 #   w: a column of d, each real

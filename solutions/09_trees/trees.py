@@ -1,4 +1,4 @@
-# mlkata:a70dd7f77485
+# mlkata:ff8fb27ce580
 """Decision trees: measures of impurity, and the trees that are grown with them.
 
 A tree is a nested dict. Every node has "counts": for each class, the number (or the total
@@ -499,7 +499,7 @@ H = sum_k p_k log2(1/p_k)
 # Facts:
 #   sum_k p_k = 1
 # Start from: sum_k sum_{j != k} p_k p_j
-# End with: an expression in p alone, with at most 1 sum and p at most once.
+# End with: an expression in p alone, with p at most once and at most 1 sum.
 derive_gini = r"""
 sum_k sum_{j != k} p_k p_j
 = sum_k p_k (1 - p_k)
