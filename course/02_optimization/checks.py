@@ -242,8 +242,9 @@ def test_genetic_minimize_mutates(student):
 
 
 def flipping_cases(rng):
-    for generations in 2, 3, 4:
-        yield rules.count_ones, np.ones((60, 2), dtype=int), generations, 0.0, 1.0, seed(rng)
+    # Larger than the mutation cases, so that a fault of mutation is shown on one of those.
+    for generations in 2, 3:
+        yield rules.count_ones, np.ones((310, 4), dtype=int), generations, 0.0, 1.0, seed(rng)
 
 
 def test_genetic_minimize_renews_each_generation(student):

@@ -191,9 +191,8 @@ def alternates_as_it_should(got, want, f, population, generations, *settings):
     is_generation(got, want, f, population, generations, *settings)
     require(
         f(got).min() == 0,
-        "The first generation bred holds a cheaper row than the start, and it was lost later. "
-        "Choose the elite anew in every generation.",
-        mistake="elite_lost",
+        "The first children should be rows of zeros, and one of them should last to the end. "
+        "Is the elite chosen anew in every generation?",
     )
     require(
         np.mean(got != generations % 2) > 0.5,
