@@ -27,7 +27,9 @@ def failed_verdict(attempt: Attempt, diagnosis: Diagnosis | None, reveal: bool) 
     trial = min(quotable, key=lambda item: len(item.arguments.data) if item.arguments else 0)
     full = _account(attempt, trial)
     is_quotable = trial.is_public or reveal
-    parts = [diagnosis.says if diagnosis else "", full if is_quotable else _gist(attempt, trial)]
+    account = full if is_quotable else _gist(attempt, trial)
+    # A rule may have said the very sentence of the known mistake.
+    parts = [diagnosis.says if diagnosis and diagnosis.says not in account else "", account]
     mistake = diagnosis.name if diagnosis else getattr(trial.failure, "mistake", None)
     return Verdict(
         _status(trial),
