@@ -32,14 +32,14 @@ def find_backlog(
     assignment: Assignment,
     *,
     unconfined: bool = False,
-    student: str | None = None,
+    up_to: int | None = None,
 ) -> Backlog:
     course = teaching_course(assignment.course)
     exercises = [course.exercise(name) for name in assignment.points]
     current = fingerprints(course, exercises, classroom.seed)
     shared: dict[tuple[str, ...], tuple[str, ...]] = {}
     items = []
-    for standing in standings(classroom.book, assignment, student):
+    for standing in standings(classroom.book, assignment, up_to=up_to):
         candidates = standing.attempts if assignment.attempt == "best" else [standing.attempt]
         for attempt in filter(None, candidates):
             if ids := _outdated(attempt, current):

@@ -149,14 +149,19 @@ class Standing:
 
 
 def standings(
-    book: Gradebook, assignment: Assignment, student: str | None = None
+    book: Gradebook, assignment: Assignment, student: str | None = None, up_to: int | None = None
 ) -> Iterator[Standing]:
-    """Of all who are on the roster, handed in work or were adjusted; or of the one named."""
+    """Of all who are on the roster, handed in work or were adjusted; or of the one named.
+
+    With `up_to`, as if no attempt had come after the one with that id.
+    """
     histories = defaultdict(list)
     for adjustment in book.adjustments(assignment.name):
         histories[adjustment.student].append(adjustment)
     for person, attempts in book.attempts_by_student(assignment.name, student):
         history = histories.get(person.id, [])
+        if up_to is not None:
+            attempts = [attempt for attempt in attempts if attempt.id <= up_to]
         if attempts or history or person.enrolled or student is not None:
             yield _standing(person, assignment, attempts, history)
 
