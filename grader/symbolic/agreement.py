@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from grader.symbolic.evaluate import Evaluator, Point
-from grader.symbolic.intervals import PRECISION, NoValue, Pole, TooLarge, Undefined
+from grader.symbolic.intervals import PRECISION, NearPole, NoValue, Pole, TooLarge, Undefined
 from grader.symbolic.limits import Meter, Unreadable
 from grader.symbolic.matrices import Value, each, entries, is_array, shape_of
 from grader.symbolic.tree import Node, symbol
@@ -88,7 +88,7 @@ def _examine(link: Link, points: tuple[Point, ...]) -> tuple[Finding, dict[Hasha
         sides = sides_at(link, point, meter)
         missing = [side for side in sides if isinstance(side, NoValue)]
         for side, found in zip(sides, gaps, strict=True):
-            found += [side] if isinstance(side, NoValue) else []
+            found += [side] if isinstance(side, Pole | NearPole | TooLarge) else []
         if not missing:
             is_true = truth(link.relation, *sides)
             if is_true is False or (point.far and _slopes_differ(link, point, meter)):
@@ -100,10 +100,7 @@ def _examine(link: Link, points: tuple[Point, ...]) -> tuple[Finding, dict[Hasha
             elif isinstance(missing[0], Pole):
                 poles.append(point)
     for found in gaps:
-        is_hopeless = len(found) == len(points) > 0 and not any(
-            isinstance(e, Undefined) for e in found
-        )
-        if is_hopeless and (isinstance(found[0], Pole | TooLarge) or "zero" in str(found[0])):
+        if len(found) == len(points) > 0:
             raise Unreadable(str(found[0]))
     # One pole is a gap that algebra passes over. Several are a region without a value.
     if outside or len(poles) > 2:

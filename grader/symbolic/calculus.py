@@ -1,11 +1,12 @@
-"""The grammar of derivatives, sums, limits, expectations and probabilities."""
+"""The grammar of derivatives, limits, expectations and probabilities."""
 
 from typing import TYPE_CHECKING
 
 from grader.symbolic.cursor import END
 from grader.symbolic.limits import Unreadable
+from grader.symbolic.series import series
 from grader.symbolic.tokens import OPENERS
-from grader.symbolic.tree import ABSENT, NAMES, TWO, Node, call, symbol
+from grader.symbolic.tree import NAMES, TWO, Node, symbol
 
 if TYPE_CHECKING:
     from grader.symbolic.parser import Parser
@@ -17,7 +18,7 @@ def operator(parser: "Parser") -> Node | None:
     if token.text in ("d", "∂", "⌹") and (node := _leibniz(parser)):
         return node
     if sign := parser.accept("∑", "∏"):
-        return _series(parser, "sum" if sign == "∑" else "prod")
+        return series(parser, "sum" if sign == "∑" else "prod")
     if parser.accept("∇", "∂"):
         return _gradient(parser)
     if parser.accept("lim"):
@@ -64,9 +65,11 @@ def _leibniz(parser: "Parser") -> Node | None:
     bracketed = parser.sees("(", "{", ahead=below)
     if not _is_d(parser, below + bracketed) or parser.peek(below + bracketed + 1).kind != "name":
         return None
+    is_symbol = parser.peek(2 * is_fraction).text in parser.vocabulary.entries
+    if is_symbol and not parser.vocabulary.having("array"):
+        return None  # Among scalars a declared d is a factor. Among arrays it is a size.
     parser.at += 3 if is_fraction else 1
-    if parser.accept("^"):
-        parser.primary()
+    is_second = bool(parser.accept("^") and parser.primary())
     function = None if parser.sees("/", "}") else parser.product()
     parser.expect("}" if is_fraction else "/")
     closer = OPENERS[parser.take().text] if bracketed else None
@@ -74,6 +77,8 @@ def _leibniz(parser: "Parser") -> Node | None:
     if closer:
         parser.expect(closer)
     node = function or _operand(parser)
+    if not is_second and variables[1:] == variables[:1]:  # df/dx^2 is by the square of x.
+        return Node("div", Node("derivative", node, variables[0]), Node("mul", TWO, variables[0]))
     for variable in variables:
         node = Node("derivative", node, variable)
     return node
@@ -140,78 +145,6 @@ def _gradient(parser: "Parser") -> Node:
     for _ in range(order):
         node = Node("derivative", node, variable)
     return node
-
-
-def _series(parser: "Parser", op: str) -> Node:
-    below = parser.subscript()
-    high = _upper_bound(parser) if parser.accept("^") else ABSENT
-    below = below or parser.subscript()
-    if below is None:
-        return _series_without_index(parser, op)
-    inner = parser.inside(below)
-    indices: list[str] = []
-    low = skip = ABSENT
-    while inner.peek().kind == "name":
-        indices.append(inner.take().text)
-        if inner.accept("="):
-            low = inner.term()
-        if inner.accept("!="):
-            skip = inner.primary()
-        inner.accept(",")
-    if inner.peek() is not END or not indices:
-        raise Unreadable("write the range of a sum as in `sum_i` or `sum_{i=1}^m`")
-    indices = list(dict.fromkeys(indices))
-    parser.bound += indices
-    node = parser.term()
-    while _next_term_uses(parser, indices) and not parser.choices.other_reading():
-        node = Node("add", node, parser.term())
-    del parser.bound[-len(indices) :]
-    for index in reversed(indices):
-        node = Node(op, node, low, high, skip, value=index)
-        skip = ABSENT
-    return node
-
-
-def _next_term_uses(parser: "Parser", indices: list[str]) -> bool:
-    """In `sum_i a_i - b_i`, the second term is most likely meant as part of the sum."""
-    if not parser.sees("+", "-"):
-        return False
-    end = 1
-    while parser.peek(end) is not END and not parser.sees("+", "-", *OPENERS.values(), ahead=end):
-        end = parser.past_group(end)
-    tokens = [parser.peek(at) for at in range(1, end)]
-    subscripts = "".join(token.text for token in tokens if token.kind == "subscript")
-    has_own_sum = any(token.text in ("∑", "∏") for token in tokens)
-    return not has_own_sum and any(index in subscripts for index in indices)
-
-
-def _upper_bound(parser: "Parser") -> Node:
-    """The term that follows must not be read as the bound's suffix or argument."""
-    if parser.peek().kind == "name" and parser.peek(1) is not END:
-        parser.tokens[parser.at + 1] = parser.peek(1)._replace(spaced=True)
-    return parser.primary()
-
-
-def _series_without_index(parser: "Parser", op: str) -> Node:
-    """`Σ x_i`, `np.sum(x)` and sympy's `Sum(x_i, (i, 1, m))`."""
-    if parser.sees("("):
-        end = parser.past_group()
-        for at in range(end):
-            opens_range = parser.sees(",", ahead=at) and parser.sees("(", ahead=at + 1)
-            if opens_range and parser.past_group(at + 1) == end - 1:
-                parser.bound.append(parser.peek(at + 2).text)
-                *terms, limits = parser.arguments()
-                index = parser.bound.pop()
-                if len(terms) != 1 or len(limits.args) != 3:
-                    raise Unreadable("write the range of a sum as in `Sum(x_i, (i, 1, m))`")
-                return Node(op, terms[0], *limits.args[1:], ABSENT, value=index)
-    body = parser.term()
-    indices = sorted(body.free & parser.vocabulary.having("index") - set(parser.bound))
-    if not indices and op == "sum" and parser.vocabulary.holds_arrays(body):
-        return call("total", body)
-    if len(indices) != 1:
-        raise Unreadable("say which index the sum runs over, as in `sum_i`")
-    return Node(op, body, ABSENT, ABSENT, ABSENT, value=indices[0])
 
 
 def _limit(parser: "Parser") -> Node:

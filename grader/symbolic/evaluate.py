@@ -290,20 +290,25 @@ class Evaluator:
         return matrices.array([x for row in rows for x in row], len(rows[0]))
 
     def _sum(self, node: Node, bound: Bound) -> Value:
-        body, low, high, skip = node.args
+        body, low, high, test = node.args
         first = 1 if low == ABSENT else self.whole(low, bound)
         last = self._range(node.value, body, bound) if high == ABSENT else self.whole(high, bound)
-        skipped = None if skip == ABSENT else self.whole(skip, bound)
         if last - first >= MAX_TERMS:
             raise Unclear(f"a sum in it has more than {MAX_TERMS} terms")
-        span = [at for at in range(first, last + 1) if at != skipped]
-        terms = [self.value(body, {**bound, node.value: at}) for at in span]
+        turns = [{**bound, node.value: at} for at in range(first, last + 1)]
+        terms = [
+            self.value(body, turn) for turn in turns if test == ABSENT or self.value(test, turn)
+        ]
         self.meter.spend(sum(len(entries(term)) for term in terms))
         if not terms:
             return self.number(node.op == "prod")
         return reduce(matrices.add, terms) if node.op == "sum" else matrices.multiply(terms)
 
     _prod = _sum
+
+    def _test(self, node: Node, bound: Bound) -> bool:
+        left, right = (self.scalar(arg, bound) for arg in node.args)
+        return (self.size_of(left - right) == -math.inf) == (node.value == "=")
 
     def _at(self, node: Node, bound: Bound) -> Value:
         return self.value(node.args[0], {**bound, node.value: self.value(node.args[1], bound)})

@@ -61,8 +61,13 @@ def _declared(symbols: tuple[tuple[str, str], ...]) -> tuple[Space, Vocabulary]:
 def _right_side(tokens: list[Token]) -> list[Token]:
     """Without a label, such as `alpha =` or `f'(x) =`, and without a full stop."""
     texts = [token.text for token in tokens]
-    if "=" in texts:
-        label = texts[: texts.index("=")]
+    equals = [
+        at
+        for at, text in enumerate(texts)
+        if text == "=" and texts[:at].count("(") <= texts[:at].count(")")
+    ]
+    if equals:
+        label = texts[: equals[0]]
         if {"+", "-", "*", "**", "<", ">"} & set(label) or (label and tokens[0].kind == "number"):
             raise Unreadable("it is an equation, and an expression was asked for")
         tokens = tokens[len(label) + 1 :]

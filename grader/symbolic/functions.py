@@ -18,6 +18,16 @@ _LOGS = ("log", "log2", "log10")
 def application(parser: "Parser", function: str) -> Node:
     """What follows a function's name."""
     base = parser.subscript()
+    digits = parser.peek()
+    if (
+        function == "log"
+        and not base
+        and digits.kind == "number"
+        and not digits.spaced
+        and parser.sees("(", ahead=1)
+        and parser.choices.other_reading()
+    ):
+        base = parser.take().text  # log3(x)
     if base is not None and function != "log":
         raise Unreadable(f"`{function}` takes no subscript")
     primed = parser.accept("'")
@@ -84,6 +94,8 @@ def _build(function: str, args: list[Node]) -> Node:
     first, count = args[0], len(args)
     if function in ("max", "min") and count > 1:
         return call(function, *args)
+    if function == "solve" and count == 2:
+        return Node("mul", Node("pow", first, _MINUS_ONE), args[1])
     if function == "clip" and count == 3:
         return call("min", call("max", first, args[1]), args[2])
     if function == "binomial" and count == 2:
@@ -99,7 +111,16 @@ def _build(function: str, args: list[Node]) -> Node:
         if function == "outer":
             return Node("mul", first, Node("transpose", args[1]))
         return call("log", *args) if function == "log" else Node(_BINARY[function], *args)
-    if count > 1 or function in (*_BINARY, "outer", "max", "min", "diff", "clip", "binomial"):
+    if count > 1 or function in (
+        *_BINARY,
+        "outer",
+        "max",
+        "min",
+        "diff",
+        "clip",
+        "binomial",
+        "solve",
+    ):
         raise Unreadable(f"`{function}` has the wrong number of arguments")
     match function:
         case "log2" | "log10":

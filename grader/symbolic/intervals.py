@@ -31,8 +31,12 @@ class Unclear(NoValue):
     """The precision does not suffice here."""
 
 
+class NearPole(Unclear):
+    """A pole, or too close to one to tell."""
+
+
 class TooLarge(Unclear):
-    pass
+    """A number that would take too long to work with."""
 
 
 class Interval:
@@ -139,7 +143,7 @@ class Interval:
 
     def _require_nonzero(self) -> None:
         if self.sign == 0:
-            raise (Pole if self.is_zero else Unclear)("it divides by zero")
+            raise (Pole if self.is_zero else NearPole)("it divides by zero")
 
     def power(self, exponent: "Interval") -> "Interval":
         whole = exponent.whole
@@ -170,7 +174,7 @@ class Interval:
             what = "log" if function == "log" else "root"
             raise Undefined(f"it takes the {what} of a negative number")
         if function == "log" and self.sign == 0:
-            raise (Pole if self.is_zero else Unclear)("it takes the log of zero")
+            raise (Pole if self.is_zero else NearPole)("it takes the log of zero")
         if function == "sqrt" and self.sign == 0:
             ends = (libmp.fzero, ends[1])
         if function == "sign":

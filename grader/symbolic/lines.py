@@ -8,6 +8,7 @@ from grader.symbolic.limits import MAX_LINE, MAX_LINES, MAX_TEXT, Unreadable
 _COMMENT = re.compile(
     r"""(?: \# | ←
     | (?:^|\s) (?:%|//) (?!\s*[\d(])   # but not Python's operators
+    | (?<=[\w)}]) \s* (?:≈|\\approx) \s* [\d.]+ %? \s* $   # the value of an exact result
     | \s <-+ \s
     | \s -- \s+ [A-Za-z]{2}
     | \s\s \| \s* [*/·:+]              # what is done to both sides

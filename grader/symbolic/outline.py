@@ -61,7 +61,9 @@ def outline(node: Node, arrays: frozenset[str], expand: bool = True, depth: int 
         case "sum" | "prod":
             index = f"#{depth}"
             body = outline(_renamed(args[0], node.value, index), arrays, expand, depth + 1)
-            return Node(node.op, body, ABSENT, ABSENT, args[3], value=index)
+            return Node(
+                node.op, body, ABSENT, ABSENT, _renamed(args[3], node.value, index), value=index
+            )
     return node.map(inner)
 
 
@@ -134,7 +136,7 @@ def _power(base: Node, exponent: Node, arrays: frozenset[str]) -> Node:
     if exponent.op == "number" and exponent.value.denominator == 1 and abs(exponent.value) < 20:
         if base.op == "number" and base.value and len(str(base.value)) < 20:
             return number(base.value**exponent.value)
-        if base.op == "pow":
+        if base.op == "pow" and (base.args[1].op == "number" or base.args[0] == E):
             return _power(base.args[0], _product([exponent, base.args[1]], arrays), arrays)
         if base.op == "mul" and not _is_array(base, arrays):
             return _product([_power(arg, exponent, arrays) for arg in base.args], arrays)

@@ -148,6 +148,9 @@ class Parser(Cursor):
                 node = Node("pow", node, self._exponent(node, caret))
                 if self.peek().kind == "subscript":  # x^2_i
                     node = Node("pow", self.indexed(node.args[0]), node.args[1])
+            elif self.sees(".") and self.peek(1).text == "dot" and self.sees("(", ahead=2):
+                self.at += 2
+                node = Node("mul", node, self.primary())
             elif self.accept("!"):
                 node = call("factorial", node)
             elif self.peek()[:2] == ("subscript", "+"):
@@ -159,9 +162,15 @@ class Parser(Cursor):
                 return node
 
     def transposes(self) -> bool:
-        if "T" in self.vocabulary.entries or not self.sees("^"):
+        if not self.sees("^"):
             return False
+        taken = {
+            *self.vocabulary.entries,
+            *self.bound,
+            *([] if self.vocabulary.having("array") else "t"),
+        }
         texts = [self.peek(ahead).text for ahead in (1, 2, 3)]
+        texts = ["" if text in taken else text.upper() for text in texts]
         length = 2 if texts[0] == "T" else 4 if texts in (["{", "T", "}"], ["(", "T", ")"]) else 0
         self.at += length
         return length > 0

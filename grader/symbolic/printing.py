@@ -53,11 +53,13 @@ def _text(node: Node) -> tuple[str, int]:
             rows = [_listed(args[at : at + value]) for at in range(0, len(args), value)]
             return "[[" + "], [".join(rows) + "]]", _ATOM
         case "sum" | "prod":
-            low, high, skip = (
+            low, high, test = (
                 "" if arg == ABSENT else sign + show(arg, _ATOM)
-                for sign, arg in zip(("=", "^", "!="), args[1:], strict=True)
+                for sign, arg in zip(("=", "^", ": "), args[1:], strict=True)
             )
-            return f"{node.op}_{{{value}{low}{skip}}}{high} {show(args[0], _ATOM)}", _PRODUCT
+            return f"{node.op}_{{{value}{low}{test}}}{high} {show(args[0], _ATOM)}", _PRODUCT
+        case "test":
+            return f"{show(args[0])} {value} {show(args[1])}", _ATOM
         case "derivative":
             return f"d/d{show(args[1])}({show(args[0])})", _PRODUCT
         case "at":

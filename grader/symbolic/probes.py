@@ -64,7 +64,12 @@ def _constants(node: Node) -> tuple[int, frozenset[Fraction]]:
     reach = 0.0
     found = set()
     for part in dict.fromkeys(node.walk()):
-        if part.free or part.op == "absent" or INFINITY in part.walk() or "matrix" in part.ops:
+        if (
+            part.free
+            or part.op in ("absent", "test")
+            or INFINITY in part.walk()
+            or "matrix" in part.ops
+        ):
             continue
         try:
             value = evaluator.value(part, {})

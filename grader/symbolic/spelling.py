@@ -39,9 +39,11 @@ _SAME = {
     "Δ": "∆",
     "∇": "▽",
     "(": "【",
-    ")": "】",
+    ")": "】⌋⌉",
     ".": "。",
-    " ": "$`∎□■✓\t\ufeff",
+    "floor(": "⌊",
+    "ceil(": "⌈",
+    " ": "~$`∎□■✓\t\ufeff",
 }
 _CHARACTERS = str.maketrans({old: new for new, olds in _SAME.items() for old in olds})
 
@@ -70,6 +72,10 @@ _COMMAND_GROUPS = {
     "∇": "nabla",
     "∞": "infty",
     "∩": "cap land wedge",
+    "⌊": "lfloor",
+    "⌈": "lceil",
+    ")": "rfloor rceil",
+    "..": "dots ldots cdots",
     "⟨": "langle",
     "⟩": "rangle",
     "⌹": "frac dfrac tfrac cfrac",

@@ -10,9 +10,18 @@ from grader.symbolic.vocabulary import FUNCTIONS, OPERATORS, Vocabulary
 OPENERS = {"(": ")", "[": "]", "{": "}", "⟨": "⟩"}
 RELATIONS = ("=", "<=", ">=", "<", ">")
 
-_NUMBER = re.compile(r"(?:[0-9]+\.[0-9]*|\.[0-9]+|[0-9]+)(?:[eE][-+]?[0-9]+(?![0-9.]*\^))?")
-_SIGN = re.compile(r"<=>|==>|-->|\*\*|<=|>=|=>|->|!=|==|:=|.", re.DOTALL)
-_SIGNS = {"<=>": "=>", "==>": "=>", "-->": "->", "==": "=", ":=": "=", "Σ": "∑", "Π": "∏"}
+_NUMBER = re.compile(r"([0-9]+\.[0-9]*|\.[0-9]+|[0-9]+)(?:[eE][-+]?[0-9]+(?![0-9.]*\^))?")
+_SIGN = re.compile(r"<=>|==>|-->|\*\*|<=|=<|>=|=>|->|!=|==|:=|.", re.DOTALL)
+_SIGNS = {
+    "<=>": "=>",
+    "==>": "=>",
+    "-->": "->",
+    "=<": "<=",
+    "==": "=",
+    ":=": "=",
+    "Σ": "∑",
+    "Π": "∏",
+}
 _LETTERS = re.compile(r"[A-Za-zΑ-ω]+")
 _SUFFIX = re.compile("hat|bar|tilde|star|old|new|opt")
 _FOREIGN = re.compile(r"[^\W\d_A-Za-zΑ-ω]+")
@@ -69,7 +78,9 @@ def _next(
     text: str, at: int, vocabulary: Vocabulary, in_subscript: bool
 ) -> tuple[list[Token], int]:
     if match := _NUMBER.match(text, at):
-        return [Token("number", match[0])], match.end()
+        # `2E-1` is a product where E is a symbol.
+        digits = match[1] if "E" in match[0] and "E" in vocabulary.entries else match[0]
+        return [Token("number", digits)], at + len(digits)
     if match := _LETTERS.match(text, at):
         split = _split(text, at, match.end(), vocabulary)
         if in_subscript and (split is None or match[0] not in vocabulary.spellings):
@@ -139,7 +150,10 @@ def _subscript(text: str, at: int, vocabulary: Vocabulary) -> tuple[list[Token],
     indices = re.escape("ijkl" + "".join(sorted(vocabulary.having("index"))))
     word = _LETTERS.match(text, at)
     end = at + 1
-    is_name = word and (word[0] in vocabulary.spellings or _SUFFIX.fullmatch(word[0]))
+    opens_definition = at == 2 and re.match(r"[A-Za-z]+ *=", text[at:])  # S_xy = ...
+    is_name = word and (
+        word[0] in vocabulary.spellings or _SUFFIX.fullmatch(word[0]) or opens_definition
+    )
     if word and is_name and text[word.end() : word.end() + 1] != "_":
         end = word.end()
     elif run := re.compile(rf"[0-9]+|[{indices}]+(?!_)").match(text, at):

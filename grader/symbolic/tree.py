@@ -9,7 +9,8 @@
 | index | | the array, then the indices |
 | matrix | the number of columns | the entries, row by row |
 | family | the index | the entry at that index |
-| sum, prod | the index | the term, the bounds and an index to skip, or `ABSENT` |
+| sum, prod | the index | the term, and the bounds and a test of the index, or `ABSENT` |
+| test | `=` or `!=` | the sides |
 | derivative | | the function, the variable |
 | at, limit | the variable | the function, the variable's value or target |
 | probability | how many stand before the bar | the variables |

@@ -140,6 +140,21 @@ def test_two_readings_are_named(expected, answer, other):
     assert f"`{other}`" in comparison.message
 
 
+@pytest.mark.parametrize(
+    ("expected", "answer"),
+    [
+        ("x/y", "d x/(d y)"),
+        ("x**T", "x^T"),
+        ("2*E-1", "2E-1"),
+        ("O*(x+1)", "O(x+1)"),
+        ("Sigma*x", "Σx"),
+    ],
+)
+def test_a_declared_name_wins_over_a_built_in_one(expected, answer):
+    symbols = dict.fromkeys(["x", "y", "d", "T", "E", "O", "Sigma"], "positive")
+    assert compare_expressions(expected, answer, symbols).verdict == "equal"
+
+
 def test_a_difference_has_a_reading_and_a_counterexample():
     comparison = compare_expressions("2*x", "x x", {"x": "real"})
     assert comparison.reading == "x * x"

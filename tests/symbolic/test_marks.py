@@ -157,7 +157,7 @@ def test_credit(specs, name, credit, text):
 
 
 def test_habits_of_writing(specs):
-    """Prose, labels, numbering and remarks around the same two chains. Model-labelled."""
+    """Prose, labels, numbering, remarks and odd spellings. Model-labelled."""
     path = Path(__file__).parents[1] / "data" / "derivation_habits.jsonl"
     for row in map(json.loads, path.read_text("utf-8").splitlines()):
         assert judge_derivation(specs[row["id"]], row["text"]).credit == row["credit"], row
