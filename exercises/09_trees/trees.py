@@ -1,4 +1,4 @@
-# mlkata:c9264169972a
+# mlkata:03d1c262dfb7
 """Decision trees: measures of impurity, and the trees that are grown with them.
 
 A tree is a nested dict. Every node has "counts": for each class, the number (or the total
@@ -345,7 +345,9 @@ derive_gini = r"""
 # Symbols:
 #   x: the attribute's value (a discrete variable)
 #   y: the class (a discrete variable)
-# Start from: -sum_y P(y) log2(P(y)) + sum_x P(x) sum_y P(y | x) log2(P(y | x))
+# Abbreviations:
+#   gain = -sum_y P(y) log2(P(y)) + sum_x P(x) sum_y P(y | x) log2(P(y | x))
+# Start from: gain
 # End with: an expression in P(x, y), P(x) and P(y) alone, with at most 1 logarithm.
 derive_gain_mutual_information = r"""
 

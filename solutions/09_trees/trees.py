@@ -1,4 +1,4 @@
-# mlkata:ff8fb27ce580
+# mlkata:5bb2f7988155
 """Decision trees: measures of impurity, and the trees that are grown with them.
 
 A tree is a nested dict. Every node has "counts": for each class, the number (or the total
@@ -514,7 +514,9 @@ sum_k sum_{j != k} p_k p_j
 # Symbols:
 #   x: the attribute's value (a discrete variable)
 #   y: the class (a discrete variable)
-# Start from: -sum_y P(y) log2(P(y)) + sum_x P(x) sum_y P(y | x) log2(P(y | x))
+# Abbreviations:
+#   gain = -sum_y P(y) log2(P(y)) + sum_x P(x) sum_y P(y | x) log2(P(y | x))
+# Start from: gain
 # End with: an expression in P(x, y), P(x) and P(y) alone, with at most 1 logarithm.
 derive_gain_mutual_information = r"""
 -sum_y P(y) log2(P(y)) + sum_x P(x) sum_y P(y | x) log2(P(y | x))
