@@ -27,6 +27,8 @@ _COMMANDS = {
     "export": "classroom",
 
     "new": "author",
+    "nbgrader": "nbgrader",
+
     "build": "author",
     "verify": "author",
 }  # fmt: skip

@@ -1,0 +1,181 @@
+"""Stands in for `nbgrader autograde`: the judge grades, and no kernel is started."""
+
+import contextlib
+import dataclasses
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from grader.classroom.assignments import teaching_course
+from grader.classroom.folder import open_class
+from grader.errors import InputError
+from grader.integrations.nbgrader.folders import Folders
+from grader.integrations.nbgrader.gradebook import Entry, Gradebook, Sheet, open_gradebook
+from grader.integrations.nbgrader.hidden import class_in
+from grader.integrations.nbgrader.notebooks import (
+    Cell,
+    account,
+    as_notebook,
+    printed,
+    read_cells,
+    returned,
+)
+from grader.integrations.nbgrader.repair import Master, gather
+from grader.judge.pool import Job, Setting, core_count, grade_all
+from grader.results import Result, Verdict
+from grader.text import listed
+
+_STUDENTS_A_COMMIT = 25
+_FOREIGN = "This test cell is not mlkata's, so it was not run. It waits for the instructor."
+
+Notebooks = dict[str, list[Cell]]
+
+
+@dataclass
+class Report:
+    graded: int = 0
+    foreign: list[str] = field(default_factory=list)
+    """The test cells that are not ours."""
+    waiting: set[str] = field(default_factory=set)
+    """The students who have a cell that waits for the instructor."""
+    remarks: list[tuple[str, str]] = field(default_factory=list)
+    """A student, and what the instructor has to know about their work."""
+
+
+def autograde(settings: Any, course: Path | None, unconfined: bool) -> Report:
+    with open_gradebook(settings) as book:
+        return _Run(settings, book).grade(course, unconfined)
+
+
+class _Run:
+    def __init__(self, settings: Any, book: Gradebook) -> None:
+        self._settings, self._book, self._folders = settings, book, Folders(settings)
+        self._report = Report(
+            foreign=[
+                f"{name} in {master.name}.ipynb"
+                for master in book.masters
+                for name, test in master.tests.items()
+                if test is None
+            ]
+        )
+
+    def grade(self, chosen: Path | None, unconfined: bool) -> Report:
+        root = Path(self._settings.coursedir.root)
+        course, ids = _exercises(self._book.masters, root, chosen)
+        students = self._students()
+        with open_class(class_in(root), create=True) as classroom:
+            setting = Setting(course, classroom.seed, unconfined)
+        results = grade_all(setting, self._jobs(students, ids), core_count())
+        with contextlib.closing(results):  # type: ignore[type-var]
+            while batch := list(itertools.islice(results, _STUDENTS_A_COMMIT)):
+                self._store(batch)
+        return self._report
+
+    def _students(self) -> list[str]:
+        if not (students := self._folders.students()):
+            place = self._folders.submitted("*")
+            raise InputError(f"There is no work in {place}. Run `nbgrader collect` first.")
+        if self._settings.create_student:
+            return students
+        for student in set(students) - self._book.students:
+            self._remark(student, "Not graded: not in the gradebook, and create_student is off.")
+        return [student for student in students if student in self._book.students]
+
+    def _jobs(
+        self, students: list[str], ids: tuple[str, ...]
+    ) -> Iterator[Job[tuple[str, Notebooks]]]:
+        for student in students:
+            self._run_hook(self._settings.run_pre_convert_hook, student)
+            work = gather(self._folders.upload(student), self._book.masters)
+            yield Job((student, work.notebooks), work.upload, ids)
+
+    def _store(self, batch: Sequence[tuple[tuple[str, Notebooks], Result]]) -> None:
+        marked = [self._mark(student, notebooks, result) for (student, notebooks), result in batch]
+        # The gradebook comes first: the files tell the next run which work it has seen.
+        self._report.waiting |= self._book.store([entry for entry, _ in marked])
+        for entry, files in marked:
+            self._report.graded += 1
+            try:
+                self._folders.fill(entry.student, files)
+            except (OSError, RecursionError) as error:
+                self._remark(entry.student, f"Graded, but not all files could be copied: {error}")
+            self._run_hook(self._settings.run_post_convert_hook, entry.student)
+
+    def _mark(
+        self, student: str, notebooks: Notebooks, result: Result
+    ) -> tuple[Entry, dict[str, bytes]]:
+        verdicts = {mark.id: mark.verdict for mark in result.marks}
+        pending = (item for item in verdicts.values() if item.status == "review")
+        for cause in dict.fromkeys(item.detail or item.message for item in pending):
+            self._remark(student, cause)
+        try:
+            timestamp, is_time_unknown = self._folders.timestamp(student), False
+        except ValueError:
+            timestamp, is_time_unknown = None, True
+            self._remark(student, "timestamp.txt holds no time, so the work may be late.")
+        sheets, files = {}, {}
+        for master in self._book.masters:
+            earlier = read_cells(self._folders.graded_before(student, master.name))
+            sheets[master.name], cells = _marked(master, notebooks[master.name], verdicts, earlier)
+            files[master.name] = as_notebook(cells, master.metadata)
+        return Entry(student, timestamp, is_time_unknown, sheets), files
+
+    def _run_hook(self, hook: Any, student: str) -> None:
+        if self._settings.pre_convert_hook or self._settings.post_convert_hook:
+            notebooks = self._folders.submitted(student).glob("*.ipynb")
+            self._settings.notebooks = sorted(map(str, notebooks))
+            hook()
+
+    def _remark(self, student: str, text: str) -> None:
+        self._report.remarks.append((student, text))
+
+
+def _exercises(
+    masters: Sequence[Master], root: Path, chosen: Path | None
+) -> tuple[Path, tuple[str, ...]]:
+    """The course that our test cells name, and their exercises."""
+    tests = [test for master in masters for test in master.tests.values() if test]
+    if not tests:
+        raise InputError(
+            "The assignment has no test cell from `mlkata nbgrader source`. "
+            "Grade it with `nbgrader autograde`."
+        )
+    if len(places := {test.course for test in tests}) > 1:
+        names = listed(sorted(place or "the bundled one" for place in places))
+        raise InputError(f"The test cells are of several courses, {names}. Keep to one.")
+    course = teaching_course(chosen or (root / tests[0].course if tests[0].course else None))
+    return course.folder, tuple(item.id for item in course.select(test.exercise for test in tests))
+
+
+def _marked(
+    master: Master, cells: list[Cell], verdicts: Mapping[str, Verdict], earlier: list[Cell] | None
+) -> tuple[Sheet, list[Cell]]:
+    """The notebook's scores, and its cells with each verdict as the output of its test."""
+    is_new = earlier is None or _texts(earlier) != _texts(cells)
+    kept = {} if is_new else {cell.name: cell.outputs for cell in earlier or []}
+    scores: dict[str, float | None] = {}
+    marked = []
+    for cell in cells:
+        if test := master.tests.get(cell.name):
+            verdict = verdicts[test.exercise]
+            score = None if verdict.status == "review" else verdict.credit * cell.points
+            scores[cell.name] = score
+            said = printed(account(test.exercise, verdict) + "\n")
+            outputs = (said,) if score is None else (said, returned(score))
+            cell = dataclasses.replace(cell, outputs=outputs)
+        elif cell.is_test:
+            cell = dataclasses.replace(cell, outputs=kept.get(cell.name, (printed(_FOREIGN),)))
+        marked.append(cell)
+    unanswered = {
+        cell.name
+        for cell in cells
+        if cell.is_answer and not cell.is_filler and cell.source == master.cells[cell.name].source
+    }
+    return Sheet(scores, unanswered, is_new), marked
+
+
+def _texts(cells: list[Cell]) -> list[str]:
+    """What the student wrote, apart from what this command or nbgrader has put back."""
+    return [cell.source for cell in cells if not cell.meta.get("locked")]

@@ -1,0 +1,104 @@
+"""Finds each student's work in an nbgrader course, and fills their folder under autograded/."""
+
+import fnmatch
+import glob
+import os
+import re
+import shutil
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from grader.learner.workspace import RECORDS
+from grader.submissions import Upload, read_path
+from grader.submissions.uploads import is_junk
+
+_STUDENT = "\0"
+
+
+def source_folder(settings: Any) -> Path:
+    return _folder(settings, settings.coursedir.source_directory, ".")
+
+
+def _folder(settings: Any, step: str, student: str) -> Path:
+    return Path(settings.coursedir.format_path(step, student, settings.coursedir.assignment_id))
+
+
+def _stamp(folder: Path) -> str:
+    if not os.path.isfile(path := folder / "timestamp.txt"):
+        return ""
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return file.read(200).strip()
+
+
+class Folders:
+    def __init__(self, settings: Any) -> None:
+        self._settings, self._layout = settings, settings.coursedir
+        own = settings.exclude_overwriting.get(self._layout.assignment_id, [])
+        self._given = {
+            name: path for name, path in self._files(source_folder(settings)) if name not in own
+        }
+        self._given_code = {
+            name: path.read_bytes() for name, path in self._given.items() if name.endswith(".py")
+        }
+
+    def submitted(self, student: str) -> Path:
+        return _folder(self._settings, self._layout.submitted_directory, student)
+
+    def autograded(self, student: str) -> Path:
+        return _folder(self._settings, self._layout.autograded_directory, student)
+
+    def students(self) -> list[str]:
+        template = str(self.submitted(_STUDENT))
+        pattern = re.compile(re.escape(template).replace(_STUDENT, "(.+)"), re.DOTALL)
+        paths = glob.glob(glob.escape(template).replace(_STUDENT, self._layout.student_id))
+        found = (pattern.fullmatch(path) for path in paths if os.path.isdir(path))
+        excluded = self._layout.student_id_exclude.split(",")
+        return sorted(match[1] for match in found if match and match[1] not in excluded)
+
+    def upload(self, student: str) -> Upload:
+        """As in nbgrader, a file of the source folder takes the place of the student's."""
+        upload = read_path(self.submitted(student))
+        return Upload(upload.files | self._given_code, upload.others, upload.problems)
+
+    def timestamp(self, student: str) -> datetime | None:
+        """Raises ValueError if there is one that cannot be read."""
+        from nbgrader.utils import parse_utc
+
+        text = _stamp(self.submitted(student))
+        try:
+            return parse_utc(text) if text else None
+        except (OverflowError, TypeError) as error:
+            raise ValueError(text) from error
+
+    def graded_before(self, student: str, notebook: str) -> bytes:
+        """The notebook under autograded/. Empty if there is none, or it is of another hand-in."""
+        before, now = self.autograded(student), self.submitted(student)
+        path = before / f"{notebook}.ipynb"
+        return path.read_bytes() if path.is_file() and _stamp(before) == _stamp(now) else b""
+
+    def fill(self, student: str, notebooks: Mapping[str, bytes]) -> None:
+        folder = self.autograded(student)
+        if self._layout.notebook_id == "*" and folder.exists():
+            shutil.rmtree(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in notebooks.items():
+            (folder / f"{name}.ipynb").unlink(missing_ok=True)
+            (folder / f"{name}.ipynb").write_bytes(content)
+        for name, path in (dict(self._files(self.submitted(student))) | self._given).items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).unlink(missing_ok=True)
+            shutil.copyfile(path, folder / name)
+        self._settings.set_permissions(self._layout.assignment_id, student)
+
+    def _files(self, folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
+        """What goes with the notebooks. A link could bring any file into a student's feedback."""
+        ignored = [*self._layout.ignore, "*.ipynb", RECORDS]
+        for entry in os.scandir(folder) if folder.is_dir() else ():
+            if is_junk(entry.name) or any(fnmatch.fnmatch(entry.name, item) for item in ignored):
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                yield from self._files(Path(entry.path), f"{prefix}{entry.name}/")
+            elif entry.is_file(follow_symlinks=False):
+                yield prefix + entry.name, Path(entry.path)

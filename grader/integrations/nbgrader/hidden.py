@@ -1,0 +1,59 @@
+"""Grades a notebook for its own test cells, as `nbgrader autograde` has just saved it.
+
+It prints a line of JSON for the exercise that it is asked for, and for each one below that.
+"""
+
+import itertools
+import json
+import os
+import sys
+from pathlib import Path
+
+from grader.classroom.assignments import teaching_course
+from grader.classroom.folder import is_class, open_class
+from grader.integrations.nbgrader.notebooks import account, code_only, read_cells
+from grader.integrations.nbgrader.template import recognise
+from grader.judge.pool import Setting, grade_upload
+from grader.learner.progress import imported
+from grader.submissions import Upload, read_path
+
+
+def class_in(root: Path) -> Path:
+    """The class folder of an nbgrader course. It is there for its secret seed."""
+    return root if is_class(root) else root / "mlkata-class"
+
+
+def _is_root(folder: Path) -> bool:
+    """The search ends at the course's own folder: a class above it has another seed."""
+    signs = ("nbgrader_config.py", "gradebook.db")
+    return is_class(class_in(folder)) or any((folder / name).exists() for name in signs)
+
+
+def main(folder: Path, first: str, course: str) -> None:
+    root = next(parent for parent in folder.parents if _is_root(parent))
+    with open_class(class_in(root)) as classroom:
+        place = teaching_course(root / course if course else None).folder
+        setting = Setting(place, classroom.seed, unconfined=True)
+    files = read_path(folder).files
+    modules = {path: files[path].decode(errors="replace") for path in files if path.endswith(".py")}
+    # A print in a check must not land among the answers.
+    answers = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)
+    for path in sorted(files.keys() - modules.keys()):
+        cells = read_cells(files[path]) or []
+        tests = [(recognise(cell.source), cell.points) for cell in cells if cell.is_test]
+        points = {test.exercise: worth for test, worth in tests if test}
+        if first not in points:
+            continue
+        needed = imported("\n".join(cell.source for cell in cells), modules)
+        upload = Upload({path: code_only(cells), **{name: files[name] for name in needed}})
+        for name in itertools.dropwhile(lambda name: name != first, points):
+            verdict = grade_upload(setting, upload, (name,)).marks[0].verdict
+            score = None if verdict.status == "review" else verdict.credit * points[name]
+            answer = {"id": name, "score": score, "text": account(name, verdict)}
+            print(json.dumps(answer), file=answers, flush=True)
+        return
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), *sys.argv[2:])

@@ -1,0 +1,133 @@
+"""Writes an assignment's source folder: a notebook a chapter, and the public cases."""
+
+import hashlib
+import json
+import re
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from grader.authoring.release import public_course, with_helpers
+from grader.classroom.assignments import place_of
+from grader.classroom.folder import open_class
+from grader.course import Course, Exercise
+from grader.course.handouts import STUB_BODY, chapter_file, exercise_text
+from grader.errors import InputError
+from grader.files import write_whole
+from grader.integrations.nbgrader.folders import source_folder
+from grader.integrations.nbgrader.hidden import class_in
+from grader.integrations.nbgrader.notebooks import Cell, as_notebook, read_cells, role
+from grader.integrations.nbgrader.template import TestCell
+from grader.judge.own_work import own_judge
+from grader.learner import workspace
+from grader.text import counted
+
+_COURSE = f"{workspace.RECORDS}/course"
+_KERNEL = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+_DIGEST = re.compile(rb'"mlkata_digest":\s*"(\w+)"')
+_HOW_TO = """## Exercises
+
+Run the next cell first. In each exercise, put your answer in place of the stub, run its cell, and
+run the test below it. That test tries the public cases. Your grade comes from hidden ones too."""
+
+
+def write_source(settings: Any, course: Course, exercises: Sequence[Exercise]) -> list[Path]:
+    """Returns the notebooks. One that somebody has edited is never overwritten or removed."""
+    root, folder = Path(settings.coursedir.root), source_folder(settings)
+    released = with_helpers(exercises)
+    writer = _Writer(settings, _place(course, root), {item.id for item in exercises})
+    notebooks = {
+        folder / f"{chapter.name}.ipynb": writer.cells(
+            [item for item in chapter.exercises if item in released]
+        )
+        for chapter in dict.fromkeys(item.chapter for item in exercises)
+    }
+    outdated = [path for path in sorted(folder.glob("*.ipynb")) if _gives_way(path, notebooks)]
+    # The class is made now, since under nbgrader itself a test cell only looks for it.
+    with open_class(class_in(root), create=True), own_judge(course) as judge:
+        public = public_course(judge, released)
+
+    shutil.rmtree(folder / _COURSE, ignore_errors=True)
+    for name, content in public.items():
+        write_whole(folder / _COURSE / name, content)
+    marker = workspace.Marker(workspace.FORMAT, _COURSE, tuple(item.id for item in exercises))
+    write_whole(folder / workspace.MARKER, msgspec.toml.encode(marker))
+    for path in outdated:
+        path.unlink()
+    for path, cells in notebooks.items():
+        if not path.exists():
+            content = as_notebook(cells, _KERNEL | {"mlkata_digest": _digest(cells)})
+            write_whole(path, msgspec.json.format(content, indent=1) + b"\n")
+    return list(notebooks)
+
+
+def _place(course: Course, root: Path) -> str:
+    if (place := place_of(course)) is None:
+        return ""
+    return (place.relative_to(root) if place.is_relative_to(root) else place).as_posix()
+
+
+def _gives_way(path: Path, notebooks: dict[Path, list[Cell]]) -> bool:
+    """Whether the notebook is ours, and out of date. Refuses if that would lose an edit."""
+    content = path.read_bytes()
+    stamp = found[1].decode() if (found := _DIGEST.search(content)) else None
+    wanted = _digest(notebooks[path]) if path in notebooks else None
+    if stamp == wanted:
+        return False
+    if stamp != _digest(read_cells(content) or []):
+        raise InputError(f"{path} has edits that would be lost. Move it away, and run this again.")
+    return True
+
+
+def _digest(cells: Sequence[Cell]) -> str:
+    content = [(cell.kind, cell.source, float(cell.meta.get("points", 0))) for cell in cells]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:12]
+
+
+class _Writer:
+    def __init__(self, settings: Any, course: str, graded: set[str]) -> None:
+        from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions
+
+        # With markers other than the course's own, the solutions would be released.
+        solutions, tests = ClearSolutions(parent=settings), ClearHiddenTests(parent=settings)
+        self._solution = solutions.begin_solution_delimeter, solutions.end_solution_delimeter
+        self._hidden = tests.begin_test_delimeter, tests.end_test_delimeter
+        self._course, self._graded = course, graded
+
+    def cells(self, exercises: Sequence[Exercise]) -> list[Cell]:
+        chapter = exercises[0].chapter
+        given = chapter_file(chapter, [], solved=False).strip() or "# Nothing is given."
+        cells = [
+            Cell("markdown", chapter.lesson.strip()),
+            Cell("markdown", _HOW_TO),
+            Cell("code", given, role(_grade_id(f"given-{chapter.name}"), locked=True)),
+        ]
+        for item in exercises:
+            is_graded = item.id in self._graded
+            worth = counted(item.points, "point") if is_graded else "No points: it is a helper."
+            cells.append(Cell("markdown", f"### `{item.id}`\n\n{worth}"))
+            cells.append(Cell("code", self._answer(item), role(_grade_id(item.id), solution=True)))
+            if is_graded:
+                test = TestCell(item.id, self._course).text(*self._hidden)
+                marks = {"grade": True, "locked": True, "points": item.points}
+                cells.append(Cell("code", test, role(_grade_id(f"test-{item.id}"), **marks)))
+        return cells
+
+    def _answer(self, exercise: Exercise) -> str:
+        stub, solved = (exercise_text(exercise, solved=solved) for solved in (False, True))
+        gap, indent = (STUB_BODY, "    ") if exercise.kind == "code" else ('\n"""\n', "")
+        head, tail = stub.removesuffix(gap), '"""\n' * (exercise.kind == "derivation")
+        body = solved.removeprefix(head).removesuffix(tail)
+        begin, end = (f"{indent}### {marker}\n" for marker in self._solution)
+        return f"{head}{begin}{body}{end}{tail}".rstrip()
+
+
+def _grade_id(name: str) -> str:
+    """nbgrader allows only these characters."""
+    return re.sub(r"[^A-Za-z0-9_-]", lambda match: f"-{ord(match[0]):x}", name)

@@ -1,0 +1,29 @@
+def notebooks(folder):
+    return {path.name: path.read_bytes() for path in (folder.root / "source/hw").glob("*.ipynb")}
+
+
+def test_a_second_run_keeps_edits_and_replaces_only_what_is_ours(folder):
+    before = notebooks(folder)
+    refusal = folder.mlkata("source", "hw", "--only", "gini", status=2)
+    assert "logistic.ipynb has edits" in refusal and notebooks(folder) == before
+
+    (folder.root / "source/hw/essay.ipynb").write_text('{"cells": []}')
+    folder.mlkata("source", "hw", "--only", "derive_sigmoid_grad")
+    assert notebooks(folder) == {
+        "logistic.ipynb": before["logistic.ipynb"],
+        "essay.ipynb": b'{"cells": []}',
+    }
+
+
+def test_a_helper_gets_an_answer_cell_and_no_points(folder):
+    folder.mlkata("source", "hw2", "--only", "info_gain")
+    with folder.cells("source/hw2/trees.ipynb") as cells:
+        assert list(cells.named) == ["given-trees", "entropy", "info_gain", "test-info_gain"]
+
+
+def test_bad_input_changes_nothing(folder):
+    assert "cannot name an assignment" in folder.mlkata("source", "..", "--only", "gini", status=2)
+    folder.configure("c.ClearSolutions.begin_solution_delimeter = undefined")
+    message = folder.mlkata("source", "hw2", "--only", "gini", status=2)
+    assert "NameError" in message and "nbgrader_config.py" in message
+    assert message.count("\n") == 1 and not (folder.root / "source/hw2").exists()
