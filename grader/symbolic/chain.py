@@ -1,10 +1,11 @@
 """Follows a derivation line by line, and finds the first line that breaks."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from grader.symbolic.agreement import Link, counterexample, examine
 from grader.symbolic.evaluate import Point
-from grader.symbolic.limits import Meter, UnknownName, Unreadable
+from grader.symbolic.limits import MAX_OWN_NAMES, Meter, UnknownName, Unreadable
 from grader.symbolic.lines import Line
 from grader.symbolic.matrices import Misfit
 from grader.symbolic.problem import Problem
@@ -12,8 +13,12 @@ from grader.symbolic.prose import Clause, clauses
 from grader.symbolic.slips import Slip, diagnose
 from grader.symbolic.steps import Step, read_step
 from grader.symbolic.tree import ZERO, Node
+from grader.symbolic.vocabulary import Vocabulary
 
 _LONGEST_QUOTE = 200
+_OUTLINE_WORK = 8
+# Students who bring in the same name share a vocabulary, and so the readings of their lines.
+_extended = lru_cache(maxsize=256)(Vocabulary.adding)
 
 
 class Break(Exception):
@@ -149,7 +154,11 @@ class Walk:
     def _record(self, step: Step, joint: Link | None) -> None:
         self.last_step = step
         if step.definition:
-            self.vocabulary = self.vocabulary.adding(*step.definition)
+            if len(self.vocabulary.entries) - len(self.problem.vocabulary.entries) >= MAX_OWN_NAMES:
+                raise Unreadable(f"a derivation may bring in {MAX_OWN_NAMES} names at most")
+            self.vocabulary = _extended(self.vocabulary, *step.definition)
+        for term in step.terms:
+            self.meter.spend_once(term, _OUTLINE_WORK * term.size)
         if not step.terms:
             return
         if joint is None or joint.left != self._above():

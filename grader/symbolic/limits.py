@@ -11,6 +11,7 @@ MAX_DIGITS = 100
 MAX_POWER_OF_TEN = 1_000
 MAX_TERMS = 100
 MAX_READINGS = 8
+MAX_OWN_NAMES = 30
 MAX_WORK = 150_000
 """Operations on numbers for one derivation."""
 

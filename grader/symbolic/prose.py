@@ -35,7 +35,7 @@ class Clause:
     its own. A mention counts if it follows, and is passed over if not."""
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def clauses(line: str, vocabulary: Vocabulary) -> tuple[Clause, ...]:
     if len(line) > MAX_LINE:
         raise Unreadable(f"it has more than {MAX_LINE:,} characters")

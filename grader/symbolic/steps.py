@@ -46,7 +46,7 @@ class Heading:
         return Entry(Node(op, body, value=self.name), role, self.parameters)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def read_step(clause: Clause, vocabulary: Vocabulary) -> tuple[Step, ...]:
     """Every reasonable reading, the usual one first."""
     return tuple(dict.fromkeys(readings(lambda choices: _read(clause, vocabulary, choices))))

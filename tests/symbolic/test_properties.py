@@ -112,6 +112,7 @@ def test_fuzzed_text_gets_a_verdict(specs):
         ("s" + "'" * 400, "nested"),
         ("z + " * 250_000, "characters"),
         ("= z\n" * 1_000, "lines"),
+        ("; ".join(f"a{k} = z" for k in range(90)), "30 names"),
         ("1/2z + " * 30 + "1", "too many ways"),
         ("u0 = z\n" + "".join(f"u{k + 1} = u{k} + u{k}\n" for k in range(60)), "too long"),
     ],
