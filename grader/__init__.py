@@ -7,7 +7,7 @@ def __getattr__(name: str) -> object:
         from grader.symbolic.expressions import compare_expressions
 
         return compare_expressions
-    if name in ("check", "hint"):
+    if name in ("check", "hint", "project"):
         from grader.learner import kernel
 
         return getattr(kernel, name)

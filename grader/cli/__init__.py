@@ -18,6 +18,7 @@ _COMMANDS = {
     "hint": "learner",
     "solution": "learner",
     "reset": "learner",
+    "project": "project",
 
     "submit": "submit",
 

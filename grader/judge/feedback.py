@@ -49,7 +49,7 @@ def _status(trial: Trial) -> Status:
 def _account(attempt: Attempt, trial: Trial) -> str:
     """Everything about one call: for a public case, or for one who may see the hidden ones."""
     raised = None if trial.failure else trial.outcome.raised
-    lines = [_traceback(attempt.runtime, raised) if raised else printable(str(trial.failure))]
+    lines = [traceback_text(attempt.runtime, raised) if raised else printable(str(trial.failure))]
     if trial.arguments is not None:
         args = trial.arguments.unpacked()
         names = attempt.plan.parameters if trial.function == attempt.exercise.id else ()
@@ -90,7 +90,7 @@ def _gist(attempt: Attempt, trial: Trial) -> str:
     return "\n".join(lines + _quote(attempt.runtime, frames[-1:]))
 
 
-def _traceback(runtime: Runtime, raised: Raised) -> str:
+def traceback_text(runtime: Runtime, raised: Raised) -> str:
     lines = [_headline(raised), *_quote(runtime, raised.frames)]
     if undefined := _UNDEFINED.search(raised.text):
         lines += _why_undefined(runtime, undefined[1] or undefined[2])

@@ -75,6 +75,10 @@ class Judge:
             raise GraderFault(*plan.args)
         return plan
 
+    def runtime(self, submission: Submission, names: Iterable[str]) -> Runtime:
+        """A sandbox in which to call these answers, outside any check. The caller closes it."""
+        return Runtime(self._launcher, Program(submission, names))
+
     def _load_checks(self) -> "HiddenChecks | FrozenChecks":
         if self._checks is None and self.course.reference:
             from grader.checks.hidden import HiddenChecks

@@ -1,4 +1,4 @@
-"""`check` and `hint`, for a notebook's cells."""
+"""`check`, `hint` and `project`, for a notebook's cells."""
 
 import atexit
 import contextlib
@@ -14,13 +14,16 @@ from typing import TYPE_CHECKING, Any
 
 from grader.course import Course, Exercise
 from grader.errors import GraderFault, InputError
+from grader.files import write_whole
 from grader.judge.own_work import own_judge
 from grader.learner import terminal
 from grader.learner.namespace import Namespace
 from grader.learner.progress import Progress
 from grader.learner.workspace import course_at, find_workspace
+from grader.projects.catalogue import find_project
+from grader.projects.terminal import print_findings
 from grader.results import Mark, Result, Verdict
-from grader.submissions import Submission
+from grader.submissions import Submission, read_path
 from grader.submissions.submission import Answer
 
 if TYPE_CHECKING:
@@ -44,17 +47,40 @@ def check(*ids: str) -> None:
             raise InputError("No exercise is defined yet. Run the cell that holds one.")
         namespace = Namespace(values, _cells(values))
         submission = Submission(namespace.upload(item.id for item in exercises))
-        result = _grade(course, submission, exercises)
+        with _judge(course) as judge:
+            result = judge.grade(submission, exercises)
         Progress(find_workspace(Path.cwd())).remember(submission, result)
-        marks = []
-        for mark in result.marks:
-            verdict = dataclasses.replace(
-                mark.verdict, message=namespace.located(mark.verdict.message)
-            )
-            marks.append(
-                Mark(mark.id, mark.max_score, verdict if mark.id in values else _UNDEFINED)
-            )
-        _show(Result(tuple(marks)), [_typeset(item, submission) for item in exercises])
+        undefined = {item.id for item in exercises} - values.keys()
+        formulas = [_typeset(item, submission) for item in exercises]
+        _show(_located(result, namespace, undefined), formulas)
+
+
+def project(name: str) -> None:
+    """Run a project on your functions as they are defined now; on other chapters' as saved."""
+    from grader.projects.running import Refused, run_project
+
+    values = sys._getframe(1).f_globals
+    with _errors_in_one_line():
+        course, root = course_at(Path.cwd(), None)[0], find_workspace(Path.cwd())
+        chosen = find_project(course, name)
+        live = sorted(item for item in chosen.calls if item in values or item in chosen.chapter.ids)
+        namespace = Namespace(values, _cells(values))
+        homes = dict.fromkeys(live, Submission(namespace.upload(live)))
+        if saved := sorted(chosen.calls - set(live)):
+            homes |= dict.fromkeys(saved, Submission(read_path(root or Path.cwd())))
+        with _judge(course) as judge:
+            outcome = run_project(judge, chosen, homes)
+        if isinstance(outcome, Refused):
+            terminal.print_marks(_located(outcome.faults, namespace, set(live) - values.keys()))
+            print(outcome.summary)
+            return
+        print_findings(chosen, outcome.findings)
+        if _shell() is None:
+            write_whole(Path(chosen.picture_name), outcome.png)
+            print(f"\nThe picture: {chosen.picture_name}")
+        else:
+            display = sys.modules["IPython.display"]
+            display.display(display.Image(outcome.png, alt=chosen.title))
 
 
 def hint(name: str) -> None:
@@ -90,12 +116,22 @@ def _cells(values: dict[str, Any]) -> dict[int, str]:
     return {1: "".join(linecache.getlines(values.get("__file__", "")))}
 
 
-def _grade(course: Course, submission: Submission, exercises: list[Exercise]) -> Result:
+def _located(result: Result, namespace: Namespace, undefined: set[str]) -> Result:
+    """The result with its places given as cells."""
+    marks = []
+    for mark in result.marks:
+        verdict = dataclasses.replace(mark.verdict, message=namespace.located(mark.verdict.message))
+        marks.append(Mark(mark.id, mark.max_score, _UNDEFINED if mark.id in undefined else verdict))
+    return Result(tuple(marks))
+
+
+@contextlib.contextmanager
+def _judge(course: Course) -> Iterator["Judge"]:
     if course not in _judges:
         _judges[course] = own_judge(course)
         atexit.register(_judges[course].close)
     try:
-        return _judges[course].grade(submission, exercises)
+        yield _judges[course]
     except KeyboardInterrupt:
         _judges.pop(course).close()  # it may be in the middle of an exchange
         raise

@@ -7,6 +7,7 @@ from typing import Any
 
 from grader.course import Chapter, Exercise
 from grader.course.handouts import chapter_file, exercise_text
+from grader.projects.catalogue import chapter_projects
 from grader.text import counted
 
 Cell = tuple[str, str]
@@ -20,7 +21,7 @@ Run the next cells first. Then fill in an exercise, run its cell, and run the `c
 
 def chapter_notebooks(exercises: Sequence[Exercise]) -> dict[str, str]:
     """The notebook of each chapter of `exercises`, by relative path."""
-    notebooks = {}
+    notebooks, offered = {}, {exercise.id for exercise in exercises}
     for chapter in dict.fromkeys(exercise.chapter for exercise in exercises):
         own = [exercise for exercise in exercises if exercise.chapter == chapter]
         notebook = {
@@ -32,7 +33,9 @@ def chapter_notebooks(exercises: Sequence[Exercise]) -> dict[str, str]:
             "nbformat": 4,
             "nbformat_minor": 5,
         }
-        notebooks[notebook_path(chapter)] = with_cells(notebook, _chapter_cells(chapter, own))
+        notebooks[notebook_path(chapter)] = with_cells(
+            notebook, _chapter_cells(chapter, own, offered)
+        )
     return notebooks
 
 
@@ -62,12 +65,21 @@ def with_cells(notebook: dict[str, Any], cells: Iterable[Cell]) -> str:
     return json.dumps(notebook | {"cells": written}, indent=1, ensure_ascii=False) + "\n"
 
 
-def _chapter_cells(chapter: Chapter, exercises: list[Exercise]) -> list[Cell]:
+def _chapter_cells(chapter: Chapter, exercises: list[Exercise], offered: set[str]) -> list[Cell]:
     cells = [
         ("markdown", chapter.lesson),
         ("markdown", _HOW_TO.format(first=exercises[0].id)),
         ("code", chapter_file(chapter, [], solved=False)),
         ("code", "from grader import check, hint"),
         *(cell for exercise in exercises for cell in exercise_cells(exercise)),
+        *_project_cells(chapter, offered),
     ]
     return [(kind, text) for kind, text in cells if text.strip()]
+
+
+def _project_cells(chapter: Chapter, offered: set[str]) -> Iterable[Cell]:
+    for project in chapter_projects(chapter):
+        if project.calls <= offered:
+            yield "markdown", f"## Project: {project.title}"
+            # Not `from grader import project`: a learner's own helper may well have that name.
+            yield "code", f'import grader\n\ngrader.project("{project.name}")'

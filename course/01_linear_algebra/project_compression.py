@@ -1,0 +1,49 @@
+"""Image compression by SVD.
+
+A grey photograph is a matrix. Keeping its k largest singular values takes k (rows + columns + 1)
+numbers in place of rows x columns. Data: the US Navy's portrait of Grace Hopper, which comes with
+matplotlib, made smaller.
+"""
+
+import numpy as np
+from matplotlib import cbook, image
+
+from grader.checks import as_array, as_parts
+
+RANKS = (2, 6, 16)
+WHITE = 2
+"""On this scale the singular values lie in the range that the exercises state."""
+
+
+def photograph():
+    grey = image.imread(cbook.get_sample_data("grace_hopper.jpg", asfileobj=False)).mean(axis=2)
+    return grey[:512].reshape(64, 8, 64, 8).mean(axis=(1, 3))[:, 6:58] / 255 * WHITE
+
+
+def run(student, figure):
+    A = photograph()
+    values = as_array(as_parts(student.svd(A), "U", "s", "Vt")[1], "s", (min(A.shape),))
+    figure.set_size_inches(11, 6.4)
+    panels = figure.subplot_mosaic([[*RANKS, "whole"], ["values"] * 4], height_ratios=[3, 2])
+    for k in RANKS:
+        small = as_array(student.low_rank(A, k), shape=A.shape)
+        storage = k * (sum(A.shape) + 1) / A.size
+        error = np.linalg.norm(A - small) / np.linalg.norm(A)
+        yield f"Rank {k:2}: {storage:3.0%} of the numbers, with a relative error of {error:.0%}."
+        show(panels[k], small, f"rank {k}: {storage:.0%} of the numbers")
+        panels["values"].annotate(
+            f"rank {k} ends here",
+            (k, values[k - 1]),
+            (12, 12),
+            textcoords="offset points",
+            arrowprops={"arrowstyle": "-"},
+        )
+    show(panels["whole"], A, f"the original, {A.shape[0]} x {A.shape[1]}")
+    panels["values"].semilogy(np.arange(1, len(values) + 1), values, ".-")
+    panels["values"].set(xlabel="place, from the largest", ylabel="singular value")
+
+
+def show(axes, pixels, title):
+    axes.imshow(pixels, cmap="gray", vmin=0, vmax=WHITE)
+    axes.set_title(title, fontsize=11)
+    axes.set_axis_off()

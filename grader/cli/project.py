@@ -1,0 +1,50 @@
+"""The command that runs a chapter's project."""
+
+import os
+from pathlib import Path
+
+import click
+
+from grader.cli import options
+from grader.files import write_whole
+from grader.learner.workspace import course_at, find_workspace
+from grader.projects.catalogue import course_projects, find_project
+from grader.projects.terminal import print_findings, print_projects
+from grader.text import one_line
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.argument("path", type=Path, required=False)
+@options.course
+def project(name: str | None, path: Path | None, course_path: Path | None) -> int:
+    """Put your functions to work on data, and draw the result.
+
+    With no NAME it lists the projects. PATH holds your answers, if the workspace does not.
+    """
+    here = Path.cwd()
+    path = path or find_workspace(here) or here
+    course, _ = course_at(path, course_path)
+    if name is None:
+        print_projects(course_projects(course))
+        return 0
+    chosen = find_project(course, name)
+    from grader.judge.own_work import own_judge
+    from grader.learner.terminal import print_marks
+    from grader.submissions import Submission, read_path
+
+    work = Submission(read_path(path))
+    with own_judge(course) as judge:
+        from grader.projects.running import Refused, run_project
+
+        outcome = run_project(judge, chosen, dict.fromkeys(sorted(chosen.calls), work))
+    if isinstance(outcome, Refused):
+        print_marks(outcome.faults)
+        click.secho(outcome.summary, bold=True)
+        return 1
+    root = find_workspace(path)
+    picture = (root / chosen.chapter.folder.name if root else here) / chosen.picture_name
+    print_findings(chosen, outcome.findings)
+    write_whole(picture, outcome.png)
+    click.echo(f"\nThe picture: {one_line(os.path.relpath(picture))}")
+    return 0

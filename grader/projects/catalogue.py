@@ -1,0 +1,80 @@
+"""Finds a course's projects. They are read and not run, so that listing them imports nothing."""
+
+import ast
+import difflib
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.course import Chapter, Course
+from grader.course.settings import read_text
+from grader.errors import InputError
+
+_PREFIX = "project_"
+
+
+@dataclass(frozen=True)
+class Project:
+    name: str
+    chapter: Chapter
+    path: Path
+    title: str
+    about: str
+    """What is done, and on whose data."""
+    calls: frozenset[str]
+    """The ids of the exercises that it calls."""
+
+    @property
+    def picture_name(self) -> str:
+        return f"{self.path.stem}.png"
+
+
+def chapter_projects(chapter: Chapter) -> list[Project]:
+    """A course's own project replaces a bundled one of the same name."""
+    folders = [(chapter.origin or chapter).folder, chapter.folder]
+    paths = {path.name: path for folder in folders for path in folder.glob(f"{_PREFIX}*.py")}
+    return [_read(chapter, paths[name]) for name in sorted(paths)]
+
+
+def course_projects(course: Course) -> list[Project]:
+    """A bundled project is left out of a course that does not take all that it calls."""
+    found: dict[str, Project] = {}
+    for project in (item for chapter in course.chapters for item in chapter_projects(chapter)):
+        missing = sorted(project.calls - course.ids.keys())
+        if missing and project.path.is_relative_to(course.folder):
+            raise InputError(f"{project.path}: student.{missing[0]} is no exercise of the course.")
+        if project.name in found:
+            raise InputError(f"{project.path}: two projects are called {project.name}. Rename one.")
+        if not missing:
+            found[project.name] = project
+    if not found:
+        where = "An assignment" if course.reference is None else course.title
+        raise InputError(f"{where} has no projects.")
+    return list(found.values())
+
+
+def find_project(course: Course, name: str) -> Project:
+    projects = course_projects(course)
+    for project in projects:
+        if project.name == name:
+            return project
+    meant = {key: item.name for item in projects for key in (item.chapter.name, item.name)}
+    nearest = difflib.get_close_matches(name.lower(), meant, n=1)
+    advice = f"Did you mean {meant[nearest[0]]}?" if nearest else "`mlkata project` lists them."
+    raise InputError(f"There is no project {name!r}. {advice}")
+
+
+def _read(chapter: Chapter, path: Path) -> Project:
+    try:
+        tree = ast.parse(read_text(path))
+    except SyntaxError as error:
+        raise InputError(f"{path}:{error.lineno}: {error.msg}") from None
+    if not (docstring := ast.get_docstring(tree)):
+        raise InputError(f"{path}:1: a project starts with a docstring. Write its title there.")
+    title, _, about = docstring.partition("\n")
+    calls = frozenset(
+        node.attr
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == "student"
+    )
+    name = path.stem.removeprefix(_PREFIX)
+    return Project(name, chapter, path, title.rstrip("."), " ".join(about.split()), calls)

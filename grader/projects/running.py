@@ -1,0 +1,121 @@
+"""Runs a project. The learner's functions stay in a sandbox, and must pass their checks first."""
+
+import contextlib
+import functools
+import importlib
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any
+
+from grader.checks.failures import Failure
+from grader.course import Course
+from grader.course.modules import module_name
+from grader.errors import GraderFault, explain
+from grader.extras import require_extra
+from grader.judge.feedback import traceback_text
+from grader.judge.judge import Judge
+from grader.judge.runtime import Runtime
+from grader.projects.catalogue import Project
+from grader.results import Mark, Result, Verdict
+from grader.sandbox.budget import Budget, Stopped
+from grader.sandbox.session import Arguments
+from grader.sandbox.values import NotPlain, unpack
+from grader.submissions import Submission
+from grader.text import listed
+
+SECONDS = 30
+"""Of CPU time for one call. A project's data is larger than a check's."""
+_INCHES, _DPI = (11, 4.6), 110
+
+
+@dataclass(frozen=True)
+class Drawn:
+    findings: tuple[str, ...]
+    png: bytes
+
+
+@dataclass(frozen=True)
+class Refused:
+    """The functions that stand in the way. Nothing that they gave is shown."""
+
+    faults: Result
+
+    @property
+    def summary(self) -> str:
+        names = listed(mark.id for mark in self.faults.marks)
+        return f"Nothing was drawn. Finish or mend {names}, then run the project again."
+
+
+def run_project(judge: Judge, project: Project, homes: Mapping[str, Submission]) -> Drawn | Refused:
+    """`homes` has, for each exercise that the project calls, the work that holds its answer."""
+    works = {work: [name for name in homes if homes[name] is work] for work in homes.values()}
+    faults = [mark for work, names in works.items() for mark in _faults(judge, work, names)]
+    if faults:
+        return Refused(Result(tuple(faults)))
+    require_extra("plots", "matplotlib")
+    with contextlib.ExitStack() as stack:
+        runtimes = {}
+        for work, names in works.items():
+            runtime = stack.enter_context(contextlib.closing(judge.runtime(work, names)))
+            runtimes |= dict.fromkeys(names, runtime)
+        return _run(judge.course, project, runtimes)
+
+
+def _faults(judge: Judge, work: Submission, names: list[str]) -> list[Mark]:
+    """Helpers count too: a check lends the course's in place of a wrong one, a project does not."""
+    helpers = [
+        helper.id
+        for name in names
+        for helper in judge.course.exercise(name).helpers
+        if work.calls(name, helper.id)
+    ]
+    result = judge.grade(work, judge.course.select(names + helpers))
+    return [mark for mark in result.marks if mark.verdict.status != "passed"]
+
+
+class _Raised(Exception):
+    """The learner's function raised. The message is its traceback."""
+
+
+def _run(course: Course, project: Project, runtimes: Mapping[str, Runtime]) -> Drawn | Refused:
+    from matplotlib.figure import Figure
+
+    called: list[str] = []
+
+    def call(name: str, *args: Any) -> Any:
+        called.append(name)
+        (outcome,) = runtimes[name].call(name, [Arguments.of(args)], Budget(SECONDS))
+        if outcome.raised:
+            raise _Raised(traceback_text(runtimes[name], outcome.raised))
+        try:
+            if outcome.not_plain:
+                raise NotPlain(outcome.not_plain)
+            return unpack(outcome.value)
+        except NotPlain as error:
+            raise Failure(f"The result is {error}.") from None
+
+    student = SimpleNamespace(**{name: functools.partial(call, name) for name in runtimes})
+    figure, png = Figure(figsize=_INCHES, dpi=_DPI, layout="constrained"), io.BytesIO()
+    figure.suptitle(project.title, fontweight="bold")
+    try:
+        run = importlib.import_module(module_name(course, project.path)).run
+        findings = tuple(run(student, figure))
+        figure.savefig(png, format="png", dpi=_DPI)
+    except GraderFault:
+        raise
+    except Exception as error:
+        if not (called and isinstance(error, _Raised | Stopped | Failure)):
+            raise GraderFault(f"The project {project.name} raised {explain(error)}") from error
+        return _blame(course, called[-1], error)
+    return Drawn(findings, png.getvalue())
+
+
+def _blame(course: Course, name: str, error: Exception) -> Refused:
+    message = f"It passes its check, but fails on the project's data.\n{error}"
+    if isinstance(error, Stopped):
+        verdict = Verdict(error.status, message)
+    else:
+        verdict = Verdict("failed" if isinstance(error, Failure) else "error", message)
+    return Refused(Result((Mark(name, course.exercise(name).points, verdict),)))
