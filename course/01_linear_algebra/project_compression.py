@@ -8,7 +8,7 @@ matplotlib, made smaller.
 import numpy as np
 from matplotlib import cbook, image
 
-from grader.checks import as_array, as_parts
+from grader.checks import as_array, as_parts, require
 
 RANKS = (2, 6, 16)
 WHITE = 2
@@ -22,11 +22,21 @@ def photograph():
 
 def run(student, figure):
     A = photograph()
-    values = as_array(as_parts(student.svd(A), "U", "s", "Vt")[1], "s", (min(A.shape),))
+    U, values, _ = as_parts(student.svd(A), "U", "s", "Vt")
+    U, values = as_array(U, "U", A.shape), as_array(values, "s", A.shape[1:])
+    # An iteration that is cut off after so many steps can pass the checks' small matrices.
+    require(
+        np.allclose(U.T @ A @ A.T @ U, np.diag(values**2), atol=0.01),
+        f"U and s do not fit this matrix of shape {A.shape}. Does an iteration stop too early?",
+    )
     figure.set_size_inches(11, 6.4)
     panels = figure.subplot_mosaic([[*RANKS, "whole"], ["values"] * 4], height_ratios=[3, 2])
     for k in RANKS:
         small = as_array(student.low_rank(A, k), shape=A.shape)
+        require(
+            np.isclose(np.linalg.norm(A - small), np.linalg.norm(values[k:]), atol=0.01),
+            f"The result is not the nearest matrix of rank {k}. Does an iteration stop too early?",
+        )
         storage = k * (sum(A.shape) + 1) / A.size
         error = np.linalg.norm(A - small) / np.linalg.norm(A)
         yield f"Rank {k:2}: {storage:3.0%} of the numbers, with a relative error of {error:.0%}."

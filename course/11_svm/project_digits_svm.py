@@ -13,7 +13,7 @@ from ..datasets import load
 from ..drawing import show_misread
 
 TRAIN, TEST = slice(60), slice(60, None)
-SIGMAS, SHOWN, C = (0.25, 0.5, 2, 8, 32), 2, 10.0
+SIGMAS, SHOWN, C = (0.5, 2, 8, 32), 2, 10.0
 
 
 def run(student, figure):

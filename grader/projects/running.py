@@ -56,7 +56,7 @@ def run_project(judge: Judge, project: Project, homes: Mapping[str, Submission])
         return Refused(Result(tuple(faults)))
     require_extra("plots", "matplotlib")
     with contextlib.ExitStack() as stack:
-        runtimes = {}
+        runtimes: dict[str, Runtime] = {}
         for work, names in works.items():
             runtime = stack.enter_context(contextlib.closing(judge.runtime(work, names)))
             runtimes |= dict.fromkeys(names, runtime)

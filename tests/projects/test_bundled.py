@@ -1,0 +1,95 @@
+"""Every bundled project, on the solutions and on right answers of another style."""
+
+import io
+import re
+from pathlib import Path
+
+import pytest
+from matplotlib import image
+
+from grader.course import load_course
+from grader.course.functions import functions_of
+from grader.judge.own_work import own_judge
+from grader.projects.catalogue import course_projects
+from grader.projects.running import Drawn, Refused, run_project
+from grader.submissions import Submission, Upload, read_path
+
+ROOT = Path(__file__).parents[2]
+PROJECTS = course_projects(load_course())
+each_project = pytest.mark.parametrize("project", PROJECTS, ids=lambda project: project.name)
+
+# What any right answers find, whatever their ties and random draws: the point of each project.
+FINDINGS = {
+    "compression": r"Rank  2: .* 37%.*Rank 16: .* 10%",
+    "valleys": r"79 steps and Newton 5.*height 9.83.* gets to [01]\.",
+    "overfitting": r"least at degree 5",
+    "comparison": r"AUC 0.947.*against texture: t = -\S+ so the gap is more than luck",
+    "digits_knn": r"of 300 digits are read rightly: 9\d",
+    "matchmaking": r"Raw features: [45]\d of 100.*Scaled features: \d of 100",
+    "shrinkage": r"by 0.76.*Ridge gets down to 0.62.*uses 12 .*Lasso gets down to 0.59.*uses 7 ",
+    "missing_values": r"missing, 6.0%.*zeros: 18.5%.*a model: 7.0%",
+    "cultivars": r"One-vs-one .* 78 of 88.*One-vs-rest .* 78 of 88",
+    "watermelons": r"Unpruned: \d+ leaves.*Pre-pruned: [1-4] lea.*Post-pruned: [1-5] lea",
+    "rings": r"5 epochs, 80%.*200 epochs, 100%",
+    "digits_svm": r"0.5: 60 support vectors.* 8: 1\d support vectors,  \d of 142",
+    "spam": r"stops 58 of 68 spam.*stops 2 of 132 wanted",
+    "boosting": r"1 stump: .*AUC 0.8.*25 stumps: .*AUC 0.9[6-9]",
+}
+
+
+@pytest.fixture(scope="module")
+def judge(course):
+    with own_judge(course) as judge:
+        yield judge
+
+
+@pytest.fixture(scope="module", params=["solutions", "tests/course/second_solutions"])
+def work(request):
+    return Submission(read_path(ROOT / request.param))
+
+
+@each_project
+def test_it_finds_its_result_and_draws(judge, work, project):
+    outcome = run_project(judge, project, dict.fromkeys(project.calls, work))
+    assert isinstance(outcome, Drawn), outcome
+    assert re.search(FINDINGS[project.name], " ".join(outcome.findings)), outcome.findings
+    inked = image.imread(io.BytesIO(outcome.png))[..., :3].min(axis=2) < 0.9
+    assert inked.mean() > 0.03
+
+
+def test_an_svd_that_is_right_on_small_matrices_alone_draws_nothing(judge, solution):
+    answers = solution("linear_algebra").replace("def svd(", "def exact(")
+    answers += "\ndef svd(A):\n    return exact(A.round(1) if len(A) > 50 else A)\n"
+    project, work = PROJECTS[0], Submission(Upload({"answers.py": answers.encode()}))
+    outcome = run_project(judge, project, dict.fromkeys(project.calls, work))
+    assert isinstance(outcome, Refused)
+    (mark,) = outcome.faults.marks
+    assert mark.id == "svd" and "stop too early" in mark.verdict.message
+
+
+@each_project
+def test_the_lesson_ends_with_it_and_names_what_it_calls(project):
+    section = project.chapter.lesson.rpartition("\n## ")[2]
+    assert f"`mlkata project {project.name}`" in section
+    assert project.calls <= set(re.findall(r"`(\w+)`", section))
+
+
+@each_project
+def test_it_says_where_its_data_is_from(project):
+    assert re.search("Data: |synthetic", project.about)
+
+
+def test_every_chapter_has_one(course):
+    assert {project.chapter for project in PROJECTS} == set(course.chapters)
+
+
+def test_none_holds_a_line_of_an_answer(course):
+    paths = [*course.folder.glob("*.py"), *(project.path for project in PROJECTS)]
+    lines = {line.strip() for path in paths for line in path.read_text("utf-8").splitlines()}
+    answers = {
+        line.strip()
+        for chapter in course.chapters
+        for function in functions_of(chapter).values()
+        for line in function.body.splitlines()
+    }
+    assert [line for line in lines & answers if len(line) > 12] == []
