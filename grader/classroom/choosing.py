@@ -37,7 +37,8 @@ def choose_assignment(
     workers: int,
 ) -> Assignment:
     """The assignment to grade, as it is to be saved. Nothing is changed yet."""
-    names = classroom.assignment_names() if classroom else []
+    # grades.csv needs every assignment's file, so a fault in any is found now.
+    names = [item.name for item in classroom.assignments()] if classroom else []
     if classroom and name is None and len(names) > 1 and download:
         raise InputError(f"Say which assignment this work is for. {_choices(names)}")
     is_new = download and not (classroom and (classroom.find_assignment(name) if name else names))

@@ -15,7 +15,7 @@ _JUDGING = ("checks", "course", "judge", "sandbox", "submissions", "symbolic")
 def fingerprints(course: Course, exercises: Sequence[Exercise], seed: bytes) -> dict[str, str]:
     """By exercise id. Those of a chapter are equal, since its checks share their files."""
     common = _digest(path for item in (course.base, course) if item for path in shared_paths(item))
-    versions = repr([sys.version_info[:2], _engine(), _versions(course.packages)]).encode()
+    versions = repr([sys.version_info[:2], engine_version(), _versions(course.packages)]).encode()
     own = {}
     for chapter in {exercise.chapter for exercise in exercises}:
         files = _digest(item.folder for item in (chapter.origin, chapter) if item)
@@ -38,8 +38,8 @@ def _is_shared(path: Path, chapters: set[Path]) -> bool:
 
 
 @functools.cache
-def _engine() -> bytes:
-    return _digest(Path(__file__).parents[1] / name for name in _JUDGING)
+def engine_version() -> str:
+    return _digest(Path(__file__).parents[1] / name for name in _JUDGING).hex()
 
 
 def _versions(packages: Iterable[str]) -> list[str]:

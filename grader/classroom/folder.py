@@ -28,6 +28,9 @@ class Classroom:
     def assignment_names(self) -> list[str]:
         return sorted(path.stem for path in (self.folder / "assignments").glob("[!.]*.toml"))
 
+    def assignments(self) -> list[Assignment]:
+        return [read_assignment(self.assignment_file(name)) for name in self.assignment_names()]
+
     def assignment_file(self, name: str) -> Path:
         return self.folder / "assignments" / f"{name}.toml"
 

@@ -2,15 +2,16 @@
 
 import dataclasses
 import time
-from collections.abc import Iterator
+from collections import deque
 from datetime import datetime
 
+from grader.classroom.fingerprints import engine_version
 from grader.classroom.gradebook import Gradebook, digest_of
 from grader.classroom.people import Directory
 from grader.classroom.records import Arrival
 from grader.classroom.times import parse_time
 from grader.errors import InputError
-from grader.lms.downloads import Download, HandIn
+from grader.lms.downloads import Download
 from grader.lms.rosters import Roster
 from grader.submissions.uploads import Upload
 from grader.text import one_line
@@ -22,26 +23,29 @@ _TURN_SECONDS = 0.5
 def take_in(
     book: Gradebook, assignment: str, download: Download, times: dict[str, datetime]
 ) -> int:
-    """Returns how many attempts were new."""
+    """Returns how many attempts were new. What the last download had too is not read again."""
+    memo = f"last download of {assignment}"
     with book.transaction():
+        seen = set(book.get(memo) or [])
+        book.set(memo, [])
         people = (hand_in.person for hand_in in download.hand_ins)
         students = Directory(book).admit(people, taken=book.labelled(assignment))
     origin = one_line(str(download.path.resolve()))
-    waiting: Iterator[HandIn] = iter(download.hand_ins)
-    new, is_done = 0, False
-    while not is_done:
-        end = time.monotonic() + _TURN_SECONDS
+    waiting = deque(download.hand_ins)
+    new, signatures = 0, []
+    while waiting:
         with book.transaction():
-            for hand_in in waiting:
-                handed_in = hand_in.time or times.get(hand_in.person.ids[0])
-                label = hand_in.person.ids[0] if download.system == "Moodle" else ""
-                arrival = Arrival(origin, handed_in, hand_in.serial, hand_in.marked_late, label)
-                upload = download.read(hand_in)
-                new += keep(book, assignment, students[hand_in.person], upload, arrival)
-                if time.monotonic() > end:
-                    break
-            else:
-                is_done = True
+            end = time.monotonic() + _TURN_SECONDS
+            while waiting and time.monotonic() < end:
+                hand_in = waiting.popleft()
+                key, student = hand_in.person.ids[0], students[hand_in.person]
+                handed_in = hand_in.time or times.get(key)
+                signatures.append(download.signature(hand_in, (engine_version(), handed_in)))
+                if signatures[-1] not in seen:
+                    label = key if download.system == "Moodle" else ""
+                    arrival = Arrival(origin, handed_in, hand_in.serial, hand_in.marked_late, label)
+                    new += keep(book, assignment, student, download.read(hand_in), arrival)
+    book.set(memo, signatures)
     return new
 
 
@@ -73,21 +77,20 @@ def keep(book: Gradebook, assignment: str, student: str, upload: Upload, arrival
         return True
 
 
-def times_of(download: Download, roster: Roster | None) -> dict[str, datetime]:
-    """When each person handed in, by main id, from a timestamp.txt or Moodle's worksheet."""
-    texts = {
-        item.person.ids[0]: (text, f"{download.path / item.entries[0][0] / 'timestamp.txt'}")
-        for item in download.hand_ins
-        if (text := download.timestamp(item))
-    }
+def times_of(download: Download, roster: Roster | None) -> tuple[dict[str, datetime], list[str]]:
+    """When each handed in, by main id, from a timestamp.txt or Moodle's worksheet; and remarks."""
+    times, remarks = {}, []
+    for hand_in in download.hand_ins:
+        try:
+            if text := download.timestamp(hand_in):
+                times[hand_in.person.ids[0]] = parse_time(text[:100])
+        except InputError as error:  # one student's folder never stops the class
+            remarks.append(one_line(f"Left aside {hand_in.entries[0][0]}/timestamp.txt: {error}"))
     if roster and (column := roster.column("lastmodifiedsubmission")) is not None:
         for person, row in roster.entries:
-            if row[column].strip("-"):
-                texts[person.ids[0]] = row[column], f"{roster.table.path}, line {row.line}"
-    times = {}
-    for key, (text, place) in texts.items():
-        try:
-            times[key] = parse_time(text)
-        except InputError as error:
-            raise InputError(f"{place}: {error}") from None
-    return times
+            try:
+                if row[column].strip("-"):
+                    times[person.ids[0]] = parse_time(row[column])
+            except InputError as error:
+                raise InputError(f"{roster.table.path}, line {row.line}: {error}") from None
+    return times, remarks

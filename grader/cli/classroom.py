@@ -127,7 +127,7 @@ def export(
     """Write grades and reports. With no option: --csv, --feedback and --similarity."""
     from grader.classroom import folder
     from grader.reports import exports
-    from grader.reports.refresh import refresh, reports_folder
+    from grader.reports.refresh import reports_folder
 
     if column and not sheet:
         raise click.UsageError("--column needs --sheet.")
@@ -146,7 +146,6 @@ def export(
             click.echo(exports.write_sheet(classroom, assignment, out, sheet, column))
         for kind in kinds or ([] if sheet else ["csv", "feedback", "similarity"]):
             click.echo(exports.WRITERS[kind](classroom, assignment, out))
-        refresh(classroom, assignment)
 
 
 def _user() -> str:

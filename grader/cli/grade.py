@@ -65,12 +65,11 @@ def grade(
             assignment = choosing.choose_assignment(
                 found, download, name, only, course_path, workers
             )
-        times = intake.times_of(download, roster) if download else {}
+        times, news = intake.times_of(download, roster) if download else ({}, [])
         classroom = stack.enter_context(folder.open_class(place, create=True))
         choosing.set_assignment(classroom, assignment)
         if roster:
             people.enrol(classroom.book, roster.people)
-        news: list[str] = []
         if download:
             new = intake.take_in(classroom.book, assignment.name, download, times)
             news += terminal.arrivals(download, new)

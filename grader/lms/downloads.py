@@ -1,6 +1,7 @@
 """Splits a folder or an LMS's download into hand-ins. Their files are read only when asked for."""
 
 import contextlib
+import hashlib
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
@@ -54,6 +55,12 @@ class Download:
             if sum(map(len, files.values())) > MAX_BYTES:
                 return Upload({}, (), (f"The work is past the limit of {MAX_BYTES >> 20} MB.",))
         return Upload(dict(sorted(files.items())), tuple(others), tuple(problems))
+
+    def signature(self, hand_in: HandIn, salt: object) -> str:
+        """While this stays the same, so does what `read` gives."""
+        marks = [self.tree.signature(name) for name, _ in hand_in.entries]
+        text = ascii((salt, hand_in.entries, hand_in.person.ids, hand_in.time, marks))
+        return hashlib.sha256(text.encode()).hexdigest()[:24]
 
     def timestamp(self, hand_in: HandIn) -> str:
         """The timestamp.txt that a collecting tool put in a student's folder, as nbgrader does.

@@ -1,7 +1,9 @@
 """A folder or a zip of many students' work, read one top-level entry at a time."""
 
 import os
+import secrets
 import stat
+import time
 import zipfile
 import zlib
 from collections import defaultdict
@@ -26,6 +28,9 @@ class Tree(Protocol):
 
     def upload(self, name: str, called: str) -> Upload:
         """What an entry holds. A file gets the name `called`."""
+
+    def signature(self, name: str) -> object:
+        """Found without reading the entry, and different whenever its content is."""
 
 
 class Folder:
@@ -60,6 +65,22 @@ class Folder:
         others = tuple(item.replace(prefix, own, 1) for item in upload.others)
         return Upload(read_files(files).files, others, upload.problems)
 
+    def signature(self, name: str) -> object:
+        marks: list[object] = []
+        pending = [os.path.join(self._root, name)]
+        try:
+            while pending:
+                status = os.lstat(path := pending.pop())
+                if _may_change_unseen(status):
+                    return secrets.token_hex()
+                marks.append((status.st_ino, status.st_size, status.st_mtime, status.st_ctime_ns))
+                if stat.S_ISDIR(status.st_mode):
+                    inner = sorted(item for item in os.listdir(path) if item[0] != ".")
+                    pending += [f"{path}/{item}" for item in inner]
+        except OSError:
+            return secrets.token_hex()
+        return marks
+
 
 class Archive:
     def __init__(self, archive: zipfile.ZipFile, root: str = "") -> None:
@@ -92,6 +113,9 @@ class Archive:
         except _UNREADABLE as error:
             return _refused(f"{called or name} cannot be read: {error}.")
 
+    def signature(self, name: str) -> object:
+        return [(inner, item.file_size, item.CRC) for inner, item in self._entries[name].items()]
+
     def _files(self, name: str, called: str) -> Iterator[tuple[str, bytes]]:
         members = self._entries[name]
         environments = tuple(
@@ -117,6 +141,12 @@ class Archive:
             raise ValueError("it is not compressed with the usual method, deflate")
         with self._archive.open(member) as file:
             return file.read(limit)
+
+
+def _may_change_unseen(status: os.stat_result) -> bool:
+    """A second change within one tick of the file system's clock leaves the times as they are."""
+    tick = 0.05 if status.st_ctime_ns % 10**7 else 2
+    return time.time() - status.st_ctime < tick
 
 
 def _refused(problem: str) -> Upload:

@@ -51,12 +51,16 @@ class Overview:
         return [row.student for row in self.rows if row.grade == grade]
 
 
+def row_of(standing: Standing) -> Row:
+    student, notes = standing.student, "; ".join(standing.notes)
+    return Row(student.id, student.name, standing.grade, notes, student.enrolled)
+
+
 def overview(assignment: Assignment, standings: Iterable[Standing]) -> Overview:
     summary = Overview(assignment)
     for standing in standings:
-        student, grade = standing.student, standing.grade
-        notes = "; ".join(standing.notes)
-        summary.rows.append(Row(student.id, student.name, grade, notes, student.enrolled))
+        summary.rows.append(row_of(standing))
+        student, grade = standing.student, summary.rows[-1].grade
         if grade == "pending":
             summary.reviews += _reviews(standing)
         elif grade not in ("missing", "excused"):

@@ -9,7 +9,7 @@ from grader.files import write_whole
 from grader.reports.class_page import class_page_values
 from grader.reports.overview import Overview, overview
 from grader.reports.pages import render
-from grader.reports.tables import write_grades
+from grader.reports.tables import class_table
 
 
 def reports_folder(classroom: Classroom, assignment: Assignment) -> Path:
@@ -18,8 +18,10 @@ def reports_folder(classroom: Classroom, assignment: Assignment) -> Path:
 
 def refresh(classroom: Classroom, assignment: Assignment) -> Overview:
     """Writes grades.csv and the class page."""
-    write_grades(classroom)
-    summary = overview(assignment, standings(classroom.book, assignment))
+    # In a transaction, so that of two commands the later one writes last.
+    with classroom.book.transaction(synced=False):
+        summary = overview(assignment, standings(classroom.book, assignment))
+        write_whole(classroom.folder / "grades.csv", class_table(classroom, summary))
     page = render("class.html", **class_page_values(summary))
     write_whole(reports_folder(classroom, assignment) / "class.html", page.encode())
     return summary

@@ -2,25 +2,29 @@
 
 import csv
 import io
+import itertools
 from collections.abc import Iterable, Iterator
 
 from grader.classroom.assignments import Assignment, read_assignment
 from grader.classroom.folder import Classroom
+from grader.classroom.records import Student
 from grader.classroom.standings import Standing, show_score, standings
-from grader.files import write_whole
+from grader.reports.overview import Overview, Row, row_of
 
 
-def write_grades(classroom: Classroom) -> None:
-    """grades.csv: a row a student, with every assignment graded so far."""
+def class_table(classroom: Classroom, known: Overview) -> bytes:
+    """A row a student, with every assignment graded so far. `known` is not worked out again."""
     book = classroom.book
-    # In a transaction, so that of two commands the later one writes last.
-    with book.transaction(synced=False):
-        assignments = [
-            read_assignment(classroom.assignment_file(name))
-            for name in classroom.assignment_names()
-            if book.is_begun(name)
-        ]
-        write_whole(classroom.folder / "grades.csv", to_csv(_grade_rows(classroom, assignments)))
+    columns: dict[str, tuple[float, Iterator[Row]]] = {}
+    for name in filter(book.is_begun, classroom.assignment_names()):
+        if name == known.assignment.name:
+            columns[name] = known.assignment.max_score, iter(known.rows)
+        else:
+            other = read_assignment(classroom.assignment_file(name))
+            columns[name] = other.max_score, map(row_of, standings(book, other))
+    titles = [f"{name}{suffix}" for name in columns for suffix in ("", " out of", " note")]
+    rows = _joined(book.students(), list(columns.values()))
+    return to_csv(itertools.chain([["student", "name", *titles]], rows))
 
 
 def assignment_table(assignment: Assignment, rows: Iterable[Standing]) -> bytes:
@@ -55,19 +59,18 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
-def _grade_rows(classroom: Classroom, assignments: list[Assignment]) -> Iterator[list[str]]:
-    titles = [f"{item.name}{suffix}" for item in assignments for suffix in ("", " out of", " note")]
-    yield ["student", "name", *titles]
-    # All are in the order of ids, so only one student is in memory at a time.
-    columns = [standings(classroom.book, item) for item in assignments]
-    heads = [next(column, None) for column in columns]
-    for student in classroom.book.students():
-        row, is_listed = [student.id, student.name], student.enrolled
-        for index, head in enumerate(heads):
-            grade, notes = "missing", []
-            if head and head.student.id == student.id:
+def _joined(
+    students: Iterable[Student], columns: list[tuple[float, Iterator[Row]]]
+) -> Iterator[list[str]]:
+    """All come in the order of ids, so one student is in memory at a time."""
+    heads = [next(rows, None) for _, rows in columns]
+    for student in students:
+        cells, is_listed = [student.id, student.name], student.enrolled
+        for index, (most, rows) in enumerate(columns):
+            grade, notes = "missing", ""
+            if (head := heads[index]) and head.student == student.id:
                 grade, notes, is_listed = head.grade, head.notes, True
-                heads[index] = next(columns[index], None)
-            row += [grade, show_score(assignments[index].max_score), "; ".join(notes)]
+                heads[index] = next(rows, None)
+            cells += [grade, show_score(most), notes]
         if is_listed:
-            yield row
+            yield cells

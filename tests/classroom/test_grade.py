@@ -1,5 +1,9 @@
 import json
+import os
 import stat
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -73,6 +77,27 @@ def test_a_new_assignment_holds_what_anyone_attempted(tmp_path, grade, write_fil
         "derive_sigmoid_grad",
         "gini",
     ]
+
+
+def test_the_main_process_stays_light_and_shows_progress_on_a_terminal(tmp_path, write_files):
+    pty = pytest.importorskip("pty")
+    write_files(tmp_path, {"work/student001.py": WRONG_GINI})
+    script = (
+        "import atexit, sys; from grader.cli import main\n"
+        "atexit.register(lambda: print({'numpy', 'pytest', 'sympy'} & set(sys.modules))); main()"
+    )
+    screen, terminal = pty.openpty()
+    done = subprocess.run(
+        [sys.executable, "-c", script, "grade", "work"],
+        cwd=tmp_path,
+        env={**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])},
+        stdout=subprocess.PIPE,
+        stderr=terminal,
+    )
+    os.close(terminal)
+    shown = os.read(screen, 4096)
+    os.close(screen)
+    assert done.stdout.endswith(b"set()\n") and b"1/1" in shown
 
 
 def test_unconfined_grading_needs_the_flag(tmp_path, mlkata, grade, solution, write_files):

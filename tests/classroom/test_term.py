@@ -56,14 +56,15 @@ def test_late_penalties_follow_the_current_deadline(
     stamps |= {"c": "2026-03-03 05:00 UTC", "d": "2026-03-05 00:00"}
     files = {f"{key}/timestamp.txt": text for key, text in stamps.items()}
     write_files(tmp_path / "hw1", files | {f"{key}/x.py": RIGHT for key in stamps})
-    grade("hw1", "--course", small_course)
+    write_files(tmp_path / "hw1", {"e/timestamp.txt": "soon", "e/x.py": RIGHT})
+    assert "e/timestamp.txt: 'soon' is no time" in grade("hw1", "--course", small_course)[1]
     file = tmp_path / "mlkata-class/assignments/hw1.toml"
     edit(file, 'due = ""', 'due = "2026-03-02 23:59 America/New_York"')
     edit(file, "day = 0", "day = 10")
-    assert scores(grade()[0]) == {"a": 1, "b": 1, "c": 0.9, "d": 0.7}
+    assert scores(grade()[0]) == {"a": 1, "b": 1, "c": 0.9, "d": 0.7, "e": 1}
     mlkata("adjust", "d", "--extension", "2026-03-04")
     edit(file, 'due = "2026-03-02', 'due = "2026-03-03')
-    assert scores(grade("hw1")[0]) == {"a": 1, "b": 1, "c": 1, "d": 0.9}
+    assert scores(grade("hw1")[0]) == {"a": 1, "b": 1, "c": 1, "d": 0.9, "e": 1}
 
 
 def test_canvas_work_that_is_late_by_an_unknown_time_waits(

@@ -1,3 +1,4 @@
+import time
 import zipfile
 from datetime import datetime
 
@@ -91,6 +92,15 @@ def test_blackboard_with_underscores_in_title_and_username(read):
     assert names(work) == {"s_001": [["trees.py"], ["trees.py"]], "s_002": [["trees.py"]]}
     assert work["s_001"][1][0].time == datetime(2026, 3, 3, 21, 0, 5)
     assert work["s_001"][1][0].person.name == "Student One"
+
+
+def test_a_signature_follows_the_content(read):
+    def signature(text):
+        download, _ = read({"a/deep/x.py": text, "b/x.py": "b"})
+        time.sleep(0.06)  # for a tick of the file system's clock
+        return download.signature(download.hand_ins[0], "")
+
+    assert signature("one") != signature("two")
 
 
 def test_a_year_in_plain_names_is_no_canvas_id(read):
