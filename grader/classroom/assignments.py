@@ -1,12 +1,13 @@
 """An assignment: a small file that the instructor may edit."""
 
+import contextlib
 import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 import msgspec
 
@@ -58,16 +59,21 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     points: dict[str, Any]
     course: str = ""
     due: Any = ""
-    late_percent_per_day: Annotated[float, msgspec.Meta(ge=0, le=100)] = 0.0
-    grace_minutes: Annotated[float, msgspec.Meta(ge=0, le=10**6)] = 0.0
-    attempt: Literal["latest", "best"] = "latest"
+    late_percent_per_day: Any = 0
+    grace_minutes: Any = 0
+    attempt: str = "latest"
 
 
 def read_assignment(path: Path) -> Assignment:
+    def number(key: str, value: object, most: int) -> float:
+        with contextlib.suppress(ValueError):
+            if 0 <= (found := float(str(value).removesuffix("%" * (most == 100)))) <= most:
+                return found
+        raise InputError(f"{path}: {key} needs a number from 0 to {most:,}, not {value!r}.")
+
     file: _File = read_toml(path, _File)
-    for name, value in file.points.items():
-        if type(value) not in (int, float) or not 0 <= value <= 10**6:
-            raise InputError(f"{path}: under [points], {name} needs a number, not {value!r}.")
+    if (attempt := file.attempt.strip().lower()) not in ("latest", "best"):
+        raise InputError(f'{path}: attempt is "latest" or "best", not {file.attempt!r}.')
     if not file.points:
         raise InputError(f"{path}: [points] lists no exercise. Add a line such as `entropy = 1`.")
     try:
@@ -79,12 +85,12 @@ def read_assignment(path: Path) -> Assignment:
         raise InputError(f"{path}: due needs its time zone. Write it like {EXAMPLE}.")
     return Assignment(
         path.stem,
-        {name: float(value) for name, value in file.points.items()},
+        {name: number(name, value, 10**6) for name, value in file.points.items()},
         (path.parent / file.course).resolve() if file.course else None,
         due,
-        file.late_percent_per_day,
-        file.grace_minutes,
-        file.attempt,
+        number("late_percent_per_day", file.late_percent_per_day, 100),
+        number("grace_minutes", file.grace_minutes, 10**6),
+        "best" if attempt == "best" else "latest",
     )
 
 

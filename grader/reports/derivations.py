@@ -5,16 +5,24 @@ from collections.abc import Iterable
 
 from grader.reports.mathematics import mathml
 from grader.symbolic.limits import Unreadable
-from grader.symbolic.lines import clauses, split_lines
+from grader.symbolic.lines import split_lines
 from grader.symbolic.printing import show
 from grader.symbolic.problem import load
+from grader.symbolic.prose import clauses
 from grader.symbolic.spec import Spec
 from grader.symbolic.steps import Step, read_step
 from grader.symbolic.tree import ABSENT, NAMES, Node
 from grader.text import printable
 
 _SUM, _PRODUCT, _FRACTION, _POWER, _ATOM = range(5)
-_SIGNS = {"<=": r"\le ", ">=": r"\ge ", "mul": r"\,", "dot": r"\cdot ", "hadamard": r"\odot "}
+_SIGNS = {
+    "!=": r"\ne ",
+    "<=": r"\le ",
+    ">=": r"\ge ",
+    "mul": r"\,",
+    "dot": r"\cdot ",
+    "hadamard": r"\odot ",
+}
 _GREEK = re.compile(
     "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|phi|"
     "psi|omega|Gamma|Delta|Theta|Lambda|Sigma|Phi|Omega"
@@ -33,7 +41,7 @@ def typeset_lines(spec: Spec, text: str) -> list[tuple[int, str]]:
         steps = []
         try:
             for clause in clauses(line.text, vocabulary):
-                if not clause.in_passing:
+                if clause.standing == "step":
                     steps.append(step := read_step(clause, vocabulary)[0])
                     vocabulary = (
                         vocabulary.adding(*step.definition) if step.definition else vocabulary
@@ -98,10 +106,12 @@ def _written(node: Node) -> tuple[str, int]:
         case "sum" | "prod":
             low, high, skip = (
                 "" if arg == ABSENT else sign + _latex(arg)
-                for sign, arg in zip(("=", "", r"\ne "), args[1:], strict=True)
+                for sign, arg in zip(("=", "", ","), args[1:], strict=True)
             )
             bounds = f"_{{{_name(value)}{low}{skip}}}" + (f"^{{{high}}}" if high else "")
             return rf"\{node.op}{bounds}{_latex(args[0], _PRODUCT)}", _PRODUCT
+        case "test":
+            return _SIGNS.get(value, value).join(map(_latex, args)), _SUM
         case "derivative":
             return rf"\frac{{d}}{{d{_latex(args[1])}}}{_latex(args[0], _FRACTION)}", _PRODUCT
     return rf"\text{{{re.sub('[{}]', '', show(node))}}}", _SUM

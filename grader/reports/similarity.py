@@ -17,6 +17,7 @@ SHORT = 40
 """Below this size, about three lines of numpy, people write the same thing by themselves."""
 LONG = 100
 """From this size on, a match counts however many share it."""
+_TRIVIAL = 15
 _SIDE_BY_SIDE = 100
 
 
@@ -28,6 +29,7 @@ class Match:
     with_solution: bool
     exercises: list[str] = field(default_factory=list)
     size: int = 0
+    has_more_than_short: bool = False
 
 
 class Similarity:
@@ -63,7 +65,7 @@ class Similarity:
             for name in self._exercises:
                 answer = submission.answer(name)
                 shape = shape_of(answer, self._given[name]) if isinstance(answer, Answer) else None
-                if shape and shape.size >= SHORT:
+                if shape and shape.size >= _TRIVIAL:
                     filed[name, shape].append(standing.student.id)
         return filed
 
@@ -72,9 +74,11 @@ class Similarity:
         shipped = {
             name: shape_of(item, self._given[name]) for name, item in self._solutions.items()
         }
-        many = max(5, len(self._uploads) / 4)
+        few, many = max(2, len(self._uploads) / 20), max(5, len(self._uploads) / 4)
         matches: dict[tuple[tuple[str, ...], bool], Match] = {}
         for (name, shape), students in filed.items():
+            if shape.size < SHORT and len(students) > few:
+                continue
             is_shipped = shape == shipped[name]
             is_rare = len(students) > 1 and (len(students) <= many or shape.size >= LONG)
             groups = [(key,) for key in students] if is_shipped else [tuple(students)] * is_rare
@@ -82,7 +86,10 @@ class Similarity:
                 match = matches.setdefault((group, is_shipped), Match(group, is_shipped))
                 match.exercises.append(name)
                 match.size += shape.size
-        return sorted(matches.values(), key=lambda match: -match.size / len(match.students))
+                match.has_more_than_short |= shape.size >= SHORT
+        # One short answer in common is chance. Several that hardly anyone else has are not.
+        found = [m for m in matches.values() if m.has_more_than_short or m.size >= 2 * SHORT]
+        return sorted(found, key=lambda match: -match.size / len(match.students))
 
     def _pairs(self, match: Match) -> list[list[tuple[str, str]]]:
         sides = {

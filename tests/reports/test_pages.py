@@ -123,3 +123,12 @@ def test_similarity_sees_through_names_and_leaves_out_what_is_common(graded, sol
         (("student001", "student002"), False, "entropy"),
         (("student004",), True, "svd"),
     }
+
+
+def test_short_answers_count_when_several_match_and_are_rare(graded, solution):
+    points = {"entropy": 1, "info_gain": 1, "gini": 1}
+    classroom, assignment = graded({"a.py": solution(points), "b.py": solution("gini")}, points)
+    (match,) = Similarity(classroom.book, assignment).matches
+    assert (match.students, match.with_solution, match.exercises) == (("a",), True, list(points))
+    graded({f"{name}.py": solution(points) for name in "cde"}, points)
+    assert Similarity(classroom.book, assignment).matches == []
