@@ -9,7 +9,7 @@ from grader.cli import options
 from grader.files import write_whole
 from grader.learner.workspace import course_at, find_workspace
 from grader.projects.catalogue import course_projects, find_project
-from grader.projects.terminal import print_findings, print_projects
+from grader.projects.terminal import print_faults, print_findings, print_projects
 from grader.text import one_line
 
 
@@ -30,7 +30,6 @@ def project(name: str | None, path: Path | None, course_path: Path | None) -> in
         return 0
     chosen = find_project(course, name)
     from grader.judge.own_work import own_judge
-    from grader.learner.terminal import print_marks
     from grader.submissions import Submission, read_path
 
     work = Submission(read_path(path))
@@ -39,8 +38,7 @@ def project(name: str | None, path: Path | None, course_path: Path | None) -> in
 
         outcome = run_project(judge, chosen, dict.fromkeys(sorted(chosen.calls), work))
     if isinstance(outcome, Refused):
-        print_marks(outcome.faults)
-        click.secho(outcome.summary, bold=True)
+        print_faults(outcome.faults)
         return 1
     root = find_workspace(path)
     picture = (root / chosen.chapter.folder.name if root else here) / chosen.picture_name

@@ -21,7 +21,7 @@ from grader.learner.namespace import Namespace
 from grader.learner.progress import Progress
 from grader.learner.workspace import course_at, find_workspace
 from grader.projects.catalogue import find_project
-from grader.projects.terminal import print_findings
+from grader.projects.terminal import print_faults, print_findings
 from grader.results import Mark, Result, Verdict
 from grader.submissions import Submission, read_path
 from grader.submissions.submission import Answer
@@ -71,8 +71,7 @@ def project(name: str) -> None:
         with _judge(course) as judge:
             outcome = run_project(judge, chosen, homes)
         if isinstance(outcome, Refused):
-            terminal.print_marks(_located(outcome.faults, namespace, set(live) - values.keys()))
-            print(outcome.summary)
+            print_faults(_located(outcome.faults, namespace, set(live) - values.keys()))
             return
         print_findings(chosen, outcome.findings)
         if _shell() is None:

@@ -23,7 +23,6 @@ from grader.sandbox.budget import Budget, Stopped
 from grader.sandbox.session import Arguments
 from grader.sandbox.values import NotPlain, unpack
 from grader.submissions import Submission
-from grader.text import listed
 
 SECONDS = 30
 """Of CPU time for one call. A project's data is larger than a check's."""
@@ -41,11 +40,6 @@ class Refused:
     """The functions that stand in the way. Nothing that they gave is shown."""
 
     faults: Result
-
-    @property
-    def summary(self) -> str:
-        names = listed(mark.id for mark in self.faults.marks)
-        return f"Nothing was drawn. Finish or mend {names}, then run the project again."
 
 
 def run_project(judge: Judge, project: Project, homes: Mapping[str, Submission]) -> Drawn | Refused:
