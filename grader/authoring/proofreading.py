@@ -18,6 +18,7 @@ from grader.course.settings import place, read_text
 from grader.errors import InputError
 
 _CHAPTER_FILES = ("checks.py", "rules.py", "exercises.toml", "mistakes.toml", "derivations.toml")
+_SHORT = 12
 _UNSEEDED = re.compile(r"((np|numpy)\.)?random\.(?!Generator|seed|Random|default_rng)\w+")
 
 
@@ -61,6 +62,7 @@ def chapter_faults(course: Course, chapter: Chapter) -> Iterator[str]:
             yield from _bad_imports(course, chapter.reference, course.packages)
             yield from _given_ids(course, chapter)
             yield from _undeclared_uses(chapter)
+            yield from _answers_in_helpers(chapter)
         for path in chapter.files("rules.py"):
             yield from _bad_imports(course, path, (*course.packages, "grader"))
         for path in chapter.files("checks.py"):
@@ -193,14 +195,33 @@ def _leaks(chapter: Chapter) -> Iterator[str]:
                 before = "".join(line + "\n" for line in lines)
                 start = re.search("\n*".join(map(re.escape, answer)), before)
                 line = before.count("\n", 0, start.start() if start else 0) + 1
-                yield f"{path}:{line}: students would read the answer to {name} here. Take it out."
+                yield _leak(f"{path}:{line}: students would read", name, answer)
     for exercise in chapter.exercises:
         file = "exercises.toml" if exercise.kind == "code" else "derivations.toml"
         told = _squeezed("\n".join([*exercise.hints, str(exercise.spec.get("statement", ""))]))
         for name, answer in answers.items() if told else ():
             if _squeezed(answer) and _squeezed(answer) in told:
                 where = chapter.place(file, exercise.id)
-                yield f"{where}: a hint or statement holds the answer to {name}. Take it out."
+                yield _leak(f"{where}: a hint or statement holds", name, answer)
+
+
+def _leak(lead: str, name: str, answer: str) -> str:
+    """An answer as short as `return x` can stand in a text by chance."""
+    kind = Advice if len(_squeezed(answer)) < _SHORT else str
+    return kind(f"{lead} the answer to {name}. Take it out.")
+
+
+def _answers_in_helpers(chapter: Chapter) -> Iterator[str]:
+    functions = {n.name: n for n in ast.parse(chapter.source).body if type(n) is ast.FunctionDef}
+    for name in chapter.code_ids:
+        arguments = ", ".join(functions_of(chapter)[name].parameters)
+        body = "\n".join(map(ast.unparse, functions[name].body[1:]))
+        for helper in functions:
+            if helper.startswith("_") and body == f"return {helper}({arguments})":
+                yield (
+                    f"{chapter.reference}:{functions[helper].lineno}: students get {helper}, "
+                    f"and it is the whole answer to {name}. Move its code into {name}."
+                )
 
 
 def _squeezed(text: str) -> str:

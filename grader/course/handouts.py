@@ -47,7 +47,7 @@ def _declaration(exercise: Exercise) -> str:
     try:
         return describe(exercise.spec)
     except (InputError, ValueError, TypeError, AttributeError) as error:
-        fix = "Give it `start`, `symbols` and `form` as docs/derivations.md shows"
+        fix = "Give it `start`, `symbols` and `form` as docs/authoring-derivations.md shows"
         where = exercise.chapter.place("derivations.toml", exercise.id)
         cause = error if isinstance(error, InputError) else f"cannot be put to students. {fix}"
         raise InputError(f"{where}: [{exercise.id}] {cause}.") from None

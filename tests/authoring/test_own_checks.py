@@ -154,3 +154,21 @@ def test_an_allowed_package_works_in_every_sandbox(tmp_path, write_files, monkey
     with own_judge(load_course(write_files(tmp_path, files))) as judge:
         result = verdict(judge, "running", LATE_IMPORTS)
     assert (result.status, result.message) == ("passed", "")
+
+
+def test_a_release_holds_the_rules_of_both_courses(tmp_path, write_files, solution):
+    files = {
+        "course.toml": 'name = "mine"\ntake = ["svd"]\n',
+        "linear_algebra/rules.py": "def is_nine(got, want, A):\n    assert got[1] > 8, 'Nine.'\n",
+        "linear_algebra/checks.py": "import numpy as np\nfrom grader.checks import public\n"
+        "from .rules import is_nine\n"
+        "def test_svd(student):\n    student.svd.check([public(np.array([[9.0]]))], is_nine)\n",
+    }
+    with judge_of(write_files(tmp_path / "mine", files)) as judge:
+        released = public_course(judge, judge.course.exercises)
+        right = solution(list(judge.course.ids))
+    wrong = right.replace("def svd(", "def _svd(")
+    wrong += "def svd(A):\n    return _svd(A / 9 if A.tolist() == [[9]] else A)\n"
+    with judge_of(write_files(tmp_path / "release", released)) as judge:
+        assert verdict(judge, "svd", right).status == "passed"
+        assert "Nine." in verdict(judge, "svd", wrong).message

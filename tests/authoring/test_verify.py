@@ -63,6 +63,7 @@ def test_a_sound_course_has_no_fault(toy):
         (REFERENCE, "\n\n", "\nimport scipy.stats\n", "sums.py:2", 'add "scipy" to `packages`'),
         (REFERENCE, "\n\n", "\nfrom . import more\n", "sums.py:2", "imports no other"),
         (REFERENCE, '"""Sums."""', "twice = 2", "sums.py:1", "twice is an exercise's id"),
+        (REFERENCE, "return n //", "return _f(n)\ndef _f(n): return n //", "sums.py:22", "whole"),
         (RULES, "\n\n", "\nfrom ..reference import sums\n", "rules.py:2", "imports no other"),
         (CHECKS, "import pytest", "import pytest(", "checks.py:3", "syntax error"),
         (CHECKS, "def test_twice", "def test_apply", "checks.py:20", "replaces the one at line 16"),
