@@ -27,9 +27,9 @@ _COMMANDS = {
     "adjust": "classroom",
     "export": "classroom",
 
-    "new": "author",
     "nbgrader": "nbgrader",
 
+    "new": "author",
     "build": "author",
     "verify": "author",
 }  # fmt: skip

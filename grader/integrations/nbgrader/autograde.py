@@ -3,7 +3,7 @@
 import contextlib
 import dataclasses
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -22,15 +22,17 @@ from grader.integrations.nbgrader.notebooks import (
     read_cells,
     returned,
 )
-from grader.integrations.nbgrader.repair import Master, gather
+from grader.integrations.nbgrader.repair import Master, Work, gather
 from grader.judge.pool import Job, Setting, core_count, grade_all
 from grader.results import Result, Verdict
+from grader.submissions import read_path
 from grader.text import listed
 
 _STUDENTS_A_COMMIT = 25
 _FOREIGN = "This test cell is not mlkata's, so it was not run. It waits for the instructor."
 
 Notebooks = dict[str, list[Cell]]
+Judged = tuple[str, Notebooks, dict[str, Verdict]]
 
 
 @dataclass
@@ -63,13 +65,12 @@ class _Run:
 
     def grade(self, chosen: Path | None, unconfined: bool) -> Report:
         root = Path(self._settings.coursedir.root)
-        course, ids = _exercises(self._book.masters, root, chosen)
+        course = _course_of(self._book.masters, root, chosen)
         students = self._students()
         with open_class(class_in(root), create=True) as classroom:
             setting = Setting(course, classroom.seed, unconfined)
-        results = grade_all(setting, self._jobs(students, ids), core_count())
-        with contextlib.closing(results):  # type: ignore[type-var]
-            while batch := list(itertools.islice(results, _STUDENTS_A_COMMIT)):
+        with contextlib.closing(self._judged(setting, students)) as judged:
+            while batch := list(itertools.islice(judged, _STUDENTS_A_COMMIT)):
                 self._store(batch)
         return self._report
 
@@ -83,16 +84,28 @@ class _Run:
             self._remark(student, "Not graded: not in the gradebook, and create_student is off.")
         return [student for student in students if student in self._book.students]
 
-    def _jobs(
-        self, students: list[str], ids: tuple[str, ...]
-    ) -> Iterator[Job[tuple[str, Notebooks]]]:
-        for student in students:
-            self._run_hook(self._settings.run_pre_convert_hook, student)
-            work = gather(self._folders.upload(student), self._book.masters)
-            yield Job((student, work.notebooks), work.upload, ids)
+    def _judged(self, setting: Setting, students: list[str]) -> Generator[Judged, None, None]:
+        """Each student, once all the parts of their work are judged."""
+        under_way: dict[str, tuple[Work, list[Result]]] = {}
 
-    def _store(self, batch: Sequence[tuple[tuple[str, Notebooks], Result]]) -> None:
-        marked = [self._mark(student, notebooks, result) for (student, notebooks), result in batch]
+        def jobs() -> Iterator[Job[str]]:
+            for student in students:
+                self._run_hook(self._settings.run_pre_convert_hook, student)
+                upload = read_path(self._folders.submitted(student))
+                work = gather(upload, self._folders.given_modules, self._book.masters)
+                under_way[student] = work, []
+                yield from (Job(student, files, ids) for files, ids in work.parts)
+
+        for student, result in grade_all(setting, jobs(), core_count()):
+            work, results = under_way[student]
+            results.append(result)
+            if len(results) == len(work.parts):
+                del under_way[student]
+                verdicts = {mark.id: mark.verdict for item in results for mark in item.marks}
+                yield student, work.notebooks, verdicts
+
+    def _store(self, batch: Sequence[Judged]) -> None:
+        marked = [self._mark(*item) for item in batch]
         # The gradebook comes first: the files tell the next run which work it has seen.
         self._report.waiting |= self._book.store([entry for entry, _ in marked])
         for entry, files in marked:
@@ -104,9 +117,8 @@ class _Run:
             self._run_hook(self._settings.run_post_convert_hook, entry.student)
 
     def _mark(
-        self, student: str, notebooks: Notebooks, result: Result
+        self, student: str, notebooks: Notebooks, verdicts: Mapping[str, Verdict]
     ) -> tuple[Entry, dict[str, bytes]]:
-        verdicts = {mark.id: mark.verdict for mark in result.marks}
         pending = (item for item in verdicts.values() if item.status == "review")
         for cause in dict.fromkeys(item.detail or item.message for item in pending):
             self._remark(student, cause)
@@ -132,10 +144,8 @@ class _Run:
         self._report.remarks.append((student, text))
 
 
-def _exercises(
-    masters: Sequence[Master], root: Path, chosen: Path | None
-) -> tuple[Path, tuple[str, ...]]:
-    """The course that our test cells name, and their exercises."""
+def _course_of(masters: Sequence[Master], root: Path, chosen: Path | None) -> Path:
+    """The course that our test cells name. Refuses unless it has all their exercises."""
     tests = [test for master in masters for test in master.tests.values() if test]
     if not tests:
         raise InputError(
@@ -146,7 +156,9 @@ def _exercises(
         names = listed(sorted(place or "the bundled one" for place in places))
         raise InputError(f"The test cells are of several courses, {names}. Keep to one.")
     course = teaching_course(chosen or (root / tests[0].course if tests[0].course else None))
-    return course.folder, tuple(item.id for item in course.select(test.exercise for test in tests))
+    for test in tests:
+        course.exercise(test.exercise)
+    return course.folder
 
 
 def _marked(

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from grader.learner.workspace import RECORDS
-from grader.submissions import Upload, read_path
 from grader.submissions.uploads import is_junk
 
 _STUDENT = "\0"
@@ -28,8 +27,11 @@ def _folder(settings: Any, step: str, student: str) -> Path:
 def _stamp(folder: Path) -> str:
     if not os.path.isfile(path := folder / "timestamp.txt"):
         return ""
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        return file.read(200).strip()
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            return file.read(200).strip()
+    except OSError:
+        return "unreadable"
 
 
 class Folders:
@@ -39,7 +41,7 @@ class Folders:
         self._given = {
             name: path for name, path in self._files(source_folder(settings)) if name not in own
         }
-        self._given_code = {
+        self.given_modules = {
             name: path.read_bytes() for name, path in self._given.items() if name.endswith(".py")
         }
 
@@ -56,11 +58,6 @@ class Folders:
         found = (pattern.fullmatch(path) for path in paths if os.path.isdir(path))
         excluded = self._layout.student_id_exclude.split(",")
         return sorted(match[1] for match in found if match and match[1] not in excluded)
-
-    def upload(self, student: str) -> Upload:
-        """As in nbgrader, a file of the source folder takes the place of the student's."""
-        upload = read_path(self.submitted(student))
-        return Upload(upload.files | self._given_code, upload.others, upload.problems)
 
     def timestamp(self, student: str) -> datetime | None:
         """Raises ValueError if there is one that cannot be read."""

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,6 +30,10 @@ class Master:
         return {name: recognise(cell.source) for name, cell in self.cells.items() if cell.is_test}
 
     @functools.cached_property
+    def exercises(self) -> list[str]:
+        return [test.exercise for test in self.tests.values() if test]
+
+    @functools.cached_property
     def homes(self) -> dict[str, str]:
         """The grade id of the answer cell that is to define each name."""
         answers = (cell for cell in self.cells.values() if cell.is_answer and cell.kind == "code")
@@ -44,33 +48,61 @@ class Master:
 class Work:
     notebooks: dict[str, list[Cell]]
     """By the master's name, each with every cell of the master exactly once."""
-    upload: Upload
-    """For the judge."""
+    parts: list[tuple[Upload, tuple[str, ...]]]
+    """For the judge: files, and the exercises to look for in them."""
 
 
-def gather(upload: Upload, masters: Sequence[Master]) -> Work:
+def gather(upload: Upload, given: Mapping[str, bytes], masters: Sequence[Master]) -> Work:
+    """`given` are the instructor's modules, which take the place of the student's."""
     found = {path: read_cells(data) for path, data in upload.files.items() if _is_notebook(path)}
+    readable = {path: cells for path, cells in found.items() if cells}
     # The judge names what is wrong with a file that cannot be read.
-    files = {path: upload.files[path] for path, cells in found.items() if cells is None}
-    notebooks, answered, texts = {}, set(), []
-    for master in masters:
-        copies = _copies(master, {path: cells for path, cells in found.items() if cells})
-        notebooks[master.name] = next(iter(copies.values())) if copies else _mend(master, [], {})
-        for path, cells in copies.items():
-            files[path if path not in files else f"{master.name}/{path}"] = code_only(cells)
-            answered |= _answered(master, cells)
-            texts += [cell.source for cell in cells]
-    modules = {
-        path: data.decode(errors="replace")
-        for path, data in upload.files.items()
-        if not _is_notebook(path)
+    unreadable = {path: upload.files[path] for path, cells in found.items() if cells is None}
+    copies = {master.name: _copies(master, readable) for master in masters}
+
+    def part(group: Sequence[Master]) -> tuple[Upload, tuple[str, ...]]:
+        files, texts, wanted = dict(unreadable), [], set[str]()
+        for master in group:
+            answered = set[str]()
+            for path, cells in copies[master.name].items():
+                files[f"{master.name}/{path}" if path in files else path] = code_only(cells)
+                answered |= _answered(master, cells)
+                texts += [cell.source for cell in cells]
+            wanted |= {name for name, home in master.homes.items() if home not in answered}
+        files |= _modules(upload, given, texts, wanted)
+        ids = tuple(name for master in group for name in master.exercises)
+        return dataclasses.replace(upload, files=files), ids
+
+    notebooks = {
+        master.name: next(iter(copies[master.name].values()), []) or _mend(master, [], {})
+        for master in masters
     }
-    # An old export of the notebook is no second answer, but a .py file may hold the only one.
-    wanted = {name for item in masters for name, home in item.homes.items() if home not in answered}
-    needed = [path for path, text in modules.items() if not files or wanted & _defined(text)]
-    needed += imported("\n".join([*texts, *(modules[path] for path in needed)]), modules)
-    files |= {path: upload.files[path] for path in needed}
-    return Work(notebooks, dataclasses.replace(upload, files=files))
+    # One part is quicker, but a notebook's own helper is no second answer to another's exercise.
+    groups = [[master] for master in masters] if _share_names(masters, notebooks) else [masters]
+    return Work(notebooks, [item for item in map(part, groups) if item[1]])
+
+
+def _share_names(masters: Sequence[Master], notebooks: Mapping[str, list[Cell]]) -> bool:
+    homes = {name: master.name for master in masters for name in master.homes}
+    return any(
+        homes.get(name, notebook) != notebook
+        for notebook, cells in notebooks.items()
+        for cell in cells
+        for name in _defined(cell.source)
+    )
+
+
+def _modules(
+    upload: Upload, given: Mapping[str, bytes], texts: list[str], wanted: set[str]
+) -> dict[str, bytes]:
+    """Those that are imported, or hold a `wanted` answer. An old export is no second answer."""
+    files = {path: data for path, data in upload.files.items() if not _is_notebook(path)}
+    files |= given
+    code = {path: data.decode(errors="replace") for path, data in files.items()}
+    own = (path for path in code if path not in given)
+    needed = [path for path in own if not texts or wanted & _defined(code[path])]
+    needed += imported("\n".join([*texts, *(code[path] for path in needed)]), code)
+    return {path: files[path] for path in needed}
 
 
 def _is_notebook(path: str) -> bool:

@@ -34,7 +34,8 @@ _DIGEST = re.compile(rb'"mlkata_digest":\s*"(\w+)"')
 _HOW_TO = """## Exercises
 
 Run the next cell first. In each exercise, put your answer in place of the stub, run its cell, and
-run the test below it. That test tries the public cases. Your grade comes from hidden ones too."""
+run the test below it. That test tries the public cases. Your grade comes from hidden ones too.
+For a hint, run `from grader import hint` and then `hint("NAME")`, with the exercise's name."""
 
 
 def write_source(settings: Any, course: Course, exercises: Sequence[Exercise]) -> list[Path]:

@@ -64,7 +64,15 @@ DAMAGES = [
     answer_in_a_test_cell,
     break_the_format,
 ]
-HARMLESS = ["renamed", "zipped", "old copies", "worked in a copy", "own module", "script"]
+HARMLESS = [
+    "renamed",
+    "zipped",
+    "old copies",
+    "worked in a copy",
+    "own module",
+    "script",
+    "own helper",
+]
 
 
 @pytest.fixture(scope="module")
@@ -94,6 +102,8 @@ def untidy(released, right, tmp_path_factory):
         cells.named["entropy"]["source"] = "import utils\n" + WRONG.replace(
             "7.0", "utils.bits(labels)"
         )
+    with folder.cells(beside["own helper"] / "logistic.ipynb") as cells:
+        cells.add(WRONG)
     trees["script"].unlink()
     (beside["script"] / "a.py").write_text(
         f"import numpy as np\n{right['entropy']}\n{right['info_gain']}"
@@ -106,6 +116,8 @@ def untidy(released, right, tmp_path_factory):
         cells.named["test-entropy"]["source"] = "99.0"
         cells.named["test-entropy"]["metadata"]["nbgrader"]["points"] = 99
     folder.hand_in("untouched", {})
+    # The instructor's own file is nobody's answer.
+    (folder.root / "source/hw/demo.py").write_text("import numpy as np\n" + right["entropy"])
     folder.hand_in("no time", right, time="yesterday-ish")
     output = folder.mlkata("autograde", "hw")
     return folder, folder.scores(), output

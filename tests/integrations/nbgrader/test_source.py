@@ -1,3 +1,9 @@
+import shutil
+
+from grader.course import load_course
+from grader.course.handouts import exercise_text
+
+
 def notebooks(folder):
     return {path.name: path.read_bytes() for path in (folder.root / "source/hw").glob("*.ipynb")}
 
@@ -19,6 +25,20 @@ def test_a_helper_gets_an_answer_cell_and_no_points(folder):
     folder.mlkata("source", "hw2", "--only", "info_gain")
     with folder.cells("source/hw2/trees.ipynb") as cells:
         assert list(cells.named) == ["given-trees", "entropy", "info_gain", "test-info_gain"]
+
+
+def test_a_course_of_ones_own_is_found_again_after_a_move(folder, mlkata):
+    assert mlkata("new", "mine", cwd=folder.root).returncode == 0
+    exercises = load_course(folder.root / "mine").exercises
+    ids = ",".join(item.id for item in exercises)
+    shutil.rmtree(folder.root / "source")
+    folder.mlkata("source", "hw", "--only", ids, "--course", "mine")
+    folder.nbgrader("generate_assignment", "hw", "--force")
+    folder.hand_in("student001", {item.id: exercise_text(item, solved=True) for item in exercises})
+    moved = folder.copy(folder.root.with_name("moved"))
+    shutil.rmtree(folder.root)
+    moved.mlkata("autograde", "hw")
+    assert moved.scores()["student001"] == {f"test-{e.id}": (e.points, False) for e in exercises}
 
 
 def test_bad_input_changes_nothing(folder):
