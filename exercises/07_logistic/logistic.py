@@ -1,4 +1,4 @@
-# mlkata:ac80d7a48bb2
+# mlkata:ccbde4632d5f
 """Logistic regression: from a score to a probability, and what to do about missing values.
 
 X holds one sample a row, shape (n, d). No function here adds a bias to the weights: for a model
@@ -258,7 +258,7 @@ derive_log_likelihood = r"""
 # Abbreviations:
 #   z_i = w · x_i
 #   p_i = 1/(1 + e^-z_i)
-#   l(w) = sum_i (y_i z_i - ln(1 + e^z_i))
+#   l(w) = sum_i (y_i ln(p_i) + (1 - y_i) ln(1 - p_i))
 # Start from: ∇_w l
 # End with: an expression in x, y and p alone, with no derivative left.
 derive_logistic_gradient = r"""
@@ -280,7 +280,7 @@ derive_logistic_gradient = r"""
 # Abbreviations:
 #   z_i = w · x_i
 #   p_i = 1/(1 + e^-z_i)
-#   l(w) = sum_i (y_i z_i - ln(1 + e^z_i))
+#   l(w) = sum_i (y_i ln(p_i) + (1 - y_i) ln(1 - p_i))
 # Start from: ∇_w^2 l
 # End with: an expression in x and p alone, with no derivative left.
 derive_logistic_hessian = r"""

@@ -1,4 +1,4 @@
-# mlkata:24664db541de
+# mlkata:8a002783594f
 """Logistic regression: from a score to a probability, and what to do about missing values.
 
 X holds one sample a row, shape (n, d). No function here adds a bias to the weights: for a model
@@ -318,11 +318,12 @@ ln(prod_i p_i^y_i (1 - p_i)^(1 - y_i))
 # Abbreviations:
 #   z_i = w · x_i
 #   p_i = 1/(1 + e^-z_i)
-#   l(w) = sum_i (y_i z_i - ln(1 + e^z_i))
+#   l(w) = sum_i (y_i ln(p_i) + (1 - y_i) ln(1 - p_i))
 # Start from: ∇_w l
 # End with: an expression in x, y and p alone, with no derivative left.
 derive_logistic_gradient = r"""
 ∇_w l
+= ∇_w sum_i (y_i z_i - ln(1 + e^z_i))
 = sum_i (y_i ∇_w z_i - ∇_w ln(1 + e^z_i))
 = sum_i (y_i x_i - e^z_i/(1 + e^z_i) x_i)
 = sum_i (y_i - p_i) x_i
@@ -343,7 +344,7 @@ derive_logistic_gradient = r"""
 # Abbreviations:
 #   z_i = w · x_i
 #   p_i = 1/(1 + e^-z_i)
-#   l(w) = sum_i (y_i z_i - ln(1 + e^z_i))
+#   l(w) = sum_i (y_i ln(p_i) + (1 - y_i) ln(1 - p_i))
 # Start from: ∇_w^2 l
 # End with: an expression in x and p alone, with no derivative left.
 derive_logistic_hessian = r"""
