@@ -26,6 +26,7 @@ _COMMANDS = {
     "grade": "grade",
     "adjust": "classroom",
     "export": "classroom",
+    "serve": "serve",
 
     "nbgrader": "nbgrader",
 

@@ -20,3 +20,9 @@ roster = click.option(
     metavar="FILE",
     help="A list of the students, or your LMS's grade sheet. The class remembers it.",
 )
+jobs = click.option(
+    "--jobs", type=click.IntRange(1), metavar="N", help="By default, one for each core."
+)
+no_sandbox = click.option(
+    "--no-sandbox", is_flag=True, help="Where there is none, run the code unconfined."
+)

@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 @class_options.assignment
 @options.only
 @class_options.roster
-@click.option("--jobs", type=click.IntRange(1), metavar="N", help="By default, one for each core.")
-@click.option("--no-sandbox", is_flag=True, help="Where there is none, run the code unconfined.")
+@class_options.jobs
+@class_options.no_sandbox
 @options.as_json
 @class_options.class_dir
 @options.course

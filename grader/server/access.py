@@ -1,0 +1,180 @@
+"""Who is asking, and whether they may. Nothing of a request's body is read before that is known."""
+
+import hmac
+import io
+from collections.abc import AsyncIterator
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from starlette.datastructures import FormData, UploadFile
+from starlette.types import Message
+
+from grader.classroom.records import Student
+from grader.errors import InputError
+from grader.server import limits, store
+from grader.server.site import class_of, form_key, go_to, page, site_of
+from grader.server.store import Visitor
+
+routes = APIRouter()
+
+_COOKIE_SECONDS = 180 * 24 * 3600
+NO_SUCH_LINK = "That link is not valid. If it was revoked, ask your instructor for a new one."
+
+
+def link(address: object, token: str) -> str:
+    return f"{str(address).rstrip('/')}/signin?token={token}"
+
+
+def identify(request: Request) -> Visitor | None:
+    token = _bearer(request) or request.cookies.get(_cookie_name(request))
+    request.state.visitor = _holder(request, token) if token else None
+    return request.state.visitor
+
+
+Anyone = Annotated[Visitor | None, Depends(identify)]
+
+
+async def signed_in(request: Request, visitor: Anyone) -> Visitor:
+    if visitor is None:
+        raise HTTPException(401, NO_SUCH_LINK if _bearer(request) else "")
+    return visitor
+
+
+SignedIn = Annotated[Visitor, Depends(signed_in)]
+
+
+async def student(visitor: SignedIn) -> Student:
+    if visitor.student is None:
+        raise HTTPException(403, "This is for students. Use a student's link.")
+    return visitor.student
+
+
+async def instructor(visitor: SignedIn) -> None:
+    if visitor.student is not None:
+        raise HTTPException(403, "This is for instructors.")
+
+
+Me = Annotated[Student, Depends(student)]
+
+
+async def _read_form(request: Request, visitor: SignedIn) -> AsyncIterator[FormData]:
+    """A zip that is the whole body counts as a form with that one file."""
+    if visitor.student:
+        site_of(request).count_upload(visitor.student.id)
+    body = _guarded(request, limits.HAND_IN_BYTES if visitor.student else limits.DOWNLOAD_BYTES)
+    if _bearer(request) and request.headers.get("content-type") == "application/zip":
+        yield FormData(files=UploadFile(io.BytesIO(await body.body()), filename="submission.zip"))
+        return
+    async with body.form(max_files=limits.FILES, max_fields=5_000) as form:
+        if not _bearer(request):  # which a browser never sends by itself
+            _require_key(form, visitor)
+        yield form
+
+
+Form = Annotated[FormData, Depends(_read_form)]
+
+
+async def _read_small_form(request: Request) -> FormData:
+    return await _guarded(request, limits.SIGN_IN_BYTES).form(max_files=0)
+
+
+_SmallForm = Annotated[FormData, Depends(_read_small_form)]
+
+
+def text_of(form: FormData, field: str) -> str:
+    value = form.get(field)
+    return value.replace("\r\n", "\n").strip() if isinstance(value, str) else ""
+
+
+def files_of(form: FormData) -> list[UploadFile]:
+    return [item for _, item in form.multi_items() if not isinstance(item, str) and item.filename]
+
+
+def file_of(form: FormData) -> UploadFile:
+    if files := files_of(form):
+        return files[0]
+    raise InputError("Choose a file first.")
+
+
+@routes.get("/signin")
+def follow_link(request: Request, current: Anyone, token: str = "") -> Response:
+    if not token:
+        return page(request, "signin.html", problem="", other=None)
+    found = _holder(request, token)
+    if found and current and found.student != current.student:
+        # Else a classmate's link, followed unawares, would send one's work to their account.
+        return page(request, "signin.html", problem="", other=found)
+    return _sign_in(request, found)
+
+
+@routes.post("/signin")
+def paste_link(request: Request, form: _SmallForm) -> Response:
+    return _sign_in(request, _holder(request, text_of(form, "token").rpartition("=")[2]))
+
+
+@routes.post("/signout")
+def sign_out(request: Request, visitor: SignedIn, form: _SmallForm) -> Response:
+    _require_key(form, visitor)
+    response = go_to("/")
+    response.delete_cookie(_cookie_name(request))
+    return response
+
+
+def _sign_in(request: Request, visitor: Visitor | None) -> Response:
+    if visitor is None:
+        raise HTTPException(401, NO_SUCH_LINK)
+    response = go_to("/")
+    response.set_cookie(
+        _cookie_name(request),
+        visitor.token,
+        max_age=_COOKIE_SECONDS if visitor.student else None,
+        secure=request.url.scheme == "https",
+        httponly=True,
+        samesite="lax",
+    )
+    return response
+
+
+def _holder(request: Request, token: str) -> Visitor | None:
+    with class_of(request) as classroom:
+        return store.holder(classroom.book, token)
+
+
+def _bearer(request: Request) -> str:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token if scheme.lower() == "bearer" else ""
+
+
+def _cookie_name(request: Request) -> str:
+    """A browser shares cookies between the ports of a host, where two classes may be served."""
+    return f"mlkata-{request.scope['server'][1]}"
+
+
+def _require_key(form: FormData, visitor: Visitor) -> None:
+    if not hmac.compare_digest(text_of(form, "csrf").encode(), form_key(visitor).encode()):
+        raise HTTPException(403, "That form is out of date. Load its page again.")
+
+
+def _guarded(request: Request, limit: int) -> Request:
+    """The request, if it comes from this site, with a body that breaks off at the limit."""
+    headers = request.headers
+    if place := headers.get("sec-fetch-site"):
+        is_foreign = place not in ("same-origin", "none")
+    else:
+        is_foreign = headers.get("origin", "").partition("://")[2] != headers.get("host")
+        is_foreign &= "origin" in headers
+    if is_foreign:
+        raise HTTPException(403, "That form was sent from another site.")
+    if int(headers.get("content-length", 0)) > limit:
+        raise HTTPException(413, limits.too_large(limit))
+    size = 0
+
+    async def receive() -> Message:
+        nonlocal size
+        message = await request.receive()
+        size += len(message.get("body", b""))
+        if size > limit:
+            raise HTTPException(413, limits.too_large(limit))
+        return message
+
+    return Request(request.scope, receive)

@@ -1,0 +1,115 @@
+"""Puts the routes together, and runs them."""
+
+import contextlib
+import logging
+import os
+import socket
+from collections.abc import AsyncIterator, Callable
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from grader.classroom.folder import open_class
+from grader.errors import GraderFault, InputError
+from grader.server import access, instructor, marking, people, store, student
+from grader.server.access import Anyone
+from grader.server.site import Site, page, wants_json
+
+_log = logging.getLogger("mlkata")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; "
+    "form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def serve(
+    folder: Path, host: str, port: int, cores: int, unconfined: bool, tell: Callable[[str], None]
+) -> None:
+    """Run until stopped. `tell` is given the instructor's link, which replaces the last one."""
+    is_v6 = ":" in host
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if is_v6 else socket.AF_INET, backlog=2048
+        )
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise InputError(f"{host}, port {port}: {cause}. Give another --host or --port.") from None
+    with open_class(folder, create=True) as classroom, classroom.book.transaction():
+        store.prepare(classroom.book)
+        store.revoke(classroom.book, None)
+        token = store.new_token(classroom.book, None)
+    shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if is_v6 else host)
+    tell(access.link(f"http://{shown}:{listener.getsockname()[1]}", token))
+    config = uvicorn.Config(
+        make_app(Site(folder.resolve(), cores, unconfined=unconfined)),
+        access_log=False,  # a link's token is in its address
+        log_level="warning",
+        headers=list(_HEADERS.items()),
+        server_header=False,
+        ws="none",
+        timeout_graceful_shutdown=5,
+    )
+    uvicorn.Server(config).run([listener])
+
+
+def make_app(site: Site) -> FastAPI:
+    @contextlib.asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        site.start()
+        try:
+            yield
+        finally:
+            site.stop()
+
+    app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
+    app.state.site = site
+    app.get("/")(_home)
+    for module in (access, student, instructor, marking, people):
+        app.include_router(module.routes)
+    expected = (HTTPException, RequestValidationError, ClientDisconnect, store.TooMany)
+    for kind in (*expected, InputError, GraderFault, OSError):
+        app.add_exception_handler(kind, _refuse)
+    return app
+
+
+def _home(request: Request, visitor: Anyone) -> Response:
+    if visitor is None and not wants_json(request):
+        return page(request, "signin.html", problem="", other=None)
+    if visitor is None:
+        raise HTTPException(401, access.NO_SUCH_LINK)
+    return student.home(request, visitor.student) if visitor.student else instructor.home(request)
+
+
+def _refuse(request: Request, error: Exception) -> Response:
+    status, message = _reason(request, error)
+    if status in (404, 405) and access.identify(request) is None:
+        status, message = 401, ""
+    if wants_json(request):
+        return JSONResponse({"error": message or "Sign in first."}, status)
+    if status == 401:
+        return page(request, "signin.html", status, problem=message, other=None)
+    return page(request, "refusal.html", status, message=message)
+
+
+def _reason(request: Request, error: Exception) -> tuple[int, str]:
+    if isinstance(error, HTTPException):
+        plain = {"Not Found": "There is no such page or assignment."}
+        return error.status_code, plain.get(error.detail, error.detail)
+    if isinstance(error, store.TooMany):
+        return 429, str(error)
+    if isinstance(error, RequestValidationError | ClientDisconnect):
+        return 400, "The request is incomplete."
+    visitor = getattr(request.state, "visitor", None)
+    if visitor and visitor.student is None:
+        return 400 if isinstance(error, InputError) else 503, str(error)
+    # Such a message can quote the class's files or the course.
+    _log.error("%s", error)
+    return 503, "The server could not do that. Try again, and tell your instructor if it lasts."

@@ -1,0 +1,18 @@
+"""What the server refuses."""
+
+MB = 2**20
+
+HAND_IN_BYTES = 20 * MB
+"""As it is sent, and again once its code is unpacked."""
+DOWNLOAD_BYTES = 2048 * MB
+"""Of whatever an instructor sends, such as an LMS's download."""
+SIGN_IN_BYTES = 4096
+FILES = 200
+UPLOADS_A_MINUTE = 30
+ATTEMPTS_A_DAY = 300
+"""For each student and assignment."""
+
+
+def too_large(limit: int) -> str:
+    size = f"{limit // MB} MB" if limit >= MB else f"{limit} bytes"
+    return f"That is past the limit of {size}, so nothing was taken. Leave out data and outputs."

@@ -1,0 +1,101 @@
+"""What all requests share, and how a page or a file is sent."""
+
+import functools
+import hashlib
+import hmac
+import threading
+import time
+from collections import defaultdict, deque
+from contextlib import AbstractContextManager
+from pathlib import Path
+from urllib.parse import quote
+
+import jinja2
+from fastapi import HTTPException, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from grader.classroom.assignments import Assignment
+from grader.classroom.folder import Classroom, open_class
+from grader.reports import pages
+from grader.server import workers
+from grader.server.hidden import HiddenGrading
+from grader.server.limits import UPLOADS_A_MINUTE
+from grader.server.public import PublicChecks
+from grader.server.store import TooMany, Visitor
+
+PARSING = threading.Lock()
+"""Python's parser and sympy are for one thread at a time."""
+
+
+class Site:
+    def __init__(self, folder: Path, cores: int, *, unconfined: bool) -> None:
+        self.folder = folder
+        self.public = PublicChecks(folder, cores, unconfined=unconfined)
+        self.hidden = HiddenGrading(folder, cores, unconfined=unconfined)
+        self._uploads: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=UPLOADS_A_MINUTE))
+
+    def start(self) -> None:
+        self.public.start()
+        self.hidden.start()
+
+    def stop(self) -> None:
+        self.public.stop()
+        self.hidden.stop()
+        for thread in [*self.public.threads, *self.hidden.threads]:
+            while thread.is_alive():
+                workers.kill_all()
+                thread.join(0.05)
+        workers.kill_all()
+
+    def count_upload(self, student: str) -> None:
+        recent, now = self._uploads[student], time.monotonic()
+        if len(recent) == UPLOADS_A_MINUTE and now - recent[0] < 60:
+            raise TooMany(f"The limit is {UPLOADS_A_MINUTE} uploads a minute. Wait, and try again.")
+        recent.append(now)
+
+
+def site_of(request: Request) -> Site:
+    return request.app.state.site
+
+
+def class_of(request: Request) -> AbstractContextManager[Classroom]:
+    return open_class(site_of(request).folder)
+
+
+def assignment_in(classroom: Classroom, name: str) -> Assignment:
+    if assignment := classroom.find_assignment(name):
+        return assignment
+    raise HTTPException(404)
+
+
+def form_key(visitor: Visitor) -> str:
+    """Every form carries it. Another site cannot know it, and it does not give the token away."""
+    return hmac.new(visitor.token.encode(), b"form", hashlib.sha256).hexdigest()
+
+
+def wants_json(request: Request) -> bool:
+    return request.headers.get("accept", "").startswith("application/json")
+
+
+def page(request: Request, template: str, status: int = 200, /, **values: object) -> Response:
+    visitor = getattr(request.state, "visitor", None)
+    values |= {"visitor": visitor, "form_key": form_key(visitor) if visitor else ""}
+    return HTMLResponse(_environment().get_template(template).render(values), status)
+
+
+def go_to(path: str) -> Response:
+    return RedirectResponse(path, 303)
+
+
+def attachment(name: str, content: bytes) -> Response:
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
+    return Response(content, headers=headers, media_type="application/octet-stream")
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    """The reports' templates are served as they are, inside this package's own page.html."""
+    reports = jinja2.FileSystemLoader(pages.TEMPLATES)
+    own = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
+    loader = jinja2.ChoiceLoader([own, jinja2.PrefixLoader({"reports": reports})])
+    return pages.environment().overlay(loader=loader, cache_size=100)

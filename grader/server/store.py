@@ -1,0 +1,156 @@
+"""What the server adds to a gradebook: tokens, public results, and what has been published."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+import msgspec
+
+from grader.classroom.gradebook import Gradebook, digest_of
+from grader.classroom.records import Arrival, Attempt, Student
+from grader.results import Result
+from grader.server.limits import ATTEMPTS_A_DAY
+from grader.submissions import Upload
+
+ORIGIN = "the class server"
+
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS tokens (digest TEXT PRIMARY KEY, student TEXT);
+CREATE TABLE IF NOT EXISTS hand_ins (attempt INTEGER PRIMARY KEY, public TEXT)
+"""
+
+
+class TooMany(Exception):
+    """A student is past a limit of rate."""
+
+
+@dataclass(frozen=True)
+class Visitor:
+    token: str
+    student: Student | None
+    """None for an instructor."""
+
+
+@dataclass(frozen=True)
+class HandIn:
+    """An attempt that waits for its public results."""
+
+    attempt: int
+    assignment: str
+    student: str
+    upload: str
+
+
+def prepare(book: Gradebook) -> None:
+    with book.transaction():
+        for statement in _SCHEMA.split(";"):
+            book.db.execute(statement)
+
+
+def new_token(book: Gradebook, student: str | None) -> str:
+    """For a student, or with None for an instructor. Only its hash is kept."""
+    token = secrets.token_hex(20)
+    with book.transaction():
+        book.db.execute("INSERT INTO tokens VALUES (?, ?)", (_hashed(token), student))
+    return token
+
+
+def revoke(book: Gradebook, student: str | None) -> None:
+    with book.transaction():
+        book.db.execute("DELETE FROM tokens WHERE student IS ?", (student,))
+
+
+def holder(book: Gradebook, token: str) -> Visitor | None:
+    query = (
+        "SELECT id, name, enrolled FROM tokens LEFT JOIN students ON id = student "
+        "WHERE digest = ? AND student IS id"
+    )
+    for key, name, enrolled in book.db.execute(query, (_hashed(token),)).fetchall():
+        return Visitor(token, None if key is None else Student(key, name, bool(enrolled)))
+    return None
+
+
+def students_with_tokens(book: Gradebook) -> set[str]:
+    return {key for (key,) in book.db.execute("SELECT student FROM tokens WHERE student NOT NULL")}
+
+
+def hand_in(
+    book: Gradebook, assignment: str, student: str, upload: Upload, now: datetime
+) -> tuple[int, HandIn | None]:
+    """Put an attempt on disk. Returns its number, and itself unless it repeats the last one."""
+    digest = digest_of(upload)
+    with book.transaction():
+        attempts = book.attempts(assignment, student)
+        if attempts and (attempts[-1].upload, attempts[-1].arrival.origin) == (digest, ORIGIN):
+            return len(attempts), None
+        if sum(now - item.received < timedelta(days=1) for item in attempts) >= ATTEMPTS_A_DAY:
+            raise TooMany(f"You have made {ATTEMPTS_A_DAY} attempts in a day, the limit.")
+        attempt = book.add_attempt(assignment, student, upload, Arrival(ORIGIN, now))
+        book.db.execute("INSERT INTO hand_ins VALUES (?, NULL)", (attempt,))
+    return len(attempts) + 1, HandIn(attempt, assignment, student, digest)
+
+
+def receipt_code(attempt: Attempt) -> str:
+    return f"{attempt.id}-{attempt.upload[:10]}"
+
+
+def unchecked(book: Gradebook) -> list[HandIn]:
+    rows = book.db.execute(
+        "SELECT id, assignment, student, upload FROM hand_ins JOIN attempts ON id = attempt "
+        "WHERE public IS NULL ORDER BY id"
+    )
+    return [HandIn(*row) for row in rows]
+
+
+def save_public(book: Gradebook, attempt: int, result: Result) -> None:
+    with book.transaction(synced=False):
+        text = msgspec.json.encode(result).decode()
+        book.db.execute("UPDATE hand_ins SET public = ? WHERE attempt = ?", (text, attempt))
+
+
+def public_result(book: Gradebook, attempt: int) -> Result | None:
+    rows = book.db.execute("SELECT public FROM hand_ins WHERE attempt = ?", (attempt,)).fetchall()
+    return msgspec.json.decode(rows[0][0], type=Result) if rows and rows[0][0] else None
+
+
+def never_graded(book: Gradebook, assignment: str) -> set[int]:
+    query = "SELECT id FROM attempts WHERE assignment = ? AND judged = '{}'"
+    return {attempt for (attempt,) in book.db.execute(query, (assignment,))}
+
+
+def since_last_hand_in(book: Gradebook) -> timedelta:
+    query = "SELECT received FROM attempts WHERE id = (SELECT max(attempt) FROM hand_ins)"
+    for (received,) in book.db.execute(query).fetchall():
+        return abs(datetime.now(UTC) - datetime.fromisoformat(received))
+    return timedelta.max
+
+
+def published(book: Gradebook, assignment: str) -> int | None:
+    """The id of the last attempt whose hidden results its student may see."""
+    return book.get(f"published of {assignment}")
+
+
+def publish(book: Gradebook, assignment: str, *, withdraw: bool = False) -> None:
+    with book.transaction():
+        (newest,) = book.db.execute("SELECT coalesce(max(id), 0) FROM attempts").fetchone()
+        book.set(f"published of {assignment}", None if withdraw else newest)
+
+
+def unpublished_count(book: Gradebook, assignment: str) -> int:
+    query = "SELECT count(*) FROM attempts WHERE assignment = ? AND id > ?"
+    return book.db.execute(query, (assignment, published(book, assignment) or 0)).fetchone()[0]
+
+
+def is_closed(book: Gradebook, assignment: str) -> bool:
+    return bool(book.get(f"closed of {assignment}"))
+
+
+def set_closed(book: Gradebook, assignment: str, closed: bool) -> None:
+    with book.transaction():
+        book.set(f"closed of {assignment}", closed)
+
+
+def _hashed(token: str) -> str:
+    # A token is 160 random bits, so a slow or salted hash would add nothing.
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -1,0 +1,110 @@
+import re
+
+import httpx
+import pytest
+
+from grader.server import access, instructor, marking, people, student
+from grader.server.app import make_app
+
+
+def requests_of(*modules):
+    for route in (route for module in modules for route in module.routes.routes):
+        path = route.path_format.format(name="hw1", number=1, file="scores.csv")
+        yield from ((method, path) for method in route.methods)
+
+
+STUDENTS = list(requests_of(student))
+INSTRUCTORS = list(requests_of(instructor, marking, people))
+
+
+@pytest.fixture(scope="module")
+def author(server):
+    person = server.student("private-author")
+    assert person.hand_in("return -x  # PRIVATE").status_code == 200
+    return person
+
+
+@pytest.fixture(scope="module")
+def classmate(server):
+    return server.student()
+
+
+@pytest.fixture(scope="module")
+def stranger(server):
+    with httpx.Client(base_url=server.address, trust_env=False) as client:
+        yield client
+
+
+def ask(person, method, path):
+    path += "?id=private-author&student=private-author"
+    return person.get(path) if method == "GET" else person.post(path, id="private-author")
+
+
+def test_these_tests_know_every_route():
+    known = {path for _, path in [*STUDENTS, *INSTRUCTORS, *requests_of(access), ("GET", "/")]}
+    paths = make_app(None).openapi()["paths"]
+    assert {path.format(name="hw1", number=1, file="scores.csv") for path in paths} == known
+
+
+@pytest.mark.parametrize(
+    ("method", "path"),
+    [*STUDENTS, *INSTRUCTORS, ("POST", "/signout"), ("GET", "/docs"), ("PUT", "/students")],
+)
+def test_a_stranger_gets_the_sign_in_form_and_nothing_else(stranger, author, method, path):
+    response = stranger.request(method, path)
+    assert response.status_code == 401
+    assert response.text == stranger.get("/").text
+    assert stranger.request(method, path, headers={"Authorization": "Bearer 0"}).status_code == 401
+
+
+@pytest.mark.parametrize(("method", "path"), INSTRUCTORS)
+def test_a_student_cannot_act_as_the_instructor(classmate, author, method, path):
+    assert ask(classmate, method, path).status_code == 403
+
+
+@pytest.mark.parametrize(("method", "path"), STUDENTS)
+def test_a_student_gets_nothing_of_another(server, classmate, author, method, path):
+    response = ask(classmate, method, path)
+    assert b"private" not in response.content.lower()
+    assert response.status_code == 404 or "attempts" not in path
+    assert ask(server.instructor, method, path).status_code == 403
+
+
+@pytest.mark.parametrize(
+    "path", ["/signout", *(path for method, path in STUDENTS + INSTRUCTORS if method == "POST")]
+)
+def test_a_form_from_elsewhere_is_refused(server, author, classmate, path):
+    person = author if path.startswith("/work") else server.instructor
+    assert person.http.post(path, data={"all": "yes"}).status_code == 403
+    assert person.post(path, csrf=classmate.key).status_code == 403
+    assert person.post(path, headers={"Sec-Fetch-Site": "same-site"}).status_code == 403
+    assert person.post(path, headers={"Origin": "http://127.0.0.1:1"}).status_code == 403
+
+
+def test_another_persons_link_does_not_switch_accounts_unasked(stranger, author, classmate):
+    assert "Switch to private-author" in classmate.get(author.link).text
+    assert classmate.id in classmate.get("/").text
+    foreign = {"Sec-Fetch-Site": "cross-site"}
+    assert stranger.post("/signin", data={"token": author.link}, headers=foreign).status_code == 403
+
+
+def test_exported_links_work_until_revoked_and_are_kept_nowhere(server):
+    person = server.student("=1+1")
+    table = server.instructor.post("/students/links.csv").text
+    again = server.sign_in(re.search(r"^'=1\+1,,(\S+)", table, re.MULTILINE)[1])
+    assert [item.get("/work/hw1").status_code for item in (person, again)] == [200, 200]
+    kept = b"".join(path.read_bytes() for path in server.home.rglob("*") if path.is_file())
+    assert not any(item.token.encode() in kept for item in (person, again, server.instructor))
+    server.instructor.post("/students/revoke", id="=1+1")
+    assert [item.get("/work/hw1").status_code for item in (person, again)] == [401, 401]
+    assert person.get(person.link).status_code == 401
+
+
+def test_behind_a_tls_proxy_cookies_and_links_are_for_https(server, stranger, classmate):
+    proxied = {"X-Forwarded-Proto": "https", "Host": "class.example"}
+    cookie = stranger.get(classmate.link, headers=proxied).headers["set-cookie"].lower()
+    stranger.cookies.clear()
+    assert {"secure", "httponly", "samesite=lax"} <= set(cookie.split("; "))
+    proxied["Authorization"] = f"Bearer {server.instructor.token}"
+    text = stranger.post("/students/link", data={"id": classmate.id}, headers=proxied).text
+    assert "https://class.example/signin?token=" in text

@@ -1,0 +1,206 @@
+import io
+import re
+import sqlite3
+import time
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import UTC, datetime
+
+import psutil
+import pytest
+
+from grader.classroom.bundles import zipped
+from grader.classroom.folder import open_class
+from grader.server import limits, store
+from grader.submissions import Upload
+
+JSON = {"Accept": "application/json"}
+ONLY_IN_PUBLIC = "return -1"
+ENDLESS = "while True: pass"
+
+
+def statuses(public):
+    return [item["status"] for item in public["results"]]
+
+
+def test_a_release_is_downloaded_and_submitted_from(server, mlkata, tmp_path):
+    person = server.student()
+    zipfile.ZipFile(io.BytesIO(person.get("/work/hw1/release.zip").content)).extractall(tmp_path)
+    (tmp_path / "hw1/01_signs/signs.py").write_text("def flip(x):\n    return x\n")
+    done = mlkata("submit", "--to", person.link, cwd=tmp_path / "hw1")
+    assert done.returncode == 0, done.stderr
+    assert re.search(rf"hw1 as {person.id}: attempt 1, .* Receipt \S+", done.stdout)
+    assert re.search(r"failed +flip +0/4", done.stdout)
+    again = mlkata("submit", "hw1", "--to", server.address, env={"MLKATA_TOKEN": person.token})
+    assert again.stdout == done.stdout
+    assert person.token not in done.stdout + done.stderr
+
+
+def test_submit_says_why_it_cannot(server, mlkata, tmp_path):
+    (tmp_path / "signs.py").write_text("def flip(x):\n    return -x\n")
+    for url, cause in [
+        (server.student().link, "hw0 and hw1 are open"),
+        (f"{server.address}/signin?token=abc", "not valid"),
+        (server.address, "MLKATA_TOKEN"),
+    ]:
+        done = mlkata("submit", "--to", url)
+        assert (done.returncode, done.stdout) == (2, "")
+        assert cause in done.stderr
+
+
+def test_nothing_that_a_student_sees_depends_on_a_hidden_case_until_it_is_published(own_server):
+    server = own_server
+    right, wrong = server.student("aaa"), server.student("bbb")
+    right.hand_in("return -x")
+    wrong.hand_in(ONLY_IN_PUBLIC)
+    assert server.grades() == {"aaa": "4", "bbb": "0"}
+    server.instructor.post("/class/hw1/student?id=bbb", comment="A REMARK")
+
+    def view(person):
+        person.public(1)
+        paths = ["/", "/work/hw1", "/work/hw1/attempts/1", "/work/hw1/feedback"]
+        text = "".join(person.get(p, headers=h).text for p in paths for h in ({}, JSON))
+        return re.sub(rf"{person.id}|{person.key}|\d+-[0-9a-f]{{10}}|\d\d:\d\d(:\d\d)?", "", text)
+
+    assert view(right) == view(wrong)
+
+    server.instructor.post("/class/hw1/state", change="publish")
+    assert "4 of 4" in right.get("/work/hw1/feedback").text
+    wrong.hand_in("return -x")
+    assert server.grades()["bbb"] == "4"
+    feedback = wrong.get("/work/hw1/feedback").text
+    assert "0 of 4" in feedback and "A REMARK" in feedback and "1 attempt since" in feedback
+    assert "4 of 4" not in feedback and "987654" not in feedback
+
+    server.instructor.post("/class/hw1/student?id=aaa", extension="2999-01-01")
+    assert right.get("/work/hw1/feedback").status_code == 404
+    server.instructor.post("/class/hw1/state", change="publish")
+    assert "4 of 4" in wrong.get("/work/hw1/feedback").text
+    server.instructor.post("/class/hw1/state", change="withdraw")
+    assert wrong.get("/work/hw1/feedback").status_code == 404
+
+    # An edited check changes no verdict until the instructor asks for it.
+    (server.home / "reference/signs.py").write_text('def flip(x):\n    """-1"""\n    return -1\n')
+    server.student("ccc").hand_in(ONLY_IN_PUBLIC)
+    assert server.grades() == {"aaa": "4", "bbb": "4", "ccc": "4"}
+    assert "1 of 3 students" in server.instructor.get("/class/hw1/grading").text
+    server.instructor.post("/class/hw1/grading")
+    assert server.grades() == {"aaa": "0", "bbb": "0", "ccc": "4"}
+
+
+def test_a_retried_upload_is_no_second_attempt_but_going_back_is(server):
+    person = server.student()
+    with ThreadPoolExecutor(4) as pool:
+        replies = [item.json() for item in pool.map(person.hand_in, ["return -x"] * 4)]
+    assert len({(item["attempt"], item["receipt"], item["handed_in"]) for item in replies}) == 1
+    assert [person.hand_in(body).json()["attempt"] for body in ("return x", "return -x")] == [2, 3]
+
+
+def test_slow_work_gets_its_whole_time_and_keeps_nobody_waiting(server):
+    loopers, other = [server.student() for _ in range(2)], server.student()
+    loopers[0].hand_in(ENDLESS)
+    loopers[1].hand_in("import time\n    while time.process_time() < 0.8: pass\n    return -x")
+    other.hand_in("return -x")
+    assert statuses(other.public(1)) == ["passed"]
+    with open_class(server.folder) as classroom:
+        assert any(item.student == loopers[1].id for item in store.unchecked(classroom.book))
+    assert [statuses(person.public(1)) for person in loopers] == [["timeout"], ["passed"]]
+
+
+def test_public_checks_are_confined(server):
+    person = server.student()
+    person.hand_in(f"raise ValueError(open({str(server.home / 'reference/signs.py')!r}).read())")
+    (result,) = person.public(1)["results"]
+    assert result["status"] == "error" and "0 - x" not in result["message"]
+
+
+def test_every_receipted_hand_in_survives_a_kill_and_is_graded(own_server):
+    people = [own_server.student() for _ in range(4)]
+    receipts = [person.hand_in("return -x").json()["receipt"] for person in people]
+    family = own_server.process.children(recursive=True)
+    own_server.process.kill()
+    own_server.process.communicate()
+    old = own_server.instructor
+    own_server.start()
+    for person, receipt in zip(people, receipts, strict=True):
+        assert receipt in person.get("/work/hw1/attempts/1").text
+        assert statuses(person.public(1)) == ["passed"]
+    assert own_server.grades() == {person.id: "4" for person in people}
+    assert old.get("/students").status_code == 401
+    assert all(not item.is_running() or item.status() == psutil.STATUS_ZOMBIE for item in family)
+
+    for worker in own_server.process.children():
+        if "spawn_main" in " ".join(worker.cmdline()):
+            worker.kill()
+    people[0].hand_in("return x")
+    assert statuses(people[0].public(2)) == ["failed"]
+
+
+def test_no_receipt_is_sent_before_the_work_is_stored(server):
+    person = server.student()
+    with closing(sqlite3.connect(server.folder / "gradebook.sqlite", timeout=60)) as db:
+        db.execute("BEGIN IMMEDIATE")
+        with ThreadPoolExecutor(1) as pool:
+            reply = pool.submit(person.hand_in, "return -x")
+            time.sleep(0.5)
+            assert person.get("/work/hw1").status_code == 200
+            was_answered = reply.done()
+            db.rollback()
+    assert not was_answered and reply.result().json()["attempt"] == 1
+
+
+def test_lateness_goes_by_the_servers_clock_and_the_students_extension(server):
+    person = server.student()
+    receipt = person.hand_in("return -x", to="hw0").json()
+    assert receipt["days_late"] > 365 and receipt["handed_in"].endswith("Asia/Tokyo")
+    server.instructor.post(f"/class/hw0/student?id={person.id}", extension="2999-01-01")
+    assert person.get("/work/hw0/attempts/1", headers=JSON).json()["days_late"] == 0
+    server.instructor.post("/class/hw0/state", change="close")
+    refused = person.hand_in("return x", to="hw0")
+    server.instructor.post("/class/hw0/state", change="open")
+    assert refused.status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "status", "cause"),
+    [
+        ("work.pdf", b"%PDF", 400, "No .py file"),
+        ("other.py", b"def entropy(labels): pass", 400, "names an exercise of hw1"),
+        ("work.zip", b"PK", 400, "cannot be read"),
+        ("work.zip", zipped([("../a.py", b"flip")]), 400, "leads out"),
+        ("work.zip", zipped([("a.py", b"flip" + b" " * limits.HAND_IN_BYTES)]), 413, "20 MB"),
+        ("work.py", None, 413, "20 MB"),
+    ],
+    ids=["pdf", "other work", "cut off", "escaping", "large unpacked", "large"],
+)
+def test_what_is_no_work_is_refused_and_is_no_attempt(server, name, content, status, cause):
+    person = server.student()
+    files = {"files": (name, content or b"flip" + b" " * limits.HAND_IN_BYTES)}
+    response = person.post("/work/hw1", files, JSON)
+    assert response.status_code == status and cause in response.json()["error"]
+    assert person.get("/work/hw1/attempts/1").status_code == 404
+
+
+def test_a_body_of_unstated_length_is_cut_off_at_the_limit(server):
+    person = server.student()
+    headers = {"Authorization": f"Bearer {person.token}", "Content-Type": "application/zip"}
+    chunks = (b" " * limits.MB for _ in range(21))
+    assert person.http.post("/work/hw1", content=chunks, headers=headers).status_code == 413
+
+
+def test_the_rate_is_limited_for_each_student(server):
+    person = server.student()
+    codes = [person.hand_in("return -x").status_code for _ in range(limits.UPLOADS_A_MINUTE + 1)]
+    assert codes == [200] * limits.UPLOADS_A_MINUTE + [429]
+    assert server.student().hand_in("return -x").status_code == 200
+
+
+def test_a_days_attempts_are_limited(tmp_path):
+    with open_class(tmp_path / "class", create=True) as classroom, classroom.book.transaction():
+        store.prepare(classroom.book)
+        with pytest.raises(store.TooMany):
+            for count in range(limits.ATTEMPTS_A_DAY + 1):
+                upload = Upload({"a.py": b"%d" % count})
+                store.hand_in(classroom.book, "hw1", "student001", upload, datetime.now(UTC))
+    assert count == limits.ATTEMPTS_A_DAY
