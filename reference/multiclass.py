@@ -177,7 +177,7 @@ def smote(X: np.ndarray, n_new: int, k: int, seed: int) -> np.ndarray:
 
     For each new sample, take a row x of X (at random, or each in turn), choose z at random among
     the k other rows nearest to x by Euclidean distance, and draw one number u uniformly from
-    [0, 1). The new sample is x + u (z - x).
+    [0, 1). The new sample is x + u (z - x). In a random choice, all are equally likely.
 
     X: the rare class alone, integers or floats, shape (n, d). No two rows are equal, and no row has
         a tie for its k-th neighbour.

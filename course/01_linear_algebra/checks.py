@@ -214,6 +214,8 @@ def svd_cases(rng):
     yield np.zeros((3, 2))
     yield floats([[1, 2, 3], [2, 4, 6]]) / 3
     yield floats([[1, 2, 3], [4, 5, 6], [7, 8, 9]]) / 3
+    yield floats([[50, 0], [0, 0.01]])  # small beside the largest, yet no rounding error
+    yield floats(np.outer([9, 7, 4], [5, 6, 1]))  # the rounding error grows with the largest
     for m, n, rank in [(2, 2, 2), (3, 3, 3), (4, 2, 2), (3, 5, 3), (4, 3, 1), (3, 4, 2), (6, 5, 3)]:
         yield with_singular_values(rng, m, n, spaced(rng, rank))
     for m, n, pattern in [(3, 3, [2, 1, 1]), (3, 4, [1, 1, 1]), (5, 4, [1, 1])]:

@@ -88,6 +88,7 @@ def pac_sample_size_cases(rng):
     for realizable in True, False:
         yield 1, 0.5, 0.5, realizable
         yield 2, 0.25, 0.1, realizable
+        yield 1, 0.1, 0.3, realizable  # size / delta is small and not whole
         yield 10**12, 0.01, 0.001, realizable
     for digits in range(1, 9):
         for realizable in True, False:

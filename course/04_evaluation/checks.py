@@ -229,6 +229,7 @@ def binomial_cases(rng):
     yield 3, 4, 0.25, 0.1
     yield 3, 4, 0.25, 0.05
     yield 6, 10, 0.3, 0.01
+    yield 1, 1, 0.5, 0.5  # exactly on the boundary
     for m in [*range(5, 17), 40, 100]:
         epsilon0 = float(rng.uniform(0.1, 0.5))
         yield int(rng.binomial(m, epsilon0 + 0.15)), m, epsilon0, float(rng.choice([0.05, 0.1]))
@@ -250,6 +251,7 @@ def t_cases(rng):
     yield np.array([0.4, 0.5, 0.6]), 0.1, 4.303
     yield np.array([0.4, 0.5, 0.6]), 0.3, 4.303
     yield np.array([0.4, 0.5, 0.6]), 0.3, 2.92
+    yield np.array([0.0, 0.0, 0.0, 0.5]), 0.375, 2.0  # exactly on the boundary
     for k, critical in [*T_CRITICAL.items()] * 2:
         yield 0.3 + spread_out(rng, k), round(rng.uniform(0.15, 0.45), 2), critical
 
@@ -282,6 +284,7 @@ def friedman_cases(rng):
     yield np.array([[0.2, 0.2, 0.2], [0.1, 0.3, 0.2]]), 19.0, 2.344
     yield np.array([[0.3, 0.1, 0.3, 0.3], [0.1, 0.1, 0.2, 0.4]]), 9.277, 2.569
     yield table, 27.0, 2.344
+    yield np.array([[0.1, 0.2]] * 3 + [[0.2, 0.1]]), 1.0, 1.960  # exactly on the boundary
     for case in range(15):
         N, k = 3 + case // 3, 2 + case % 4
         errors = (rng.integers(1, 6, (N, k)) + np.arange(k)) / 20

@@ -182,6 +182,18 @@ def test_smote(student):
     student.smote.check(smote_cases, rules.is_smote)
 
 
+def test_smote_draws_evenly(student):
+    # A third of the samples lie on each side. A fair draw is 6 deviations from the limit.
+    corners = np.array([[0.0, 0.0], [1.0, 0.0], [0.0, 2.0]])
+    new = as_array(student.smote(corners, 3000, 2, 0), "the result", (3000, 2))
+    share = np.mean(np.abs(new[:, 1]) < 1e-9)
+    require(
+        abs(share - 1 / 3) < 0.052,
+        f"With three rows and k = 2, {share:.0%} of the new samples lie on one side of the "
+        "triangle, not a third. Every row, and each of its neighbours, must be equally likely.",
+    )
+
+
 def test_smote_is_seeded(student):
     require_seeded(student.smote, np.array([[0.0, 0.0], [1.0, 2.0], [4.0, 1.0]]), 4, 2)
 

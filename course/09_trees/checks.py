@@ -142,6 +142,10 @@ def c45_cases(rng):
     yield *table("?0a ?1b ?2b"), mixed, 2
     yield *table("0a 1b 2b 3a 4a"), cut, 1
     yield *table("0a 1b 2b 3a 4a"), cut, 5
+    yield *table("0a 0a 0a 0a 1b 1b 1b 2a 2a 3b"), cut, 2  # the depth ends it, below the root
+    yield *table("0a 0a 0b 0b 0b 1a 1a 1a 1b 1b 1b 1b"), uncut, 2  # a gain of 0.0006
+    # Three equal gains, whose mean can be rounded to above them all.
+    yield *table("010a 120b 020b 101b 022a"), np.zeros(3, dtype=bool), 1
     for text in TABLES["c45"]:
         X, y, columns = shuffled(rng, text)
         continuous = columns % 2 == 1
@@ -234,6 +238,7 @@ def post_prune_cases(rng):
     yield from edges[2:]
     cut = node(0, {"<=": leaf(a=1), ">": leaf(b=2)}, threshold=1.0)
     yield node(1, {"<=": cut, ">": leaf(b=4)}, threshold=2.0), *table("12a")
+    yield node(1, {"<=": cut, ">": leaf(b=4)}, threshold=2.0), *table("00a")
     for tree, X, classes in trees_and_rows(rng, 12, lambda: int(rng.integers(1, 6))):
         noise = rng.choice(classes, len(X))
         yield tree, X, np.where(rng.random(len(X)) < 0.4, noise, trees.tree_predict(tree, X))

@@ -207,6 +207,7 @@ def art1_cases(rng):
     yield bits("1"), 1.0, 0.37, 2
     yield bits("110", "110", "011"), 1.0, 0.37, 1
     yield bits("1100", "0011", "0110"), 0.5, 0.37, 1  # a tie
+    yield bits("1000", "0100", "0010", "0001", "0011"), 0.5, 0.37, 1  # a tie that a sort can upset
     yield bits("1110", "1000"), 0.75, 0.37, 2  # the first row moves in the second pass
     yield bits("111100", "000111", "001110"), 0.5, 0.37, 1  # the younger ranks higher
     yield bits("10000", "01111", "11110"), 0.25, 0.37, 1

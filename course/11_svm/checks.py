@@ -107,6 +107,7 @@ def satisfies_mercer_cases(rng):
     yield np.diag([1.0, -1e-5])
     yield np.array([[2.0, 1 + 1e-11], [1.0, 2.0]])
     yield np.array([[2.0, 1.0], [1.001, 2.0]])
+    yield np.array([[2.0, 0.0], [1e-5, 2.0]])
     yield 1.8 * np.eye(3) - 0.8  # only the three rows together give it away
     for k in range(16):
         n = 2 + k // 4
@@ -216,6 +217,8 @@ def smo_cases(rng):
     # No multiplier ends inside the box, and a sample outside the last pair restricts the bias.
     yield line(-1, 0, 0), np.array([-1, 1, 1]), 1.0
     yield line(-2, 0, 1, 2), np.array([1, 1, 1, -1]), 0.25
+    # Rounding leaves a multiplier a hair below C.
+    yield line(-2, 2, -2, -1, -1, 1), np.array([-1, -1, 1, 1, -1, 1]), 0.7
     fixed = np.random.default_rng(0)
     yield tame_gram(fixed, 10, 1), labels(fixed, 10), 2.0  # takes many sweeps
     for k in range(13):
@@ -246,6 +249,7 @@ def svr_cases(rng):
     yield public(gram(CORNERS, ("gaussian", 0.7)), np.array([1.0, 3.0, 2.0, 0.0]), 1.0, 0.2)
     yield line(0, 1), np.array([5.0, 5.5]), 1.0, 0.5  # the tube holds everything
     yield line(0, 1), np.array([1.0, 2.0]), 2.0, 0.0
+    yield line(1, -1), np.array([2.0, 1.0]), 2.0, 0.0  # a step that ignores K[i, j] swings for ever
     yield line(1, 1), np.array([0.0, 2.0]), 1.0, 0.25  # one point with two targets
     yield line(-1, 0, 0.5, 1), np.array([-1.0, 6.0, 0.5, 1.0]), 0.5, 0.1  # an outlier
     fixed = np.random.default_rng(0)
@@ -286,6 +290,9 @@ def kernel_logistic_cases(rng):
     yield public(line(0, 1, 2), np.array([-1, 1, 1]), 0.5)
     yield line(0, 0, 0), np.array([1, -1, -1]), 1.0  # only the bias can learn
     yield line(1, 1), np.array([1, -1]), 2.0
+    yield line(-1, -3), np.array([1, -1]), 0.1  # alpha and b pull against each other
+    yield line(0, 3, 1), np.array([-1, 1, 1]), 10.0  # the penalty outweighs the loss
+    yield line(0, 1, 1), np.array([-1, -1, 1]), 0.5  # a step helps only if b takes it too
     yield gram(CORNERS, ("gaussian", 0.5)), XOR, 0.1
     yield line(-2, -1, 1, 2, 3), np.array([-1, -1, 1, 1, 1]), 0.1  # separable
     for k in range(15):

@@ -1,4 +1,4 @@
-# mlkata:ad8529b21de4
+# mlkata:09a8b26a711a
 """Support vector machines: margins, kernels, the dual problem and its solver.
 
 Samples are rows, and class labels y are -1 or 1. K (n, n) is the kernel matrix of the
@@ -156,7 +156,8 @@ def smo(K: np.ndarray, y: np.ndarray, C: float) -> tuple[np.ndarray, float]:
     Return (alpha, b), with alpha of shape (n,). Choose the pairs as you like, but go on until
     no sample breaks the KKT conditions by more than 0.001. Any answer is right that meets
     them within 0.01, and the constraints within 1e-6. If no multiplier ends strictly inside
-    the box, the bias left by the last `smo_step` need not meet them.
+    the box, the bias left by the last `smo_step` need not meet them. Rounding can leave a
+    multiplier a hair away from 0 or C: count it as on the bound.
 
     >>> X, y = np.array([[3.0, 3.0], [4.0, 3.0], [1.0, 1.0]]), np.array([1, 1, -1])
     >>> alpha, b = smo(X @ X.T, y, 10.0)
@@ -230,8 +231,9 @@ def kernel_logistic(K: np.ndarray, y: np.ndarray, lam: float) -> tuple[np.ndarra
     """Train kernel logistic regression.
 
     Here the decision values are f = K @ alpha + b: alpha carries its own signs, and is not
-    multiplied by y. K is positive semidefinite and may be singular. y holds both -1 and 1,
-    and lam >= 0.1. Minimise, over alpha (n,) and b,
+    multiplied by y. K is positive semidefinite and may be singular, with n <= 12 and entries
+    from -10 to 10. y holds both -1 and 1, and lam is from 0.1 to 10. Minimise, over alpha (n,)
+    and b,
 
         sum_i ln(1 + exp(-y[i] f[i])) + lam / 2 * alpha . K alpha.
 
