@@ -9,8 +9,8 @@ from grader.course.generated import State, is_generated, is_unedited, write_gene
 from grader.course.handouts import chapter_files
 from grader.course.loading import home_of
 from grader.course.model import bundled_course
+from grader.course.pytest_settings import configure_pytest
 from grader.errors import InputError
-from grader.pytests import configure_pytest
 
 
 def is_installed_copy(course: Course) -> bool:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import msgspec
 
-from grader import pytests
 from grader.authoring.release import public_course, with_helpers
 from grader.classroom.assignments import (
     Assignment,
@@ -20,6 +19,7 @@ from grader.classroom.choosing import course_for, current_points
 from grader.classroom.folder import Classroom
 from grader.classroom.standings import show_score
 from grader.classroom.times import show_time
+from grader.course import pytest_settings
 from grader.course.handouts import chapter_files
 from grader.errors import InputError
 from grader.judge.own_work import own_judge
@@ -94,7 +94,7 @@ def bundle(assignment: Assignment, *, notebooks: bool) -> bytes:
         }
     texts = chapter_notebooks(exercises) if notebooks else chapter_files(exercises, solved=False)
     homes = {item.id: item.chapter.folder.name for item in exercises}
-    texts[pytests.SETTINGS_FILE] = pytests.SETTINGS
+    texts[pytest_settings.SETTINGS_FILE] = pytest_settings.SETTINGS
     texts["README.md"] = _readme(assignment, homes)
     files |= {path: text.encode() for path, text in texts.items()}
     marker = Released(

@@ -7,9 +7,9 @@ import click
 
 from grader.cli import options
 from grader.files import write_whole
+from grader.learner.findings import print_faults, print_findings, print_projects
 from grader.learner.workspace import course_at, find_workspace
 from grader.projects.catalogue import course_projects, find_project
-from grader.projects.terminal import print_faults, print_findings, print_projects
 from grader.text import one_line
 
 

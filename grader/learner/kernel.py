@@ -17,11 +17,11 @@ from grader.errors import GraderFault, InputError
 from grader.files import write_whole
 from grader.judge.own_work import own_judge
 from grader.learner import terminal
+from grader.learner.findings import print_faults, print_findings
 from grader.learner.namespace import Namespace
 from grader.learner.progress import Progress
 from grader.learner.workspace import course_at, find_workspace
 from grader.projects.catalogue import find_project
-from grader.projects.terminal import print_faults, print_findings
 from grader.results import Mark, Result, Verdict
 from grader.submissions import Submission, read_path
 from grader.submissions.submission import Answer
@@ -140,7 +140,7 @@ def _typeset(exercise: Exercise, submission: Submission) -> str:
     answer = submission.answer(exercise.id)
     if exercise.kind != "derivation" or not isinstance(answer, Answer):
         return ""
-    from grader.learner.typesetting import typeset
+    from grader.symbolic.typesetting import typeset
 
     return typeset(exercise.spec, answer.text or "")
 

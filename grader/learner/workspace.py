@@ -6,10 +6,10 @@ import msgspec
 
 from grader.course import Course, load_course
 from grader.course.model import bundled_course
+from grader.course.pytest_settings import configure_pytest
 from grader.course.settings import read_toml
 from grader.errors import InputError
 from grader.files import write_whole
-from grader.pytests import configure_pytest
 
 MARKER = "mlkata.toml"
 FORMAT = 1

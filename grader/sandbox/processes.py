@@ -119,7 +119,8 @@ def _start_python(
     paths = [path for path in sys.path if os.path.isabs(path) and path != os.getcwd()]
     settings = json.dumps([mode, packages, memory, [*paths, str(Path(__file__).parents[2])]])
     return subprocess.Popen(
-        [sys.executable, "-S", "-P", "-c", _BOOTSTRAP, settings],
+        # On Windows a venv's python.exe only starts the real one, which is the one to measure.
+        [getattr(sys, "_base_executable", sys.executable), "-S", "-P", "-c", _BOOTSTRAP, settings],
         env=environment,
         start_new_session=True,  # Ctrl-C must not look like a student's crash
         **streams,

@@ -1,6 +1,6 @@
 import pytest
 
-from grader.learner.typesetting import typeset
+from grader.symbolic.typesetting import typeset
 
 
 @pytest.mark.parametrize(

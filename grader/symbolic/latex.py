@@ -1,34 +1,15 @@
-"""Writes a derivation in LaTeX, as the judge has read it. No text of the learner's is copied."""
+"""Writes an expression in LaTeX."""
 
 import re
 
-from grader.symbolic.chain import Walk
-from grader.symbolic.limits import OutOfWork, Unreadable
-from grader.symbolic.lines import split_lines
 from grader.symbolic.printing import show
-from grader.symbolic.problem import load
-from grader.symbolic.spec import Spec
 from grader.symbolic.spelling import GREEK, SHORT_GREEK
 from grader.symbolic.tree import ABSENT, NAMES, Node
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 _JOINS = {"mul": r" \, ", "dot": r" \cdot ", "hadamard": r" \odot "}
-_RELATIONS = {"=": "=", "<=": r"\le", ">=": r"\ge", "<": r"\lt", ">": r"\gt"}
+_RELATIONS = {"!=": r"\ne", "<=": r"\le", ">=": r"\ge", "<": r"\lt", ">": r"\gt"}
 _LETTERS = {letter: rf"\{name} " for name, letter in GREEK.items()} | {"oo": r"\infty "}
-
-
-def typeset(spec: Spec, text: str) -> str:
-    """One display formula, a step a row. Empty if no step can be read."""
-    try:
-        chains = Walk(load(spec), split_lines(text)).chains
-    except (Unreadable, OutOfWork):
-        return ""
-    rows = [
-        f"{'' if position else latex(link.left)} &{_RELATIONS[link.relation]} {latex(link.right)}"
-        for chain in chains
-        for position, link in enumerate(chain.links)
-    ]
-    return "$$\\begin{aligned}" + r" \\[4pt] ".join(rows) + "\\end{aligned}$$" if rows else ""
 
 
 def latex(node: Node, at_least: int = _SUM) -> str:
@@ -36,13 +17,18 @@ def latex(node: Node, at_least: int = _SUM) -> str:
     return text if binding >= at_least else rf"\left({text}\right)"
 
 
+def relation(sign: str) -> str:
+    return _RELATIONS.get(sign, sign)
+
+
 def _text(node: Node) -> tuple[str, int]:
     args, value = node.args, node.value
     match node.op:
         case op if op in NAMES or op == "constant":
-            return _name(value), _ATOM
+            return latex_name(value), _ATOM
         case "identity" | "number":
-            return re.sub(r"e\+?(.+)", r" \\cdot 10^{\1}", show(node)), _ATOM
+            text = re.sub(r"e\+?(.+)", r" \\cdot 10^{\1}", show(node))
+            return text, _SUM if text.startswith("-") else _ATOM
         case "add":
             terms = [
                 f"- {latex(arg.args[0], _PRODUCT)}"
@@ -71,21 +57,22 @@ def _text(node: Node) -> tuple[str, int]:
             ]
             return r"\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}", _ATOM
         case "sum" | "prod":
-            low, high, skip = (
+            low, high, test = (
                 "" if arg == ABSENT else sign + latex(arg)
-                for sign, arg in zip(("=", "", r" \ne "), args[1:], strict=True)
+                for sign, arg in zip(("=", "", r",\ "), args[1:], strict=True)
             )
-            return (
-                rf"\{node.op}_{{{_name(value)}{low}{skip}}}^{{{high}}} {latex(args[0], _PRODUCT)}",
-                _PRODUCT,
-            )
+            bounds = f"_{{{latex_name(value)}{low}{test}}}^{{{high}}}"
+            return rf"\{node.op}{bounds} {latex(args[0], _PRODUCT)}", _PRODUCT
         case "derivative":
             return rf"\frac{{d}}{{d {latex(args[1])}}} {latex(args[0], _POWER)}", _PRODUCT
         case "at":
-            return rf"\left.{latex(args[0])}\right|_{{{_name(value)} = {latex(args[1])}}}", _PRODUCT
+            return (
+                rf"\left.{latex(args[0])}\right|_{{{latex_name(value)} = {latex(args[1])}}}",
+                _PRODUCT,
+            )
         case "limit":
             return (
-                rf"\lim_{{{_name(value)} \to {latex(args[1])}}} {latex(args[0], _PRODUCT)}",
+                rf"\lim_{{{latex_name(value)} \to {latex(args[1])}}} {latex(args[0], _PRODUCT)}",
                 _PRODUCT,
             )
         case "probability":
@@ -93,6 +80,8 @@ def _text(node: Node) -> tuple[str, int]:
             return f"P({sides})", _ATOM
         case "expectation":
             return rf"\mathbb{{E}}\left[{latex(args[0])}\right]", _ATOM
+        case "test":
+            return f" {relation(value)} ".join(map(latex, args)), _SUM
     return _text(args[0])
 
 
@@ -119,14 +108,14 @@ def _call(function: str, args: tuple[Node, ...]) -> str:
     return rf"\operatorname{{{name}}}\left({inside}\right)"
 
 
-def _name(name: str) -> str:
+def latex_name(name: str) -> str:
     stem, _, suffix = name.partition("_")
     stem = re.sub(r"[^\w'·]", "", stem)
     letter = SHORT_GREEK.get(stem) or GREEK.get(stem, stem)
     text = _LETTERS.get(letter) or (stem if len(stem.rstrip("'")) <= 1 else rf"\mathrm{{{stem}}}")
     if suffix in ("hat", "bar", "tilde"):
         return rf"\{suffix}{{{text}}}"
-    return f"{{{text}}}_{{{_name(suffix)}}}" if suffix else text
+    return f"{{{text}}}_{{{latex_name(suffix)}}}" if suffix else text
 
 
 def _listed(nodes: tuple[Node, ...]) -> str:
