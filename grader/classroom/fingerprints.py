@@ -15,7 +15,9 @@ _JUDGING = ("checks", "course", "judge", "sandbox", "submissions", "symbolic")
 def fingerprints(course: Course, exercises: Sequence[Exercise], seed: bytes) -> dict[str, str]:
     """By exercise id. Those of a chapter are equal, since its checks share their files."""
     common = _digest(path for item in (course.base, course) if item for path in shared_paths(item))
-    versions = repr([sys.version_info[:2], engine_version(), _versions(course.packages)]).encode()
+    versions = repr(
+        [sys.version_info[:2], engine_version(), package_versions(course.packages)]
+    ).encode()
     own = {}
     for chapter in {exercise.chapter for exercise in exercises}:
         files = _digest(item.folder for item in (chapter.origin, chapter) if item)
@@ -42,7 +44,7 @@ def engine_version() -> str:
     return _digest(Path(__file__).parents[1] / name for name in _JUDGING).hex()
 
 
-def _versions(packages: Iterable[str]) -> list[str]:
+def package_versions(packages: Iterable[str]) -> list[str]:
     """From the names of folders: importing the packages, or their metadata, is slow."""
     specs = filter(None, map(importlib.util.find_spec, (*packages, "sympy")))
     homes = [Path(spec.origin).parent for spec in specs if spec.origin]

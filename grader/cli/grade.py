@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 @options.only
 @class_options.roster
 @class_options.jobs
+@click.option("--cluster", metavar="ADDRESS", help="Grade on the workers of this Dask scheduler.")
 @class_options.no_sandbox
 @options.as_json
 @class_options.class_dir
@@ -36,6 +37,7 @@ def grade(
     only: str | None,
     roster_path: Path | None,
     jobs: int | None,
+    cluster: str | None,
     no_sandbox: bool,
     as_json: bool,
     class_dir: Path | None,
@@ -47,17 +49,15 @@ def grade(
     holds is brought up to date.
     """
     from grader.classroom import choosing, folder, intake, people
-    from grader.judge.pool import core_count, grade_all
+    from grader.judge.pool import core_count
     from grader.lms.downloads import open_download
     from grader.lms.rosters import read_roster
     from grader.reports import terminal
-    from grader.sandbox.processes import require_confinement
 
     place, workers = folder.class_folder(class_dir), jobs or core_count()
     if submissions is None and not folder.is_class(place):
         raise click.UsageError("Give SUBMISSIONS: a folder of students, or your LMS's zip.")
-    if not no_sandbox:
-        require_confinement()
+    grader = _grader(workers, cluster, no_sandbox)
     roster = read_roster(roster_path) if roster_path else None
     with contextlib.ExitStack() as stack:
         download = stack.enter_context(open_download(submissions, place)) if submissions else None
@@ -73,9 +73,25 @@ def grade(
         if download:
             new = intake.take_in(classroom.book, assignment.name, download, times)
             news += terminal.arrivals(download, new)
-        grader = functools.partial(grade_all, workers=workers)
         news.append(_judge(classroom, assignment, grader, no_sandbox))
         _report(classroom, assignment, only, news, as_json)
+
+
+def _grader(workers: int, cluster: str | None, unconfined: bool) -> "Grader":
+    from grader.extras import require_extra
+    from grader.judge.pool import grade_all
+    from grader.sandbox.processes import require_confinement
+
+    if cluster is None:
+        if not unconfined:
+            require_confinement()
+        return functools.partial(grade_all, workers=workers)
+    if unconfined:
+        raise click.UsageError("A cluster always confines students' code. Leave out --no-sandbox.")
+    require_extra("cluster", "distributed")
+    from grader.cluster.client import grade_on_cluster
+
+    return functools.partial(grade_on_cluster, address=cluster)
 
 
 def _judge(

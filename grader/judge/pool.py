@@ -70,7 +70,7 @@ def grade_all(
     while suspects := (yield from _grade_until_a_worker_dies(setting, waiting, workers)):
         for job in suspects:
             if (yield from _grade_until_a_worker_dies(setting, iter([job]), 1)):
-                yield job.key, _unjudged(setting, job.ids)
+                yield job.key, unjudged(setting, job.ids)
 
 
 def _grade_until_a_worker_dies(
@@ -82,7 +82,7 @@ def _grade_until_a_worker_dies(
     ahead = list(itertools.islice(jobs, 4 * workers))
     if not ahead:
         return []
-    pool = ProcessPoolExecutor(min(workers, len(ahead)), context, _start_worker)
+    pool = ProcessPoolExecutor(min(workers, len(ahead)), context, start_worker)
     try:
         while ahead or running:
             while ahead:
@@ -105,7 +105,7 @@ def _grade_until_a_worker_dies(
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker() -> None:
+def start_worker() -> None:
     def die_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
@@ -119,7 +119,7 @@ def _start_worker() -> None:
     threading.Thread(target=die_with_parent, daemon=True).start()
 
 
-def _unjudged(setting: Setting, ids: tuple[str, ...]) -> Result:
+def unjudged(setting: Setting, ids: tuple[str, ...]) -> Result:
     verdict = Verdict("review", "The grader itself stopped on this work. It waits for review.")
     course = load_course(setting.course)
     return Result(tuple(Mark(name, course.exercise(name).points, verdict) for name in ids))

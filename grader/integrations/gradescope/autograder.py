@@ -10,19 +10,17 @@ import msgspec
 from grader.authoring.release import public_course, with_helpers
 from grader.classroom.assignments import Assignment, teaching_course
 from grader.classroom.bundles import zipped
-from grader.classroom.fingerprints import shared_paths
+from grader.classroom.packing import packed_course
 from grader.course import Course, load_course
-from grader.course.model import FORMAT
-from grader.course.settings import read_toml
 from grader.files import write_whole
 from grader.integrations.gradescope.terms import TERMS_FILE, Terms
-from grader.integrations.gradescope.wheel import files_under, own_wheel
+from grader.integrations.gradescope.wheel import own_wheel
 from grader.judge.own_work import own_judge
 
 
 def write_autograder(assignment: Assignment, seed: bytes, out: Path) -> str:
     course = teaching_course(assignment.course)
-    files = _own_course(course) if assignment.course else {}
+    files = packed_course(course) if assignment.course else {}
     files |= {f"public/{name}": data for name, data in _public(assignment, files).items()}
     files[TERMS_FILE] = msgspec.json.encode(Terms.of(assignment, seed))
     wheel, files[wheel] = own_wheel()
@@ -35,19 +33,6 @@ def write_autograder(assignment: Assignment, seed: bytes, out: Path) -> str:
     write_whole(target, zipped(sorted(files.items())))
     target.chmod(0o600)
     return f"Upload {target} to Gradescope. Keep it from students: it holds the class's seed."
-
-
-def _own_course(course: Course) -> dict[str, bytes]:
-    """In the usual layout, whatever the author's is, and with no class folder that lies in it."""
-    chapters = [item.folder for item in course.chapters if item.folder.parent == course.folder]
-    files: dict[str, bytes] = {}
-    for path in [*shared_paths(course), *chapters]:
-        files.update(
-            files_under(path, "reference" if path == course.reference else f"course/{path.name}")
-        )
-    settings = read_toml(course.folder / "course.toml", dict)
-    settings.pop("reference", None)
-    return files | {"course/course.toml": msgspec.toml.encode(settings | {"format": FORMAT})}
 
 
 def _public(assignment: Assignment, own_course: dict[str, bytes]) -> dict[str, bytes]:

@@ -4,10 +4,10 @@ import base64
 import hashlib
 import importlib.metadata
 import tomllib
-from collections.abc import Iterator
 from pathlib import Path
 
 from grader.classroom.bundles import zipped
+from grader.classroom.packing import files_under
 
 _PACKAGE = Path(__file__).parents[2]
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: mlkata\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
@@ -34,15 +34,6 @@ def own_wheel() -> tuple[str, bytes]:
     record = "".join(f"{name},sha256={_hash(data)},{len(data)}\n" for name, data in files.items())
     files[f"{info}/RECORD"] = f"{record}{info}/RECORD,,\n".encode()
     return f"mlkata-{version}-py3-none-any.whl", zipped(files.items())
-
-
-def files_under(path: Path, name: str) -> Iterator[tuple[str, bytes]]:
-    """A file, or a folder's files but for hidden ones and caches, as they are to be named."""
-    if path.is_file():
-        yield name, path.read_bytes()
-    for child in sorted(path.glob("[!.]*")):
-        if child.name != "__pycache__":
-            yield from files_under(child, f"{name}/{child.name}")
 
 
 def _hash(data: bytes) -> str:

@@ -1,0 +1,33 @@
+"""An instructor's course as files in memory, for grading on another machine."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from grader.classroom.fingerprints import shared_paths
+from grader.course import Course
+from grader.course.model import FORMAT
+from grader.course.settings import read_toml
+
+
+def packed_course(course: Course) -> dict[str, bytes]:
+    """In the usual layout, whatever the author's is, and with no class folder that lies in it."""
+    chapters = [item.folder for item in course.chapters if item.folder.parent == course.folder]
+    files: dict[str, bytes] = {}
+    for path in [*shared_paths(course), *chapters]:
+        files.update(
+            files_under(path, "reference" if path == course.reference else f"course/{path.name}")
+        )
+    settings = read_toml(course.folder / "course.toml", dict)
+    settings.pop("reference", None)
+    return files | {"course/course.toml": msgspec.toml.encode(settings | {"format": FORMAT})}
+
+
+def files_under(path: Path, name: str) -> Iterator[tuple[str, bytes]]:
+    """A file, or a folder's files but for hidden ones and caches, as they are to be named."""
+    if path.is_file():
+        yield name, path.read_bytes()
+    for child in sorted(path.glob("[!.]*")):
+        if child.name != "__pycache__":
+            yield from files_under(child, f"{name}/{child.name}")

@@ -1,0 +1,79 @@
+"""One run of `grade`, on a Dask worker. Dask gives a plugin to workers that join later too."""
+
+import shutil
+import tempfile
+import threading
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from distributed import Worker, WorkerPlugin, get_worker
+
+from grader.cluster.fitness import Versions
+from grader.cluster.judging import JudgeProcess
+from grader.course.model import bundled_course
+from grader.errors import InputError
+from grader.files import write_whole
+from grader.judge.pool import Setting, unjudged
+from grader.results import Result
+from grader.submissions import Upload
+
+_TRIES = 3
+
+
+class Batch:
+    """Dask would search a list or a dataclass for tasks, and quote students' work in its logs."""
+
+    def __init__(self, jobs: list[tuple[Upload, tuple[str, ...]]]) -> None:
+        self.jobs = jobs
+
+
+@dataclass(repr=False)
+class Run(WorkerPlugin):  # type: ignore[misc]
+    course: dict[str, bytes]
+    """Empty for the bundled course, which every worker has."""
+    seed: bytes
+    versions: Versions
+    packages: tuple[str, ...]
+    _judges: dict[int, JudgeProcess] = field(default_factory=dict)
+    _is_over: bool = False
+
+    def setup(self, worker: Worker) -> None:
+        self._folder = Path(tempfile.mkdtemp(prefix="mlkata-", dir=worker.local_directory))
+        for name, content in self.course.items():
+            write_whole(self._folder / name, content)
+
+    def teardown(self, worker: Worker) -> None:
+        self._is_over = True
+        for judge in self._judges.copy().values():
+            judge.end()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def grade(self, upload: Upload, ids: tuple[str, ...]) -> Result:
+        setting = Setting(self._folder if self.course else bundled_course(), self.seed)
+        thread = threading.get_ident()
+        for _ in range(_TRIES):
+            if self._is_over:
+                raise InputError("It was stopped.")
+            if thread not in self._judges:
+                self._judges[thread] = JudgeProcess(setting, self.versions, self.packages)
+            if result := self._judges[thread].grade(upload, ids):
+                return result
+            self._judges.pop(thread).end()
+        return unjudged(setting, ids)
+
+
+def grade_batch(run: str, batch: Batch) -> list[Result] | str:
+    """The results, or why this worker cannot give them."""
+    worker = get_worker()
+    plugin = worker.plugins.get(run)
+    try:
+        if not isinstance(plugin, Run):
+            raise InputError("It did not get the course. See that it has the same mlkata.")
+        return [plugin.grade(*job) for job in batch.jobs]
+    except InputError as error:
+        return refusal(worker.name, worker.address, str(error))
+
+
+def refusal(name: object, address: str, reason: str) -> str:
+    called = address if name == address else f"{name} ({address})"
+    return f"The worker {called} is refused. {reason}"
