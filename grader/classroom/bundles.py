@@ -16,10 +16,11 @@ class Released(Marker, omit_defaults=True):
     assignment: str | None = None
 
 
-def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
+def zipped(files: Iterable[tuple[str, bytes]], comment: bytes = b"") -> bytes:
     """The same files always give the same bytes. A script is executable."""
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
+        archive.comment = comment
         for name, content in files:
             member = zipfile.ZipInfo(name, (2000, 1, 1, 0, 0, 0))
             member.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16

@@ -21,7 +21,7 @@ from grader.classroom.gradebook import digest_of
 from grader.course import Course
 from grader.errors import InputError
 from grader.lms.downloads import Download
-from grader.text import listed, shorten
+from grader.text import listed
 
 Item = TypeVar("Item")
 
@@ -55,9 +55,8 @@ def choose_assignment(
     if added := wanted.keys() - points.keys():
         if name is None or not points.keys() <= wanted.keys():
             raise InputError(
-                f"{assignment.name} does not hold {_some(added)}. Add that to "
-                f"{classroom.assignment_file(assignment.name)}, or see --assignment. "
-                + _choices(names)
+                f"The assignment {assignment.name} does not hold {_some(added)}. To add to it, "
+                f"edit {classroom.assignment_file(assignment.name)}. Or: {_choices(names)}"
             )
         points |= {key: value for key, value in wanted.items() if key in added}
     assignment = dataclasses.replace(assignment, points=points, course=place_of(course))
@@ -67,6 +66,14 @@ def choose_assignment(
         if misfit := _misfit(classroom, assignment, course, download, is_vouched_for, is_part):
             raise InputError(f"This is not work on {assignment.name}: {misfit}. {_choices(names)}")
     return assignment
+
+
+def chosen_assignment(classroom: Classroom, name: str | None, course: Path | None) -> Assignment:
+    """One that the class holds. A chosen course stands in for its own, and is not saved."""
+    assignment = classroom.assignment(name)
+    if course is None:
+        return assignment
+    return dataclasses.replace(assignment, course=place_of(teaching_course(course)))
 
 
 def course_for(
@@ -137,11 +144,14 @@ def _misfit(
     # A workspace grows, so the second homework often comes with the first one's answers in it.
     usual = {item.id for name in assignment.points for item in course.exercise(name).helpers}
     usual |= assignment.points.keys()
-    if sum(not ids <= usual for ids in new) > half:
-        for digest in _sample(earlier):
-            usual |= attempted_in(classroom.book.upload(digest), course.ids)
+    before = [attempted_in(classroom.book.upload(key), course.ids) for key in _sample(earlier)]
+    usual = usual.union(*before)
     if len(beyond := [ids - usual for ids in new if not ids <= usual]) > half:
         return f"it also answers {_some(set().union(*beyond))}"
+    # One student may take an answer back. A whole class does not.
+    common = {key for key in assignment.points if 2 * sum(key in x for x in before) > len(before)}
+    if len(new) > 1 and not known and (dropped := common.difference(*new)):
+        return f"it no longer answers {_some(dropped)}"
     return ""
 
 
@@ -161,4 +171,5 @@ def _choices(names: list[str]) -> str:
 
 
 def _some(ids: set[str]) -> str:
-    return shorten(listed(sorted(ids)), 80)
+    more = [f"{len(ids) - 4} more"] * (len(ids) > 4)
+    return listed(sorted(ids)[:4] + more)

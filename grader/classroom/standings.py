@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -129,6 +129,16 @@ class Standing:
             is_older = self.attempt is not None and min(scored) < self.attempt.received
             notes.append("manual score, set before this attempt" if is_older else "manual score")
         return notes
+
+    def part(self, narrowed: Assignment) -> "Standing":
+        """On some of the exercises, of which a manual total says nothing."""
+        return replace(
+            self,
+            assignment=narrowed,
+            lines=[line for line in self.lines if line.id in narrowed.points],
+            decisions={key: value for key, value in self.decisions.items() if key != ("score", "")},
+            history=[item for item in self.history if item.exercise in narrowed.points],
+        )
 
     def to_json(self) -> dict[str, Any]:
         return {

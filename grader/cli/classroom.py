@@ -74,19 +74,21 @@ def release(
 @click.option("--clear", type=click.Choice(list(_CLEARED)), multiple=True, help="Take one back.")
 @class_options.assignment
 @class_options.class_dir
+@options.course
 def adjust(
     student: str,
     exercise: str,
     clear: tuple[str, ...],
     name: str | None,
     class_dir: Path | None,
+    course_path: Path | None,
     **given: Any,
 ) -> None:
     """Set a score, a comment, an extension or an excusal. It survives every regrade.
 
     With no option, show the student's scores, attempts and history.
     """
-    from grader.classroom import adjusting, folder
+    from grader.classroom import adjusting, choosing, folder
     from grader.classroom.people import Directory
     from grader.reports import terminal
     from grader.reports.refresh import refresh
@@ -94,7 +96,7 @@ def adjust(
     changes: dict[Any, Any] = {_CLEARED[what]: None for what in clear}
     changes |= {kind: value for kind, value in given.items() if value is not None}
     with folder.open_class(folder.class_folder(class_dir)) as classroom:
-        book, assignment = classroom.book, classroom.assignment(name)
+        book, assignment = classroom.book, choosing.chosen_assignment(classroom, name, course_path)
         student = Directory(book).meant_by(student)
         standing = adjusting.adjust(book, assignment, student, exercise, changes, _user())
         click.echo("\n".join(terminal.dossier(standing)))
@@ -115,6 +117,7 @@ def adjust(
 @click.option("--out", type=Path, metavar="DIR", help="By default, under the class's reports/.")
 @class_options.assignment
 @class_options.class_dir
+@options.course
 def export(
     sheet: Path | None,
     column: str | None,
@@ -122,10 +125,11 @@ def export(
     out: Path | None,
     name: str | None,
     class_dir: Path | None,
+    course_path: Path | None,
     **wanted: bool,
 ) -> None:
     """Write grades and reports. With no option: --csv, --feedback and --similarity."""
-    from grader.classroom import folder
+    from grader.classroom import choosing, folder
     from grader.reports import exports
     from grader.reports.refresh import reports_folder
 
@@ -133,7 +137,7 @@ def export(
         raise click.UsageError("--column needs --sheet.")
     kinds = [kind for kind in exports.WRITERS if wanted[kind]]
     with folder.open_class(folder.class_folder(class_dir)) as classroom:
-        assignment = classroom.assignment(name)
+        assignment = choosing.chosen_assignment(classroom, name, course_path)
         out = out or reports_folder(classroom, assignment)
         if gradescope:
             from grader.integrations.gradescope.autograder import write_autograder

@@ -46,7 +46,7 @@ def grade(
     """Grade a folder of students, or an LMS's download.
 
     Only what has changed is judged again. Without SUBMISSIONS, the work that the class already
-    holds is brought up to date.
+    holds is brought up to date, in every assignment.
     """
     from grader.classroom import choosing, folder, intake, people
     from grader.judge.pool import core_count
@@ -62,19 +62,27 @@ def grade(
     with contextlib.ExitStack() as stack:
         download = stack.enter_context(open_download(submissions, place)) if submissions else None
         with folder.open_if_there(place) as found:
-            assignment = choosing.choose_assignment(
-                found, download, name, only, course_path, workers
-            )
+            is_bare = not (download or name or only or as_json or course_path)
+            names = found.assignment_names() if found and is_bare else []
+            assignments = [
+                choosing.choose_assignment(found, download, each, only, course_path, workers)
+                for each in names or (name,)
+            ]
         times, news = intake.times_of(download, roster) if download else ({}, [])
         classroom = stack.enter_context(folder.open_class(place, create=True))
-        choosing.set_assignment(classroom, assignment)
+        if found is None:
+            news.append(f"Made a new class in {place}.")
         if roster:
             people.enrol(classroom.book, roster.people)
-        if download:
-            new = intake.take_in(classroom.book, assignment.name, download, times)
-            news += terminal.arrivals(download, new)
-        news.append(_judge(classroom, assignment, grader, no_sandbox))
-        _report(classroom, assignment, only, news, as_json)
+        for assignment in assignments:
+            choosing.set_assignment(classroom, assignment)
+            if download:
+                new = intake.take_in(classroom.book, assignment.name, download, times)
+                news += terminal.arrivals(download, new)
+            if len(assignments) > 1:
+                click.secho(f"\n{assignment.name}\n", bold=True)
+            judged = _judge(classroom, assignment, grader, no_sandbox)
+            _report(classroom, assignment, only, [*news, judged], as_json)
 
 
 def _grader(workers: int, cluster: str | None, unconfined: bool) -> "Grader":
@@ -137,14 +145,15 @@ def _report(
     news.append(f"Grades: {classroom.folder / 'grades.csv'}")
     news.append(f"Class page: {reports_folder(classroom, assignment) / 'class.html'}")
     wanted = teaching_course(assignment.course).select(only) if only else []
-    if 0 < len(wanted) < len(assignment.points):
+    shown = standings(classroom.book, assignment)
+    if is_part := 0 < len(wanted) < len(assignment.points):
         points = {item.id: assignment.points[item.id] for item in wanted}
         assignment = dataclasses.replace(assignment, points=points)
-        summary = overview(assignment, standings(classroom.book, assignment))
+        shown = (item.part(assignment) for item in shown)
     if as_json:
-        rows = (item.to_json() for item in standings(classroom.book, assignment))
-        _print_json(assignment.name, rows)
+        _print_json(assignment.name, (item.to_json() for item in shown))
     else:
+        summary = overview(assignment, shown) if is_part else summary
         click.echo("\n".join(terminal.table(summary)))
     click.echo("\n".join(news), err=as_json)
 

@@ -28,6 +28,7 @@ def submit(path: Path, url: str | None, out: Path | None, course_path: Path | No
     from grader.files import write_whole
     from grader.judge.own_work import own_judge
     from grader.learner import workspace
+    from grader.lms.downloads import ONE_STUDENT
     from grader.submissions import read_path
 
     if url is not None and out:
@@ -46,7 +47,7 @@ def submit(path: Path, url: str | None, out: Path | None, course_path: Path | No
     with contextlib.redirect_stdout(sys.stderr), own_judge(course) as judge:
         result = judge.grade(upload, course.select(counted_here))
     _show(result, upload)
-    write_whole(target, zipped(upload.files.items()))
+    write_whole(target, zipped(upload.files.items(), ONE_STUDENT))
     click.echo(f"Wrote {counted(len(upload.files), 'file')} to {target}. Hand in that zip.")
 
 

@@ -16,6 +16,9 @@ from grader.lms.trees import Archive, Folder, Tree
 from grader.submissions.uploads import MAX_BYTES, Upload
 from grader.text import one_line
 
+ONE_STUDENT = b"mlkata submit"
+"""The comment of a zip that holds one student's work."""
+
 
 @dataclass(frozen=True, slots=True)
 class HandIn:
@@ -81,11 +84,19 @@ def open_download(path: Path, ignored: Path) -> Iterator[Download]:
     with contextlib.ExitStack() as stack:
         if path.is_dir():
             tree: Tree = Folder(path, ignored.resolve())
+            is_one_student = "mlkata.toml" in tree.names
         else:
             try:
-                tree = _unwrapped(Archive(stack.enter_context(zipfile.ZipFile(path))), path)
+                archive = stack.enter_context(zipfile.ZipFile(path))
+                tree = _unwrapped(Archive(archive), path)
+                is_one_student = archive.comment == ONE_STUDENT or "mlkata.toml" in tree.names
             except (zipfile.BadZipFile, ValueError, NotImplementedError):
                 raise InputError(f"{path} is no folder and no whole zip. {advice}") from None
+        if is_one_student:  # or else each chapter would become a student
+            raise InputError(
+                f"{path} is one student's work. Name it after the student, put it in a folder "
+                "with the others' work, and grade that folder."
+            )
         system, parts = read_lms_names(tree.names, tree.text) or (
             None,
             read_plain_names(tree.names, tree.is_folder),

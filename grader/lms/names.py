@@ -58,6 +58,8 @@ def read_plain_names(names: Sequence[str], is_folder: Callable[[str], bool]) -> 
     """A folder or a file for each student, named after them."""
     parts = {}
     for name in names:
+        if name == "mlkata-class":  # left by a `mlkata grade .` among the students' folders
+            continue
         if is_folder(name):
             parts[name] = Part(Person((clean(name) or repr(name),)), "")
         elif not _PAPERWORK.fullmatch(name):

@@ -107,3 +107,19 @@ def test_unconfined_grading_needs_the_flag(tmp_path, mlkata, grade, solution, wr
     assert refused.returncode == 2 and "--no-sandbox" in refused.stderr
     assert not (tmp_path / "mlkata-class").exists()
     assert grade("work", "--no-sandbox", env=no_sandbox)[0]["student001"]["score"] == 1
+
+
+def test_a_chapter_or_a_class_folder_is_never_a_student(
+    tmp_path, mlkata, grade, write_files, small_course
+):
+    mlkata("start", "mine", "--course", small_course)
+    write_files(tmp_path, {"mine/01_sums/sums.py": "def negate(x):\n    return -x\n"})
+    mlkata("submit", "mine")
+    for own in ("mine", "mine-submission.zip"):
+        refused = mlkata("grade", own, "--course", small_course)
+        assert refused.returncode == 2 and "one student's work" in refused.stderr
+    (work := tmp_path / "work").mkdir()
+    (tmp_path / "mine-submission.zip").rename(work / "student001.zip")
+    grade(".", "--course", small_course, cwd=work)
+    students, _ = grade("work", "--course", small_course)
+    assert {key: item["score"] for key, item in students.items()} == {"student001": 1}

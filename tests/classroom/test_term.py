@@ -177,3 +177,39 @@ def test_bad_adjustments_and_newer_classes_are_refused(tmp_path, mlkata, grade, 
     book.execute("PRAGMA user_version = 99")
     book.close()
     assert "newer mlkata" in mlkata("grade", "hw1").stderr
+
+
+def test_a_homework_on_a_part_of_the_first_does_not_replace_it(
+    tmp_path, mlkata, grade, write_files, small_course
+):
+    work = write_files(tmp_path / "submissions", {"a.py": RIGHT + NEGATE, "b.py": RIGHT + NEGATE})
+    grade(work, "--course", small_course)
+    refused = mlkata("grade", write_files(work, {"a.py": NEGATE, "b.py": NEGATE}))
+    assert refused.returncode == 2 and "no longer answers double" in refused.stderr
+    assert scores(grade(write_files(work, {"b.py": RIGHT + NEGATE}))[0]) == {"a": 1, "b": 2}
+
+
+def test_a_bare_grade_brings_every_assignment_up_to_date(
+    tmp_path, mlkata, grade, write_files, small_course, read_csv
+):
+    write_files(tmp_path, {"hw1/a.py": RIGHT, "hw2/a.py": NEGATE})
+    assert "Made a new class in mlkata-class" in grade("hw1", "--course", small_course)[1]
+    assert "new class" not in grade("hw2", "--assignment", "hw2")[1]
+    edit(small_course.parent / "reference/sums.py", "x + x", "3 * x")
+    edit(tmp_path / "mlkata-class/assignments/hw2.toml", "negate = 1", "negate = 5")
+    said = mlkata("grade", "--jobs", 1).stdout
+    assert "a: 1 -> 0" in said and "a: 1 -> 5" in said
+    row = read_csv(tmp_path / "mlkata-class/grades.csv")["a"]
+    assert (row["hw1"], row["hw2"]) == ("0", "5")
+
+
+def test_a_manual_total_is_no_score_for_a_part_and_a_moved_course_can_be_named(
+    tmp_path, mlkata, grade, write_files, small_course
+):
+    grade(write_files(tmp_path / "hw1", {"a.py": WRONG + NEGATE}), "--course", small_course)
+    moved = small_course.parent.rename(tmp_path / "moved") / "course"
+    assert mlkata("adjust", "a", "--score", 2, "--course", moved).returncode == 0
+    assert mlkata("export", "--course", moved).returncode == 0
+    part = grade("--only", "negate", "--course", moved)[0]["a"]
+    assert (part["score"], part["max_score"]) == (1, 1)
+    assert scores(grade()[0]) == {"a": 2}
