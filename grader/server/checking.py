@@ -18,10 +18,11 @@ from grader.judge.judge import Judge
 from grader.learner.workspace import course_at
 from grader.results import Result
 from grader.sandbox.processes import Launcher, Process
-from grader.submissions import Upload
+from grader.submissions import Submission, Upload
 
 _BRIEF_CPU_SECONDS = 0.25
 _BRIEF_SECONDS = 1.5
+_BRIEF_CHARACTERS = 1_000_000
 _RELEASES_KEPT = 3
 
 
@@ -71,8 +72,11 @@ def check(release: Path, upload: Upload, *, unconfined: bool, brief: bool) -> Re
     """A `brief` check of slow work is dropped and gives None. It never gives another verdict."""
     judge, launcher, exercises = _checker(release, unconfined)
     launcher.patience = _BRIEF_SECONDS if brief else None
+    submission = Submission(upload)
+    if brief and sum(len(text) for text, _ in submission.texts.values()) > _BRIEF_CHARACTERS:
+        return None
     try:
-        return judge.grade(upload, exercises)
+        return judge.grade(submission, exercises)
     except _TakesLong:
         return None
 

@@ -37,7 +37,7 @@ class HiddenGrading:
     def start(self) -> None:
         with open_class(self._folder) as classroom:
             for name in classroom.assignment_names():
-                if store.never_graded(classroom.book, name):
+                if classroom.book.is_begun(name):
                     self.ask(name)
         self.threads[0].start()
 

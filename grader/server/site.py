@@ -1,5 +1,6 @@
 """What all requests share, and how a page or a file is sent."""
 
+import asyncio
 import functools
 import hashlib
 import hmac
@@ -32,6 +33,8 @@ class Site:
         self.folder = folder
         self.public = PublicChecks(folder, cores, unconfined=unconfined)
         self.hidden = HiddenGrading(folder, cores, unconfined=unconfined)
+        self.turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        """A student's uploads are unpacked one at a time, which bounds their share of memory."""
         self._uploads: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=UPLOADS_A_MINUTE))
 
     def start(self) -> None:

@@ -1,12 +1,15 @@
 """A student's pages. Only `feedback` may read a hidden verdict, or what follows from one."""
 
 import asyncio
+import contextlib
 from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
+from starlette.datastructures import FormData
 
 from grader.classroom.adjusting import standing_of
 from grader.classroom.assignments import Assignment, teaching_course
@@ -16,6 +19,7 @@ from grader.classroom.records import Attempt, Student
 from grader.classroom.releases import release_file
 from grader.classroom.standings import Standing, count_days_late, standings
 from grader.classroom.times import in_utc, show_time
+from grader.errors import InputError
 from grader.reports.student_page import student_page_values
 from grader.server import access, limits, store
 from grader.server.access import Form, Me
@@ -40,9 +44,13 @@ _WAIT_SECONDS = 2
 def home(request: Request, me: Student) -> Response:
     with class_of(request) as classroom:
         names = [name for name in classroom.assignment_names() if _is_set(classroom, name)]
-        rows = [_facts(classroom, classroom.assignment(name), me) for name in names]
-    if wants_json(request):
-        return JSONResponse({"open": [row["name"] for row in rows if row["is_open"]]})
+        if wants_json(request):
+            return JSONResponse({"open": [name for name in names if _is_open(classroom, name)]})
+        rows = []
+        for name in names:
+            # A slip in one assignment's file must not bar the way to the others.
+            with contextlib.suppress(InputError):
+                rows.append(_facts(classroom, classroom.assignment(name), me))
     return page(request, "student_home.html", rows=rows)
 
 
@@ -56,8 +64,14 @@ def attempts(request: Request, name: str, me: Me) -> Response:
 
 
 @routes.post("")
-def hand_in(request: Request, name: str, me: Me, form: Form) -> Response:
-    now, site = datetime.now(UTC), site_of(request)
+async def hand_in(request: Request, name: str, me: Me, form: Form) -> Response:
+    now = datetime.now(UTC)  # before any wait, which is not the student's fault
+    async with site_of(request).turns[me.id]:
+        return await run_in_threadpool(_keep, request, name, me, form, now)
+
+
+def _keep(request: Request, name: str, me: Student, form: FormData, now: datetime) -> Response:
+    site = site_of(request)
     with class_of(request) as classroom:
         assignment = _assignment(classroom, name)
         if not _is_open(classroom, assignment.name):

@@ -108,6 +108,17 @@ def test_slow_work_gets_its_whole_time_and_keeps_nobody_waiting(server):
     assert [statuses(person.public(1)) for person in loopers] == [["timeout"], ["passed"]]
 
 
+def test_a_slip_in_one_assignments_file_bars_no_other_and_is_not_shown_to_students(server):
+    person, file = server.student(), server.folder / "assignments/hw0.toml"
+    text = file.read_text()
+    file.write_text("due = =")
+    home, broken = person.get("/"), person.get("/work/hw0")
+    told = server.instructor.get("/class/hw0")
+    file.write_text(text)
+    assert "hw1" in home.text and "hw0.toml:1" in told.text
+    assert broken.status_code == 503 and "hw0.toml" not in broken.text
+
+
 def test_public_checks_are_confined(server):
     person = server.student()
     person.hand_in(f"raise ValueError(open({str(server.home / 'reference/signs.py')!r}).read())")
