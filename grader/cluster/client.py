@@ -39,7 +39,8 @@ def grade_on_cluster(
     run = Run(files, setting.seed, versions(course.packages), course.packages)
     name = f"mlkata-{uuid.uuid4().hex}"
     # Dask's own account of a failure is pages long, and the errors below name the cause.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for logger in ("distributed", "distributed.client"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
     with _connect(address) as client:
         try:
             _require_fit_workers(client, run)

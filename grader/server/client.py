@@ -3,6 +3,7 @@
 import http.client
 import ipaddress
 import json
+import ssl
 import time
 import urllib.error
 import urllib.request
@@ -127,6 +128,9 @@ class Client:
                 break
             except (OSError, http.client.HTTPException) as error:
                 cause = getattr(error, "reason", error)
+                if isinstance(cause, ssl.SSLCertVerificationError):
+                    trouble = f"{self.address} is not trusted ({cause.verify_message}). "
+                    raise InputError(f"{trouble}Tell your instructor.") from None
                 trouble = f"{self.address} does not answer ({cause}). Submit again to be sure."
         raise InputError(trouble)
 
