@@ -60,8 +60,7 @@ def work_off(classroom: Classroom, backlog: Backlog, grader: Grader) -> Generato
 
 
 def is_graders_fault(verdict: Verdict) -> bool:
-    is_named = bool(verdict.detail) or verdict.message.startswith("The grader")
-    return verdict.status == "review" and is_named
+    return verdict.status == "review" and bool(verdict.detail)
 
 
 def _judged(verdict: Verdict, fingerprint: str) -> Judged:

@@ -32,7 +32,7 @@ def project(name: str | None, path: Path | None, course_path: Path | None) -> in
     from grader.judge.own_work import own_judge
     from grader.submissions import Submission, read_path
 
-    work = Submission(read_path(path))
+    work = Submission(read_path(path), course.ids)
     with own_judge(course) as judge:
         from grader.projects.running import Refused, run_project
 

@@ -54,7 +54,7 @@ class Judge:
             self._checks.close()
 
     def grade(self, upload: Upload | Submission, exercises: Sequence[Exercise]) -> Result:
-        submission = Submission(upload) if isinstance(upload, Upload) else upload
+        submission = Submission(upload, self.course.ids) if isinstance(upload, Upload) else upload
         verdicts = self._run(submission, [item for item in exercises if item.kind == "code"])
         # An exercise has more helpers than any of its helpers, so those are settled first.
         for exercise in sorted(exercises, key=lambda item: len(item.uses and item.helpers)):

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from grader.course import load_course
 from grader.results import Mark, Result, Verdict
+from grader.sandbox.inside.allowance import limit_memory
 from grader.sandbox.processes import ONE_THREAD, Launcher
 from grader.submissions.uploads import Upload
 
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from grader.judge.judge import Judge
 
 Key = TypeVar("Key")
+_WORKER_BYTES = 2 * 2**30
+"""A backstop: a worker parses students' files, and runs functions on their arguments."""
 
 
 @dataclass(frozen=True)
@@ -86,10 +89,8 @@ def _grade_until_a_worker_dies(
     try:
         while ahead or running:
             while ahead:
-                running[pool.submit(grade_upload, setting, ahead[0].upload, ahead[0].ids)] = ahead[
-                    0
-                ]
-                del ahead[0]
+                future = pool.submit(grade_upload, setting, ahead[0].upload, ahead[0].ids)
+                running[future] = ahead.pop(0)
             done = wait(running, return_when=FIRST_COMPLETED).done
             for future in done:
                 result = future.result()
@@ -114,12 +115,14 @@ def start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ.update(ONE_THREAD)
     os.dup2(2, 1)  # a print in a check must not land in the JSON on stdout
+    limit_memory(_WORKER_BYTES)
     _judges.clear()
     gc.set_threshold(20_000)
     threading.Thread(target=die_with_parent, daemon=True).start()
 
 
 def unjudged(setting: Setting, ids: tuple[str, ...]) -> Result:
-    verdict = Verdict("review", "The grader itself stopped on this work. It waits for review.")
+    message = "The grader itself stopped on this work. It waits for review."
+    verdict = Verdict("review", message, detail="The process that judged it died.")
     course = load_course(setting.course)
     return Result(tuple(Mark(name, course.exercise(name).points, verdict) for name in ids))

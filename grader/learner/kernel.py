@@ -67,7 +67,7 @@ def project(name: str) -> None:
         namespace = Namespace(values, _cells(values))
         homes = dict.fromkeys(live, Submission(namespace.upload(live)))
         if saved := sorted(chosen.calls - set(live)):
-            homes |= dict.fromkeys(saved, Submission(read_path(root or Path.cwd())))
+            homes |= dict.fromkeys(saved, Submission(read_path(root or Path.cwd()), course.ids))
         with _judge(course) as judge:
             outcome = run_project(judge, chosen, homes)
         if isinstance(outcome, Refused):

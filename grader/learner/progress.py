@@ -3,7 +3,7 @@
 import contextlib
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
@@ -92,11 +92,12 @@ class Progress:
                 write_whole(self._path, content)
 
 
-def standings(workspace: Path | None, exercises: Iterable[Exercise]) -> dict[str, str]:
+def standings(workspace: Path | None, exercises: Sequence[Exercise]) -> dict[str, str]:
     """How each exercise stands in a workspace, with no check run."""
     if workspace is None:
         return {}
-    progress, submission = Progress(workspace), Submission(read_path(workspace))
+    chapters = {item.id: item.chapter for item in exercises}
+    progress, submission = Progress(workspace), Submission(read_path(workspace), chapters)
     return {item.id: progress.standing(submission, item.id) for item in exercises}
 
 

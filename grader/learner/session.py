@@ -24,7 +24,7 @@ class Session:
         self, judge: "Judge", exercises: Sequence[Exercise], progress: Progress, upload: Upload
     ) -> None:
         self.exercises, self.progress, self.upload = exercises, progress, upload
-        self.submission = Submission(upload)
+        self.submission = Submission(upload, judge.course.ids)
         self.marks: dict[str, Mark] = {}
         self._judge = judge
 
@@ -38,7 +38,8 @@ class Session:
 
     def take(self, upload: Upload) -> list[Exercise]:
         """Move on to a newer version of the work. Returns the exercises that it changes."""
-        earlier, self.submission, self.upload = self.submission, Submission(upload), upload
+        earlier, self.upload = self.submission, upload
+        self.submission = Submission(upload, self._judge.course.ids)
         self.submission.reuse(earlier)
         return [
             item

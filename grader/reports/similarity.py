@@ -61,7 +61,7 @@ class Similarity:
             if standing.attempt is None:
                 continue
             self._uploads[standing.student.id] = standing.attempt.upload
-            submission = Submission(self._book.upload(standing.attempt.upload))
+            submission = Submission(self._book.upload(standing.attempt.upload), self._course.ids)
             for name in self._exercises:
                 answer = submission.answer(name)
                 shape = shape_of(answer, self._given[name]) if isinstance(answer, Answer) else None
@@ -93,7 +93,7 @@ class Similarity:
 
     def _pairs(self, match: Match) -> list[list[tuple[str, str]]]:
         sides = {
-            student: Submission(self._book.upload(self._uploads[student]))
+            student: Submission(self._book.upload(self._uploads[student]), self._course.ids)
             for student in match.students[:2]
         }
         pairs = []

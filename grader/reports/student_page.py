@@ -12,7 +12,9 @@ from grader.submissions.submission import Answer
 
 def student_page_values(book: Gradebook, course: Course, standing: Standing) -> dict[str, Any]:
     """What templates/student.html is rendered with."""
-    submission = Submission(book.upload(standing.attempt.upload)) if standing.attempt else None
+    submission = (
+        Submission(book.upload(standing.attempt.upload), course.ids) if standing.attempt else None
+    )
     answers = []
     for line in [] if standing.missing else standing.lines:
         code, steps = "", []

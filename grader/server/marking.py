@@ -110,7 +110,7 @@ def _page(
     saved: bool,
 ) -> Response:
     upload = classroom.book.upload(standing.attempt.upload) if standing.attempt else Upload({})
-    submission = Submission(upload)
+    submission = Submission(upload, teaching_course(standing.assignment.course).ids)
     with PARSING:
         answers = _answers(submission, standing)
     texts = list(submission.texts.items())[:_FILES]

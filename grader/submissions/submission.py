@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -24,9 +25,13 @@ class Answer:
 
 
 class Submission:
-    """An upload, parsed a file at a time, as names are looked for in it."""
+    """An upload, parsed a file at a time, as names are looked for in it.
 
-    def __init__(self, upload: Upload) -> None:
+    `chapters` has each exercise's chapter. It tells an answer from a helper of the same name.
+    """
+
+    def __init__(self, upload: Upload, chapters: Mapping[str, object] | None = None) -> None:
+        self._chapters = chapters or {}
         self._others = upload.others
         self.problems = list(upload.problems)
         self.unreadable: dict[str, str] = {}
@@ -51,7 +56,9 @@ class Submission:
                 self._sources[path] = source
 
     def has_attempted(self, name: str) -> bool:
-        return bool(self._candidates(name))
+        """Scratch work such as `auc = score(y)` may prove to be an answer, but is no attempt."""
+        statements = (item.statement for item in self._candidates(name))
+        return any(_is_written(item) or isinstance(_value(item), ast.Lambda) for item in statements)
 
     def answer(self, name: str) -> Answer | Verdict:
         """The answer to run or read, or the verdict if there is none."""
@@ -68,17 +75,8 @@ class Submission:
 
     def calls(self, name: str, other: str) -> bool:
         """Whether the answer to `name` may reach `other`, directly or through further code."""
-        if not isinstance(self.answer(name), Answer):
-            return False
-        reached, pending = {name}, [name]
-        while pending and other not in reached:
-            current = pending.pop()
-            for source in self.mentioning(current):
-                for statement in source.statements:
-                    if current in statement.touches:
-                        pending += statement.reads - reached
-                        reached |= statement.reads
-        return other in reached
+        is_answered = isinstance(self.answer(name), Answer)
+        return is_answered and _reaches(self.mentioning, name, other)
 
     def mentioning(self, name: str) -> list[Source]:
         return [self.source(path) for path, (text, _) in self.texts.items() if name in text]
@@ -92,7 +90,19 @@ class Submission:
                 definitions.append(Answer(source, written[-1]))
             elif made := [item for item in named if _may_make(item, name)]:
                 assignments.append(Answer(source, made[-1]))
+        if len(definitions) > 1:
+            return [item for item in definitions if not self._is_helper(item, name)] or definitions
         return definitions or assignments
+
+    def _is_helper(self, answer: Answer, name: str) -> bool:
+        """Whether another chapter's exercise calls it, as a network does its own `sigmoid`."""
+        home = self._chapters.get(name)
+        return any(
+            self._chapters.get(caller, home) != home
+            and _reaches(lambda _: [answer.source], caller, name)
+            for statement in answer.source.statements
+            for caller in statement.binds
+        )
 
     def _absent(self, name: str) -> Verdict:
         sources = self.mentioning(name)
@@ -117,21 +127,40 @@ class Submission:
         ]
 
 
+def _reaches(sources: Callable[[str], list[Source]], name: str, other: str) -> bool:
+    reached, pending = {name}, [name]
+    while pending and other not in reached:
+        current = pending.pop()
+        for source in sources(current):
+            for statement in source.statements:
+                if current in statement.touches:
+                    pending += statement.reads - reached
+                    reached |= statement.reads
+    return other in reached
+
+
+def _value(statement: Statement) -> ast.expr | None:
+    return getattr(statement.node, "value", None)
+
+
 def _is_cut_off(source: Source) -> bool:
     last = source.statements[-1]
     return last.role == "broken" or (last.role == "stub" and source.text.rstrip()[-1] in "\"'")
 
 
 def _is_written(statement: Statement) -> bool:
-    value = getattr(statement.node, "value", None)
+    value = _value(statement)
     if isinstance(value, ast.Constant) and isinstance(value.value, str):
-        return bool(re.search(r"^\s*[^\s#]", value.value, re.MULTILINE))
+        # nbgrader leaves its stub in a derivation's string.
+        return bool(
+            re.search(r"^[ \t]*(?!raise NotImplementedError)[^\s#]", value.value, re.MULTILINE)
+        )
     return statement.role in ("function", "broken")
 
 
 def _may_make(statement: Statement, name: str) -> bool:
     """Whether a statement such as `gini = lambda y: ...` may be the answer."""
-    value = getattr(statement.node, "value", None)
+    value = _value(statement)
     used = ast.walk(value) if isinstance(value, ast.Call) else ()
     is_scratch = any(isinstance(node, ast.Name) and node.id == name for node in used)
     return statement.role == "scratch" and not is_scratch

@@ -3,6 +3,7 @@
 import pytest
 
 from grader.judge import runtime
+from grader.submissions import Submission, Upload
 
 
 def statuses(verdicts):
@@ -201,6 +202,20 @@ def test_the_last_definition_that_is_no_stub_counts(grade, work):
     assert grade(work(above=STUB, below=wrong))["gini"].status == "failed"
     assert grade({"a.py": STUB, "b.py": work()})["gini"].status == "passed"
     assert statuses(grade(STUB)) == {"entropy": "todo", "gini": "todo"}
+
+
+def test_another_chapters_helper_is_no_second_answer(grade, solution):
+    network = "def sigmoid(z): return 0.5\ndef _layer(z): return sigmoid(z)\n"
+    files = {"a.py": network + "def forward(x): return _layer(x)", "b.py": solution("sigmoid")}
+    assert grade(files, "sigmoid")["sigmoid"].status == "passed"
+    files["a.py"] = network + "def sigmoid_grad(z): return _layer(z)"
+    assert grade(files, "sigmoid")["sigmoid"].status == "review"
+
+
+def test_scratch_work_under_an_exercises_name_is_no_attempt():
+    text = b"auc = score(y)\nfor pca in []: pass\ngini = lambda y: 0\ndef svd(A): return A"
+    submission = Submission(Upload({"a.py": text}))
+    assert list(filter(submission.has_attempted, ["auc", "pca", "gini", "svd"])) == ["gini", "svd"]
 
 
 def test_only_a_real_conflict_between_files_is_reported(grade, work):

@@ -26,10 +26,10 @@ def run(root: Path) -> None:
     source = root / "source"
     terms = msgspec.json.decode((source / TERMS_FILE).read_bytes(), type=Terms)
     late = days_late(terms, root / "submission_metadata.json")
-    submission = Submission(read_path(root / "submission"))
+    teaching = load_course(source if (source / "course").is_dir() else None)
+    submission = Submission(read_path(root / "submission"), teaching.ids)
     graded: dict[str, Verdict] = {}
     public: dict[str, Verdict] = {}
-    teaching = load_course(source if (source / "course").is_dir() else None)
     for course, verdicts in ((teaching, graded), (load_course(source / "public"), public)):
         for chapter in _by_chapter(course, terms, submission):
             verdicts |= chapter

@@ -1,0 +1,32 @@
+import sys
+
+import pytest
+
+from grader.judge.pool import Job, Setting, grade_all
+from grader.submissions import Upload
+
+COURSE = {
+    "course.toml": 'name = "toy"\nreference = "reference"\n',
+    "one/lesson.md": "# One\n",
+    "reference/one.py": 'def double(n):\n    """Return 2 n."""\n    return 2 * n\n',
+    "one/checks.py": """import os
+
+def test_double(student):
+    got = student.double(1)
+    if got == 13:
+        os._exit(1)
+    assert got == 2
+""",
+}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="grading needs the sandbox")
+def test_work_that_kills_a_worker_waits_and_the_rest_is_graded(tmp_path, write_files):
+    results = [2, 2, 13, 3] + [2] * 12
+    jobs = [
+        Job(key, Upload({"a.py": f"def double(n): return {value}".encode()}), ("double",))
+        for key, value in enumerate(results)
+    ]
+    graded = sorted(grade_all(Setting(write_files(tmp_path, COURSE), b"seed"), jobs, workers=2))
+    statuses = [result.marks[0].verdict.status for _, result in graded]
+    assert statuses == ["passed", "passed", "review", "failed"] + ["passed"] * 12
