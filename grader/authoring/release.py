@@ -6,7 +6,8 @@ import msgspec
 
 from grader.checks.frozen import freeze
 from grader.course import Exercise
-from grader.course.model import FORMAT
+from grader.course.handouts import chapter_file
+from grader.course.model import FORMAT, STUBS
 from grader.judge.judge import Judge
 
 
@@ -28,6 +29,7 @@ def public_course(judge: Judge, exercises: Sequence[Exercise]) -> dict[str, byte
         derivations = [exercise for exercise in own if exercise.kind == "derivation"]
         content = {
             "lesson.md": chapter.lesson.encode(),
+            STUBS: chapter_file(chapter, code, solved=False).encode(),
             "exercises.toml": msgspec.toml.encode({item.id: _entry(item, code) for item in code}),
             "derivations.toml": msgspec.toml.encode({item.id: _spec(item) for item in derivations}),
         }

@@ -37,7 +37,8 @@ def start(directory: Path, notebooks: bool, course_path: Path | None) -> None:
     course, _ = workspace.course_at(directory, course_path)
     written = workspace.start(directory, course, notebooks)
     place = one_line(shlex.quote(str(directory)))
-    click.echo(f"Wrote {counted(len(written), 'file')} to {place}. To begin:\n\n    cd {place}")
+    done = f"Wrote {counted(len(written), 'file')} to" if written else "There is nothing new for"
+    click.echo(f"{done} {place}. To begin:\n\n    cd {place}")
     if notebooks and importlib.util.find_spec("jupyterlab") is None:
         click.echo("    pip install jupyterlab")
     click.echo("    jupyter lab" if notebooks else "    mlkata")
@@ -105,15 +106,13 @@ def list_exercises(as_json: bool, course_path: Path | None) -> None:
 @options.course
 def hint(name: str, course_path: Path | None) -> None:
     """Give a hint, one step further each time."""
-    from grader.learner.progress import Progress
+    from grader.learner.progress import hint_progress
     from grader.learner.terminal import print_hints
 
     exercise = workspace.course_at(Path.cwd(), course_path)[0].exercise(name)
-    progress = Progress(root := workspace.find_workspace(Path.cwd()))
+    progress = hint_progress(Path.cwd())
     progress.take_hint(exercise)
     print_hints(exercise, progress.hints_taken(exercise))
-    if root is None and len(exercise.hints) > 1:
-        click.echo("A workspace gives the further ones. `mlkata start .` makes this folder one.")
 
 
 @click.command()
@@ -131,10 +130,18 @@ def solution(name: str, yes: bool, course_path: Path | None) -> int:
         raise InputError(f"An assignment holds no solutions. Try `mlkata hint {name}`.")
     has_passed = standings(workspace.find_workspace(Path.cwd()), [exercise]).get(name) == "passed"
     question = f"You have not passed {name} yet. Show its solution?"
-    if not (yes or has_passed or click.confirm(question, err=True)):
+    if not (yes or has_passed or _is_confirmed(question)):
         return 1
     click.echo(exercise_text(exercise, solved=True), nl=False)
     return 0
+
+
+def _is_confirmed(question: str) -> bool:
+    try:
+        return click.confirm(question, err=True)
+    except click.Abort:  # in a script or a notebook's cell, nobody is there to answer
+        click.echo("\nNo answer came. Give --yes to see it.", err=True)
+        return False
 
 
 @click.command()

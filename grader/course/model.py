@@ -17,6 +17,9 @@ FORMAT = 1
 _FUNCTION = re.compile(r"^def +([^\W_]\w*) *[(\[]", re.MULTILINE)
 _TABLE = re.compile(r"""^\[ *["']?(\w+)["']? *\]""", re.MULTILINE)
 
+STUBS = "stubs.txt"
+"""In a release, a chapter's Python file as it was handed out."""
+
 
 class _Entry(msgspec.Struct):
     points: Annotated[float, msgspec.Meta(ge=0, le=10**6)] = 1.0
@@ -74,7 +77,9 @@ class Chapter:
 
     @cached_property
     def source(self) -> str:
-        return read_text(self.reference) if self.reference else ""
+        """The reference's text, or what a release has in its place."""
+        path = self.reference or self.folder / STUBS
+        return read_text(path) if self.reference or path.is_file() else ""
 
     @cached_property
     def lesson(self) -> str:

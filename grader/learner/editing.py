@@ -12,7 +12,6 @@ from pathlib import Path
 
 from grader.course import Chapter, Exercise
 from grader.course.handouts import chapter_file, exercise_text
-from grader.errors import InputError
 from grader.files import write_whole
 from grader.learner.notebooks import exercise_cells, with_cells
 from grader.learner.workspace import RECORDS
@@ -48,8 +47,6 @@ def add_missing_stubs(workspace: Path, exercises: Sequence[Exercise]) -> list[Pa
 
 def reset(workspace: Path, exercise: Exercise) -> list[Path]:
     """Put the stub back wherever the exercise is answered. Returns the copies of those files."""
-    if exercise.kind == "code" and exercise.chapter.reference is None:
-        raise InputError("A release keeps no second copy of its stubs. Take a fresh release's.")
     stub = exercise_text(exercise, solved=False)
     stub = "".join(itertools.dropwhile(lambda line: line[0] == "#", stub.splitlines(True)))
     edits = {}

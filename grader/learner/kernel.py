@@ -3,7 +3,6 @@
 import atexit
 import contextlib
 import dataclasses
-import functools
 import io
 import linecache
 import re
@@ -19,7 +18,7 @@ from grader.judge.own_work import own_judge
 from grader.learner import terminal
 from grader.learner.findings import print_faults, print_findings
 from grader.learner.namespace import Namespace
-from grader.learner.progress import Progress
+from grader.learner.progress import Progress, hint_progress
 from grader.learner.workspace import course_at, find_workspace
 from grader.projects.catalogue import find_project
 from grader.results import Mark, Result, Verdict
@@ -86,13 +85,9 @@ def hint(name: str) -> None:
     """Give a hint, one step further each time."""
     with _errors_in_one_line():
         exercise = course_at(Path.cwd(), None)[0].exercise(name)
-        progress = _progress(find_workspace(Path.cwd()))
+        progress = hint_progress(Path.cwd())
         progress.take_hint(exercise)
         terminal.print_hints(exercise, progress.hints_taken(exercise))
-
-
-_progress = functools.cache(Progress)
-"""Outside a workspace, the hints taken are remembered for as long as the kernel lives."""
 
 
 @contextlib.contextmanager

@@ -24,19 +24,35 @@ def chapter_notebooks(exercises: Sequence[Exercise]) -> dict[str, str]:
     notebooks, offered = {}, {exercise.id for exercise in exercises}
     for chapter in dict.fromkeys(exercise.chapter for exercise in exercises):
         own = [exercise for exercise in exercises if exercise.chapter == chapter]
+        cells = _chapter_cells(chapter, own, offered)
         notebook = {
             "cells": [],
             "metadata": {
+                "mlkata": _stamp(cells),
                 "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
                 "language_info": {"name": "python"},
             },
             "nbformat": 4,
             "nbformat_minor": 5,
         }
-        notebooks[notebook_path(chapter)] = with_cells(
-            notebook, _chapter_cells(chapter, own, offered)
-        )
+        notebooks[notebook_path(chapter)] = with_cells(notebook, cells)
     return notebooks
+
+
+def is_outdated(present: bytes, newest: str) -> bool:
+    """Whether a notebook has an older course's cells, and nothing that anybody typed."""
+    try:
+        notebook = json.loads(present)
+        stamp = _stamp((cell["cell_type"], "".join(cell["source"])) for cell in notebook["cells"])
+        return notebook["metadata"]["mlkata"] == stamp != json.loads(newest)["metadata"]["mlkata"]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return False
+
+
+def _stamp(cells: Iterable[Cell]) -> str:
+    """Running a notebook adds outputs and often an empty cell, which are no edits."""
+    typed = [(kind, text.strip()) for kind, text in cells if text.strip()]
+    return hashlib.sha256(json.dumps(typed).encode()).hexdigest()[:12]
 
 
 def notebook_path(chapter: Chapter) -> str:

@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+import click
 import msgspec
 
 from grader.course import Exercise
 from grader.errors import InputError
 from grader.files import write_whole
-from grader.learner.workspace import RECORDS
+from grader.learner.workspace import RECORDS, find_workspace
 from grader.results import Result
 from grader.submissions import Submission, read_path
 from grader.submissions.sources import Source
@@ -90,6 +91,12 @@ class Progress:
             # A folder that cannot be written to can still be checked.
             with contextlib.suppress(OSError):
                 write_whole(self._path, content)
+
+
+def hint_progress(folder: Path) -> Progress:
+    """Outside a workspace, the count of hints is kept with the user's settings, for each folder."""
+    key = hashlib.sha256(bytes(folder.resolve())).hexdigest()[:16]
+    return Progress(find_workspace(folder) or Path(click.get_app_dir("mlkata"), "hints", key))
 
 
 def standings(workspace: Path | None, exercises: Sequence[Exercise]) -> dict[str, str]:

@@ -79,12 +79,17 @@ class Session:
 @contextlib.contextmanager
 def open_session(path: Path, only: str | None, course_path: Path | None) -> Iterator[Session]:
     course, counted_here = course_at(path, course_path)
-    exercises = course.select(counted_here if only is None else only)
+    exercises: Sequence[Exercise] = course.select(counted_here if only is None else only)
     if not exercises:
         raise InputError(f"{course.folder} has no exercises yet.")
+    workspace = find_workspace(path)
+    if workspace and only is None:
+        # A chapter's own file or folder is not blamed for lacking the other chapters.
+        top = path.resolve().relative_to(workspace).parts[:1]
+        exercises = [item for item in exercises if item.chapter.folder.name in top] or exercises
     upload = read_path(path)
     if path.is_dir() and not (upload.files or upload.problems):
         raise InputError(f"{path} holds no .py file or notebook. `mlkata start DIR` makes some.")
-    progress = Progress(find_workspace(path))
+    progress = Progress(workspace)
     with own_judge(course) as judge:
         yield Session(judge, exercises, progress, upload)

@@ -50,7 +50,7 @@ def start(workspace: Path, course: Course, notebooks: bool = False) -> list[Path
     from grader.course.generated import write_generated
     from grader.course.handouts import chapter_files
     from grader.learner.editing import add_missing_stubs
-    from grader.learner.notebooks import chapter_notebooks, notebook_path
+    from grader.learner.notebooks import chapter_notebooks, is_outdated, notebook_path
 
     if workspace.exists() and not workspace.is_dir():
         raise InputError(f"{workspace} is a file. Name a new folder.")
@@ -69,7 +69,7 @@ def start(workspace: Path, course: Course, notebooks: bool = False) -> list[Path
         written += [path for path, state in states.items() if state in ("missing", "outdated")]
     if notebooks or had_notebooks:
         for name, text in chapter_notebooks(exercises).items():
-            if not (workspace / name).exists():
-                write_whole(workspace / name, text.encode())
-                written.append(workspace / name)
+            if not (path := workspace / name).exists() or is_outdated(path.read_bytes(), text):
+                write_whole(path, text.encode())
+                written.append(path)
     return written + add_missing_stubs(workspace, exercises)

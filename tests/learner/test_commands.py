@@ -1,10 +1,12 @@
 import json
 import re
+import shutil
 
 import nbformat
 import pytest
 
 from grader.authoring.release import public_course
+from grader.course.handouts import exercise_text
 from grader.errors import InputError
 from grader.judge.own_work import own_judge
 
@@ -66,7 +68,7 @@ def test_check_outside_a_workspace_writes_nothing(run, tmp_path, answered, monke
     monkeypatch.chdir(tmp_path)
     (tmp_path / "trees.py").write_text(answered(entropy="bits"))
     assert check(run, "--only", "entropy") == "passed"
-    assert "mlkata start ." in run("hint", "entropy").output
+    assert "Hint 1" in run("hint", "entropy").output
     assert "Commands:" in run().output
     assert [path.name for path in tmp_path.iterdir()] == ["trees.py"]
 
@@ -100,6 +102,7 @@ def test_a_mistyped_id_suggests_the_nearest(run, workspace, command):
 def test_solution_asks_first_unless_the_exercise_has_passed(run, trees, answered):
     refused = run("solution", "entropy", input="n\n")
     assert (refused.return_value, "return" in refused.stdout) == (1, False)
+    assert "--yes" in run("solution", "entropy").stderr
     assert "np.log2" in run("solution", "entropy", input="y\n").stdout
     trees.write_text(answered(entropy="bits"))
     check(run, "--only", "entropy")
@@ -116,6 +119,33 @@ def test_a_release_gives_hints_and_no_solution(run, course, tmp_path, write_file
     assert "Hint 2" in run("hint", "entropy").output
     with pytest.raises(InputError, match="holds no solutions"):
         run("solution", "entropy", "--yes")
+
+
+def test_reset_in_a_release(run, course, tmp_path, write_files, monkeypatch):
+    with own_judge(course) as judge:
+        write_files(tmp_path / ".course", public_course(judge, course.select("gini")))
+    files = {
+        "mlkata.toml": 'format = 1\ncourse = ".course"',
+        "a.py": "def gini(y):\n    return 1\n",
+    }
+    monkeypatch.chdir(write_files(tmp_path, files))
+    assert "is a stub again" in run("reset", "gini").output
+    assert (tmp_path / "a.py").read_text() == exercise_text(course.exercise("gini"), solved=False)
+
+
+def test_hints_go_further_outside_a_workspace_and_leave_nothing_there(run, tmp_path, monkeypatch):
+    for name in ("one", "two"):
+        (tmp_path / name).mkdir()
+        monkeypatch.chdir(tmp_path / name)
+        assert "Hint 2" not in run("hint", "entropy").output
+        assert "Hint 2" in run("hint", "entropy").output
+        assert not list((tmp_path / name).iterdir())
+
+
+def test_a_chapters_file_or_folder_is_checked_for_that_chapter(run, trees, course):
+    for path in (trees, trees.parent):
+        results = json.loads(run("check", path, "--json").stdout)["results"]
+        assert [item["id"] for item in results] == [item.id for item in course.select("trees")]
 
 
 @pytest.mark.parametrize(
@@ -152,7 +182,7 @@ def test_start_adds_what_is_new_and_keeps_the_work(run, workspace, trees):
     assert "Wrote 2 files" in run("start", ".").output
     assert trees.read_text().startswith(mine + "\n\nimport numpy as np\n")
     assert trees.read_text().count("def entropy(") == trees.read_text().count("def gini(") == 1
-    assert "Wrote 0 files" in run("start", ".").output
+    assert "nothing new" in run("start", ".").output
 
 
 def test_start_and_reset_in_notebooks(run, tmp_path, monkeypatch):
@@ -171,3 +201,23 @@ def test_start_and_reset_in_notebooks(run, tmp_path, monkeypatch):
     nbformat.validate(after := nbformat.read(path, 4))
     assert after.cells[notebook.cells.index(cell)].source == f"x = 1\n{stub}\nprint(x)"
     assert after.cells[-2].source.startswith("def gini(")
+
+
+def test_start_refreshes_a_notebook_that_was_run_but_not_edited(run, mlkata, tmp_path):
+    mlkata("new", "mine")
+    run("start", ran := tmp_path / "ran", "--notebooks", "--course", tmp_path / "mine")
+    path = min(ran.rglob("*.ipynb"))
+    notebook = nbformat.read(path, 4)
+    notebook.cells.append(nbformat.v4.new_code_cell(outputs=[nbformat.v4.new_output("stream")]))
+    nbformat.write(notebook, path)
+    assert "nothing new" in run("start", ran).output
+    edited = shutil.copytree(ran, tmp_path / "edited") / path.relative_to(ran)
+    notebook.cells[0].source += "My note."
+    nbformat.write(notebook, edited)
+
+    lesson = next((tmp_path / "mine").glob(f"course/{path.parent.name}/lesson.md"))
+    lesson.write_text("# A better lesson\n")
+    for folder in ("ran", "edited"):
+        mlkata("start", folder)
+    assert nbformat.read(path, 4).cells[0].source == "# A better lesson"
+    assert nbformat.read(edited, 4) == notebook
