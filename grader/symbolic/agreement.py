@@ -7,7 +7,7 @@ from typing import Literal
 
 from grader.symbolic.evaluate import Evaluator, Point
 from grader.symbolic.intervals import PRECISION, NearPole, NoValue, Pole, TooLarge, Undefined
-from grader.symbolic.limits import Meter, Unreadable
+from grader.symbolic.limits import MAX_VALUE_WORK, Meter, Unreadable
 from grader.symbolic.matrices import Value, each, entries, is_array, shape_of
 from grader.symbolic.tree import Node, symbol
 
@@ -44,7 +44,7 @@ def value_at(node: Node, point: Point, meter: Meter) -> Value:
 @lru_cache(maxsize=8192)
 def _value_at(node: Node, point: Point) -> tuple[Value, int]:
     weight = 1 + (point.bits // (4 * PRECISION)) ** 2
-    meter = Meter(Meter().budget // weight)
+    meter = Meter(MAX_VALUE_WORK // weight)
     try:
         value = Evaluator(point, meter).value(node, {})
     except NoValue as error:
@@ -70,7 +70,8 @@ def truth(relation: str, left: Value, right: Value) -> bool | None:
 
 
 def examine(link: Link, points: tuple[Point, ...], meter: Meter) -> Finding:
-    finding, jobs = _examine(link, points)
+    # No one link may take more than half of the budget, since it is charged only afterwards.
+    finding, jobs = _examine(link, points, meter.budget // 2)
     meter.spend_once((link, points), len(points))
     for job, work in jobs.items():
         meter.spend_once(job, work)
@@ -78,9 +79,12 @@ def examine(link: Link, points: tuple[Point, ...], meter: Meter) -> Finding:
 
 
 @lru_cache(maxsize=2048)
-def _examine(link: Link, points: tuple[Point, ...]) -> tuple[Finding, dict[Hashable, int]]:
-    meter = Meter()
+def _examine(
+    link: Link, points: tuple[Point, ...], budget: int
+) -> tuple[Finding, dict[Hashable, int]]:
+    meter = Meter(budget)
     agreed = 0
+    is_out_of_reach = False
     poles: list[Point] = []
     gaps: list[list[NoValue]] = [[], []]
     outside: Point | None = None
@@ -89,6 +93,7 @@ def _examine(link: Link, points: tuple[Point, ...]) -> tuple[Finding, dict[Hasha
         missing = [side for side in sides if isinstance(side, NoValue)]
         for side, found in zip(sides, gaps, strict=True):
             found += [side] if isinstance(side, Pole | NearPole | TooLarge) else []
+        is_out_of_reach |= bool(point.far) and any(isinstance(x, TooLarge) for x in missing)
         if not missing:
             is_true = truth(link.relation, *sides)
             if is_true is False or (point.far and _slopes_differ(link, point, meter)):
@@ -106,7 +111,7 @@ def _examine(link: Link, points: tuple[Point, ...]) -> tuple[Finding, dict[Hasha
     if outside or len(poles) > 2:
         return Finding("fails", outside or poles[0]), meter.paid
     is_enough = agreed >= max(1, min(_ENOUGH_POINTS, len(points)))
-    return Finding("holds" if is_enough else "undecided"), meter.paid
+    return Finding("holds" if is_enough and not is_out_of_reach else "undecided"), meter.paid
 
 
 def _slopes_differ(link: Link, point: Point, meter: Meter) -> bool:
@@ -126,7 +131,7 @@ def counterexample(link: Link, point: Point, names: list[str], labels: tuple[str
     digits = next((n for n in (6, 12, 24, 48) if written(left, n) != written(right, n)), 6)
     place = ", ".join(f"{name} = {written(point.values[name], 10)}" for name in names)
     if point.joint.keys() != {()} and point.joint:
-        place += " with a random joint distribution"
+        place += f"{' with ' if place else ''}a random joint distribution"
     said = [
         f"{label} has no value ({side})"
         if isinstance(side, NoValue)

@@ -18,6 +18,7 @@ Bound = Mapping[str, Value]
 """What sums, derivatives and limits have set names to, above the point's own values."""
 
 _FUNCTION_WORK = 8
+_ERF_WORK = 100
 _LARGEST_DETERMINANT = 6
 
 
@@ -218,11 +219,13 @@ class Evaluator:
         return value
 
     def _each(self, name: str, value: Value) -> Value:
-        self.meter.spend(_FUNCTION_WORK * len(entries(value)))
+        self.meter.spend((_ERF_WORK if name == "erf" else _FUNCTION_WORK) * len(entries(value)))
         return each(lambda x: self.function(name, x), value)
 
     def _call(self, node: Node, bound: Bound) -> Value:
         name = node.value
+        if name in ("if_positive", "if_not_negative"):
+            return self._case(node, bound)
         x, *rest = self._operands(node, bound)
         match name:
             case "max" | "min":
@@ -250,6 +253,17 @@ class Evaluator:
                     return self._of_array(name, x)
                 return self._each("abs", x) if name[:3] in ("nor", "abs") else x
         return self._each(name, x)
+
+    def _case(self, node: Node, bound: Bound) -> Value:
+        """Only the case that applies is worked out, since the others may have no value."""
+        gap, value, *otherwise = node.args
+        sign = self.function("sign", self.scalar(gap, bound))
+        is_zero, is_positive = (self.size_of(sign - k) == -math.inf for k in (0, 1))
+        if is_positive or (is_zero and node.value == "if_not_negative"):
+            return self.value(value, bound)
+        if not otherwise:
+            raise Undefined("none of its cases applies")
+        return self.value(otherwise[0], bound)
 
     def _of_array(self, name: str, x: Value) -> Value:
         if name == "total":
@@ -295,6 +309,7 @@ class Evaluator:
         last = self._range(node.value, body, bound) if high == ABSENT else self.whole(high, bound)
         if last - first >= MAX_TERMS:
             raise Unclear(f"a sum in it has more than {MAX_TERMS} terms")
+        self.meter.spend(max(last + 1 - first, 0) * len(bound))
         turns = [{**bound, node.value: at} for at in range(first, last + 1)]
         terms = [
             self.value(body, turn) for turn in turns if test == ABSENT or self.value(test, turn)

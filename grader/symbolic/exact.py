@@ -1,14 +1,18 @@
 """The same trees in sympy's numbers. They are built from the tree, never from a student's text."""
 
+import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 import sympy
 
+from grader.symbolic import matrices
+from grader.symbolic.agreement import Link
 from grader.symbolic.evaluate import Bound, Evaluator, Point, with_entry
 from grader.symbolic.limits import Meter
-from grader.symbolic.matrices import Value, each
+from grader.symbolic.matrices import Value, each, entries
 from grader.symbolic.sampling import Space
 from grader.symbolic.tree import INFINITY, Node
 
@@ -60,13 +64,48 @@ def in_floats(point: Point) -> Point:
     )
 
 
-def in_symbols(space: Space) -> Point:
-    """A point that stands for all points, where the symbols are scalars."""
-    values = {}
-    for name, domain in space.domains.items():
-        x = sympy.Symbol(name, **{"real" if domain.kind in ("real", "sign") else "positive": True})
-        # sympy knows no upper bounds, but it can see that 1 - x/(1 + x) is 1/(1 + x).
-        values[name] = x / (1 + x) if domain.kind == "unit" else x
-    for name, formula in space.given.items():
-        values[name] = value(formula, Point(values))
-    return Point(values)
+def gap(link: Link, point: Point) -> Value:
+    return matrices.add(value(link.left, point), -value(link.right, point))
+
+
+def in_symbols(space: Space) -> Iterator[Point]:
+    """Points that stand for all, where the symbols are scalars: one for each choice of labels."""
+    choices = [_stand_ins(name, domain.kind) for name, domain in space.domains.items()]
+    for chosen in itertools.product(*choices):
+        values = dict(zip(space.domains, chosen, strict=True))
+        for name, formula in space.given.items():
+            values[name] = value(formula, Point(values))
+        yield Point(values)
+
+
+def _stand_ins(name: str, kind: str) -> list[Any]:
+    if kind in ("sign", "binary"):
+        return [sympy.S.One, sympy.Integer(-1 if kind == "sign" else 0)]
+    x = sympy.Symbol(name, **{"real" if kind == "real" else "positive": True})
+    # sympy knows no upper bounds, but it can see that 1 - x/(1 + x) is 1/(1 + x).
+    return [x / (1 + x) if kind == "unit" else x]
+
+
+def roots(
+    space: Space, premise: Sequence[Link], unknowns: Sequence[str], point: Point
+) -> list[Point]:
+    """sympy's solutions of the premise, with the other symbols as at a point of short decimals."""
+
+    def rational(x: Value) -> Value:
+        return x if type(x) is int else each(lambda y: sympy.Rational(y.text(DIGITS)), x)
+
+    def unknown(name: str) -> Value:
+        is_real = space.domains[name].kind == "real"
+        return each(lambda _: sympy.Dummy(real=True, positive=not is_real or None), known[name])
+
+    known = {name: rational(x) for name, x in point.values.items()}
+    free = {name: unknown(name) for name in unknowns}
+    open_point = replace(point, values=known | free)
+    gaps = [x for link in premise for x in entries(gap(link, open_point))]
+    found = sympy.solve(gaps, [x for name in unknowns for x in entries(free[name])], dict=True)
+
+    def placed(root: dict[Any, Any]) -> Point:
+        solved = {name: each(lambda x: x.subs(root), free[name]) for name in unknowns}
+        return replace(point, values=known | solved)
+
+    return list(map(placed, found))

@@ -18,6 +18,8 @@ from grader.symbolic.tokens import Token, tokenize
 from grader.symbolic.tree import Node
 from grader.symbolic.vocabulary import Vocabulary
 
+_BUDGET = 300_000
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -39,7 +41,7 @@ def compare_expressions(expected: str, answer: str, symbols: Mapping[str, str]) 
             raise Unreadable(f"it has more than {MAX_LINE:,} characters")
         tokens = _right_side(tokenize(answer.partition("#")[0], vocabulary))
         nodes = readings(lambda choices: Parser(tokens, vocabulary, choices).whole())
-        meter = Meter()
+        meter = Meter(_BUDGET)
         first, *others = (_compare(symbols, wanted, node, meter) for node in nodes)
     except Unreadable as error:
         return Comparison("invalid", message=f"The answer cannot be read: {error}.")
@@ -71,7 +73,7 @@ def _right_side(tokens: list[Token]) -> list[Token]:
         if {"+", "-", "*", "**", "<", ">"} & set(label) or (label and tokens[0].kind == "number"):
             raise Unreadable("it is an equation, and an expression was asked for")
         tokens = tokens[len(label) + 1 :]
-    return tokens[:-1] if texts[-1:] in (["."], [";"]) else tokens
+    return tokens[:-1] if texts[-1:] in (["."], [";"], [","]) else tokens
 
 
 def _compare(symbols: Mapping[str, str], wanted: Node, answer: Node, meter: Meter) -> Comparison:
@@ -83,8 +85,10 @@ def _compare(symbols: Mapping[str, str], wanted: Node, answer: Node, meter: Mete
         # The fewer the symbols, the more of their signs and sizes are tried together.
         used = wanted.free | answer.free
         space = _declared(tuple(item for item in symbols.items() if item[0] in used))[0]
-    points = probes.points(space, probes.scrutiny(space, wanted, answer), SCALAR_POINTS)
-    finding = examine(link, points, meter)
+    care = probes.scrutiny(space, wanted, answer)
+    finding = examine(link, probes.points(space, care, SCALAR_POINTS), meter)
+    if finding.holds and care.is_coarse:
+        return Comparison("undecided", show(answer), message="Its constants are too large.")
     if finding.outcome == "undecided":
         return Comparison("undecided", show(answer), message="Too few points gave both a value.")
     if finding.point is None:

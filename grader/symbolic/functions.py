@@ -1,7 +1,9 @@
 """The grammar of function calls: `ln x`, `log_2(x)`, `tanh^2 x`, `f'(x)`, `np.dot(w, x)`."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from grader.symbolic import cases
 from grader.symbolic.limits import Unreadable
 from grader.symbolic.tokens import OPENERS
 from grader.symbolic.tree import IDENTITY, ONE, TWO, Node, call, combine, number, symbol
@@ -11,12 +13,23 @@ if TYPE_CHECKING:
     from grader.symbolic.parser import Parser
 
 _MINUS_ONE = Node("neg", ONE)
-_BINARY = {"pow": "pow", "rational": "div", "dot": "dot"}
+_BINARY: dict[str, Callable[[Node, Node], Node]] = {
+    "pow": lambda a, b: Node("pow", a, b),
+    "rational": lambda a, b: Node("div", a, b),
+    "dot": lambda a, b: Node("dot", a, b),
+    "outer": lambda a, b: Node("mul", a, Node("transpose", b)),
+    "solve": lambda a, b: Node("mul", Node("pow", a, _MINUS_ONE), b),
+    "nthroot": lambda a, b: Node("pow", a, Node("div", ONE, b)),
+    "hypot": lambda a, b: call("sqrt", Node("add", Node("pow", a, TWO), Node("pow", b, TWO))),
+    "logaddexp": lambda a, b: call("log", Node("add", call("exp", a), call("exp", b))),
+}
 _LOGS = ("log", "log2", "log10")
 
 
 def application(parser: "Parser", function: str) -> Node:
     """What follows a function's name."""
+    if function in ("piecewise", "ifelse"):
+        return cases.choice(parser, function)
     base = parser.subscript()
     digits = parser.peek()
     if (
@@ -94,8 +107,6 @@ def _build(function: str, args: list[Node]) -> Node:
     first, count = args[0], len(args)
     if function in ("max", "min") and count > 1:
         return call(function, *args)
-    if function == "solve" and count == 2:
-        return Node("mul", Node("pow", first, _MINUS_ONE), args[1])
     if function == "clip" and count == 3:
         return call("min", call("max", first, args[1]), args[2])
     if function == "binomial" and count == 2:
@@ -107,26 +118,21 @@ def _build(function: str, args: list[Node]) -> Node:
         for variable in args[1:]:
             first = Node("derivative", first, args[1] if variable == TWO else variable)
         return first
-    if count == 2 and function in (*_BINARY, "log", "outer"):
-        if function == "outer":
-            return Node("mul", first, Node("transpose", args[1]))
-        return call("log", *args) if function == "log" else Node(_BINARY[function], *args)
-    if count > 1 or function in (
-        *_BINARY,
-        "outer",
-        "max",
-        "min",
-        "diff",
-        "clip",
-        "binomial",
-        "solve",
-    ):
+    if count == 2 and function in _BINARY:
+        return _BINARY[function](*args)
+    if count == 2 and function == "log":
+        return call("log", *args)
+    if count > 1 or function in (*_BINARY, "max", "min", "diff", "clip", "binomial"):
         raise Unreadable(f"`{function}` has the wrong number of arguments")
     match function:
         case "log2" | "log10":
             return call("log", first, number(int(function[3:])))
         case "inv" | "square":
             return Node("pow", first, _MINUS_ONE if function == "inv" else TWO)
+        case "exp2":
+            return Node("pow", TWO, first)
+        case "erfc":
+            return Node("add", ONE, Node("neg", call("erf", first)))
         case "transpose":
             return Node("transpose", first)
         case "matrix":
@@ -139,7 +145,7 @@ def _build(function: str, args: list[Node]) -> Node:
 
 
 def root(parser: "Parser", sign: str) -> Node:
-    if parser.sees("[") and parser.sees("{", ahead=parser.past_group()):
+    if parser.sees("[") and parser.sees("{", "(", ahead=parser.past_group()) and _is_degree(parser):
         degree, radicand = parser.primary(), parser.primary()
         if degree == number(3):
             return call("cbrt", radicand)
@@ -152,6 +158,13 @@ def root(parser: "Parser", sign: str) -> Node:
         if runs_on and parser.choices.other_reading():  # √2π
             radicand = Node("mul", radicand, parser.power())
     return call("sqrt" if sign == "√" else "cbrt", radicand)
+
+
+def _is_degree(parser: "Parser") -> bool:
+    """`√[3](x)` is a cube root, and `√[1 - x](y)` a product."""
+    return parser.sees("{", ahead=parser.past_group()) or (
+        parser.peek(1).kind == "number" and parser.past_group() == 3
+    )
 
 
 def called(parser: "Parser", entry: Entry) -> Node:

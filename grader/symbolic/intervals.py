@@ -162,12 +162,16 @@ class Interval:
         raise Undefined("it takes a fractional power of a negative number")
 
     def apply(self, function: str) -> "Interval":
-        """One of exp, log, sqrt, sin, cos, atan, abs, sign, floor and factorial."""
+        """One of exp, log, sqrt, sin, cos, atan, erf, abs, sign, floor and factorial."""
         if function == "factorial":
             if self.whole is None or not 0 <= self.whole <= _LARGEST_FACTORIAL:
                 raise TooLarge(f"factorials are of whole numbers up to {_LARGEST_FACTORIAL}")
             return Interval.of(math.factorial(self.whole), self.bits)
         ends = self.ends
+        if function == "exp" and self.magnitude > _LARGEST_EXPONENT:
+            floor = Interval.of(-(2 ** (_LARGEST_EXPONENT - 2)), self.bits)
+            if (self - floor).sign < 0:
+                return Interval((libmp.fzero, floor.apply("exp").ends[1]), self.bits)
         if function in ("exp", "sin", "cos", "floor") and self.magnitude > _LARGEST_EXPONENT:
             raise TooLarge("a number in it is too large")
         if function in ("log", "sqrt") and self.sign < 0:
@@ -181,6 +185,9 @@ class Interval:
             if self.sign == 0 and not self.is_zero:
                 raise Unclear("it jumps here")
             return Interval.of(self.sign, self.bits)
+        if function == "erf":  # It rises, and mpmath does not promise its last bits.
+            rough = Interval(tuple(libmp.mpf_erf(end, self.bits) for end in ends), self.bits)
+            return rough.give_or_take(rough * Fraction(256, 2**self.bits))
         if function == "floor":
             low, high = map(libmp.mpf_floor, ends)
             if low != high:

@@ -12,8 +12,12 @@ MAX_POWER_OF_TEN = 1_000
 MAX_TERMS = 100
 MAX_READINGS = 8
 MAX_OWN_NAMES = 30
-MAX_WORK = 150_000
+MAX_WORK = 80_000
 """Operations on numbers for one derivation."""
+MAX_VALUE_WORK = 20_000
+"""A value is charged only once it is known, so it needs a limit of its own."""
+MAX_SOLVING_WORK = 20_000
+"""For solving a premise at one point. Where that does not suffice, the point is left out."""
 
 
 class Unreadable(Exception):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from grader.symbolic.limits import MAX_LINE, MAX_LINES, MAX_TEXT, Unreadable
 
@@ -19,6 +20,8 @@ _NUMBERING = re.compile(
     r"^\s*(?:[Ss]tep\s*\d+\s*[.:)]?|\d+[.):]|\(\d+\)|[a-z]\)|[*•])\s+"
     r"|(?:\s\s|\.\.\.\s?)\(\d+\)\s*$|\bQ\.?E\.?D\b\.?"
 )
+_DASH = re.compile(r"^\s*[-–] ")
+_RELATION = re.compile(r"[=<>≤≥]|\\[lg]e")
 _RUNS_ON = re.compile(r"(?:[-+*/=·×(]|\\cdot|\\times)\s*$")
 
 
@@ -36,8 +39,9 @@ def split_lines(text: str) -> list[Line]:
         raise Unreadable(f"it has more than {MAX_TEXT:,} characters")
     lines: list[Line] = []
     after_gap = False
-    for number, raw in enumerate(text.strip().splitlines(), 1):
-        content = _NUMBERING.sub("", _COMMENT.sub("", re.sub(r"\s{3,}", "  ", raw))).strip()
+    rows = [_COMMENT.sub("", re.sub(r"\s{3,}", "  ", row)) for row in text.strip().splitlines()]
+    for number, row in enumerate(_without_dashes(rows), 1):
+        content = _NUMBERING.sub("", row).strip()
         if not content.strip("-=_`$ \ufeff"):
             after_gap = True
             continue
@@ -53,11 +57,23 @@ def split_lines(text: str) -> list[Line]:
     return lines
 
 
+def _without_dashes(rows: list[str]) -> list[str]:
+    """A leading `- ` is a bullet where the steps form a list, and otherwise a minus sign."""
+    steps = list(dropwhile(lambda row: not _DASH.match(row), rows))
+    dashed = [row for row in steps if _DASH.match(row)]
+    if any(map(_RELATION.search, dashed)):
+        is_list = len(dashed) > 1 and all(map(_DASH.match, filter(_RELATION.search, steps)))
+    else:
+        is_list = len(dashed) > 2 and len(dashed) == sum(bool(row.strip()) for row in rows)
+    is_list |= any(re.match(r"\s*[-–] +[-=]", row) for row in dashed)
+    return [_DASH.sub("", row) for row in rows] if is_list else rows
+
+
 def _runs_on(line: str, following: str) -> bool:
     if len(line) > MAX_LINE:
         return False
-    in_matrix = len(re.findall(r"\\begin\{.?matrix", line)) > len(
-        re.findall(r"\\end\{.?matrix", line)
+    in_matrix = len(re.findall(r"\\begin\{.?(?:matrix|cases)", line)) > len(
+        re.findall(r"\\end\{.?(?:matrix|cases)", line)
     )
     in_rows = line.endswith(",") and line.count("[") > line.count("]")
     return in_matrix or in_rows or bool(_RUNS_ON.search(line)) or following.lstrip("& ")[:1] == "+"

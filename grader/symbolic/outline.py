@@ -19,18 +19,27 @@ _PLAIN_OPS |= {"exp", "log", "sqrt", "sin", "cos", "tan", "sinh", "cosh", "tanh"
 
 
 @lru_cache(maxsize=8192)
-def outline(node: Node, arrays: frozenset[str], expand: bool = True, depth: int = 0) -> Node:
-    """`arrays` names the factors that keep their order. `expand` writes abbreviations out."""
+def outline(
+    node: Node,
+    arrays: frozenset[str],
+    expand: bool = True,
+    kept: frozenset[str] = frozenset(),
+    depth: int = 0,
+) -> Node:
+    """`arrays` names the factors that keep their order. `expand` writes abbreviations out.
+
+    An identity in the names that are `kept` is not taken for padding.
+    """
 
     def inner(part: Node) -> Node:
-        return outline(part, arrays, expand, depth)
+        return outline(part, arrays, expand, kept, depth)
 
-    args = node.args
+    args, opaque = node.args, arrays | kept
     match node.op:
         case "named" | "local":
             return inner(args[0]) if expand or node.op == "local" else symbol(node.value)
         case "add":
-            return _sum([part for part in map(inner, args) if not _is_always(part, 0, arrays)])
+            return _sum([part for part in map(inner, args) if not _is_always(part, 0, opaque)])
         case "neg":
             return _product([number(-1), inner(args[0])], arrays)
         case "mul" | "dot" | "div":
@@ -39,13 +48,22 @@ def outline(node: Node, arrays: frozenset[str], expand: bool = True, depth: int 
                 parts[0] = _transpose(parts[0])
             if node.op == "div":
                 parts[1] = _power(parts[1], number(-1), arrays)
-            if any(_is_always(part, 0, arrays) for part in parts):
+            if any(_is_always(part, 0, opaque) for part in parts):
                 return ZERO
-            return _product([part for part in parts if not _is_always(part, 1, arrays)], arrays)
+            return _product([part for part in parts if not _is_always(part, 1, opaque)], arrays)
         case "pow":
             return _power(inner(args[0]), inner(args[1]), arrays)
         case "derivative" if not args[0].free & args[1].free:
             return ZERO
+        case "derivative":
+            terms = [term for term in addends(inner(args[0])) if term.free]
+            coefficient, rest = _split(_sum(terms))
+            is_own = rest == inner(args[1]) and not _is_array(rest, arrays)
+            return _scaled(coefficient, ONE if is_own else Node("derivative", rest, inner(args[1])))
+        case "limit":
+            index = f"#{depth}"
+            body = outline(_renamed(args[0], node.value, index), arrays, expand, kept, depth + 1)
+            return Node("limit", body, inner(args[1]), value=index)
         case "transpose":
             return _transpose(inner(args[0]))
         case "call" if node.value == "exp":
@@ -60,7 +78,7 @@ def outline(node: Node, arrays: frozenset[str], expand: bool = True, depth: int 
             return operand.args[1] if is_undone else call("log", operand)
         case "sum" | "prod":
             index = f"#{depth}"
-            body = outline(_renamed(args[0], node.value, index), arrays, expand, depth + 1)
+            body = outline(_renamed(args[0], node.value, index), arrays, expand, kept, depth + 1)
             return Node(
                 node.op, body, ABSENT, ABSENT, _renamed(args[3], node.value, index), value=index
             )
@@ -110,13 +128,13 @@ def _scaled(coefficient: Fraction, rest: Node) -> Node:
     return combine("mul", factors if coefficient == 1 else [number(coefficient), *factors])
 
 
-def _addends(node: Node) -> tuple[Node, ...]:
+def addends(node: Node) -> tuple[Node, ...]:
     return node.args if node.op == "add" else (node,)
 
 
 def _sum(parts: list[Node]) -> Node:
     total: dict[Node, Fraction] = {}
-    for coefficient, rest in (_split(term) for part in parts for term in _addends(part)):
+    for coefficient, rest in (_split(term) for part in parts for term in addends(part)):
         total[rest] = total.get(rest, Fraction(0)) + coefficient
     terms = [_scaled(coefficient, rest) for rest, coefficient in total.items() if coefficient]
     return combine("add", sorted(terms, key=show) or [ZERO])
@@ -177,9 +195,12 @@ def _is_entry(factor: Node) -> bool:
 
 def balance(left: Node, right: Node) -> frozenset[Node]:
     """The outlines of an equation's sides, less what was added to or multiplied into both."""
-    a, b = Counter(_addends(left)), Counter(_addends(right))
+    a, b = Counter(addends(left)), Counter(addends(right))
     if a & b:
         left, right = (_sum(list(side.elements())) for side in (a - b, b - a))
+    a, b = (Counter(side.args if side.op == "mul" else ()) for side in (left, right))
+    if a & b:
+        left, right = (combine("mul", [*side.elements()] or [ONE]) for side in (a - b, b - a))
     (p, x), (q, y) = _split(left), _split(right)
     if p == q or not p or not q:
         left, right = (x if p else ZERO), (y if q else ZERO)

@@ -217,7 +217,7 @@ class Parser(Cursor):
         raise self.unexpected()
 
     def name(self) -> Node:
-        name = self.take().text
+        name = self._with_late_subscript(self.take().text)
         entry = self.vocabulary.entries.get(name)
         if name in self.bound:
             return symbol(name)
@@ -236,7 +236,20 @@ class Parser(Cursor):
             return self._entry_of(functions.called(self, entry))
         if suffix := self._suffix():
             raise UnknownName(name + suffix)
+        is_entry = self.sees("[") and self.peek(1).kind == "number" and self.sees("]", ahead=2)
+        if is_entry and not self.peek().spaced:
+            raise Unreadable(f"`{name}` is a number, and has no entries")
         return functions.called(self, entry)
+
+    def _with_late_subscript(self, name: str) -> str:
+        """`σ^2_1` is the square of `σ_1`."""
+        late = self.past_group(1) if self.sees("^") else 0
+        if late and self.peek(late).kind == "subscript":
+            whole = self.vocabulary.spellings.get(f"{name}_{self.peek(late).text}")
+            if whole and whole in self.vocabulary.entries:
+                del self.tokens[self.at + late]
+                return whole
+        return name
 
     def _suffix(self) -> str:
         token = self.peek()

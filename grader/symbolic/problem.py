@@ -43,7 +43,7 @@ class Trial:
     boundary: tuple[Point, ...] = ()
     """Here the sides of an inequality are equal."""
     is_coarse: bool = False
-    """The points are less precise than the constants call for: they can refute, but not confirm."""
+    """The points do not reach as far as the constants call for: they can only refute."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,19 +69,22 @@ class Problem:
     def is_inequality(self) -> bool:
         return bool(self.premises) and self.premises[0][0].relation != "="
 
-    def outline(self, node: Node, *, expand: bool = True) -> Node:
-        return outline(node, self.arrays, expand)
+    def outline(self, node: Node) -> Node:
+        return outline(node, self.arrays)
 
     def balance(self, link: Link) -> frozenset[Node]:
         return balance(self.outline(link.left), self.outline(link.right))
 
     def trial(self, *nodes: Node) -> Trial:
-        return _trial(self, probes.scrutiny(self.space, *nodes))
+        care = probes.scrutiny(self.space, *nodes, is_solved=bool(self.premises))
+        return _trial(self, care)
 
 
 @lru_cache(maxsize=256)
 def _trial(problem: Problem, care: probes.Scrutiny) -> Trial:
     space = problem.space
+    if care.is_coarse:
+        return replace(_trial(problem, replace(care, is_coarse=False)), is_coarse=True)
     if not problem.premises:
         count = SCALAR_POINTS if space.is_scalar else _ARRAY_POINTS * (3 if problem.bound else 1)
         return Trial(probes.points(space, care, count))
@@ -90,6 +93,7 @@ def _trial(problem: Problem, care: probes.Scrutiny) -> Trial:
     # Solving is dear, so it is not repeated for each set of constants.
     care = replace(care, landmarks=None if care.landmarks is None else frozenset())
     drawn = probes.points(space, care, _SOLVED_POINTS if space.is_scalar else _ARRAY_POINTS)
+    drawn = drawn if space.is_scalar else drawn[: _ARRAY_POINTS + 2]
     solved = tuple(filter(None, (_solved(problem, point) for point in drawn)))
     if not problem.is_inequality:
         return Trial(solved, drawn[:2])

@@ -6,8 +6,9 @@ from itertools import takewhile
 from grader.symbolic.agreement import Link
 from grader.symbolic.chain import Chain, Walk
 from grader.symbolic.limits import Unreadable
+from grader.symbolic.padding import holds_whole, is_in_form, parts_in_form
 from grader.symbolic.problem import Problem
-from grader.symbolic.tree import ONE, ZERO, Node
+from grader.symbolic.tree import ONE, ZERO, Node, combine
 
 _FLIPPED = {"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -28,23 +29,6 @@ def measure(walk: Walk) -> Progress:
     return _of_bounding(walk, walk.problem.bound) if walk.problem.bound else _of_rewriting(walk)
 
 
-def _is_in_form(problem: Problem, term: Node, barred: frozenset[str] = frozenset()) -> bool:
-    """In the form once its padding is gone."""
-    bare = _unpadded(problem, term)
-    return problem.form.fits(term, barred) or (bare is not None and problem.form.fits(bare, barred))
-
-
-def _unpadded(problem: Problem, term: Node) -> Node | None:
-    def restored(node: Node) -> Node:
-        entry = problem.vocabulary.entries.get(node.value) if node.op == "symbol" else None
-        return entry.node if entry else node.map(restored)
-
-    try:
-        return restored(problem.outline(term, expand=False))
-    except Unreadable:
-        return None
-
-
 def _differs(problem: Problem, term: Node, others: tuple[Node, ...]) -> bool:
     try:
         return all(problem.outline(term) != problem.outline(other) for other in others)
@@ -61,8 +45,9 @@ def _works_out(walk: Walk, chain: Chain, parts: tuple[Node, ...]) -> bool:
     )
 
 
-def _ties_in(problem: Problem, chain: Chain) -> bool:
+def _ties_in(walk: Walk, chain: Chain) -> bool:
     """Whether an aside is an equation for the start, as implicit differentiation gives."""
+    problem = walk.problem
     start = problem.outline(problem.starts[0])
 
     def without_start(node: Node) -> Node:
@@ -72,7 +57,10 @@ def _ties_in(problem: Problem, chain: Chain) -> bool:
     return (
         rests != chain.terms
         and any(_differs(problem, term, (chain.terms[0],)) for term in chain.terms)
-        and not all(_is_in_form(problem, rest) for rest in rests)
+        and not all(is_in_form(problem, rest) for rest in rests)
+        and not any(
+            walk.is_on_track(part) for t in chain.terms for part in parts_in_form(problem, t)
+        )
     )
 
 
@@ -88,7 +76,7 @@ def _of_rewriting(walk: Walk) -> Progress:
     ends_right = False
     for chain in map(_equalities, walk.chains):
         if not walk.fault and chain.terms and not walk.is_on_track(chain.terms[0]):
-            events += "s" * (_works_out(walk, chain, problem.lemmas) or _ties_in(problem, chain))
+            events += "s" * (_works_out(walk, chain, problem.lemmas) or _ties_in(walk, chain))
             is_aside = len(chain.terms) > 1
             ends_right &= is_aside or not problem.form.fits(chain.terms[0])
             continue
@@ -96,9 +84,9 @@ def _of_rewriting(walk: Walk) -> Progress:
             if problem.form.fits(term):
                 ends_right = walk.is_on_track(term)
                 events += "r"
-            elif not _differs(problem, term, problem.starts):
+            elif any(holds_whole(problem, term, start) for start in problem.starts):
                 events += "p"
-            elif not _is_in_form(problem, term):
+            elif not is_in_form(problem, term):
                 events += "s"
             else:
                 ends_right = walk.is_on_track(term)
@@ -130,7 +118,8 @@ def _argues(problem: Problem, link: Link, bound: Link) -> bool:
     """Whether an estimate shows where the bound comes from, and does not only assert it."""
     start, end = problem.outline(bound.left), problem.outline(bound.right)
     sides = [problem.outline(side) for side in (link.left, link.right)]
-    others = [side for side in sides if side != end and side.op != "number"]
+    # What is in the form and holds no sum is the bound again, or a number.
+    others = [side for side in sides if "sum" in side.ops or not problem.form.fits(side)]
     return len(others) == 2 or any(
         end.free <= side.free and start not in side.walk() for side in others
     )
@@ -144,7 +133,6 @@ def _gap(link: Link) -> Node:
 def _of_solving(walk: Walk) -> Progress:
     problem = walk.problem
     premises = [link for way in problem.premises for link in way]
-    given = {problem.balance(link) for link in premises}
     given_sides = tuple(side for link in premises for side in (link.left, link.right))
     has_step = False
     complete: set[Node] = set()
@@ -157,7 +145,7 @@ def _of_solving(walk: Walk) -> Progress:
                 has_step |= _works_out(walk, chain, problem.lemmas) or _evaluates(
                     problem, link, given_sides
                 )
-            elif problem.balance(link) not in given and not _is_padded_result(problem, link):
+            elif not (_is_padded_premise(walk, link) or _is_padded_result(walk, link)):
                 has_step = True
         for wanted in problem.wanted:
             for claim in claims(problem, chain, wanted):
@@ -177,11 +165,31 @@ def _evaluates(problem: Problem, link: Link, given: tuple[Node, ...]) -> bool:
     )
 
 
-def _is_padded_result(problem: Problem, link: Link) -> bool:
-    sides = (link.left, link.right)
+def _is_padded_premise(walk: Walk, link: Link) -> bool:
+    problem = walk.problem
+
+    def repeats(side: Node, given: Node) -> bool:
+        is_held = not given.free or holds_whole(problem, side, given)
+        return is_held and walk.holds(Link(side, "=", given), everywhere=True)
+
+    return any(
+        problem.balance(link) == problem.balance(premise)
+        or (repeats(link.left, premise.left) and repeats(link.right, premise.right))
+        or (repeats(link.right, premise.left) and repeats(link.left, premise.right))
+        for way in problem.premises
+        for premise in way
+    )
+
+
+def _is_padded_result(walk: Walk, link: Link) -> bool:
+    problem, sides = walk.problem, (link.left, link.right)
+    if link.right == ZERO and link.left.op == "mul" and (gap := link.left.args[0]).op == "add":
+        # The result as one root of a product, which is also how `alpha = ±r` is read.
+        sides = (gap.args[0], combine("add", list(gap.args[1:])))
     for wanted in problem.wanted:
         for alone, other in (sides, sides[::-1]):
-            if not _differs(problem, alone, (wanted,)) and _is_in_form(problem, other, wanted.free):
+            is_alone = walk.holds(Link(alone, "=", wanted), everywhere=True)
+            if is_alone and is_in_form(problem, other, wanted.free):
                 return True
         rest = problem.balance(link) - {problem.outline(wanted)}
         if len(rest) == 1 and problem.form.fits(next(iter(rest)), wanted.free):

@@ -11,8 +11,9 @@ from grader.symbolic.lines import split_lines
 from grader.symbolic.problem import Problem
 from grader.symbolic.progress import claims
 
-_MOST_CALLS = 400_000
-"""Python calls for one derivation: about a third of a second."""
+_QUICK_CALLS = 400_000
+"""Python calls for one of a learner's derivations: about a third of a second."""
+_PATIENT_CALLS = 3_000_000
 _LARGEST_STEP = 200
 
 
@@ -21,41 +22,52 @@ class _GaveUp(BaseException):
 
 
 def report(problem: Problem, text: str) -> str:
-    domains = problem.space.domains.values()
     if not problem.space.is_scalar:
         return "Every step holds on random examples of several sizes."
-    if problem.is_inequality or any(domain.kind in ("sign", "binary") for domain in domains):
+    if not can_prove(problem):
         return "Every step holds at every point tried."
-    proved, count = prove(problem, text)
-    if proved == count:
+    proved, links = prove(problem, text, _QUICK_CALLS)
+    if len(proved) == len(links):
         return "sympy proved every step."
-    return f"Every step holds at every point tried, and sympy proved {proved} of the {count}."
+    counts = f"{len(proved)} of the {len(links)}"
+    return f"Every step holds at every point tried, and sympy proved {counts}."
 
 
-def prove(problem: Problem, text: str) -> tuple[int, int]:
-    """How many of the links sympy proves, and how many there are."""
+def can_prove(problem: Problem) -> bool:
+    """sympy's proofs are of equalities between scalars."""
+    return problem.space.is_scalar and not problem.is_inequality and not problem.bound
+
+
+def prove(
+    problem: Problem, text: str, calls: int = _PATIENT_CALLS
+) -> tuple[list[Link], list[Link]]:
+    """The links that sympy proves, and all of them."""
     from grader.symbolic import exact
 
     walk = Walk(problem, split_lines(text))
     links = [link for chain in walk.chains for link in chain.links]
+    results = [
+        c for w in problem.wanted for chain in walk.chains for c in claims(problem, chain, w)
+    ]
     proved = []
 
     def attempt() -> None:
-        point = exact.in_symbols(problem.space)
-        # An equation is proved by putting the student's own result into it.
-        for wanted in problem.wanted:
-            for claim in (c for chain in walk.chains for c in claims(problem, chain, wanted)):
-                solved = {wanted.value: exact.value(claim.right, point)}
+        points = []
+        for point in exact.in_symbols(problem.space):
+            # An equation is proved by putting the student's own result into it.
+            for claim in results:
+                solved = {claim.left.value: exact.value(claim.right, point)}
                 point = replace(point, values={**point.values, **solved})
-        for link in filter(_is_provable, links):
-            if _is_zero(exact.value(link.left, point) - exact.value(link.right, point)):
+            points.append(point)
+        for link in filter(is_provable, links):
+            if all(is_zero(exact.gap(link, point)) for point in points):
                 proved.append(link)
 
-    _bounded(attempt)
-    return len(proved), len(links)
+    bounded(attempt, calls)
+    return proved, links
 
 
-def _is_provable(link: Link) -> bool:
+def is_provable(link: Link) -> bool:
     """Large constants are left out, since one call on them can take any time."""
     parts = [*link.left.walk(), *link.right.walk()]
     numbers = [part.value for part in parts if part.op == "number"]
@@ -69,7 +81,7 @@ def _is_provable(link: Link) -> bool:
     )
 
 
-def _is_zero(gap: Any) -> bool:
+def is_zero(gap: Any) -> bool:
     import sympy
 
     if not isinstance(gap, sympy.Expr):
@@ -78,6 +90,7 @@ def _is_zero(gap: Any) -> bool:
         lambda x: x,
         lambda x: sympy.expand(x.as_numer_denom()[0]),
         lambda x: sympy.expand(_factored(x).as_numer_denom()[0]),
+        lambda x: sympy.expand(x.rewrite(sympy.exp)),
         sympy.simplify,
     ):
         if tidy(gap) == 0:
@@ -97,14 +110,14 @@ def _factored(x: Any) -> Any:
     return x.func(*args)
 
 
-def _bounded(attempt: Callable[[], None]) -> None:
+def bounded(attempt: Callable[[], None], most_calls: int = _PATIENT_CALLS) -> None:
     """Stops it by counting calls, which works in any thread and on any system."""
     calls = 0
 
     def count(frame: Any, event: str, argument: Any) -> None:
         nonlocal calls
         calls += 1
-        if calls > _MOST_CALLS and frame.f_code.co_name != "<module>":
+        if calls > most_calls and frame.f_code.co_name != "<module>":
             raise _GaveUp
 
     tracer = sys.gettrace()

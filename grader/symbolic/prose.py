@@ -18,8 +18,10 @@ _CONDITIONS = {"if", "when", "for", "at", "assume", "assuming", "suppose", "not"
 _PREPOSITIONS = {"of", "by", "to", "from", "than", "times", "plus", "minus", "over", "in"}
 _SPOKEN_OPERATORS = {"times", "plus", "minus", "over", "squared"}
 _MISTYPED = re.compile(r"[A-Za-z]{1,3}|(?:sin|cos|tan|exp|log|sqrt)[A-Za-z]{1,2}")
+# In `product rule` the first word is no operator.
+_RULE_NAME = re.compile(r"\b(?:product|sum|power|log|trace|limit) (?=(?:rule|law|trick)s?\b)", re.I)
 _SEPARATORS = (";", ",", "=>", "->", ":", ".")
-_OPERATORS = ("+", "-", "*", "/", "^", "**", "·", "@", *RELATIONS)
+_OPERATORS = ("+", "-", "±", "*", "/", "^", "**", "·", "@", *RELATIONS)
 
 Standing = Literal["step", "claim", "mention"]
 
@@ -39,7 +41,8 @@ class Clause:
 def clauses(line: str, vocabulary: Vocabulary) -> tuple[Clause, ...]:
     if len(line) > MAX_LINE:
         raise Unreadable(f"it has more than {MAX_LINE:,} characters")
-    tokens = _from_sympy(tokenize(re.sub(r"\bi\.e\.", " so ", line), vocabulary))
+    line = _RULE_NAME.sub("", re.sub(r"\bi\.e\.", " so ", line))
+    tokens = _from_sympy(tokenize(line, vocabulary))
     pieces = _pieces(_without_remarks(tokens))
     has_prose = any(words for words, _ in pieces)
     is_conditional = False
@@ -66,7 +69,15 @@ def _standing(words: list[str], sides: tuple[tuple[Token, ...], ...], opens_line
         return "step"
     if not is_whole or _PREPOSITIONS & set(words[-1:]):
         return "mention"
+    if _picks_entries(sides):
+        return "mention"
     return "step" if _CONNECTIVES & set(words[-1:]) else "claim"
+
+
+def _picks_entries(sides: tuple[tuple[Token, ...], ...]) -> bool:
+    """In a sentence, `u_i = -1` says which samples are meant."""
+    left, right = ([token.kind for token in side] for side in (sides[0], sides[-1]))
+    return left == ["name", "subscript"] and right in (["number"], ["sign", "number"])
 
 
 def _is_sign(token: Token, *signs: str) -> bool:

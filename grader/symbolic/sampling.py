@@ -96,6 +96,8 @@ class _Dice:
         # Only `random()` is promised to stay the same across versions of Python.
         self.random = Random(f"{name} {turn}").random
         self.turn, self.position, self.bits = turn, position, bits
+        step = (turn - MODERATE_POINTS) // 2
+        self.scale = _SCALES[step % len(_SCALES)] if step >= 0 else 0
 
     def between(self, low: float, high: float) -> Fraction:
         steps = 100 if self.turn < _READABLE_POINTS else 10**9
@@ -107,11 +109,10 @@ class _Dice:
         low = bool(self.turn >> self.position & 1) if is_planned else self.random() < 0.5
         scale = 0
         if self.turn >= MODERATE_POINTS:
-            step, low_too = divmod(self.turn - MODERATE_POINTS, 2)
             if self.position == 0:
-                low = bool(low_too)
+                low = bool(self.turn % 2)
             if self.position == 0 or self.random() < 0.6:
-                scale = _SCALES[step % len(_SCALES)]
+                scale = self.scale
         return Interval.of(self.number(kind, low, scale), self.bits)
 
     def number(self, kind: str, low: bool, scale: int = 0) -> Fraction:
@@ -135,6 +136,7 @@ class _Dice:
         # Every third point is close to even, where bounds tend to be tight.
         spread = 0.01 if self.turn % 3 == 2 else 0.9
         weights = [self.between(1 - spread, 1 + spread) for _ in range(count)]
+        weights[0] *= Fraction(10) ** self.scale
         return [Interval.of(weight / sum(weights), self.bits) for weight in weights]
 
     def law(self, *, centred: bool) -> list[tuple[Interval, Interval]]:
@@ -161,7 +163,7 @@ class _Dice:
         # The first two entries differ, so that both classes of a label occur.
         lows = [False, True] if kind in ("binary", "sign") else []
         lows += [self.random() < 0.5 for _ in range(rows * columns - len(lows))]
-        numbers = [Interval.of(self.number(kind, low), self.bits) for low in lows]
+        numbers = [Interval.of(self.number(kind, low, self.scale), self.bits) for low in lows]
         return matrices.array(numbers, columns)
 
     def _reflection(self, size: int) -> Value:

@@ -125,6 +125,7 @@ _SLOPES: dict[str, Callable[[Scalar, Scalar], Scalar]] = {
     "sin": lambda x, y: apply("cos", x),
     "cos": lambda x, y: -apply("sin", x),
     "atan": lambda x, y: 1 / (1 + x * x),
+    "erf": lambda x, y: 2 * _exp(-x * x) / _sqrt(Interval.pi(plain(x).bits)),
     "abs": lambda x, y: x / y,
     "sign": lambda x, y: 0,
     "floor": lambda x, y: 0,

@@ -1,11 +1,12 @@
 """The grammar of sums and products over an index."""
 
 import re
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from grader.symbolic.cursor import END
 from grader.symbolic.limits import Unreadable
-from grader.symbolic.tokens import OPENERS
+from grader.symbolic.tokens import OPENERS, Token
 from grader.symbolic.tree import ABSENT, Node, call, symbol
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ def series(parser: "Parser", op: str) -> Node:
     if dotted:
         below, high = dotted[1], parser.inside(dotted[2]).whole()
     indices, low, test = _range(parser.inside(below))
+    indices = [_as_outcome(parser, index) for index in indices]
     parser.bound += indices
     node = parser.term()
     while _next_term_uses(parser, indices) and not parser.choices.other_reading():
@@ -53,6 +55,30 @@ def _range(inner: "Parser") -> tuple[list[str], Node, Node]:
     if inner.peek() is not END or not indices:
         raise Unreadable("write the range of a sum as in `sum_i` or `sum_{i=1}^m`")
     return list(dict.fromkeys(indices)), low, test
+
+
+def _as_outcome(parser: "Parser", index: str) -> str:
+    """In `sum_k P(x | k) P(k)` and `sum_k P(x | c_k) P(c_k)`, the index stands for `c`."""
+    outcomes = parser.vocabulary.having("outcome")
+    if not outcomes or index.rstrip("'") in parser.vocabulary.entries:
+        return index
+    end = 0
+    while parser.peek(end) is not END and not parser.sees("+", "-", *OPENERS.values(), ahead=end):
+        end = parser.past_group(end)
+    term = parser.tokens[parser.at : parser.at + end]
+    marked = {a.text for a, b in pairwise(term) if b[:2] == ("subscript", index)} & outcomes
+    meant = marked or outcomes - {token.text for token in term}
+    if len(meant) != 1:
+        raise Unreadable(f"say which variable the sum runs over, as in `sum_{min(outcomes)}`")
+    name = min(meant) + "'"
+    renamed: list[Token] = []
+    for token in term:
+        if token[:2] == ("subscript", index) and renamed:
+            renamed[-1] = renamed[-1]._replace(text=name)
+        else:
+            renamed.append(token._replace(text=name) if token[:2] == ("name", index) else token)
+    parser.tokens[parser.at : parser.at + end] = renamed
+    return name
 
 
 def _next_term_uses(parser: "Parser", indices: list[str]) -> bool:

@@ -12,7 +12,7 @@ from grader.symbolic.intervals import Interval, NoValue
 from grader.symbolic.limits import Meter, OutOfWork, Unreadable
 from grader.symbolic.matrices import entries, is_array, shape_of
 from grader.symbolic.printing import show
-from grader.symbolic.tree import Node, call, number
+from grader.symbolic.tree import TWO, Node, call, number
 
 _MOST_REPAIRS = 40
 _BUDGET = 30_000
@@ -29,6 +29,7 @@ _SIGN = Slip("sign", "Check the signs.")
 _BASE = Slip("log_base", "Check the base of the logarithm: `log` and `ln` are both to base e.")
 _TRANSPOSE = Slip("transposed", "Check the transposes.")
 _ORDER = Slip("product_order", "Check the order of the factors: matrices do not commute.")
+_TERM = Slip("constant_factor", "One of its terms is off by a factor of 2.")
 _DIRECTION = Slip(
     "inequality_direction",
     "The inequality points the wrong way. Multiplying by a negative number turns it round.",
@@ -87,6 +88,8 @@ def _factor(link: Link, points: tuple[Point, ...], meter: Meter) -> Slip | None:
     if abs(ratio - 1) < 0.01:
         return Slip("rounded", "It is close, but not exact. Write fractions, not rounded decimals.")
     simple = Fraction(ratio).limit_denominator(100)
+    if not (math.isclose(simple, ratio) or link.right.free):
+        return None  # Any two numbers are in some ratio.
     factor = simple if math.isclose(simple, ratio) else f"{ratio:.6g}"
     return Slip("constant_factor", f"It is off by a constant factor of {factor}.")
 
@@ -104,6 +107,15 @@ def _candidates(link: Link, point: Point, variable: Node | None) -> Iterator[tup
             yield Slip("chain_rule", advice), Link(left, relation, Node("mul", right, slope))
     for slip, repaired in islice(_repairs(left, has_arrays), _MOST_REPAIRS):
         yield slip, Link(repaired, relation, right)
+    if relation == "=":
+        yield from ((_TERM, Link(left, "=", scaled)) for scaled in _one_term_scaled(right))
+        yield from ((_TERM, Link(scaled, "=", right)) for scaled in _one_term_scaled(left))
+
+
+def _one_term_scaled(node: Node) -> Iterator[Node]:
+    for at, term in enumerate(node.args[:6] if node.op == "add" else ()):
+        for op in ("mul", "div"):
+            yield Node("add", *node.args[:at], Node(op, term, TWO), *node.args[at + 1 :])
 
 
 def _is_inner(part: Node, variable: Node) -> bool:
@@ -128,6 +140,7 @@ def _repairs(node: Node, has_arrays: bool) -> Iterator[tuple[Slip, Node]]:
     if has_arrays and node.op == "mul":
         yield from ((_ORDER, swap(at, args[at + 1], args[at])) for at in range(len(args) - 1))
         yield _ORDER, Node("mul", *reversed(args))
+        yield _ORDER, Node("mul", *reversed(args[:-1]), args[-1])
     if has_arrays and node.op in ("mul", "add", "symbol", "named", "transpose"):
         yield _TRANSPOSE, Node("transpose", node)
     if node.op not in ("named", "local", "index", "derivative", "probability"):

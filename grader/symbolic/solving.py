@@ -1,6 +1,6 @@
 """Solves a premise by Newton's method, so that judging needs no stored answer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from grader.symbolic import matrices
 from grader.symbolic.evaluate import Evaluator, Point
 from grader.symbolic.intervals import Interval, NoValue
-from grader.symbolic.limits import Meter
+from grader.symbolic.limits import MAX_SOLVING_WORK, Meter, OutOfWork
 from grader.symbolic.matrices import Misfit, entries, is_array
 from grader.symbolic.sampling import Space, contains
 from grader.symbolic.tree import Node
@@ -25,15 +25,14 @@ def solve(
 ) -> Point | None:
     """The point with its unknowns moved to where every gap is zero, if that can be found."""
     system = _System(space, gaps, unknowns, point)
-    for guess in _GUESSES:
-        start = [
-            Interval.of(guess + Fraction(k, 97), point.bits) for k in range(len(system.owners))
-        ]
+    for start in system.starts():
         try:
             if root := system.newton(start):
                 return system.placed(root)
         except NoValue:
             continue
+        except OutOfWork:
+            break
     return None
 
 
@@ -43,7 +42,19 @@ class _System:
     ) -> None:
         self.space, self.gaps, self.point = space, gaps, point
         self.owners = [name for name in unknowns for _ in entries(point.values[name])]
+        self.meter = Meter(MAX_SOLVING_WORK)
         self.accuracy = point.bits * 3 // 5
+
+    def starts(self) -> Iterator[Vector]:
+        if 1 < len(self.gaps) == len(self.owners):
+            # Each equation solved for its own number comes close, and spares many slow steps.
+            point = self.point
+            for gap, name in zip(self.gaps, self.owners, strict=True):
+                point = solve(self.space, [gap], [name], point) or point
+            yield [point.values[name].middle for name in self.owners]
+        for guess in _GUESSES:
+            places = (guess + Fraction(k, 97) for k in range(len(self.owners)))
+            yield [Interval.of(place, self.point.bits) for place in places]
 
     def placed(self, x: Vector) -> Point:
         values = dict(self.point.values)
@@ -56,7 +67,7 @@ class _System:
         for entry, owner in zip(x, self.owners, strict=True):
             if not contains(self.space.domains[owner], entry):
                 raise NoValue
-        evaluator = Evaluator(self.placed(x), Meter())
+        evaluator = Evaluator(self.placed(x), self.meter)
         found = [entry.middle for gap in self.gaps for entry in entries(evaluator.value(gap, {}))]
         if len(found) != len(x):
             raise Misfit(f"the start has {len(found)} equations for {len(x)} unknown numbers")

@@ -7,22 +7,22 @@ JOINT = "\u200b"
 """Ends a name without counting as a space, so `a\\tan x` is not `atan x`."""
 
 _GREEK_NAMES = (
-    "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi "
-    "chi psi omega Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega"
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
+    "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
 )
 GREEK = dict(
     zip(
         _GREEK_NAMES.split(),
-        "αβγδεζηθκλμνξπρστφχψωΓΔΘΛΠΣΦΨΩ",
+        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ",
         strict=True,
     )
 )
-SHORT_GREEK = {"eps": "ε", "lam": "λ", "lamda": "λ", "lmbda": "λ"}
+SHORT_GREEK = {"eps": "ε", "lam": "λ", "lamda": "λ", "lmbda": "λ", "lambd": "λ"}
 
 _SAME = {
     "-": "−–—‐‑",
-    "*": "×∗✕",
-    "·": "⋅∙•",
+    "*": "×∗✕✖⨯⨉",
+    "·": "⋅∙•・",
     "/": "÷∕⁄",
     "'": "′’",
     "|": "∣",
@@ -38,8 +38,11 @@ _SAME = {
     "l": "ℓ",
     "Δ": "∆",
     "∇": "▽",
-    "(": "【",
-    ")": "】⌋⌉",
+    "√[4]": "∜",
+    "⟨": "〈",
+    "⟩": "〉",
+    "(": "【〔",
+    ")": "】〕⌋⌉",
     ".": "。",
     "floor(": "⌊",
     "ceil(": "⌈",
@@ -49,11 +52,16 @@ _CHARACTERS = str.maketrans({old: new for new, olds in _SAME.items() for old in 
 
 _COMMAND_GROUPS = {
     "": "left right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr middle limits "
-    "displaystyle textstyle nonumber notag mathbf boldsymbol bm vec mathcal mathbb rm bf",
-    "  ": "quad qquad qed square blacksquare",
+    "displaystyle textstyle nonumber notag mathbf boldsymbol bm vec mathcal mathbb rm bf "
+    "mathopen mathclose mleft mright bigm Bigm scriptstyle cancel bcancel underline",
+    "  ": "quad qquad enspace thinspace qed square blacksquare",
     "·": "cdot bullet",
     "*": "times ast star",
-    "/": "div",
+    "/": "div slash",
+    "±": "pm",
+    "[": "lbrack",
+    "]": "rbrack",
+    "(": "lbrace lparen",
     "⊙": "odot circ",
     "|": "mid vert lvert rvert",
     "||": "Vert lVert rVert",
@@ -74,11 +82,11 @@ _COMMAND_GROUPS = {
     "∩": "cap land wedge",
     "⌊": "lfloor",
     "⌈": "lceil",
-    ")": "rfloor rceil",
+    ")": "rfloor rceil rbrace rparen",
     "..": "dots ldots cdots",
     "⟨": "langle",
     "⟩": "rangle",
-    "⌹": "frac dfrac tfrac cfrac",
+    "⌹": "frac dfrac tfrac cfrac nicefrac sfrac",
     "√": "sqrt",
     "T": "top intercal",
     "l": "ell",
@@ -90,7 +98,14 @@ _COMMANDS = {name: new for new, names in _COMMAND_GROUPS.items() for name in nam
 _COMMANDS |= GREEK | {f"var{name}": letter for name, letter in GREEK.items()}
 
 _BALANCED = r"(?:[^{}]|\{[^{}]*\})*"
-_FONTS = "math[a-z]+|boldsymbol|bm|vec|operatorname|text[a-z]*|mbox"
+_NESTED = rf"(?:[^{{}}]|\{{{_BALANCED}\}})*"
+_FONTS = "math[a-z]+|boldsymbol|bm|vec|operatorname[*]?|text[a-z]*|mbox"
+_OPERAND = r"(?:[^<>=,()]|\([^<>=()]*\))+"
+# `<a, b>`, but not the two inequalities `p<1, m>0`.
+_ANGLES = re.compile(
+    rf"(?<![\w)])<(?! )({_OPERAND},{_OPERAND})(?<![- ])>(?!=)"
+    rf"|<({_OPERAND},{_OPERAND})>(?= *(?:$|[)^]| =))"
+)
 _ACCENTS = {"hat": "hat", "widehat": "hat", "bar": "bar", "overline": "bar", "tilde": "tilde"}
 _MARKS = {"\u0302": "_hat", "\u0304": "_bar", "\u0305": "_bar", "\u0303": "_tilde", "\u20d7": ""}
 
@@ -105,13 +120,25 @@ def normalize(line: str) -> str:
         " ",
         line.translate(_CHARACTERS),
     )
-    line = re.sub(r"\b(?:np|numpy|sp|sym|sympy|math|scipy)\.(?:linalg\.|special\.)?", "", line)
+    line = re.sub(r"(?<![\w.])([a-z])\.([a-z])(?![a-z.])", r"\1·\2", _from_python(line))
+    if "<" in line:
+        line = _ANGLES.sub(lambda m: f"⟨{m[1] or m[2]}⟩", line)
+    line = re.sub(r"(?<=[)\]])\^(?:\{\+\}|\+(?= |$|[)}]))", "_+", line)
     line = re.sub(r"\^\{\(([ijk])\)\}", r"_{\1}", line)
     line = re.sub(r"(sum|prod|[∑∏ΣΠ])_(\w ?= ?\d)(?=\^)", r"\1_{\2}", line)
-    line = re.sub(r"\.T\b", "^{T}", line)
-    line = re.sub(r"lambda_(?![\w{(])", "lambda", line)
     line = re.sub(r"\^\*(?!\*)|\^\{\*\}|(?<=\w)\*(?= =)", f"_star{JOINT}", line)
     return re.sub(f"{JOINT}+(?=[_'}}])|(?<=[_{{]){JOINT}+", "", line)
+
+
+def _from_python(line: str) -> str:
+    # Without their brackets, `where` and `root` are words of a sentence.
+    line = re.sub(r"(?<=\.)where\(", "ifelse(", re.sub(r"\broot\(", "nthroot(", line))
+    line = re.sub(
+        r"\b(?:j?np|numpy|sp|sym|sympy|math|scipy|torch)\.(?:linalg\.|special\.)?", "", line
+    )
+    line = re.sub(r"(?<![\w.^{])\d+(?:_\d{3})+\b", lambda m: m[0].replace("_", ""), line)
+    line = re.sub(r"\.T\b", "^{T}", line.replace("S.Half", "(1/2)"))
+    return re.sub(r"lambda_(?![\w{(])", "lambda", line)
 
 
 def _from_unicode(line: str) -> str:
@@ -120,6 +147,8 @@ def _from_unicode(line: str) -> str:
     for character in line:
         kind = unicodedata.decomposition(character).partition(" ")[0]
         plain = unicodedata.normalize("NFKD", character)
+        if character == "ᐟ":  # The slash of a raised fraction.
+            kind, plain = "<super>", "/"
         opening = {"<super>": "^{", "<sub>": "_{"}.get(kind, "")
         if opening != script:
             parts.append(("}" if script else "") + opening)
@@ -128,6 +157,7 @@ def _from_unicode(line: str) -> str:
             plain = "⌹{" + plain.replace("⁄", "}{") + "}"
         parts.append(character if character == "≠" else _MARKS.get(plain, plain))
     line = "".join(parts) + ("}" if script else "")
+    line = re.sub(r"\^(\{\d+\})[⁄/]_(\{\d+\})", r"⌹\1\2", line)  # ¹⁄₂
     return re.sub("[\u0300-\u036f]", "", line.translate(str.maketrans(_MARKS)))
 
 
@@ -145,7 +175,13 @@ def _unboxed(line: str) -> str:
 def _from_latex(line: str) -> str:
     line = re.sub(r"\^\\(?:star|ast)\b|\^\{\\(?:star|ast)\}", "^*", _unboxed(line))
     line = re.sub(r"\\begin\{([pbv]?)matrix\}(.*?)\\end\{[pbv]?matrix\}", _matrix, line)
-    line = re.sub(r"\\(?:begin|end|tag|label)\*?\{[^{}]*\}|\\(?:left|right)\.", " ", line)
+    line = re.sub(r"\\begin\{d?cases\}(.*?)\\end\{d?cases\}", _cases, line)
+    line = re.sub(
+        rf"\\(?:under|over)brace(\{{{_NESTED}\}})(?:[_^](?:\{{{_NESTED}\}}|\w))?", r"\1", line
+    )
+    line = re.sub(r"\\(?:over|under)set\{" + _BALANCED + r"\}\{([^{}]*)\}", r"\1", line)
+    line = re.sub(r"\{(\\(?:sin|cos|tan|ln|log|exp)h?)\}", r"\1", line)
+    line = re.sub(r"\\(?:begin|end|tag|label|hspace)\*?\{[^{}]*\}|\\(?:left|right)\.", " ", line)
     line = line.replace("\\\\", " ; ").replace("\\|", "||").replace("\\{", "(").replace("\\}", ")")
     line = re.sub(r"\\[,;: ()\[\]]", " ", line.replace("\\!", ""))
     line = re.sub(rf"\\(?:{_FONTS})\s*\{{([^{{}}]*)\}}", rf"{JOINT}\1{JOINT}", line)
@@ -165,3 +201,10 @@ def _matrix(match: re.Match[str]) -> str:
     rows = [row.replace("&", ",") for row in match[2].split("\\\\") if row.strip()]
     matrix = "[[" + "], [".join(rows) + "]]"
     return f"{JOINT}det({matrix})" if match[1] == "v" else matrix
+
+
+def _cases(match: re.Match[str]) -> str:
+    body = re.sub(r"\\[a-z]+\{ *(?:otherwise|else)\.? *\}", "otherwise", match[1])
+    body = re.sub(r"\\[a-z]+\{ *(?:if|for|when) *\}", "", body)
+    rows = [re.sub(",? *&", ",", row.strip(" ,.")) for row in body.split("\\\\") if row.strip()]
+    return f"{JOINT}piecewise((" + "), (".join(rows) + "))"

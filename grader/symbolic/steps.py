@@ -9,7 +9,7 @@ from grader.symbolic.parser import Parser
 from grader.symbolic.printing import show
 from grader.symbolic.prose import Clause
 from grader.symbolic.tokens import Token
-from grader.symbolic.tree import Node
+from grader.symbolic.tree import ZERO, Node
 from grader.symbolic.vocabulary import Entry, Vocabulary
 
 _LONGEST_LABEL = 16
@@ -62,6 +62,8 @@ def _read(clause: Clause, vocabulary: Vocabulary, choices: Choices) -> Step:
     if not first:
         return replace(rest(), opening=clause.relations[0])
     is_equation = clause.relations[:1] == ("=",)
+    if clause.relations == ("=",) and any(token.text == "±" for token in others[0]):
+        return _either(first, others[0], vocabulary, choices)
     if is_equation and (heading := _heading(first, vocabulary)):
         own = tuple(name for name in heading.parameters if name not in vocabulary.entries)
         step = rest(own)
@@ -74,6 +76,18 @@ def _read(clause: Clause, vocabulary: Vocabulary, choices: Choices) -> Step:
             return replace(rest(), is_labelled=True)
         raise
     return Step((left, *rest().terms), clause.relations)
+
+
+def _either(
+    left: tuple[Token, ...], right: tuple[Token, ...], vocabulary: Vocabulary, choices: Choices
+) -> Step:
+    """`u = ±r` says that `(u - r)(u + r) = 0`."""
+    value = Parser(left, vocabulary, choices).whole()
+    gaps = []
+    for sign in "+-":
+        signed = [token._replace(text=sign) if token.text == "±" else token for token in right]
+        gaps.append(Node("add", value, Node("neg", Parser(signed, vocabulary, choices).whole())))
+    return Step((Node("mul", *gaps), ZERO), ("=",))
 
 
 def _heading(side: tuple[Token, ...], vocabulary: Vocabulary) -> Heading | None:

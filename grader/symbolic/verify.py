@@ -1,23 +1,26 @@
 """Proves an author's derivation: the declaration, the solution, the broken chain and the truth."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from grader.errors import InputError
-from grader.symbolic import exact
+from grader.symbolic import exact, proofs
 from grader.symbolic.agreement import Link, examine, value_at
-from grader.symbolic.chain import Walk
+from grader.symbolic.chain import Walk, quoted
 from grader.symbolic.evaluate import Point
-from grader.symbolic.intervals import NoValue
+from grader.symbolic.intervals import Interval, NoValue
 from grader.symbolic.limits import Meter, OutOfWork, Unreadable
 from grader.symbolic.lines import split_lines
 from grader.symbolic.marks import judge
 from grader.symbolic.matrices import Value, entries, is_array, is_vector
 from grader.symbolic.parser import parse
+from grader.symbolic.printing import show
 from grader.symbolic.problem import Problem, links, load, reading
 from grader.symbolic.progress import claims
+from grader.symbolic.sampling import contains
 from grader.symbolic.spec import FEATURES, PRIVATE_KEYS, PUBLIC_KEYS, Spec, listed
 from grader.symbolic.tree import Node
 
@@ -34,6 +37,7 @@ def faults_of(spec: Spec, reference: object) -> list[str]:
             problem = load(spec)
             faults = list(_declaration(spec, problem)) or list(_chains(spec, problem))
             faults = faults or list(_truth(spec, problem, reference))
+            faults = faults or [*_roots(problem), *_proofs(spec, problem)]
     except (InputError, Unreadable, NoValue) as error:
         faults.append(f"The declaration is not usable: {error}.")
     except (TypeError, ValueError, AttributeError, LookupError) as error:
@@ -107,6 +111,41 @@ def _truth(spec: Spec, problem: Problem, reference: object) -> Iterator[str]:
         ):
             yield fault
             return
+
+
+def _roots(problem: Problem) -> Iterator[str]:
+    """Lines are judged at one solution of the start. sympy must find that one, and no other."""
+    if not problem.premises:
+        return
+    trial = problem.trial()
+    ours = (trial.boundary or trial.solutions)[0]
+    found: list[list[Point]] = []
+    proofs.bounded(
+        lambda: found.append(
+            exact.roots(problem.space, problem.premises[0], problem.unknowns, ours)
+        )
+    )
+    for root in found[0] if found else ():
+        solved = {name: root.values[name] for name in problem.unknowns}
+        if not all(x.is_number for value in solved.values() for x in entries(value)):
+            yield "`start` leaves an unknown free: add an equation that fixes it."
+            return
+        is_allowed = all(
+            contains(problem.space.domains[name], Interval.of(Fraction(float(x))))
+            for name, value in solved.items()
+            for x in entries(value)
+        )
+        if is_allowed and not all(_close(x, ours.values[n], 1e-10) for n, x in solved.items()):
+            yield "sympy finds a second solution of `start`: narrow the unknowns' domains."
+            return
+
+
+def _proofs(spec: Spec, problem: Problem) -> Iterator[str]:
+    if proofs.can_prove(problem):
+        proved, steps = proofs.prove(problem, spec["solution"])
+        for step in [step for step in filter(proofs.is_provable, steps) if step not in proved][:1]:
+            claim = quoted(f"{show(step.left)} = {show(step.right)}")
+            yield f"sympy cannot prove {claim} in `solution`: take a smaller step there."
 
 
 def _against(link: Spec, problem: Problem, truth: Node, point: Point, reference: object) -> str:

@@ -14,7 +14,7 @@ INVERSES = {name: "a" + name for name in _TRIGONOMETRIC}
 _PLAIN = (
     "exp log sqrt cbrt abs max min sign floor ceiling sigmoid logit softplus relu log1p expm1 "
     "log2 log10 trace det inv norm dot outer transpose diag pow square rational matrix diff eye "
-    "solve heaviside clip factorial binomial"
+    "solve heaviside clip factorial binomial exp2 hypot logaddexp nthroot erf erfc piecewise ifelse"
 )
 FUNCTIONS = {name: name for name in [*_PLAIN.split(), *INVERSES, *INVERSES.values()]}
 FUNCTIONS |= {prefix + name: "a" + name for name in INVERSES for prefix in ("arc", "ar")}
@@ -22,6 +22,7 @@ FUNCTIONS |= {"ln": "log", "lg": "log10", "maximum": "max", "minimum": "min", "s
 FUNCTIONS |= {"ceil": "ceiling", "expit": "sigmoid", "logistic": "sigmoid", "fabs": "abs"}
 FUNCTIONS |= {"tr": "trace", "power": "pow", "array": "matrix", "absolute": "abs"}
 FUNCTIONS |= {"cosec": "csc", "matmul": "dot", "inner": "dot", "fraction": "rational"}
+FUNCTIONS |= {"reciprocal": "inv", "comb": "binomial", "clamp": "clip"}
 FUNCTIONS |= {"integer": "matrix", "float": "matrix"}  # Wrappers that change nothing.
 OPERATORS = {"sum": "∑", "prod": "∏", "product": "∏", "lim": "lim", "limit": "lim", "oo": "∞"}
 OPERATORS |= {"inf": "∞", "infinity": "∞", "partial": "∂", "nabla": "∇", "grad": "∇"}

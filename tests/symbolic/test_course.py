@@ -9,13 +9,15 @@ import pytest
 from grader.symbolic import judge_derivation, verify_derivation
 from reference import ensembles
 
-ROUTES = Path(__file__).parents[1] / "data" / "derivation_routes.toml"
-TEXTS = tomllib.loads(ROUTES.read_text("utf-8"))
+TEXTS, ANSWERS = (
+    tomllib.loads((Path(__file__).parents[1] / "data" / name).read_text("utf-8"))
+    for name in ("derivation_routes.toml", "derivation_answers.toml")
+)
 
 
 @pytest.mark.parametrize("name", TEXTS)
 def test_other_routes_and_notations_pass(specs, name):
-    for text in TEXTS[name]:
+    for text in TEXTS[name] + ANSWERS[name]:
         verdict = judge_derivation(specs[name], text)
         assert verdict.status == "passed", (text, verdict)
 
@@ -62,3 +64,23 @@ def test_a_question_already_in_its_form_is_a_fault(specs):
 def test_a_reference_with_another_formula_is_a_fault(specs):
     doubled = SimpleNamespace(adaboost_alpha=lambda eps: 2 * ensembles.adaboost_alpha(eps))
     assert "disagrees" in verify_derivation(specs["derive_adaboost_alpha"], doubled)[0]
+
+
+def declared(symbols, start, solution, **more):
+    broken = {"broken": f"{start}\nx = x + 1", "broken_line": 2}
+    return {"symbols": symbols, "start": start, "solution": solution, **broken, **more}
+
+
+def test_a_second_solution_of_the_start_is_a_fault():
+    keys = {"unknowns": ["x"], "form": {"uses": ["a"]}}
+    chain = ("x^2 = a^2", "x/a = 1\nx = a")
+    both = declared({"x": "real", "a": "positive"}, *chain, **keys)
+    assert "second solution" in verify_derivation(both, None)[0]
+    one = declared({"x": "positive", "a": "positive"}, *chain, **keys)
+    assert verify_derivation(one, None) == []
+
+
+def test_a_step_that_sympy_cannot_prove_is_a_fault():
+    start = "atan(x) + atan(1/x)"
+    spec = declared({"x": "positive"}, start, f"{start} = atan(x) + acot(x) = pi/2")
+    assert "cannot prove" in verify_derivation(spec | {"form": {"uses": []}}, None)[0]

@@ -8,7 +8,7 @@ import pytest
 from grader import compare_expressions
 from grader.errors import InputError
 
-ROWS = Path(__file__).parents[1] / "data" / "expressions.jsonl"
+DATA = Path(__file__).parents[1] / "data"
 SYMBOLS = dict.fromkeys(["x", "y", "z", "w", "b", "t", "mu", "beta", "alpha", "w1", "w2"], "real")
 SYMBOLS |= dict.fromkeys(["a", "sigma", "gamma", "lambda", "S", "C", "k11"], "positive")
 SYMBOLS |= {"eps": "unit", "p": "unit", "n": "integer", "N": "integer"}
@@ -58,7 +58,7 @@ FAMILIES = {
     "Max(0,1-y*z)": (
         r"(1-yz+|1-yz|)/2 ;; relu(1-y z) ;; np.maximum(0,1-y*z) ;; \max\{0,\,1-yz\} ;; max{1-zy,0}"
         r" ;; \frac{1-yz+\left|1-yz\right|}{2} ;; (1-yz+\lvert yz-1\rvert)/2 ;; -min(0,yz-1)"
-        r" ;; (1-y*z)*Heaviside(1-y*z) ;; (1-yz)_+ ;; [1-yz]_{+}",
+        r" ;; (1-y*z)*Heaviside(1-y*z) ;; (1-yz)_+ ;; [1-yz]_{+} ;; (1-yz)^+",
         r"|1-yz| ;; Max(0,1-y*z)^2 ;; Max(1e-9,1-y*z) ;; Min(1e9,Max(0,1-y*z)) ;; Max(0,1-|y|z)"
         r" ;; Max(0,1-Max(y,-1000)*z) ;; np.clip(1-y*z,0,100)",
     ),
@@ -104,8 +104,9 @@ def verdict(expected, answer):
     return compare_expressions(expected, answer, SYMBOLS).verdict
 
 
-def test_collected_rows():
-    rows = [json.loads(line) for line in ROWS.read_text("utf-8").splitlines()]
+@pytest.mark.parametrize("name", ["expressions.jsonl", "expressions_varied.jsonl"])
+def test_collected_rows(name):
+    rows = [json.loads(line) for line in (DATA / name).read_text("utf-8").splitlines()]
     got = [compare_expressions(r["expected"], r["answer"], r["symbols"]).verdict for r in rows]
     assert got == [row["verdict"] for row in rows]
 
@@ -119,6 +120,11 @@ def test_families(expected):
         if (got := verdict(expected, answer)) != label
     ]
     assert not wrong
+
+
+@pytest.mark.parametrize("answer", ["exp(Min(x, 1e30))", "exp(x) + exp(-x^2 - 5000)"])
+def test_a_difference_out_of_reach_is_never_equal(answer):
+    assert verdict("exp(x)", answer) in ("different", "undecided")
 
 
 def test_invalid_answers():

@@ -156,6 +156,23 @@ def test_credit(specs, name, credit, text):
     )
 
 
+@pytest.mark.parametrize(
+    ("name", "status", "result"),
+    [
+        ("derive_frobenius_trace", "failed", "= sum_i sum_j min(A_ij^2, 1000000)"),
+        ("derive_frobenius_trace", "failed", "= sum_i sum_j (1000 - |1000 - A_ij^2|)"),
+        ("derive_frobenius_trace", "review", "= sum_{i=1}^{min(m, 20)} sum_j A_ij^2"),
+        ("derive_logistic_gradient", "failed", "= sum_i (y_i - max(p_i, 10^-30)) x_i"),
+        ("derive_gini", "failed", "= 1 - sum_k max(p_k, 0.00001)^2"),
+        ("derive_ridge", "failed", "w = (X^T X + min(lambda, 1000) I)^-1 X^T y"),
+        ("derive_adaboost_alpha", "review", "alpha = min(100, 1/2 ln((1 - eps)/eps))"),
+    ],
+)
+def test_a_far_clip_never_passes(specs, name, status, result):
+    verdict = judge_derivation(specs[name], specs[name]["solution"] + result)
+    assert (verdict.status, verdict.credit) == (status, 0)
+
+
 def test_habits_of_writing(specs):
     """Prose, labels, numbering, remarks and odd spellings. Model-labelled."""
     path = Path(__file__).parents[1] / "data" / "derivation_habits.jsonl"
@@ -183,6 +200,9 @@ def test_nothing_written_is_todo(specs, text):
         ("derive_normal_equations", "X^T X w = X^T y\nw = (X^T X)^-1 X y", "shape"),
         ("derive_pac_bound", "e^(-eps m) <= delta/H\nm <= ln(H/delta)/eps", "inequality_direction"),
         ("derive_rescaling", "p n_neg > (1 - p) n_pos\np > n_pos/n_neg", None),
+        ("derive_linear_collapse", "W x + c\n= W_1 W_2 W_3 x + c", "product_order"),
+        ("derive_ridge", "∇E = 0\n-2 X^T (y - X w) + lambda w = 0", "constant_factor"),
+        ("derive_bootstrap_limit", "q\n= e", None),
     ],
 )
 def test_slip_is_named_at_its_line(specs, name, text, mistake):
