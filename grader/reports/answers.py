@@ -4,8 +4,8 @@ import ast
 import builtins
 import hashlib
 import re
-from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from grader.submissions.statements import Statement
 from grader.submissions.submission import Answer
@@ -16,10 +16,13 @@ _BUILTINS = frozenset(vars(builtins))
 _DECORATION = ("annotation", "returns", "ctx", "type_comment", "kind", "simple")
 
 
-class Shape(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Shape:
     digest: bytes
     size: int
     """About how many operators, names and numbers it has."""
+    lines: frozenset["Shape"] = field(default=frozenset(), compare=False)
+    """The shape of each line of code by itself, which is the same wherever the line stands."""
 
 
 def written(answer: Answer, given: Collection[str] | None = None) -> str:
@@ -42,12 +45,30 @@ def shape_of(answer: Answer, given: Collection[str]) -> Shape:
     """`given` names what is not the student's own helper: given code and other exercises."""
     if (text := answer.text) is not None:
         tokens = re.findall(r"[^\W\d]+|\d+|[^\w\s*]", re.sub(r"#.*", "", text))
-        size = len(tokens) // 2  # brackets count here, and not in a syntax tree
-    else:
-        nodes = [item.node for item in _with_helpers(answer, given) if item.node]
-        tokens = list(_tokens(nodes))
-        size = sum(token[0] == "(" for token in tokens)
-    return Shape(hashlib.sha256(ascii(tokens).encode()).digest()[:12], size)
+        return Shape(_digest(tokens), len(tokens) // 2)  # a syntax tree has no brackets to count
+    nodes = [item.node for item in _with_helpers(answer, given) if item.node]
+    lines = frozenset(_shape([line]) for node in nodes for line in _lines(node))
+    return replace(_shape(nodes), lines=lines)
+
+
+def _shape(nodes: Sequence[ast.AST]) -> Shape:
+    tokens = list(_tokens(list(nodes)))
+    return Shape(_digest(tokens), sum(token[0] == "(" for token in tokens))
+
+
+def _digest(tokens: list[str]) -> bytes:
+    return hashlib.sha256(ascii(tokens).encode()).digest()[:12]
+
+
+def _lines(root: ast.AST) -> Iterator[ast.AST]:
+    """Each simple statement, and what each loop or `if` tests."""
+    for node in ast.walk(root):
+        if isinstance(node, ast.If | ast.While):
+            yield node.test
+        elif isinstance(node, ast.For):
+            yield node.iter
+        elif isinstance(node, ast.stmt) and not (hasattr(node, "body") or _is_idle(node)):
+            yield node
 
 
 def _with_helpers(answer: Answer, given: Collection[str]) -> list[Statement]:
@@ -66,13 +87,13 @@ def _with_helpers(answer: Answer, given: Collection[str]) -> list[Statement]:
     return found
 
 
-def _tokens(nodes: list[ast.stmt]) -> Iterator[str]:
+def _tokens(nodes: list[ast.AST]) -> Iterator[str]:
     names: dict[str, int] = {}
     pending: list[object] = [nodes]
     while pending:
         item = pending.pop()
         if isinstance(item, list):
-            kept = [part for part in item if not _is_idle(part)]
+            kept = [node for node in item if not _is_idle(node)]
             yield f"[{len(kept)}"
             pending += reversed(kept)
         elif isinstance(item, ast.AnnAssign) and item.value:
@@ -81,12 +102,12 @@ def _tokens(nodes: list[ast.stmt]) -> Iterator[str]:
             is_operator = isinstance(item, ast.operator | ast.unaryop | ast.cmpop | ast.boolop)
             yield f"{'.' if is_operator else '('}{type(item).__name__}"
             is_binder = isinstance(item, ast.arg | ast.FunctionDef)
-            for field, value in reversed(list(ast.iter_fields(item))):
-                if field == "id" or (is_binder and field in ("arg", "name")):
+            for part, value in reversed(list(ast.iter_fields(item))):
+                if part == "id" or (is_binder and part in ("arg", "name")):
                     is_read = isinstance(getattr(item, "ctx", None), ast.Load)
                     is_builtin = is_read and value in _BUILTINS and value not in names
                     yield value if is_builtin else f"v{names.setdefault(value, len(names))}"
-                elif field not in _DECORATION:
+                elif part not in _DECORATION:
                     pending.append(value)
         else:
             yield f"={item:x}" if isinstance(item, int) else f"={item!r}"

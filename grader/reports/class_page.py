@@ -4,17 +4,36 @@ import statistics
 from collections import Counter
 from typing import Any
 
+from grader.classroom.assignments import teaching_course
+from grader.classroom.gradebook import Gradebook
 from grader.classroom.standings import show_score
+from grader.errors import InputError
+from grader.reports.examples import Example, example_of
 from grader.reports.overview import Group, Overview
+from grader.submissions import Submission
 
 _GROUPS = 30
 _BAR_PIXELS = 110
 
 
-def class_page_values(summary: Overview) -> dict[str, Any]:
+def class_page_values(book: Gradebook, summary: Overview) -> dict[str, Any]:
     """What templates/class.html is rendered with."""
     explained = "Wrong answers that a known mistake or a general diagnosis explains."
     unexplained = "Grouped by behaviour. A large group is a mistake worth adding to the course."
+
+    def example(exercise: str, group: Group) -> Example:
+        try:
+            course = teaching_course(summary.assignment.course)
+            found = course.exercise(exercise)
+        except InputError:  # a course that has been moved must not keep `adjust` from its page
+            return Example()
+        return example_of(Submission(book.upload(group.upload), course.ids), found)
+
+    def largest(groups: dict[tuple[str, str], Group]) -> tuple[list[Any], int]:
+        ranked = sorted(groups.items(), key=lambda item: -item[1].count)
+        shown = [(name, group, *example(name, group)) for (name, _), group in ranked[:_GROUPS]]
+        return shown, len(ranked[_GROUPS:])
+
     return {
         "summary": summary,
         "assignment": summary.assignment,
@@ -22,8 +41,8 @@ def class_page_values(summary: Overview) -> dict[str, Any]:
         "histogram": _histogram(summary),
         "rates": [_rate(name, summary.statuses[name]) for name in summary.assignment.points],
         "sections": [
-            ("Commonest mistakes", explained, *_largest(summary.mistakes)),
-            ("Unexplained wrong answers", unexplained, *_largest(summary.unexplained)),
+            ("Commonest mistakes", explained, *largest(summary.mistakes)),
+            ("Unexplained wrong answers", unexplained, *largest(summary.unexplained)),
         ],
     }
 
@@ -48,8 +67,3 @@ def _histogram(summary: Overview) -> list[tuple[int, int, int]]:
 def _rate(name: str, counts: Counter[str]) -> tuple[str, int, int, Counter[str]]:
     wrong = counts["failed"] + counts["error"] + counts["timeout"]
     return name, 100 * counts["passed"] // (counts.total() or 1), wrong, counts
-
-
-def _largest(groups: dict[tuple[str, str], Group]) -> tuple[list[Any], int]:
-    ranked = sorted(groups.items(), key=lambda item: -item[1].count)
-    return ranked[:_GROUPS], len(ranked[_GROUPS:])

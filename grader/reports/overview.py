@@ -25,6 +25,8 @@ class Group:
     """Students whose answers have something in common."""
 
     example: Verdict
+    upload: str
+    """The digest of the work that the example is from."""
     count: int = 0
     students: list[str] = field(default_factory=list)
     """The first few."""
@@ -71,12 +73,13 @@ def overview(assignment: Assignment, standings: Iterable[Standing]) -> Overview:
             summary.untimed.append(student.id)
         for line in standing.lines:
             verdict, status = line.verdict, line.status
-            summary.statuses[line.id][status] += 1
+            if status != "review" or grade == "pending":  # else a manual total has settled it
+                summary.statuses[line.id][status] += 1
             if status in ("passed", "todo") or verdict.status in ("passed", "todo", "review"):
                 continue
             groups = summary.mistakes if verdict.mistake else summary.unexplained
             key = line.id, verdict.mistake or verdict.behaviour or verdict.message.split("\n")[0]
-            group = groups.get(key) or groups.setdefault(key, Group(verdict))
+            group = groups.setdefault(key, Group(verdict, standing.attempt.upload))
             group.count += 1
             group.students += [student.id] * (group.count <= _NAMED)
     return summary

@@ -22,7 +22,7 @@ def refresh(classroom: Classroom, assignment: Assignment) -> Overview:
     with classroom.book.transaction(synced=False):
         summary = overview(assignment, standings(classroom.book, assignment))
         write_whole(classroom.folder / "grades.csv", class_table(classroom, summary))
-    page = render("class.html", **class_page_values(summary))
+    page = render("class.html", **class_page_values(classroom.book, summary))
     write_whole(reports_folder(classroom, assignment) / "class.html", page.encode())
     return summary
 

@@ -1,6 +1,7 @@
-"""Finds answers that match. Each is filed under its shape, so no two are ever compared."""
+"""Finds answers that match. Each is filed under its shape, so pairs need not be compared."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,6 +11,7 @@ from grader.classroom.standings import standings
 from grader.course import Exercise
 from grader.course.handouts import chapter_file
 from grader.reports.answers import Shape, shape_of, written
+from grader.reports.near_copies import is_near, near_pairs
 from grader.submissions import Submission, Upload
 from grader.submissions.submission import Answer
 
@@ -20,6 +22,8 @@ LONG = 100
 _TRIVIAL = 15
 _SIDE_BY_SIDE = 100
 
+_ByShape = dict[Shape, list[str]]
+
 
 @dataclass
 class Match:
@@ -28,6 +32,8 @@ class Match:
     students: tuple[str, ...]
     with_solution: bool
     exercises: list[str] = field(default_factory=list)
+    edited: list[str] = field(default_factory=list)
+    """Those of the exercises on which most lines match, but not all or not in their order."""
     size: int = 0
     has_more_than_short: bool = False
 
@@ -55,8 +61,8 @@ class Similarity:
         statements = solution.source.statements
         return {*self._course.ids, *(name for item in statements for name in item.binds)}
 
-    def _file_by_shape(self) -> dict[tuple[str, Shape], list[str]]:
-        filed = defaultdict(list)
+    def _file_by_shape(self) -> dict[str, _ByShape]:
+        filed: dict[str, _ByShape] = {name: defaultdict(list) for name in self._exercises}
         for standing in standings(self._book, self._assignment):
             if standing.attempt is None:
                 continue
@@ -66,30 +72,42 @@ class Similarity:
                 answer = submission.answer(name)
                 shape = shape_of(answer, self._given[name]) if isinstance(answer, Answer) else None
                 if shape and shape.size >= _TRIVIAL:
-                    filed[name, shape].append(standing.student.id)
+                    filed[name][shape].append(standing.student.id)
         return filed
 
-    def _match(self, filed: dict[tuple[str, Shape], list[str]]) -> list[Match]:
+    def _match(self, filed: dict[str, _ByShape]) -> list[Match]:
         """The strongest evidence first: much in common, among few."""
-        shipped = {
-            name: shape_of(item, self._given[name]) for name, item in self._solutions.items()
-        }
-        few, many = max(2, len(self._uploads) / 20), max(5, len(self._uploads) / 4)
         matches: dict[tuple[tuple[str, ...], bool], Match] = {}
-        for (name, shape), students in filed.items():
-            if shape.size < SHORT and len(students) > few:
-                continue
-            is_shipped = shape == shipped[name]
-            is_rare = len(students) > 1 and (len(students) <= many or shape.size >= LONG)
-            groups = [(key,) for key in students] if is_shipped else [tuple(students)] * is_rare
-            for group in groups:
+        for name, by_shape in filed.items():
+            shipped = shape_of(self._solutions[name], self._given[name])
+            for group, is_shipped, size, is_edited in self._groups(by_shape, shipped):
                 match = matches.setdefault((group, is_shipped), Match(group, is_shipped))
                 match.exercises.append(name)
-                match.size += shape.size
-                match.has_more_than_short |= shape.size >= SHORT
+                match.edited += [name] * is_edited
+                match.size += size
+                match.has_more_than_short |= size >= SHORT
         # One short answer in common is chance. Several that hardly anyone else has are not.
         found = [m for m in matches.values() if m.has_more_than_short or m.size >= 2 * SHORT]
         return sorted(found, key=lambda match: -match.size / len(match.students))
+
+    def _groups(
+        self, filed: _ByShape, shipped: Shape
+    ) -> Iterator[tuple[tuple[str, ...], bool, int, bool]]:
+        """Who match on one exercise, whether with its solution, by how much, and if only nearly."""
+        few, many = max(2, len(self._uploads) / 20), max(5, len(self._uploads) / 4)
+        own = []
+        for shape, students in filed.items():
+            if shape.size < SHORT and len(students) > few:
+                continue
+            if shape == shipped or is_near(shape, shipped):
+                yield from (((key,), True, shape.size, shape != shipped) for key in students)
+            if shape != shipped and (len(students) <= many or shape.size >= LONG):
+                if len(students) > 1:
+                    yield tuple(students), False, shape.size, False
+                own += [] if is_near(shape, shipped) else [shape]
+        for one, two in near_pairs(own):
+            # The first of each stands for those who have just the same, and are listed together.
+            yield (filed[one][0], filed[two][0]), False, min(one.size, two.size), True
 
     def _pairs(self, match: Match) -> list[list[tuple[str, str]]]:
         sides = {

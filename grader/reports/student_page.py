@@ -5,9 +5,8 @@ from typing import Any
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.standings import Standing
 from grader.course import Course
-from grader.reports.answers import written
+from grader.reports.examples import Example, example_of
 from grader.submissions import Submission
-from grader.submissions.submission import Answer
 
 
 def student_page_values(book: Gradebook, course: Course, standing: Standing) -> dict[str, Any]:
@@ -17,15 +16,9 @@ def student_page_values(book: Gradebook, course: Course, standing: Standing) -> 
     )
     answers = []
     for line in [] if standing.missing else standing.lines:
-        code, steps = "", []
+        example = Example()
         exercise = course.exercise(line.id)
         if submission and (line.status != "passed" or line.comment or exercise.kind != "code"):
-            answer = submission.answer(line.id)
-            if isinstance(answer, Answer):
-                code = written(answer)
-                if exercise.kind == "derivation" and answer.text:
-                    from grader.reports.derivations import typeset_lines
-
-                    steps = typeset_lines(exercise.spec, answer.text)
-        answers.append((line, code, steps))
+            example = example_of(submission, exercise)
+        answers.append((line, *example))
     return {"standing": standing, "answers": answers}

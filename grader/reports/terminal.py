@@ -1,5 +1,6 @@
 """A graded class as plain text."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
@@ -42,11 +43,15 @@ def table(summary: Overview) -> Iterator[str]:
 
 def remarks(summary: Overview) -> Iterator[str]:
     """What the instructor has to look at."""
-    for student, what, reason in summary.reviews[:_SHOWN]:
+    alike = defaultdict(list)  # a broken check is one thing to mend, however large the class
+    for student, what, reason in summary.reviews:
         subject = listed(what) if len(what) < 4 else counted(len(what), "exercise")
-        yield f"Review {student}, {subject}: " + shorten(reason.partition("\n")[0], 200)
+        alike[subject, shorten(reason.partition("\n")[0], 200)].append(student)
+    for (subject, reason), students in list(alike.items())[:_SHOWN]:
+        yield f"Review {subject} for {some(students, 10)}: {reason}"
     if pending := summary.with_grade("pending"):
-        yield f"Pending: {counted(len(pending), 'student')}. Settle each with `mlkata adjust`."
+        advice = "Mend the cause and grade again, or settle it with `mlkata adjust`."
+        yield f"Pending: {counted(len(pending), 'student')}. {advice}"
     if missing := summary.with_grade("missing"):
         yield f"Nothing from: {some(missing)}."
     if summary.untimed and summary.assignment.late_percent_per_day:

@@ -44,7 +44,8 @@ def home(request: Request) -> Response:
 def class_page(request: Request, name: str) -> Response:
     with class_of(request) as classroom:
         assignment = assignment_in(classroom, name)
-        values = class_page_values(overview(assignment, standings(classroom.book, assignment)))
+        summary = overview(assignment, standings(classroom.book, assignment))
+        values = class_page_values(classroom.book, summary)
         trouble = site_of(request).hidden.troubles.get(assignment.name)
         state = _state(classroom, assignment)
     return page(request, "class.html", state=state, trouble=trouble, **values)

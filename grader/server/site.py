@@ -100,5 +100,5 @@ def _environment() -> jinja2.Environment:
     """The reports' templates are served as they are, inside this package's own page.html."""
     reports = jinja2.FileSystemLoader(pages.TEMPLATES)
     own = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
-    loader = jinja2.ChoiceLoader([own, jinja2.PrefixLoader({"reports": reports})])
+    loader = jinja2.ChoiceLoader([own, jinja2.PrefixLoader({"reports": reports}), reports])
     return pages.environment().overlay(loader=loader, cache_size=100)

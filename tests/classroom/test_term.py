@@ -213,3 +213,10 @@ def test_a_manual_total_is_no_score_for_a_part_and_a_moved_course_can_be_named(
     part = grade("--only", "negate", "--course", moved)[0]["a"]
     assert (part["score"], part["max_score"]) == (1, 1)
     assert scores(grade()[0]) == {"a": 2}
+
+
+def test_a_broken_check_is_reported_once(tmp_path, grade, write_files, small_course):
+    edit(small_course / "01_sums/checks.py", "student.double.check(numbers)", "1 / 0")
+    work = write_files(tmp_path / "hw1", {"a.py": RIGHT, "b.py": WRONG, "c.py": RIGHT})
+    said = grade(work, "--course", small_course)[1]
+    assert said.count("Review") == 1 and "Review double for a, b and c: " in said

@@ -4,9 +4,11 @@ from html.parser import HTMLParser
 import pytest
 
 from grader.classroom.adjusting import adjust
+from grader.reports.answers import Shape
 from grader.reports.derivations import typeset_lines
 from grader.reports.exports import WRITERS
 from grader.reports.mathematics import prose
+from grader.reports.near_copies import near_pairs
 from grader.reports.refresh import refresh
 from grader.reports.similarity import Similarity
 
@@ -81,6 +83,7 @@ def test_the_pages_tell_what_went_wrong_and_keep_text_as_text(tmp_path, graded, 
         assert page.tags.isdisjoint({"script", "img", "link"})
         assert page.attributes.isdisjoint({"src", "href"})
     assert "entropy natural log 2 students" in pages["class"].text
+    assert "mfrac" in pages["class"].tags and "0.123 * len(labels)" in pages["class"].text
     assert "student005.pdf is no .py file" in pages["class"].text
     assert ["student003", "student004"] in [g.students for g in summary.unexplained.values()]
     assert "msub" in pages["student001"].tags and "for $5 or $6." in pages["student001"].text
@@ -88,6 +91,15 @@ def test_the_pages_tell_what_went_wrong_and_keep_text_as_text(tmp_path, graded, 
     (odd,) = (page for name, page in pages.items() if "img" in name)
     assert "mfrac" in odd.tags and "<script>x</script>" in odd.text
     assert (out / "work/student001/attempt 1/student001.py").read_text("utf-8") == natural
+
+
+def test_a_manual_total_leaves_nothing_pending_on_any_page(graded):
+    classroom, assignment = graded({"student001.pdf": "%PDF"}, {"entropy": 1})
+    adjust(classroom.book, assignment, "student001", "", {"score": 1}, "")
+    assert refresh(classroom, assignment).statuses["entropy"]["review"] == 0
+    WRITERS["feedback"](classroom, assignment, classroom.folder)
+    page = Page((classroom.folder / "feedback/student001.html").read_text("utf-8"))
+    assert "pending" not in page.text.lower()
 
 
 @pytest.mark.parametrize(
@@ -132,3 +144,53 @@ def test_short_answers_count_when_several_match_and_are_rare(graded, solution):
     assert (match.students, match.with_solution, match.exercises) == (("a",), True, list(points))
     graded({f"{name}.py": solution(points) for name in "cde"}, points)
     assert Similarity(classroom.book, assignment).matches == []
+
+
+NEIGHBOURS = """
+def knn_predict(X, y, queries, k):
+    answers = []
+    low = X.min(axis=0) - 0.0
+    scale = np.maximum(X.max(axis=0) - low, 1e-9)
+    for query in queries:
+        distances = np.sqrt((((X - query) / scale) ** 2).sum(axis=1))
+        nearest = np.argsort(distances, kind="stable")[:k]
+        classes, votes = np.unique(y[nearest], return_counts=True)
+        answers.append(classes[int(np.argmax(votes))])
+    return np.array(answers)
+"""
+OTHER_NEIGHBOURS = """
+def knn_predict(X, y, queries, k):
+    answers = []
+    for query in queries:
+        order = sorted(range(len(X)), key=lambda i: sum((X[i] - query) ** 2))
+        labels = [y[i] for i in order[:k]]
+        answers.append(max(sorted(set(labels)), key=labels.count))
+    return np.array(answers)
+"""
+
+
+def test_similarity_sees_through_reordering_and_light_edits(graded, solution):
+    edited = (
+        NEIGHBOURS.replace("    answers = []\n", "")
+        .replace("    for query", "    unused = len(y)\n    answers = list()\n    for query")
+        .replace("distances", "d")
+    )
+    files = {
+        "student001.py": NEIGHBOURS,
+        "student002.py": edited,
+        "student003.py": OTHER_NEIGHBOURS,
+        "student004.py": solution("svd").replace("    return", "    mine = 1\n    return"),
+    }
+    classroom, assignment = graded(files, {"knn_predict": 1, "svd": 1})
+    matches = Similarity(classroom.book, assignment).matches
+    assert {(item.students, item.with_solution, *item.edited) for item in matches} == {
+        (("student001", "student002"), False, "knn_predict"),
+        (("student004",), True, "svd"),
+    }
+
+
+def test_lines_that_many_share_make_no_pairs():
+    common = Shape(b"common", 500)
+    shapes = [Shape(bytes([n]), 501, frozenset([common, Shape(bytes([n]), 1)])) for n in range(99)]
+    assert len(list(near_pairs(shapes[:3]))) == 3
+    assert not list(near_pairs(shapes))
