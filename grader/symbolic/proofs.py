@@ -24,7 +24,8 @@ class _GaveUp(BaseException):
 def report(problem: Problem, text: str) -> str:
     if not problem.space.is_scalar:
         return "Every step holds on random examples of several sizes."
-    if not can_prove(problem):
+    # Each label doubles the work of a proof, which is too slow for a learner's every save.
+    if not can_prove(problem) or problem.space.of_kind("sign", "binary"):
         return "Every step holds at every point tried."
     proved, links = prove(problem, text, _QUICK_CALLS)
     if len(proved) == len(links):
