@@ -80,6 +80,8 @@ def keep(book: Gradebook, assignment: str, student: str, upload: Upload, arrival
 def times_of(download: Download, roster: Roster | None) -> tuple[dict[str, datetime], list[str]]:
     """When each handed in, by main id, from a timestamp.txt or Moodle's worksheet; and remarks."""
     times, remarks = {}, []
+    if download.system == "Moodle" and not (roster and roster.is_moodle):
+        remarks.append("Moodle's zip has no times. To read them, give its worksheet as --roster.")
     for hand_in in download.hand_ins:
         try:
             if text := download.timestamp(hand_in):

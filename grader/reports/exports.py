@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -96,7 +97,9 @@ def _with_file_names(
 
 def _file_name(text: str, taken: set[str]) -> str:
     """The text itself where that is safe, and in any case a name that is not yet taken."""
-    name = re.sub(r"[^\w .,@()-]", "_", text)[:50].strip(" .-")
+    encoding = sys.getfilesystemencoding()
+    storable = text.encode(encoding, "replace").decode(encoding)
+    name = re.sub(r"[^\w .,@()-]", "_", storable)[:50].strip(" .-")
     if name != text or name.casefold() in taken:
         name = f"{name}_{hashlib.sha256(text.encode()).hexdigest()[:8]}"
     taken.add(name.casefold())

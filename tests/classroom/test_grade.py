@@ -123,3 +123,11 @@ def test_a_chapter_or_a_class_folder_is_never_a_student(
     grade(".", "--course", small_course, cwd=work)
     students, _ = grade("work", "--course", small_course)
     assert {key: item["score"] for key, item in students.items()} == {"student001": 1}
+
+
+def test_a_name_that_the_locale_cannot_spell_is_exported(tmp_path, mlkata, grade, write_files):
+    write_files(tmp_path, {"work/student001.py": WRONG_GINI, "roster.csv": "id\n熵\nσ\n"})
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    grade("work", "--roster", "roster.csv", env=ascii_only)
+    assert mlkata("export", "--feedback", env=ascii_only).returncode == 0
+    assert len(list((tmp_path / "mlkata-class/reports/work/feedback").iterdir())) == 3

@@ -136,7 +136,7 @@ def test_moodle_people_last_across_assignments_and_the_worksheet_gives_times(
         'Participant 3001,Student One,"Tuesday, 3 March 2026, 9:00 AM"\n',
     }
     write_files(tmp_path, files)
-    grade("hw1", "--course", small_course)
+    assert "worksheet as --roster" in grade("hw1", "--course", small_course)[1]
     edit(tmp_path / "mlkata-class/assignments/hw1.toml", 'due = ""', 'due = "2026-03-02 UTC"')
     student = grade("hw1", "--roster", "sheet.csv")[0]["Student One"]
     assert (student["days_late"], student["attempts"]) == (1, 1)
