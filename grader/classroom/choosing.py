@@ -16,7 +16,7 @@ from grader.classroom.assignments import (
     teaching_course,
 )
 from grader.classroom.attempted import attempted_by_anyone, attempted_in
-from grader.classroom.folder import Classroom
+from grader.classroom.folder import Classroom, open_if_there
 from grader.classroom.gradebook import digest_of
 from grader.course import Course
 from grader.errors import InputError
@@ -107,6 +107,16 @@ def set_assignment(classroom: Classroom, assignment: Assignment) -> None:
         save_assignment(classroom.assignment_file(assignment.name), assignment)
         defaults = points_of([course.exercise(name) for name in assignment.points])
         classroom.book.set(f"course points of {assignment.name}", defaults)
+
+
+def move_to_course(folder: Path, course: Path) -> None:
+    """Have all of a class's assignments follow this course, or none if one does not fit it."""
+    teaching_course(course)
+    with open_if_there(folder) as classroom:
+        if classroom:
+            names = classroom.assignment_names()
+            for item in [choose_assignment(classroom, None, n, None, course, 1) for n in names]:
+                set_assignment(classroom, item)
 
 
 def _attempted(download: Download, course: Course, workers: int) -> set[str]:

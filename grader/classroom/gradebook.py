@@ -47,6 +47,7 @@ _read_arrival = msgspec.json.Decoder(Arrival).decode
 
 class Gradebook:
     def __init__(self, path: Path) -> None:
+        self.path = path
         self.db = sqlite3.connect(path, timeout=60, isolation_level=None)
         try:
             if (found := self._one("PRAGMA user_version")) > FORMAT:

@@ -30,7 +30,9 @@ def take_in(
         book.set(memo, [])
         people = (hand_in.person for hand_in in download.hand_ins)
         students = Directory(book).admit(people, taken=book.labelled(assignment))
-    origin = one_line(str(download.path.resolve()))
+    # From the folder around the class where it can be, so that it holds when both are moved.
+    place, around = download.path.resolve(), book.path.resolve().parent.parent
+    origin = one_line(str(place.relative_to(around) if around in place.parents else place))
     waiting = deque(download.hand_ins)
     new, signatures = 0, []
     while waiting:

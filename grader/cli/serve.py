@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from grader.cli import class_options
+from grader.cli import class_options, options
 
 
 @click.command()
@@ -13,11 +13,20 @@ from grader.cli import class_options
 @class_options.jobs
 @class_options.no_sandbox
 @class_options.class_dir
-def serve(port: int, host: str, jobs: int | None, no_sandbox: bool, class_dir: Path | None) -> None:
+@options.course
+def serve(
+    port: int,
+    host: str,
+    jobs: int | None,
+    no_sandbox: bool,
+    class_dir: Path | None,
+    course_path: Path | None,
+) -> None:
     """Serve a class: students hand in work, and you review it."""
     from grader.extras import require_extra
 
     require_extra("server", "fastapi", "python_multipart", "uvicorn")
+    from grader.classroom.choosing import move_to_course
     from grader.classroom.folder import class_folder
     from grader.judge.pool import core_count
     from grader.sandbox.processes import require_confinement
@@ -29,4 +38,6 @@ def serve(port: int, host: str, jobs: int | None, no_sandbox: bool, class_dir: P
     if not no_sandbox:
         require_confinement()
     folder = class_folder(class_dir)
+    if course_path:
+        move_to_course(folder, course_path)
     app.serve(folder, host, port, jobs or core_count(), no_sandbox, tell)

@@ -1,6 +1,9 @@
 """What happens after the first run: changes, deadlines, rosters and further assignments."""
 
+import shutil
 import sqlite3
+
+from grader.classroom.choosing import move_to_course
 
 RIGHT = "def double(x):\n    return 2 * x\n"
 WRONG = "def double(x):\n    return 3 * x\n"
@@ -220,3 +223,15 @@ def test_a_broken_check_is_reported_once(tmp_path, grade, write_files, small_cou
     work = write_files(tmp_path / "hw1", {"a.py": RIGHT, "b.py": WRONG, "c.py": RIGHT})
     said = grade(work, "--course", small_course)[1]
     assert said.count("Review") == 1 and "Review double for a, b and c: " in said
+
+
+def test_a_class_can_be_moved_with_its_downloads_and_its_course(
+    tmp_path, mlkata, grade, write_files, small_course
+):
+    autumn = write_files(tmp_path / "autumn", {"hw1/a.py": WRONG, "late/a.py": RIGHT})
+    grade("hw1", "--course", small_course, cwd=autumn)
+    grade("late", cwd=autumn)
+    spring = shutil.copytree(autumn, tmp_path / "spring")
+    move_to_course(spring / "mlkata-class", small_course.parent.rename(tmp_path / "moved"))
+    assert scores(grade("hw1", cwd=spring)[0]) == {"a": 1}
+    assert "from late, counts" in mlkata("adjust", "a", cwd=spring).stdout
