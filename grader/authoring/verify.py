@@ -9,7 +9,7 @@ from grader.authoring.build import generated_files, is_installed_copy, leftovers
 from grader.authoring.findings import Advice, place_of
 from grader.authoring.teeth import weaknesses
 from grader.course import Chapter, Course, Exercise
-from grader.course.functions import functions_of
+from grader.course.functions import functions_of, reference_for
 from grader.course.generated import state_of
 from grader.course.handouts import chapter_file
 from grader.course.mistakes import known_mistakes
@@ -103,7 +103,8 @@ def _verdicts(judge: Judge, source: str, exercises: list[Exercise]) -> dict[str,
 def _with_function(judge: Judge, exercise: Exercise, function: str) -> Verdict:
     """The verdict on the reference with the exercise's function replaced."""
     original = functions_of(exercise.chapter)[exercise.id].text
-    source = exercise.chapter.source.replace(original.rstrip(), function.rstrip())
+    needed = reference_for(exercise.chapter, " ".join([function, *judge.plan(exercise).called]))
+    source = needed.replace(original.rstrip(), function.rstrip())
     return _verdicts(judge, source, [exercise])[exercise.id]
 
 

@@ -4,6 +4,7 @@ import ast
 import functools
 import itertools
 import textwrap
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from grader.course.model import Chapter
@@ -40,6 +41,23 @@ def functions_of(chapter: Chapter) -> dict[str, FunctionText]:
         where = chapter.definitions(name)[0]
         raise InputError(f"{where}: this `def` in a string looks like an exercise. Indent it.")
     return functions
+
+
+def reference_for(chapter: Chapter, code: str) -> str:
+    """The chapter's reference, less the exercises that neither `code` nor the rest mentions."""
+    unused = functions_of(chapter).copy()
+    pending = [code, _without(chapter.source, unused.values())]
+    while pending:
+        text = pending.pop()
+        pending += [unused.pop(name).text for name in list(unused) if name in text]
+    return _without(chapter.source, unused.values())
+
+
+def _without(source: str, functions: Iterable[FunctionText]) -> str:
+    for function in functions:
+        # As many lines, so that a traceback still points into the file.
+        source = source.replace(function.text, "\n" * function.text.count("\n"))
+    return source
 
 
 @functools.lru_cache(maxsize=64)

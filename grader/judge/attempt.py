@@ -5,8 +5,8 @@ import contextlib
 import hashlib
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from grader.checks.cases import Batch, Case
 from grader.checks.failures import Failure
@@ -25,8 +25,7 @@ _NOTHING = Outcome()
 _REMEMBERED = 32
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(NamedTuple):
     """One call of the student's function."""
 
     function: str

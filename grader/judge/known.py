@@ -12,6 +12,7 @@ from grader.checks.failures import Failure
 from grader.checks.forms import conform
 from grader.checks.plans import Plan
 from grader.course import Exercise
+from grader.course.functions import reference_for
 from grader.course.mistakes import known_mistakes
 from grader.judge.pairing import Finding
 from grader.judge.runtime import Runtime
@@ -91,7 +92,7 @@ def run_mistakes(launcher: Launcher, exercise: Exercise, plan: Plan) -> list[Kno
     mistakes = {f"_mistake_{i}": item for i, item in enumerate(known_mistakes(exercise))}
     own_name = re.compile(rf"(?<![\w.]){exercise.id}(?=\()")
     variants = [own_name.sub(name, mistake.function) for name, mistake in mistakes.items()]
-    source = "\n".join([exercise.chapter.source, *variants])
+    source = "\n".join([reference_for(exercise.chapter, "\n".join(variants)), *variants])
     batches = [batch for batch in plan.batches if batch.function == exercise.id]
     cases = [case for batch in batches for case in batch.public + batch.hidden]
     arguments = [case.arguments for case in cases]

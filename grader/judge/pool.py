@@ -21,6 +21,8 @@ from grader.sandbox.processes import ONE_THREAD, Launcher
 from grader.submissions.uploads import Upload
 
 if TYPE_CHECKING:
+    from multiprocessing.queues import SimpleQueue
+
     from grader.judge.judge import Judge
 
 Key = TypeVar("Key")
@@ -85,7 +87,12 @@ def _grade_until_a_worker_dies(
     ahead = list(itertools.islice(jobs, 4 * workers))
     if not ahead:
         return []
-    pool = ProcessPoolExecutor(min(workers, len(ahead)), context, start_worker)
+    count, free_cores = min(workers, len(ahead)), None
+    if sys.platform == "linux" and count == core_count():
+        free_cores = context.SimpleQueue()
+        for core in os.sched_getaffinity(0):
+            free_cores.put(core)
+    pool = ProcessPoolExecutor(count, context, _start_on_own_core, (free_cores,))
     try:
         while ahead or running:
             while ahead:
@@ -104,6 +111,13 @@ def _grade_until_a_worker_dies(
         for process in list((pool._processes or {}).values()):
             process.kill()
         pool.shutdown(cancel_futures=True)
+
+
+def _start_on_own_core(free_cores: "SimpleQueue[int] | None") -> None:
+    """A judge and its sandbox take turns. On one core they share a cache and wake no other."""
+    if free_cores is not None:
+        os.sched_setaffinity(0, {free_cores.get()})
+    start_worker()
 
 
 def start_worker() -> None:

@@ -2,7 +2,6 @@
 
 import math
 import numbers
-import re
 from collections.abc import Callable, Iterator, Mapping, MappingView, Sequence, Set
 from decimal import Decimal
 from typing import Annotated, Any
@@ -78,7 +77,11 @@ _Container = _List | _Tuple | _Set | _Dict | _Numbers | _Labels
 _Value = None | bool | int | float | str | _Container | _Complex | _BigInt | _Bytes | _Function
 
 _SCALARS = (float, str, bool, type(None))
-_NUMERIC_DTYPE = re.compile(r"[<>|](b1|[iu][1248]|f[248]|c8|c16)")
+_DTYPES = {
+    dtype.str: dtype
+    for code in "?bhiqlBHIQLefdFD"
+    for dtype in (np.dtype(f"<{code}"), np.dtype(f">{code}"))
+}
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(_Value).decode
 
@@ -164,9 +167,9 @@ def _thaw(
     if depth > MAX_DEPTH:
         raise ValueError("too deep")
     if isinstance(node, _Numbers):
-        if not _NUMERIC_DTYPE.fullmatch(node.dtype):
-            raise ValueError("not a numeric dtype")
-        array = np.frombuffer(node.data, node.dtype).reshape(_bounded(node.shape))
+        array = np.frombuffer(node.data, _DTYPES[node.dtype])
+        if node.shape != [array.size] or array.size > MAX_ELEMENTS:
+            array = array.reshape(_bounded(node.shape))
         array = array.copy() if writable else array
         return array.view(np.matrix) if node.is_matrix and array.ndim == 2 else array
     if isinstance(node, _Complex):
@@ -179,7 +182,12 @@ def _thaw(
         if resolve is None:
             raise NotPlain("a function")
         return resolve(node.handle)
-    items = [_thaw(item, resolve, writable, depth + 1) for item in node.items]
+    items = [
+        _thaw(item, resolve, writable, depth + 1) if isinstance(item, _Node) else item
+        for item in node.items
+    ]
+    if isinstance(node, _Tuple):
+        return tuple(items)
     if isinstance(node, _Labels):
         return _label_array(items, node, writable)
     if isinstance(node, _Dict):
@@ -187,7 +195,7 @@ def _thaw(
         return dict(zip(keys, items, strict=True))
     if isinstance(node, _Set):
         return set(map(_hashable, items))
-    return tuple(items) if isinstance(node, _Tuple) else items
+    return items
 
 
 def _label_array(items: list[Any], node: _Labels, writable: bool) -> np.ndarray:

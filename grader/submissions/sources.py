@@ -2,6 +2,7 @@
 
 import ast
 import bisect
+import functools
 import importlib.util
 import re
 import warnings
@@ -18,6 +19,8 @@ MAX_TEXT = 8_000_000
 MAX_CODE = 500_000
 """Characters outside triple-quoted strings: a syntax tree takes hundreds of bytes for each."""
 
+_MAX_GIVEN = 10_000
+_FIRST_ANSWER = re.compile(r"^(?:#.*\n){0,20}def [^_]", re.MULTILINE)
 _LONG_STRING = re.compile(r'""".*?"""|\'\'\'.*?\'\'\'', re.DOTALL)
 
 
@@ -87,4 +90,16 @@ def decode(path: str, content: bytes) -> tuple[str, list[tuple[int, int]]]:
 
 def parse(path: str, text: str, cells: list[tuple[int, int]]) -> Source:
     with warnings.catch_warnings(action="ignore"):
-        return Source(path, text, cells, [analyse(node, path) for node in statements(text)])
+        first = _FIRST_ANSWER.search(text, 0, _MAX_GIVEN)
+        head = text[: first.start()] if first else ""
+        if (given := _given_code(path, head)) is None:
+            given, head = [], ""
+        rest = "\n" * head.count("\n") + text[len(head) :]
+        return Source(path, text, cells, given + [analyse(node, path) for node in statements(rest)])
+
+
+@functools.lru_cache(maxsize=32)
+def _given_code(path: str, head: str) -> list[Statement] | None:
+    """What stands above the first answer is the same in most of a class's files."""
+    found = [analyse(node, path) for node in statements(head)]
+    return None if any(item.broken for item in found) else found

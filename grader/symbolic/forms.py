@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from grader.symbolic.tree import E, Node
 
@@ -11,7 +12,7 @@ _WHOLES = ("named", "probability")
 _COUNTED_AS = {"total": "sum", "norm2": "norm", "softplus": "log", "log1p": "log"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Form:
     uses: frozenset[Node] | None = None
     """The symbols, abbreviations and probabilities that may appear. None allows any."""
@@ -20,6 +21,7 @@ class Form:
     indices: frozenset[str] = frozenset()
     """Indices and sizes, which are always allowed."""
 
+    @lru_cache(maxsize=4096)  # noqa: B019 (a form lives as long as its exercise)
     def fits(self, node: Node, barred: frozenset[str] = frozenset()) -> bool:
         bound = {part.value for part in node.walk() if part.op in ("sum", "prod", "family")}
         counts: Counter[str] = Counter()

@@ -193,6 +193,7 @@ def _is_entry(factor: Node) -> bool:
     return (factor.args[0] if factor.op == "pow" else factor).op == "index"
 
 
+@lru_cache(maxsize=4096)
 def balance(left: Node, right: Node) -> frozenset[Node]:
     """The outlines of an equation's sides, less what was added to or multiplied into both."""
     a, b = Counter(addends(left)), Counter(addends(right))

@@ -18,6 +18,7 @@ _BUDGET = 5_000
 _WORK_LEFT = {"derivative", "limit", "expectation", "probability"}
 
 
+@lru_cache(maxsize=4096)
 def is_in_form(problem: Problem, term: Node, barred: frozenset[str] = frozenset()) -> bool:
     """In the form once its padding is gone."""
     if problem.form.fits(term, barred):
@@ -27,6 +28,7 @@ def is_in_form(problem: Problem, term: Node, barred: frozenset[str] = frozenset(
     return is_plain or _has_idle_names(problem, term, barred)
 
 
+@lru_cache(maxsize=4096)
 def holds_whole(problem: Problem, term: Node, piece: Node) -> bool:
     """Whether the piece stands in the term as it is, whatever was put around it."""
     try:

@@ -76,8 +76,12 @@ class Problem:
         return balance(self.outline(link.left), self.outline(link.right))
 
     def trial(self, *nodes: Node) -> Trial:
-        care = probes.scrutiny(self.space, *nodes, is_solved=bool(self.premises))
-        return _trial(self, care)
+        return _trial(self, _scrutiny(self, nodes))
+
+
+@lru_cache(maxsize=4096)
+def _scrutiny(problem: Problem, nodes: tuple[Node, ...]) -> probes.Scrutiny:
+    return probes.scrutiny(problem.space, *nodes, is_solved=bool(problem.premises))
 
 
 @lru_cache(maxsize=256)

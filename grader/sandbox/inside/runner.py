@@ -17,7 +17,9 @@ from grader.sandbox.protocol import Answer, Call, Found, Load, Outcome, Reply
 from grader.sandbox.values import Function, NotPlain, pack, unpack
 
 # Taken now, in case a student's code replaces them.
-_read, _write, _seed_python, _seed_numpy = os.read, os.write, random.seed, np.random.seed
+_read, _write = os.read, os.write
+# Code that draws from the global generators gets the same verdict on every run.
+np.random.seed(0)
 
 
 class Runner:
@@ -31,9 +33,7 @@ class Runner:
         self._output = Output()
         sys.stdin = io.StringIO()
         sys.stdout = sys.stderr = self._output
-        # Code that draws from the global generators gets the same verdict on every run.
-        _seed_python(0)
-        _seed_numpy(0)
+        random.seed(0)  # a fork has seeded it anew
 
     def serve(self) -> None:
         self._ask(protocol.Ready())
@@ -95,8 +95,8 @@ class Runner:
         return protocol.Returned(outcomes)
 
     def _run_case(self, target: str | int, table: int, arguments: bytes, room: int) -> Outcome:
-        resolve = functools.partial(self._remote, table)
-        args = unpack(arguments, resolve)
+        args = unpack(arguments, functools.partial(self._remote, table))
+        before = list(map(_snapshot, args))
         self._barring.used = ""
         try:
             value = self._function(target)(*args)
@@ -109,13 +109,9 @@ class Runner:
         except BaseException as error:
             raised = self._modules.describe(error)
             return Outcome(raised=raised, printed=self._output.take(), barred=self._barring.used)
-        changed = None
-        if _snapshot(args) != arguments:
-            pairs = zip(args, unpack(arguments, resolve), strict=True)
-            changed = next(
-                (i for i, (now, then) in enumerate(pairs) if _snapshot(now) != _snapshot(then)),
-                None,
-            )
+        after, changed = list(map(_snapshot, args)), None
+        if after != before:
+            changed = [now == then for now, then in zip(after, before, strict=True)].index(False)
         return Outcome(packed, None, self._output.take(), changed, barred=self._barring.used)
 
     def _function(self, target: str | int) -> Function:
@@ -127,7 +123,11 @@ class Runner:
         return vars(module)[target]
 
 
-def _snapshot(value: Any) -> bytes | None:
+def _snapshot(value: Any) -> object:
+    if type(value) is np.ndarray and not value.dtype.hasobject:
+        return value.shape, value.tobytes()
+    if type(value) in (int, float, str):
+        return None
     try:
         return pack(value, [])
     except NotPlain:
