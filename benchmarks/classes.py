@@ -11,10 +11,11 @@ from grader.course import Exercise, load_course
 from grader.course.handouts import STUB_BODY, chapter_files, exercise_text
 
 HEADLINE = [*RIGHT, *CHAINS]
-SHARE_WRONG = 0.2
 
 
-def make_class(folder: Path, students: int, seed: int = 0) -> dict[str, dict[str, bool]]:
+def make_class(
+    folder: Path, students: int, seed: int = 0, share_wrong: float = 0.2
+) -> dict[str, dict[str, bool]]:
     """Write a folder a student, and return which answers of each are right."""
     exercises = load_course().select(HEADLINE)
     handed_out = chapter_files(exercises, solved=False)
@@ -23,7 +24,7 @@ def make_class(folder: Path, students: int, seed: int = 0) -> dict[str, dict[str
     truth = {}
     for number in range(students):
         student = f"student{number:05}"
-        truth[student] = {exercise.id: rng.random() >= SHARE_WRONG for exercise in exercises}
+        truth[student] = {exercise.id: rng.random() >= share_wrong for exercise in exercises}
         (folder / student).mkdir(parents=True)
         for name, text in handed_out.items():
             if name.endswith(".py"):

@@ -1,0 +1,70 @@
+"""Every command once, and `grade` on several kinds of class, against the import of numpy."""
+
+import json
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import classes
+from measure import MLKATA, machine, medians, timed
+
+STUDENTS = 300
+ONLY = ["--only", ",".join(classes.HEADLINE)]
+SOLUTIONS = Path(__file__).parents[1] / "solutions"
+
+
+def as_notebooks(work: Path) -> None:
+    """Each file as a notebook of one cell, with 100 KB of output."""
+    picture = {"output_type": "display_data", "data": {"image/png": "A" * 100_000}, "metadata": {}}
+    for path in list(work.glob("*/*.py")):
+        cell = {"cell_type": "code", "source": path.read_text("utf-8"), "outputs": [picture]}
+        path.with_suffix(".ipynb").write_text(json.dumps({"cells": [cell]}))
+        path.unlink()
+
+
+def make_classes(folder: Path) -> None:
+    for name in ("usual", "notebooks", "looping"):
+        classes.make_class(folder / name, STUDENTS)
+    classes.make_class(folder / "wrong", STUDENTS, share_wrong=0.8)
+    as_notebooks(folder / "notebooks")
+    shutil.make_archive(str(folder / "zipped"), "zip", folder / "usual")
+    for path in sorted(folder.glob("looping/*/trees.py"))[::20]:
+        path.write_text(path.read_text("utf-8") + "def gini(y):\n    while True: pass\n", "utf-8")
+    svm = next(SOLUTIONS.glob("*/svm.py")).read_text("utf-8")
+    for number in range(STUDENTS // 10):
+        (folder / "svm").mkdir(exist_ok=True)
+        (folder / f"svm/student{number}.py").write_text("#\n" * number + svm, "utf-8")
+
+
+def main() -> None:
+    print(machine())
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        make_classes(folder)
+        (floor,) = medians([[sys.executable, "-c", "import numpy"]], folder, 9)
+        for title, command in [
+            ("--help", ["--help"]),
+            ("list", ["list"]),
+            ("start", ["start", "files"]),
+            ("start --notebooks", ["start", "books", "--notebooks"]),
+            ("check, all stubs", ["check", "files"]),
+            ("new", ["new", "own"]),
+            ("build, a new course", ["build", "--course", "own"]),
+            ("verify, a new course", ["verify", "--course", "own"]),
+            ("release", ["release", "hw", *ONLY]),
+            (f"grade {STUDENTS}", ["grade", "usual"]),
+            ("grade, unchanged", ["grade", "usual"]),
+            ("export", ["export"]),
+            ("grade, a zip", ["grade", "zipped.zip", *ONLY, "--class-dir", "c1"]),
+            ("grade, notebooks", ["grade", "notebooks", *ONLY, "--class-dir", "c2"]),
+            ("grade, 80% wrong", ["grade", "wrong", *ONLY, "--class-dir", "c3"]),
+            ("grade, 1 in 20 loops", ["grade", "looping", *ONLY, "--class-dir", "c4"]),
+            (f"grade {STUDENTS // 10}, all of svm", ["grade", "svm", "--class-dir", "c5"]),
+        ]:
+            seconds = timed([*MLKATA, *command], folder, ok=(0, 1))[0]
+            print(f"{title:24} {seconds:6.2f} s  {seconds / floor:6.1f}x `import numpy`")
+
+
+if __name__ == "__main__":
+    main()
