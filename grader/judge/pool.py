@@ -1,6 +1,7 @@
 """Grades many uploads on all cores, a judge to each worker."""
 
 import gc
+import importlib
 import itertools
 import multiprocessing
 import os
@@ -87,12 +88,12 @@ def _grade_until_a_worker_dies(
     ahead = list(itertools.islice(jobs, 4 * workers))
     if not ahead:
         return []
-    count, free_cores = min(workers, len(ahead)), None
-    if sys.platform == "linux" and count == core_count():
-        free_cores = context.SimpleQueue()
-        for core in os.sched_getaffinity(0):
-            free_cores.put(core)
-    pool = ProcessPoolExecutor(count, context, _start_on_own_core, (free_cores,))
+    count = min(workers, len(ahead))
+    launchers = _prepare_to_fork(setting, count) if sys.platform == "linux" else []
+    seats: SimpleQueue[int] = context.SimpleQueue()
+    for seat in range(count):
+        seats.put(seat)
+    pool = ProcessPoolExecutor(count, context, _take_seat, (setting, launchers, seats))
     try:
         while ahead or running:
             while ahead:
@@ -111,13 +112,33 @@ def _grade_until_a_worker_dies(
         for process in list((pool._processes or {}).values()):
             process.kill()
         pool.shutdown(cancel_futures=True)
+        for launcher in launchers:
+            launcher.close()
 
 
-def _start_on_own_core(free_cores: "SimpleQueue[int] | None") -> None:
-    """A judge and its sandbox take turns. On one core they share a cache and wake no other."""
-    if free_cores is not None:
-        os.sched_setaffinity(0, {free_cores.get()})
+def _prepare_to_fork(setting: Setting, count: int) -> list[Launcher]:
+    """Import the judge once for all workers, while their sandboxes' parents start."""
+    packages = load_course(setting.course).packages
+    launchers = [Launcher(packages, trusted=setting.unconfined) for _ in range(count)]
+    os.environ.update(ONE_THREAD)
+    for module in ("grader.judge.judge", "grader.checks.hidden", "grader.symbolic.marks"):
+        importlib.import_module(module)
+    return launchers
+
+
+def _take_seat(setting: Setting, launchers: list[Launcher], seats: "SimpleQueue[int]") -> None:
     start_worker()
+    if sys.platform == "linux":
+        from grader.judge.judge import Judge
+
+        gc.freeze()
+        launcher = launchers[seat := seats.get()]
+        _judges[setting] = Judge(
+            load_course(setting.course), launcher, setting.seed, own_work=False
+        )
+        if len(cores := sorted(os.sched_getaffinity(0))) == len(launchers):
+            # A judge and its sandbox take turns. On one core they share a cache and wake no other.
+            launcher.share_core(cores[seat])
 
 
 def start_worker() -> None:

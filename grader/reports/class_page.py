@@ -1,5 +1,6 @@
 """The instructor's page: how the class did, and what to teach again."""
 
+import functools
 import statistics
 from collections import Counter
 from typing import Any
@@ -21,9 +22,11 @@ def class_page_values(book: Gradebook, summary: Overview) -> dict[str, Any]:
     explained = "Wrong answers that a known mistake or a general diagnosis explains."
     unexplained = "Grouped by behaviour. A large group is a mistake worth adding to the course."
 
+    load_once = functools.cache(teaching_course)
+
     def example(exercise: str, group: Group) -> Example:
         try:
-            course = teaching_course(summary.assignment.course)
+            course = load_once(summary.assignment.course)
             found = course.exercise(exercise)
         except InputError:  # a course that has been moved must not keep `adjust` from its page
             return Example()

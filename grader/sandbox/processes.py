@@ -102,6 +102,13 @@ class Launcher:
         self.close()
         return self.launch()
 
+    def share_core(self, core: int) -> None:
+        """Keep this process and its sandboxes on one core."""
+        if sys.platform == "linux" and self._parent is not None:
+            with contextlib.suppress(OSError):
+                os.sched_setaffinity(self._parent.pid, {core})
+                os.sched_setaffinity(0, {core})
+
     def close(self) -> None:
         if self._parent is not None:
             self._parent.close()
@@ -141,10 +148,14 @@ class _Parent:
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
             )
+        self.pid = self._process.pid
         self._trouble: str | None = None
+        self._hang_up = select.poll()
+        self._hang_up.register(self._control, select.POLLIN)
 
     def has_died(self) -> bool:
-        return self._trouble == "" and self._process.poll() is not None
+        """It never speaks unasked. Its exit is no guide: a forked worker cannot wait for it."""
+        return self._trouble == "" and bool(self._hang_up.poll(0))
 
     def wait_until_ready(self) -> str:
         """Returns what went wrong, if anything did."""
