@@ -43,8 +43,7 @@ def peak_megabytes(command: Sequence[object], cwd: Path) -> tuple[float, float]:
     while process.poll() is None:
         with contextlib.suppress(psutil.Error):
             main = max(main, process.memory_info().rss)
-            for child in process.children():
-                family = [child, *child.children(recursive=True)]
-                worker = max(worker, sum(member.memory_info().rss for member in family))
+            sizes = [child.memory_info().rss for child in process.children(recursive=True)]
+            worker = max(worker, sum(sizes) // CORES)
         time.sleep(0.1)
     return main / 2**20, worker / 2**20
