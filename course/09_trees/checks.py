@@ -201,6 +201,8 @@ def predict_cases(rng):
     yield node(0, {0: leaf(c=4), 1: cut}), np.array([[NAN, 0.0], [NAN, 2.0], [NAN, NAN]])
     yield node(0, {0: leaf(c=9), 1: node(1, {0: leaf(a=1), 1: leaf(b=2)})}), np.array([[1, 7]])
     yield cut, np.array([[0, NAN], [NAN, 0]])
+    # A NaN that is not noticed goes to ">", whose class is not the node's.
+    yield node(0, {"<=": leaf(a=3), ">": leaf(b=1)}, threshold=0.5), np.array([[NAN]])
     # Counts that are arbitrary fractions keep the blended shares from tying.
     for tree, X, _ in trees_and_rows(rng, 8, lambda: float(rng.uniform(0.5, 6))):
         if X.dtype == float:

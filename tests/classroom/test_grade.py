@@ -84,20 +84,27 @@ def test_the_main_process_stays_light_and_shows_progress_on_a_terminal(tmp_path,
     write_files(tmp_path, {"work/student001.py": WRONG_GINI})
     script = (
         "import atexit, sys; from grader.cli import main\n"
-        "atexit.register(lambda: print({'numpy', 'pytest', 'sympy'} & set(sys.modules))); main()"
+        "heavy = {'numpy', 'pytest', 'sympy'}\n"
+        "atexit.register(lambda: print(sorted(heavy & set(sys.modules)))); main()"
     )
     screen, terminal = pty.openpty()
-    done = subprocess.run(
-        [sys.executable, "-c", script, "grade", "work"],
-        cwd=tmp_path,
-        env={**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])},
-        stdout=subprocess.PIPE,
-        stderr=terminal,
-    )
+
+    def heavy_imports():
+        return subprocess.run(
+            [sys.executable, "-c", script, "grade", "work"],
+            cwd=tmp_path,
+            env={**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])},
+            stdout=subprocess.PIPE,
+            stderr=terminal,
+        ).stdout.splitlines()[-1]
+
+    # The judge is imported once, for the workers to inherit, and only if there is work for it.
+    assert heavy_imports() == b"['numpy', 'pytest']"
+    assert heavy_imports() == b"[]"
     os.close(terminal)
     shown = os.read(screen, 4096)
     os.close(screen)
-    assert done.stdout.endswith(b"set()\n") and b"1/1" in shown
+    assert b"1/1" in shown
 
 
 def test_unconfined_grading_needs_the_flag(tmp_path, mlkata, grade, solution, write_files):
