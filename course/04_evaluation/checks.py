@@ -284,6 +284,7 @@ def friedman_cases(rng):
     yield np.array([[0.2, 0.2, 0.2], [0.1, 0.3, 0.2]]), 19.0, 2.344
     yield np.array([[0.3, 0.1, 0.3, 0.3], [0.1, 0.1, 0.2, 0.4]]), 9.277, 2.569
     yield table, 27.0, 2.344
+    yield table, 10.92, 2.344  # between chi2 and F
     yield np.array([[0.1, 0.2]] * 3 + [[0.2, 0.1]]), 1.0, 1.960  # exactly on the boundary
     for case in range(15):
         N, k = 3 + case // 3, 2 + case % 4
