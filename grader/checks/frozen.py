@@ -43,6 +43,7 @@ class _Batch(msgspec.Struct):
 class _Plan(msgspec.Struct):
     parameters: tuple[str, ...]
     batches: list[_Batch]
+    graded_cases: int = 0
 
 
 def file_name(exercise: Exercise) -> str:
@@ -87,7 +88,14 @@ def freeze(exercise: Exercise, plan: Plan) -> dict[str, bytes]:
         for batch in plan.batches
         if batch.public
     ]
-    return files | {file_name(exercise): msgspec.msgpack.encode(_Plan(plan.parameters, batches))}
+    frozen = _Plan(plan.parameters, batches, _graded_cases(plan))
+    return files | {file_name(exercise): msgspec.msgpack.encode(frozen)}
+
+
+def _graded_cases(plan: Plan) -> int:
+    shown = [len(case.arguments.data) for batch in plan.batches for case in batch.public]
+    hidden = [*plan.probes, *(case for batch in plan.batches for case in batch.hidden)]
+    return len(shown) + sum(len(case.arguments.data) >= min(shown, default=0) for case in hidden)
 
 
 class FrozenChecks:
@@ -125,4 +133,5 @@ class FrozenChecks:
             )
             for batch in frozen.batches
         )
-        return Plan(batches, frozen.parameters, called=frozenset(item.function for item in batches))
+        called = frozenset(item.function for item in batches)
+        return Plan(batches, frozen.parameters, called=called, graded_cases=frozen.graded_cases)

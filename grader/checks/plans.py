@@ -35,3 +35,5 @@ class Plan:
     sources: tuple[Source, ...] = ()
     probes: tuple[Case, ...] = ()
     """What the dialogues asked of the reference. They name mistakes, and score nothing."""
+    graded_cases: int = 0
+    """In a release: how many cases grading runs that are no smaller than a public one."""

@@ -10,6 +10,7 @@ from pathlib import Path
 from grader.course import Course, Exercise
 
 _JUDGING = ("checks", "course", "judge", "sandbox", "submissions", "symbolic")
+_JUDGING_LIBRARIES = ("mpmath", "sympy")
 
 
 def fingerprints(course: Course, exercises: Sequence[Exercise], seed: bytes) -> dict[str, str]:
@@ -46,9 +47,22 @@ def engine_version() -> str:
 
 def package_versions(packages: Iterable[str]) -> list[str]:
     """From the names of folders: importing the packages, or their metadata, is slow."""
-    specs = filter(None, map(importlib.util.find_spec, (*packages, "sympy")))
-    homes = [Path(spec.origin).parent for spec in specs if spec.origin]
-    return [item.name for home in homes for item in home.parent.glob(f"{home.name}-*-info")]
+    versions = []
+    for name in (*packages, *_JUDGING_LIBRARIES):
+        if (spec := importlib.util.find_spec(name)) is None or spec.origin is None:
+            continue
+        home = Path(spec.origin).parent if spec.submodule_search_locations else Path(spec.origin)
+        found = [item.name for item in home.parent.glob(f"{home.stem}-*-info")]
+        versions += sorted(found or _distributions_of(name))
+    return versions
+
+
+def _distributions_of(package: str) -> list[str]:
+    """For one that is installed under another name, as sklearn is, or in another place."""
+    from importlib import metadata
+
+    names = metadata.packages_distributions().get(package, [])
+    return [f"{name}-{metadata.version(name)}" for name in names]
 
 
 def _digest(roots: Iterable[Path]) -> bytes:

@@ -41,9 +41,18 @@ CREATE TABLE announced (
     assignment TEXT NOT NULL, student TEXT NOT NULL, grade TEXT NOT NULL,
     PRIMARY KEY (assignment, student))
 """
+_ATTACHMENTS = "CREATE TABLE IF NOT EXISTS attachments (digest TEXT PRIMARY KEY, content BLOB)"
 _ATTEMPT = "attempts.id, upload, arrival, received, judged"
 _read_judged = msgspec.json.Decoder(dict[str, Judged]).decode
 _read_arrival = msgspec.json.Decoder(Arrival).decode
+
+
+class _StoredUpload(msgspec.Struct):
+    files: dict[str, bytes]
+    others: tuple[str, ...] = ()
+    problems: tuple[str, ...] = ()
+    attachments: dict[str, str] = {}
+    """By digest, since a whole class hands in the same lessons and data."""
 
 
 class Gradebook:
@@ -129,7 +138,25 @@ class Gradebook:
 
     def upload(self, digest: str) -> Upload:
         content = self._one("SELECT content FROM uploads WHERE digest = ?", digest)
-        return msgspec.msgpack.decode(content, type=Upload)
+        stored = msgspec.msgpack.decode(content, type=_StoredUpload)
+        query = "SELECT content FROM attachments WHERE digest = ?"
+        attachments = {name: self._one(query, key) for name, key in stored.attachments.items()}
+        return Upload(stored.files, stored.others, stored.problems, attachments)
+
+    def _save_upload(self, upload: Upload) -> str:
+        digest, keys = digest_of(upload), _attachment_digests(upload)
+        if keys:
+            self.db.execute(_ATTACHMENTS)
+            rows = ((keys[name], content) for name, content in upload.attachments.items())
+            self.db.executemany("INSERT OR IGNORE INTO attachments VALUES (?, ?)", rows)
+        stored = _StoredUpload(upload.files, upload.others, upload.problems, keys)
+        row = (digest, msgspec.msgpack.encode(stored))
+        self.db.execute("INSERT OR IGNORE INTO uploads VALUES (?, ?)", row)
+        return digest
+
+    def set_upload(self, attempt: int, upload: Upload) -> None:
+        query = "UPDATE attempts SET upload = ?, judged = '{}' WHERE id = ?"
+        self.db.execute(query, (self._save_upload(upload), attempt))
 
     def uploads_of(self, assignment: str) -> list[str]:
         query = "SELECT upload FROM attempts WHERE assignment = ? ORDER BY id"
@@ -155,10 +182,9 @@ class Gradebook:
         return [student for (student,) in self.db.execute(query, (assignment, "$.label"))]
 
     def add_attempt(self, assignment: str, student: str, upload: Upload, arrival: Arrival) -> int:
-        digest, now = digest_of(upload), datetime.now(UTC).isoformat()
+        now = datetime.now(UTC).isoformat()
         with self.transaction():
-            content = msgspec.msgpack.encode(upload)
-            self.db.execute("INSERT OR IGNORE INTO uploads VALUES (?, ?)", (digest, content))
+            digest = self._save_upload(upload)
             self.db.execute(
                 "INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, '{}')",
                 (assignment, student, digest, _json(arrival), now),
@@ -232,8 +258,13 @@ class Gradebook:
 
 
 def digest_of(upload: Upload) -> str:
-    parts = (sorted(upload.files.items()), sorted(upload.others), upload.problems)
+    parts = [sorted(upload.files.items()), sorted(upload.others), upload.problems]
+    parts += sorted(_attachment_digests(upload).items())
     return hashlib.sha256(msgspec.msgpack.encode(parts)).hexdigest()[:32]
+
+
+def _attachment_digests(upload: Upload) -> dict[str, str]:
+    return {name: hashlib.sha256(data).hexdigest() for name, data in upload.attachments.items()}
 
 
 def _json(value: Any) -> str:

@@ -65,7 +65,7 @@ def _batches(works: Iterable[_Work]) -> Iterator[list[_Work]]:
     batch, size = [], 0
     for work in works:
         batch.append(work)
-        size += sum(map(len, work[1].files.values()))
+        size += work[1].size
         if size >= _BATCH_BYTES or len(batch) == _BATCH_COUNT:
             yield batch
             batch, size = [], 0
@@ -90,6 +90,8 @@ def keep(book: Gradebook, assignment: str, student: str, upload: Upload, arrival
             )
             if news != known:
                 book.set_arrival(attempt.id, news)
+            if without_outputs(book.upload(attempt.upload)) != upload:
+                book.set_upload(attempt.id, upload)
             return False
         book.add_attempt(assignment, student, upload, arrival)
         return True
@@ -106,10 +108,17 @@ def same_attempt(
             continue
         if arrival.handed_in and known.handed_in not in (None, arrival.handed_in):
             continue
-        # What the server took in has its outputs still.
-        if attempt.upload == digest or without_outputs(book.upload(attempt.upload)) == upload:
+        if attempt.upload == digest or _is_same(book.upload(attempt.upload), upload):
             return attempt
     return None
+
+
+def _is_same(stored: Upload, new: Upload) -> bool:
+    """What the server took in has its outputs still, and a first release kept no attachments."""
+    stored = without_outputs(stored)
+    if stored.attachments or stored.files != new.files:
+        return stored == new
+    return set(stored.others) <= {*new.attachments, *new.others}
 
 
 def times_of(download: Download, roster: Roster | None) -> tuple[dict[str, datetime], list[str]]:

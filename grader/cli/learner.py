@@ -138,18 +138,10 @@ def solution(name: str, yes: bool, course_path: Path | None) -> int:
         raise InputError(f"An assignment holds no solutions. Try `mlkata hint {name}`.")
     has_passed = standings(workspace.find_workspace(Path.cwd()), [exercise]).get(name) == "passed"
     question = f"You have not passed {name} yet. Show its solution?"
-    if not (yes or has_passed or _is_confirmed(question)):
+    if not (yes or has_passed or options.is_confirmed(question)):
         return 1
     click.echo(exercise_text(exercise, solved=True), nl=False)
     return 0
-
-
-def _is_confirmed(question: str) -> bool:
-    try:
-        return click.confirm(question, err=True)
-    except click.Abort:  # in a script or a notebook's cell, nobody is there to answer
-        click.echo("\nNo answer came. Give --yes to see it.", err=True)
-        return False
 
 
 @click.command()

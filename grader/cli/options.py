@@ -26,3 +26,12 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, and 
 
 def print_json(value: Any) -> None:
     click.echo(json.dumps(value, indent=2))
+
+
+def is_confirmed(question: str) -> bool:
+    """For a command that has `--yes`."""
+    try:
+        return click.confirm(question, err=True)
+    except click.Abort:  # in a script or a notebook's cell, nobody is there to answer
+        click.echo("\nNo answer came. Give --yes to go on.", err=True)
+        return False

@@ -8,7 +8,7 @@ import click
 from grader.cli import options
 from grader.files import write_whole
 from grader.learner.findings import print_faults, print_findings, print_projects
-from grader.learner.workspace import course_at, find_workspace
+from grader.learner.workspace import course_at, find_workspace, read_work
 from grader.projects.catalogue import find_project, some_projects
 from grader.text import one_line
 
@@ -30,9 +30,9 @@ def project(name: str | None, path: Path | None, course_path: Path | None) -> in
         return 0
     chosen = find_project(course, name)
     from grader.judge.own_work import own_judge
-    from grader.submissions import Submission, read_path
+    from grader.submissions import Submission
 
-    work = Submission(read_path(path), course.ids)
+    work = Submission(read_work(path), course.ids)
     with own_judge(course) as judge:
         from grader.projects.running import Refused, run_project
 

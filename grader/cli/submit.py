@@ -21,53 +21,67 @@ if TYPE_CHECKING:
 @click.argument("path", type=Path, default=".")
 @click.option("--to", "url", metavar="URL", help="Hand in to a class server: your sign-in link.")
 @click.option("--out", type=Path, metavar="FILE", help="By default, beside your folder.")
+@click.option("--yes", is_flag=True, help="Do not ask, though an earlier attempt answers more.")
 @options.course
-def submit(path: Path, url: str | None, out: Path | None, course_path: Path | None) -> None:
+def submit(
+    path: Path, url: str | None, out: Path | None, yes: bool, course_path: Path | None
+) -> None:
     """Check your work, and write the one zip to hand in, or send it to a class server."""
-    from grader.classroom.bundles import submission_file, zipped
+    from grader.classroom.bundles import submission_file, submission_zip, without_settings
     from grader.files import write_whole
     from grader.judge.own_work import own_judge
     from grader.learner import workspace
-    from grader.lms.downloads import ONE_STUDENT
     from grader.submissions import Upload, read_path
 
     if url is not None and out:
         raise click.UsageError("Give --to or --out, not both.")
     # From a chapter's folder, a student still means to hand in the whole assignment.
     root = (workspace.find_workspace(path) or path) if path == Path() else path
-    upload = read_path(root)
+    upload = without_settings(read_path(root))
     if not upload.files:
         cause = upload.problems[0] if upload.problems else f"{root} holds no .py file or notebook."
         raise InputError(f"{cause} Nothing was {'written' if url is None else 'handed in'}.")
     if url is not None:
-        _send(root, upload, url)
-        _name_what_is_left_out(upload)
-        return
-    course, counted_here = workspace.course_at(path, course_path)
-    target = submission_file(root, out)
-    with contextlib.redirect_stdout(sys.stderr), own_judge(course) as judge:
-        result = judge.grade(Upload(upload.files), course.select(counted_here))
-    _show(result)
-    write_whole(target, zipped(upload.files.items(), ONE_STUDENT))
-    click.echo(f"Wrote {counted(len(upload.files), 'file')} to {target}. Hand in that zip.")
-    _name_what_is_left_out(upload)
+        upload = _send(root, upload, url, yes)
+    else:
+        course, counted_here = workspace.course_at(path, course_path)
+        target = submission_file(root, out)
+        with contextlib.redirect_stdout(sys.stderr), own_judge(course) as judge:
+            result = judge.grade(Upload(upload.files), course.select(counted_here))
+        _show(result)
+        write_whole(target, submission_zip(upload))
+        count = counted(len(upload.files) + len(upload.attachments), "file")
+        click.echo(f"Wrote {count} to {target}. Hand in that zip.")
+    _name_what_is_no_code(upload)
 
 
-def _name_what_is_left_out(upload: "Upload") -> None:
+def _name_what_is_no_code(upload: "Upload") -> None:
     """Last, where the verdicts cannot push it off the screen."""
+    if upload.attachments:
+        click.echo(f"Besides your code, it holds {some(list(upload.attachments), 20)}.")
+    if upload.others:
+        click.secho(f"Left out, for want of room: {some(upload.others)}.", fg="yellow")
     for problem in upload.problems:
         click.secho(f"Left out: {problem}", fg="yellow")
     if upload.problems:
-        click.secho("Answers in there earn nothing. Mend it, and submit again.", fg="yellow")
+        click.secho("Answers in there cannot be graded. Mend it, and submit again.", fg="yellow")
 
 
-def _send(root: Path, upload: "Upload", url: str) -> None:
-    """The work goes first and is checked there, since the deadline may be seconds away."""
-    from grader.classroom.bundles import assignment_at, zipped
-    from grader.server.client import Client
+def _send(root: Path, upload: "Upload", url: str, yes: bool) -> "Upload":
+    """Returns what was sent. It is checked there, since the deadline may be seconds away."""
+    from grader.classroom.bundles import assignment_at, submission_zip, within
+    from grader.server.client import Client, Lacking
+    from grader.server.limits import HAND_IN_BYTES
 
-    client = Client(url, _ask_for_link)
-    receipt = client.hand_in(assignment_at(root), zipped(upload.files.items()))
+    client, upload = Client(url, _ask_for_link), within(upload, HAND_IN_BYTES)
+    assignment, archive = assignment_at(root), submission_zip(upload)
+    try:
+        receipt = client.hand_in(assignment, archive, anyway=yes)
+    except Lacking as refusal:
+        click.secho(one_line(str(refusal)), fg="yellow", err=True)
+        if not options.is_confirmed("Hand it in all the same?"):
+            sys.exit(1)
+        receipt = client.hand_in(assignment, archive, anyway=True)
     late = f", {counted(receipt.days_late, 'day')} late" if receipt.days_late else ""
     told = (
         f"Handed in {receipt.assignment} as {receipt.student}: attempt {receipt.attempt}, "
@@ -79,6 +93,7 @@ def _send(root: Path, upload: "Upload", url: str) -> None:
         _show(result)
     else:
         click.echo(f"Its public results are not ready. They will be at {client.page_of(receipt)}")
+    return upload
 
 
 def _ask_for_link() -> str:

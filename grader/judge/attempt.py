@@ -3,6 +3,7 @@
 import builtins
 import contextlib
 import hashlib
+import math
 import time
 import traceback
 from collections.abc import Callable
@@ -16,10 +17,11 @@ from grader.checks.plans import Caller, Plan
 from grader.course import Exercise
 from grader.errors import GraderFault, explain
 from grader.judge.runtime import Runtime
-from grader.sandbox.budget import Budget, Stopped
-from grader.sandbox.protocol import Outcome
+from grader.sandbox.budget import Budget, Stopped, TooSlow
+from grader.sandbox.protocol import RESULT_BYTES, Outcome
 from grader.sandbox.session import Arguments
 from grader.sandbox.values import NotPlain, unpack
+from grader.submissions.submission import Answer
 from grader.text import one_line, shorten
 
 _NOTHING = Outcome()
@@ -56,6 +58,24 @@ class Attempt:
         self.wrong: list[Trial] = []
         self._one_by_one = one_by_one
         self._budget = Budget(exercise.seconds)
+        self._quickest = math.inf
+
+    @property
+    def answer(self) -> Answer:
+        return self.runtime.program.answers[self.exercise.id]
+
+    @property
+    def seconds_foreseen(self) -> float:
+        """In a release: the least that grading's cases are likely to take."""
+        return self._quickest * self.plan.graded_cases if self.plan.graded_cases else 0.0
+
+    @property
+    def is_timeout_unforeseen(self) -> bool:
+        """Whether time alone failed it, where a release's `check` on a quick machine might not."""
+        if not self.has_timed_out or len(self.wrong) > 1:
+            return False
+        has_passed_public = not self.wrong[0].is_public and any(x.is_public for x in self.trials)
+        return has_passed_public or isinstance(self.wrong[0].failure, TooSlow)
 
     @property
     def was_stopped(self) -> bool:
@@ -97,17 +117,21 @@ class Attempt:
         return probe
 
     def _run(self, batch: Batch, cases: tuple[Case, ...], is_public: bool) -> None:
-        name = batch.function
-        for chunk in [(case,) for case in cases] if self._one_by_one else [cases]:
-            if self.was_stopped or not chunk:
-                return
+        name, done, size = batch.function, 0, 1 if self._one_by_one else len(cases)
+        room = _room_for(cases)
+        while done < len(cases) and not self.was_stopped:
+            chunk = cases[done : done + size]
             try:
-                outcomes = self._call(name, [case.arguments for case in chunk])
-                for case, outcome in zip(chunk, outcomes, strict=True):
+                outcomes = self._call(name, [case.arguments for case in chunk], room)
+                for case, outcome in zip(chunk, outcomes, strict=False):
                     fault = self._hold(batch, case, outcome)
                     self._note(Trial(name, case.arguments, is_public, outcome, fault, batch, case))
+                    room -= len(outcome.value)
+                # Slow work gets as many cases at a time as it has just managed.
+                done, size = done + len(outcomes), len(outcomes)
             except Stopped as error:
-                arguments = chunk[0].arguments if len(chunk) == 1 else None
+                is_known = len(chunk) == 1 and not isinstance(error, TooSlow)
+                arguments = chunk[0].arguments if is_known else None
                 self._note(Trial(name, arguments, is_public, failure=error))
 
     def _note(self, trial: Trial) -> None:
@@ -115,8 +139,17 @@ class Attempt:
         if trial.is_wrong:
             self.wrong.append(trial)
 
-    def _call(self, function: str, cases: list[Arguments]) -> list[Outcome]:
-        return self.runtime.call(function, cases, self._budget, self.exercise.barred)
+    def _call(self, function: str, cases: list[Arguments], room: int) -> list[Outcome]:
+        """The outcomes of the first case or more."""
+        if self._budget.is_spent:
+            limit = f"{self.exercise.seconds:g} s"
+            raise TooSlow(
+                f"It is too slow: its calls end, but all the cases must take under {limit}."
+            )
+        self._budget.start_call()
+        returned = self.runtime.call_some(function, cases, self._budget, self.exercise.barred, room)
+        self._quickest = min(self._quickest, returned.quickest)
+        return returned.outcomes
 
     def _raised(self, outcome: Outcome) -> bool:
         return outcome.raised is not None and outcome.barred not in self.exercise.barred
@@ -168,7 +201,7 @@ class Attempt:
         def call(function: str, args: tuple[Any, ...]) -> Any:
             arguments = Arguments.of(args)
             calls.append(Trial(function, arguments, False))
-            (outcome,) = self._call(function, [arguments])
+            (outcome,) = self._call(function, [arguments], _room_for(self.plan.probes))
             calls[-1] = Trial(function, arguments, False, outcome)
             if outcome.raised and self._raised(outcome):
                 raise _as_exception(outcome.raised.kind)
@@ -203,6 +236,11 @@ class Attempt:
                     calls.append(trial)
                     return failure
         raise GraderFault(f"A test of {self.exercise.id} raised {explain(error)}") from error
+
+
+def _room_for(cases: tuple[Case, ...]) -> int:
+    """A list takes up to nine times the bytes of the reference's array."""
+    return RESULT_BYTES + 10 * sum(len(case.packed_want) for case in cases)
 
 
 def _as_exception(kind: str) -> Exception:

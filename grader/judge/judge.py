@@ -10,15 +10,17 @@ from grader.course import Course, Exercise
 from grader.course.functions import reference_for
 from grader.errors import GraderFault, InputError, NoPublicCase, explain
 from grader.judge.attempt import Attempt
+from grader.judge.causes import dropped
 from grader.judge.diagnosis.diagnoser import Diagnoser
 from grader.judge.feedback import failed_verdict
 from grader.judge.lending import Lender
 from grader.judge.runtime import Runtime
 from grader.results import Mark, Result, Verdict
+from grader.sandbox.display import DISPLAY
 from grader.sandbox.processes import Launcher, NoSandbox
 from grader.sandbox.values import Function
 from grader.submissions import Submission, Upload
-from grader.submissions.program import Program
+from grader.submissions.program import Program, has_other_reading
 from grader.submissions.submission import Answer
 from grader.text import listed
 
@@ -115,8 +117,28 @@ class Judge:
     def _run(
         self,
         submission: Submission,
-        exercises: Iterable[Exercise],
+        exercises: Sequence[Exercise],
         replacements: dict[str, Function] | None = None,
+    ) -> dict[str, Verdict]:
+        """An answer passes if it does in either way that its author may have run it."""
+        verdicts = self._run_as(submission, exercises, replacements, other_reading=False)
+        if again := [
+            item
+            for item in exercises
+            if verdicts[item.id].status != "passed"
+            and isinstance(answer := submission.answer(item.id), Answer)
+            and has_other_reading(answer.reach)
+        ]:
+            other = self._run_as(submission, again, replacements, other_reading=True)
+            verdicts |= {name: item for name, item in other.items() if item.status == "passed"}
+        return verdicts
+
+    def _run_as(
+        self,
+        submission: Submission,
+        exercises: Sequence[Exercise],
+        replacements: dict[str, Function] | None,
+        other_reading: bool,
     ) -> dict[str, Verdict]:
         """Run the exercises' checks in one sandbox."""
         verdicts: dict[str, Verdict] = {}
@@ -132,7 +154,8 @@ class Judge:
                 verdicts[exercise.id] = self._review(error)
         names = [name for exercise, plan in plans for name in (exercise.id, *sorted(plan.called))]
         watched = [name for exercise, _ in plans for name in exercise.barred]
-        runtime = Runtime(self._launcher, Program(submission, names), watched, replacements)
+        program = Program(submission, names, other_reading=other_reading)
+        runtime = Runtime(self._launcher, program, watched, replacements)
         attempts = [Attempt(exercise, plan, runtime, self._own_work) for exercise, plan in plans]
         with contextlib.closing(runtime):
             # Every public case runs before the process has seen any hidden one, so that nothing
@@ -158,20 +181,28 @@ class Judge:
 
     def _conclude(self, attempt: Attempt) -> Verdict:
         if not (wrong := attempt.wrong):
-            return PASSED
-        if unreadable := attempt.runtime.program.unreadable_imports:
-            return Verdict("review", unreadable[0])
+            return _foreseen_timeout(attempt) or PASSED
+        runtime, available = attempt.runtime, DISPLAY.union(self.course.packages)
+        unread = runtime.program.submission.unread_part(attempt.answer, available)
+        if cause := unread or dropped(runtime, attempt.answer):
+            return Verdict("review", cause)
         if (batch := wrong[0].batch) and batch.rule and (case := wrong[0].case):
             try:
                 batch.hold(case.want, case)
             except AssertionError as error:
                 raise GraderFault(f"The rule refuses the reference's result: {error}") from error
-        if any(trial.outcome.raised for trial in wrong) or attempt.was_stopped:
+        if (
+            any(item.outcome.raised or item.outcome.not_plain for item in wrong)
+            or attempt.was_stopped
+        ):
             self._require_working_sandbox(self.course.exercise(attempt.exercise.id))
+        if attempt.is_timeout_unforeseen and self.course.reference and not self._own_work:
+            cause = failed_verdict(attempt, None, reveal=False).message
+            return Verdict("review", f"It was right until time ran out.\n{cause}")
         return failed_verdict(attempt, self._diagnoser.diagnose(attempt.probed()), self._own_work)
 
     def _require_working_sandbox(self, exercise: Exercise) -> None:
-        """An error is the student's only if the course's own solution runs on this machine."""
+        """An error or a limit is the student's only if the course's own solution runs here."""
         if self.course.reference and exercise.id not in self._sandbox_faults:
             plan = self.plan(exercise)
             source = reference_for(exercise.chapter, " ".join(plan.called))
@@ -224,6 +255,21 @@ class Judge:
         return Verdict(
             "review", f"{message}\n{detail}" if self._own_work else message, detail=detail
         )
+
+
+def _foreseen_timeout(attempt: Attempt) -> Verdict | None:
+    if attempt.seconds_foreseen <= (limit := attempt.exercise.seconds):
+        return None
+    # The first calls may have paid for an import or a table, which later ones will not.
+    again = Attempt(attempt.exercise, attempt.plan, attempt.runtime, one_by_one=False)
+    again.run_public()
+    if again.wrong or (seconds := again.seconds_foreseen) <= limit:
+        return None
+    return Verdict(
+        "timeout",
+        "It is right on the public cases, but too slow. At this pace grading's cases would take "
+        f"{seconds:.2g} s or more, and the limit is {limit:g} s.",
+    )
 
 
 def _called_helpers(submission: Submission, exercise: Exercise) -> dict[str, Exercise]:

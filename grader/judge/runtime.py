@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from grader.sandbox.budget import Budget, Stopped
 from grader.sandbox.processes import Launcher
-from grader.sandbox.protocol import Load, Outcome, Raised
+from grader.sandbox.protocol import RESULT_BYTES, Load, Outcome, Raised, Returned
 from grader.sandbox.session import Arguments, Session
 from grader.sandbox.values import Function
 from grader.submissions import Submission, Upload
-from grader.submissions.program import Program
+from grader.submissions.program import Place, Program
 
 LOAD_SECONDS = 3.0
-"""For all the top-level code of a submission."""
+"""For a top-level statement. All of them together may take up to twice as long."""
 _MAX_HUNG = 8
 
 
@@ -24,8 +24,8 @@ class Runtime:
         watched: Iterable[str] = (),
         replacements: Mapping[str, Function] | None = None,
     ) -> None:
-        self.program = program
-        self.load_failures: list[tuple[str, int, Raised]] = []
+        self.program, self.packages = program, launcher.packages
+        self.load_failures: dict[Place, Raised] = {}
         self._launcher, self._watched = launcher, sorted(set(watched))
         self._replacements = replacements or {}
         self._session: Session | None = None
@@ -34,15 +34,27 @@ class Runtime:
     @staticmethod
     def of_text(launcher: Launcher, text: str, names: Iterable[str]) -> "Runtime":
         """Course code gets a sandbox too, where it may be wrong or gets a student's arguments."""
-        return Runtime(launcher, Program(_parsed(text), names))
+        return Runtime(launcher, Program(_parsed(text), names, other_reading=True))
 
-    def call(
-        self, name: str, cases: Sequence[Arguments], budget: Budget, barred: Sequence[str] = ()
-    ) -> list[Outcome]:
-        outcomes = self._running().call(name, cases, barred, budget)
-        if any(outcome.raised and outcome.raised.kind == "MemoryError" for outcome in outcomes):
-            self.close()  # it may still hold what it filled
+    def call(self, name: str, cases: Sequence[Arguments], budget: Budget) -> list[Outcome]:
+        outcomes: list[Outcome] = []
+        while len(outcomes) < len(cases):
+            outcomes += self.call_some(name, cases[len(outcomes) :], budget).outcomes
         return outcomes
+
+    def call_some(
+        self,
+        name: str,
+        cases: Sequence[Arguments],
+        budget: Budget,
+        barred: Sequence[str] = (),
+        room: int = RESULT_BYTES,
+    ) -> Returned:
+        """One round trip, which takes all the cases unless they are slow."""
+        returned = self._running().call(name, cases, barred, budget, room)
+        if any(item.raised and item.raised.kind == "MemoryError" for item in returned.outcomes):
+            self.close()  # it may still hold what it filled
+        return returned
 
     def close(self) -> None:
         if self._session is not None:
@@ -52,23 +64,23 @@ class Runtime:
         while self._session is None or not self._session.is_open:
             if self._hopeless is not None:
                 raise self._hopeless
-            self._session = Session(self._launcher, self.program.find)
+            self._session = Session(self._launcher)
             self._load(self._session)
         return self._session
 
     def _load(self, session: Session) -> None:
-        homes = {name: answer.source.path for name, answer in self.program.answers.items()}
-        request = Load(self.program.modules(), homes, list(self._replacements), self._watched)
+        program, replaced = self.program, list(self._replacements)
+        request = Load(program.modules(), program.homes, program.exercises, replaced, self._watched)
         try:
             loaded = session.load(request, list(self._replacements.values()), Budget(LOAD_SECONDS))
-            self.load_failures = loaded.failures
+            self.load_failures = {(path, index): raised for path, index, raised in loaded.failures}
         except Stopped as error:
             started = session.last_started
-            place = started and (started.path, started.line)
-            if not place or place in self.program.hung or len(self.program.hung) >= _MAX_HUNG:
+            place = started and (started.path, started.index)
+            if not place or place in program.hung or len(program.hung) >= _MAX_HUNG:
                 self._hopeless = Stopped(error.status, f"The top-level code failed. {error}")
             else:
-                self.program.hung[place] = str(error)
+                program.hung[place] = str(error)
 
 
 @functools.lru_cache(maxsize=16)

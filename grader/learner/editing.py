@@ -4,6 +4,7 @@ import io
 import itertools
 import json
 import tempfile
+import textwrap
 import time
 import tokenize
 from collections.abc import Sequence
@@ -15,8 +16,9 @@ from grader.course.handouts import chapter_file, exercise_text
 from grader.errors import InputError
 from grader.files import write_whole
 from grader.learner.notebooks import Cell, exercise_cells, with_cells
-from grader.learner.workspace import RECORDS
-from grader.submissions import Submission, Upload, read_path
+from grader.learner.workspace import RECORDS, read_work
+from grader.submissions import Submission, Upload
+from grader.submissions.decoding import Code
 from grader.submissions.notebooks import cell_lines
 from grader.submissions.sources import Source, parse
 from grader.submissions.statements import Statement
@@ -28,24 +30,24 @@ def places(submission: Submission, exercise: Exercise) -> list[tuple[Source, lis
     answer = submission.answer(exercise.id)
     judged = answer.statement if isinstance(answer, Answer) else None
     # Any other `gini = gini(y)` or `gini = 0.3` is scratch work.
-    roles = ("function", "stub", "broken", *["setup"] * (exercise.kind == "derivation"))
-    found = []
-    for source in submission.mentioning(exercise.id):
-        named = (item for item in source.statements if exercise.id in item.binds)
+    roles = ("function", "stub", "broken", *["constant"] * (exercise.kind == "derivation"))
+    found = {}
+    for source in submission.codebase.mentioning(exercise.id):
+        named = source.binding(exercise.id)
         if definitions := [item for item in named if item.role in roles or item is judged]:
-            found.append((source, definitions))
-    return found
+            found[source] = definitions
+    return [(item, found[item]) for item in submission.without_helpers(exercise.id, list(found))]
 
 
 def add_missing_stubs(workspace: Path, exercises: Sequence[Exercise]) -> list[Path]:
     """Append each exercise that no file defines to its chapter's file, and return those files."""
-    submission = Submission(upload := read_path(workspace))
+    submission = Submission(upload := read_work(workspace))
     missing = [item for item in exercises if not places(submission, item)]
     written = []
     for chapter, group in itertools.groupby(missing, lambda item: item.chapter):
         own, stem = list(group), f"{chapter.folder.name}/{chapter.name}"
-        for name in {f"{stem}.py", f"{stem}.ipynb"} & submission.texts.keys():
-            given = _missing_given(chapter, submission.source(name))
+        for name in {f"{stem}.py", f"{stem}.ipynb"} & submission.codebase.texts.keys():
+            given = _missing_given(chapter, submission.codebase.source(name))
             _rewrite(workspace, upload, {name: _appended(name, upload.files[name], given, own)})
             written.append(workspace / name)
     return written
@@ -55,19 +57,16 @@ def reset(workspace: Path, course: Course, exercise: Exercise) -> list[Path]:
     """Put the stub back wherever the exercise is answered. Returns the copies of those files."""
     stub = exercise_text(exercise, solved=False)
     stub = "".join(itertools.dropwhile(lambda line: line[0] == "#", stub.splitlines(True)))
-    others = tuple(f"{item.folder.name}/" for item in course.chapters if item != exercise.chapter)
-    upload, edits = read_path(workspace), dict[str, bytes]()
-    for source, statements in places(Submission(upload), exercise):
-        spans = [item.lines for item in statements]
-        lines = source.text.split("\n")
-        is_untouched = all("\n".join(lines[span]) == stub.rstrip("\n") for span in spans)
-        # A network's own `sigmoid` is no answer to another chapter's exercise of that name.
-        is_helper = source.path.startswith(others) and any(
-            exercise.id in item.reads - item.binds for item in source.statements
-        )
-        if (workspace / source.path).is_file() and not (is_untouched or is_helper):
-            replace = _replace_in_notebook if source.cells else _replace_in_file
-            edits[source.path] = replace(upload.files[source.path], source, spans, stub)
+    upload, edits = read_work(workspace), dict[str, bytes]()
+    for source, statements in places(Submission(upload, course.ids), exercise):
+        is_untouched = all(source.text_of(item) == stub.rstrip("\n") for item in statements)
+        if (workspace / source.path).is_file() and not is_untouched:
+            spans = [item.lines for item in statements]
+            first = source.lines[spans[0].start]
+            margin = first.removesuffix(first.lstrip()) if statements[0].condition else ""
+            replace = _replace_in_notebook if source.code.cells else _replace_in_file
+            content = upload.files[source.path]
+            edits[source.path] = replace(content, source, spans, textwrap.indent(stub, margin))
     if not edits:
         return []
     (workspace / RECORDS / "replaced").mkdir(parents=True, exist_ok=True)
@@ -88,12 +87,10 @@ def _rewrite(workspace: Path, upload: Upload, edits: dict[str, bytes]) -> None:
 
 def _missing_given(chapter: Chapter, source: Source) -> str:
     """The imports and helpers of the chapter that the learner's file lacks."""
-    given = parse("", chapter_file(chapter, [], solved=False), [])
-    present = set().union(*(item.touches for item in source.statements))
-    lines = given.text.split("\n")
-    return "\n\n\n".join(
-        "\n".join(lines[item.lines]) for item in given.statements if item.touches - present
-    )
+    given = parse("", Code(chapter_file(chapter, [], solved=False)))
+    present = set().union(*(item.writes for item in source.statements))
+    missing = (given.text_of(item) for item in given.statements if item.writes - present)
+    return "\n\n\n".join(dict.fromkeys(missing))
 
 
 def _appended(name: str, content: bytes, given: str, exercises: list[Exercise]) -> bytes:
@@ -116,7 +113,7 @@ def _replace_in_notebook(content: bytes, source: Source, spans: list[slice], stu
     notebook = json.loads(content)
     changes = {index: "" for span in spans for index in range(span.start, span.stop)}
     changes[spans[0].start] = stub
-    for first, number in source.cells:
+    for first, number in source.code.cells:
         cell = notebook["cells"][number - 1]
         lines = dict(enumerate(cell_lines(cell.get("source", "")), first - 1))
         if lines.keys() & changes.keys():

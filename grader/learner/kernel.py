@@ -19,10 +19,10 @@ from grader.learner import terminal
 from grader.learner.findings import print_faults, print_findings
 from grader.learner.namespace import Namespace
 from grader.learner.progress import Progress, hint_progress
-from grader.learner.workspace import course_at, find_workspace
+from grader.learner.workspace import course_at, find_workspace, read_work
 from grader.projects.catalogue import find_project
 from grader.results import Mark, Result, Verdict
-from grader.submissions import Submission, read_path
+from grader.submissions import Submission
 from grader.submissions.submission import Answer
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ def project(name: str) -> None:
         namespace = Namespace(values, _cells(values))
         homes = dict.fromkeys(live, Submission(namespace.upload(live)))
         if saved := sorted(chosen.calls - set(live)):
-            homes |= dict.fromkeys(saved, Submission(read_path(root or Path.cwd()), course.ids))
+            homes |= dict.fromkeys(saved, Submission(read_work(root or Path.cwd()), course.ids))
         with _judge(course) as judge:
             outcome = run_project(judge, chosen, homes)
         if isinstance(outcome, Refused):

@@ -123,7 +123,7 @@ class Loop:
         if (self._workspace / (lesson := f"{exercise.chapter.folder.name}/lesson.md")).exists():
             click.echo(f"Read {self._shown(lesson)}")
         click.echo()
-        if place and mark.verdict.status == "todo":
+        if place and not self._session.submission.may_answer(exercise.id):
             terminal.print_indented(printable(_WRAPPED.sub(r"\1 ", _statement(*place))))
             click.echo("\nEach save is checked.\n")
         else:

@@ -12,9 +12,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from grader.learner.progress import imported
 from grader.submissions import Upload
-from grader.submissions.notebooks import cell_code
+from grader.submissions.codebase import Codebase
+from grader.submissions.decoding import Code
+from grader.submissions.reach import reach_of_file
 from grader.submissions.sources import parse
 from grader.submissions.statements import Statement
 
@@ -30,11 +31,7 @@ class _Run:
 
     count: int
     statement: Statement
-    cell: str
-
-    @property
-    def lines(self) -> list[str]:
-        return self.cell.split("\n")[self.statement.lines]
+    lines: list[str]
 
 
 class Namespace:
@@ -49,22 +46,36 @@ class Namespace:
         self._places: list[str] = []
 
     def upload(self, names: Iterable[str]) -> Upload:
-        for name in names:
-            self._gather(name)
+        """Adds the globals that the answers reach, until they reach no further one."""
+        answers, modules = list(names), _own_modules()
+        wanted = set(answers)
+        while True:
+            for name in sorted(wanted):
+                self._gather(name)
+            upload = Upload({_FILE: self._text().encode(errors="replace")}, libraries=modules)
+            codebase = Codebase(upload)
+            if _FILE in codebase.unreadable:
+                return upload
+            reach = reach_of_file(codebase, source := codebase.source(_FILE))
+            read = set().union(*(item.reads for home, item in reach if home is source))
+            if not (wanted := (read & self._values.keys()) - self._seen):
+                return upload
+
+    def _text(self) -> str:
         # Imports and values first: a default argument may need one that a later cell has set.
         runs = [self._runs[key] for key in sorted(self._runs)]
-        runs.sort(key=lambda run: not _is_plain(run.statement))
+        runs.sort(key=lambda run: run.statement.role not in ("import", "constant"))
         lines = list(self._frozen)
         self._places = ["A variable of the notebook"] * len(lines)
         for run in runs:
+            span = run.statement.lines
+            if run.lines[0][:1].isspace():  # under an `if` that has held
+                lines.append("if True:")
+                self._places.append(f"In [{run.count}]")
             lines += run.lines
-            numbers = range(run.statement.lines.start, run.statement.lines.stop)
+            numbers = range(span.start, span.stop)
             self._places += [f"In [{run.count}], line {number + 1}" for number in numbers]
-        text = "\n".join([*lines, "pass\n"])
-        modules = _own_modules()
-        texts = {path: content.decode(errors="replace") for path, content in modules.items()}
-        needed = {path: modules[path] for path in imported(text, texts)}
-        return Upload({_FILE: text.encode(errors="replace"), **needed})
+        return "\n".join([*lines, "pass\n"])
 
     def located(self, message: str) -> str:
         """The message, with each place given as the cell and the line in it."""
@@ -85,31 +96,24 @@ class Namespace:
             self._take(last)
             # Such as `entropy = np.vectorize(entropy)`.
             for run in reversed(runs[: runs.index(last)]):
-                if last.statement.role != "scratch" or not _loads(last.statement, name):
+                if last.statement.role != "code" or name not in last.statement.reads_now:
                     break
                 self._take(last := run)
 
     def _take(self, run: _Run) -> None:
         self._runs[run.count, run.statement.line] = run
-        if not _is_plain(run.statement):
-            for name in sorted(run.statement.reads):
-                self._gather(name)
 
     def _runs_binding(self, name: str) -> list[_Run]:
         for count, cell in self._cells.items():
             if count not in self._parsed and name in cell:
-                code = cell_code(cell)
-                statements = parse(_FILE, code, []).statements
-                self._parsed[count] = [_Run(count, item, code) for item in statements]
+                source = parse(_FILE, Code(f"{cell}\n", [(1, 1)]))
+                runs = (_Run(count, item, source.lines[item.lines]) for item in source.statements)
+                self._parsed[count] = [run for run in runs if not run.statement.broken]
         return [
             run
             for count in sorted(self._parsed)
             for run in self._parsed[count]
-            if run.statement.role != "broken"
-            and (
-                name in run.statement.binds
-                or (_is_import(run.statement) and name in run.statement.touches)
-            )
+            if name in run.statement.binds | run.statement.effects.imports
         ]
 
     def _freeze(self, name: str, value: Any) -> str:
@@ -128,19 +132,10 @@ class Namespace:
         return f'{name} = __import__("pickle").loads(bytes.fromhex("""{data.hex()}"""))'
 
 
-def _is_import(statement: Statement) -> bool:
-    return isinstance(statement.node, ast.Import | ast.ImportFrom)
-
-
-def _is_plain(statement: Statement) -> bool:
-    """An import or a constant: it needs nothing else."""
-    return statement.role == "setup" and not isinstance(statement.node, ast.ClassDef)
-
-
 def _still_holds(statement: Statement, value: Any) -> bool:
     """Whether the statement is an import or a constant that gives this very value."""
     node = statement.node
-    if isinstance(node, ast.Assign | ast.AnnAssign) and node.value and _is_plain(statement):
+    if isinstance(node, ast.Assign | ast.AnnAssign) and node.value and statement.role == "constant":
         with contextlib.suppress(ValueError):
             typed = ast.literal_eval(node.value)
             return type(typed) is type(value) and repr(typed) == repr(value)
@@ -150,14 +145,6 @@ def _still_holds(statement: Statement, value: Any) -> bool:
     return isinstance(node, ast.Import) and any(
         value is sys.modules.get(alias.name if alias.asname else alias.name.partition(".")[0])
         for alias in node.names
-    )
-
-
-def _loads(statement: Statement, name: str) -> bool:
-    nodes = ast.walk(statement.node) if statement.node else ()
-    return any(
-        isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Load)
-        for node in nodes
     )
 
 

@@ -2,9 +2,7 @@
 
 import contextlib
 import hashlib
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -14,11 +12,9 @@ import msgspec
 from grader.course import Exercise
 from grader.errors import InputError
 from grader.files import write_whole
-from grader.learner.workspace import RECORDS, find_workspace
+from grader.learner.workspace import RECORDS, find_workspace, read_work
 from grader.results import Result
-from grader.submissions import Submission, read_path
-from grader.submissions.sources import Source
-from grader.submissions.statements import Statement
+from grader.submissions import Submission
 from grader.submissions.submission import Answer
 
 FORMAT = 1
@@ -111,7 +107,7 @@ def standings(workspace: Path | None, exercises: Sequence[Exercise]) -> dict[str
     if workspace is None:
         return {}
     chapters = {item.id: item.chapter for item in exercises}
-    progress, submission = Progress(workspace), Submission(read_path(workspace), chapters)
+    progress, submission = Progress(workspace), Submission(read_work(workspace), chapters)
     return {item.id: progress.standing(submission, item.id) for item in exercises}
 
 
@@ -119,48 +115,13 @@ def fingerprint(submission: Submission, name: str) -> str:
     """Changes when the answer does, or a helper, constant or module of one's own that it uses."""
     if not isinstance(answer := submission.answer(name), Answer):
         return f"{answer.status} {answer.message}"
-    lines = answer.source.text.split("\n")
+    source = answer.source
     # By name, so that the same code is the same version in whatever order its cells were run.
     statements = sorted(
-        _reached(answer.source, name), key=lambda item: min(item.touches, default="~")
+        (item for home, item in answer.reach if home is source),
+        key=lambda item: min(item.writes, default="~"),
     )
-    own = "\n".join("\n".join(lines[item.lines]) for item in statements)
-    modules = {path: item[0] for path, item in submission.texts.items() if path.endswith(".py")}
-    texts = [own, *(modules[path] for path in imported(own, modules))]
+    spans = {(item.lines.start, item.lines.stop): source.text_of(item) for item in statements}
+    modules = [item.code.text for item in answer.reach.positions if item is not source]
+    texts = ["\n".join(spans.values()), *modules]
     return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:16]
-
-
-def imported(text: str, modules: Mapping[str, str]) -> list[str]:
-    """The paths of those `modules` that the text may import, directly or through one another."""
-    found: list[str] = []
-    pending = [text]
-    while pending:
-        lines = [line for line in pending.pop().split("\n") if "import " in line]
-        names = set(re.findall(r"\w+", " ".join(lines)))
-        for path in modules:
-            module = path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
-            if module in names and path not in found:
-                found.append(path)
-                pending.append(modules[path])
-    return found
-
-
-def _reached(source: Source, name: str) -> list[Statement]:
-    """The top-level statements that bear on the name, in their order."""
-    touching, scratch_reading = defaultdict(list), defaultdict(list)
-    for index, item in enumerate(source.statements):
-        for touched in item.touches:
-            touching[touched].append(index)
-        for read in item.reads if item.role == "scratch" else ():
-            scratch_reading[read].append(index)
-    reached, pending = set(), [*touching.pop(name, ()), *touching.pop("*", ())]
-    while pending:
-        if (index := pending.pop()) not in reached:
-            reached.add(index)
-            item = source.statements[index]
-            for read in item.reads:
-                pending += touching.pop(read, ())
-            # What scratch work has made, other scratch work may change: `table.append(1)`.
-            for bound in item.binds if item.role == "scratch" else ():
-                pending += scratch_reading.pop(bound, ())
-    return [source.statements[index] for index in sorted(reached)]

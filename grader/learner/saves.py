@@ -8,7 +8,8 @@ from pathlib import Path
 import watchfiles
 
 from grader.errors import InputError
-from grader.submissions import Upload, read_path
+from grader.learner.workspace import read_work
+from grader.submissions import Upload
 
 _TICK_MS = 40
 _QUIET_MS = 5
@@ -63,6 +64,6 @@ def _ticks(folders: set[Path]) -> Iterator[bool]:
 
 def _read(path: Path) -> Upload:
     try:
-        return read_path(path)
+        return read_work(path)
     except (InputError, OSError):
         return Upload({}, problems=(f"{path.name} is gone.",))

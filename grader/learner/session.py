@@ -11,9 +11,9 @@ from grader.errors import GraderFault, InputError
 from grader.judge.own_work import own_judge
 from grader.learner.progress import Progress, fingerprint
 from grader.learner.scope import chapters_at, chapters_in
-from grader.learner.workspace import course_at, find_workspace
+from grader.learner.workspace import course_at, find_workspace, read_work
 from grader.results import Mark, Result
-from grader.submissions import Submission, Upload, read_path
+from grader.submissions import Submission, Upload
 
 if TYPE_CHECKING:
     from grader.judge.judge import Judge
@@ -40,7 +40,7 @@ class Session:
         """Move on to a newer version of the work. Returns the exercises that it changes."""
         earlier, self.upload = self.submission, upload
         self.submission = Submission(upload, self._judge.course.ids)
-        self.submission.reuse(earlier)
+        self.submission.codebase.reuse(earlier.codebase)
         return [
             item
             for item in self.exercises
@@ -86,7 +86,7 @@ def open_session(
     exercises: Sequence[Exercise] = course.select(counted_here if only is None else only)
     if not exercises:
         raise InputError(f"{course.folder} has no exercises yet.")
-    workspace, upload = find_workspace(path), read_path(path)
+    workspace, upload = find_workspace(path), read_work(path)
     if path.is_dir() and not (upload.files or upload.problems):
         raise InputError(f"{path} holds no .py file or notebook. `mlkata start DIR` makes some.")
     progress = Progress(workspace)

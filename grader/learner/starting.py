@@ -17,8 +17,8 @@ from grader.errors import InputError
 from grader.files import write_whole
 from grader.learner.editing import add_missing_stubs, places
 from grader.learner.notebooks import chapter_notebooks, is_outdated, notebook_path
-from grader.learner.workspace import FORMAT, MARKER, Marker, read_marker
-from grader.submissions import Submission, read_path
+from grader.learner.workspace import FORMAT, MARKER, Marker, read_marker, read_work
+from grader.submissions import Submission
 
 
 def start(workspace: Path, course: Course, notebooks: bool = False) -> list[Path]:
@@ -49,7 +49,7 @@ def start(workspace: Path, course: Course, notebooks: bool = False) -> list[Path
 
 def restated(workspace: Path, course: Course) -> list[Exercise]:
     """The exercises whose statement here is not the course's. An edited file keeps its old ones."""
-    submission = Submission(read_path(workspace))
+    submission = Submission(read_work(workspace), course.ids)
     found = []
     for exercise in (item for item in course.exercises if item.kind == "code"):
         nodes = [item.node for _, named in places(submission, exercise) for item in named]

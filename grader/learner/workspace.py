@@ -8,6 +8,7 @@ from grader.course import Course, load_course
 from grader.course.loading import find_course
 from grader.course.settings import read_toml
 from grader.errors import InputError
+from grader.submissions import Upload, read_path
 
 MARKER = "mlkata.toml"
 FORMAT = 1
@@ -26,6 +27,12 @@ class Marker(msgspec.Struct, omit_defaults=True):
 def find_workspace(path: Path) -> Path | None:
     path = path.resolve()
     return next((item for item in (path, *path.parents) if (item / MARKER).is_file()), None)
+
+
+def read_work(path: Path) -> Upload:
+    """All that grading would read; but in a learner's own workspace nobody reviews a picture."""
+    root = find_workspace(path) if path.is_dir() else None
+    return read_path(path, code_only=root is not None and read_marker(root).only is None)
 
 
 def read_marker(workspace: Path) -> Marker:

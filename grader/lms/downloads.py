@@ -14,7 +14,7 @@ from grader.lms.names import Part, read_lms_names, read_plain_names, without_cla
 from grader.lms.outputs import without_outputs
 from grader.lms.people import Person
 from grader.lms.trees import Archive, Folder, Tree
-from grader.submissions.uploads import MAX_BYTES, MAX_FILES, Upload
+from grader.submissions.uploads import Gatherer, Upload
 from grader.text import one_line
 
 ONE_STUDENT = b"mlkata submit"
@@ -49,7 +49,7 @@ class Download:
     def preview(self, hand_in: HandIn) -> Upload:
         """What `read` is going to give. A class of the usual size is not read twice."""
         upload = self.read(hand_in)
-        self._room -= 1000 + sum(map(len, upload.files.values()))
+        self._room -= 1000 + upload.size
         if self._room > 0:
             self._previewed[hand_in] = upload
         return upload
@@ -57,24 +57,10 @@ class Download:
     def read(self, hand_in: HandIn) -> Upload:
         if previewed := self._previewed.pop(hand_in, None):
             return previewed
-        files: dict[str, bytes] = {}
-        others: list[str] = []
-        problems: list[str] = []
-        size = 0
-        for number, entry in enumerate(hand_in.entries, 1):
-            upload = without_outputs(self.tree.upload(*entry))
-            if len(hand_in.entries) == 1:
-                return upload
-            for name, content in upload.files.items():
-                if files.setdefault(name, content) != content:
-                    files[f"copy {number} of {name}"] = content
-                size += len(content)
-            others += upload.others
-            problems += upload.problems
-            if size > MAX_BYTES or len(files) > MAX_FILES:
-                limit = f"{MAX_BYTES >> 20} MB in {MAX_FILES:,} code files"
-                return Upload({}, (), (f"The work is past the limit of {limit}.",))
-        return Upload(dict(sorted(files.items())), tuple(others), tuple(problems))
+        gatherer = Gatherer()
+        for entry in hand_in.entries:
+            self.tree.gather(*entry, gatherer)
+        return without_outputs(gatherer.upload())
 
     def signature(self, hand_in: HandIn, salt: object) -> str:
         """While this stays the same, so does what `read` gives."""
@@ -149,8 +135,7 @@ def _hand_ins(parts: dict[str, Part], system: str | None) -> list[HandIn]:
     hand_ins = []
     for (person, time), names in groups.items():
         own = [parts[name] for name in names]
-        names = [name for name in names if parts[name].file is not None]
-        files = [part.file for part in own if part.file is not None]
+        files = [part.file for part in own]
         files = without_clash_marks(files) if system == "Canvas" else files
         serial = max((part.serial for part in own if part.serial), default=None)
         late = any(part.marked_late for part in own)

@@ -31,8 +31,8 @@ class Part:
     """A file or folder at the top of a download, as a part of somebody's attempt."""
 
     person: Person
-    file: str | None
-    """The name that the student gave it. None for a receipt."""
+    file: str
+    """The name that the student gave it."""
     time: datetime | None = None
     serial: int | None = None
     marked_late: bool = False
@@ -104,7 +104,8 @@ def _blackboard(names: Sequence[str], read_text: Callable[[str], str]) -> dict[s
         person = people.get(match[1]) or Person((clean(match[1].removeprefix(f"{title}_")),))
         with contextlib.suppress(ValueError):
             time = datetime(*map(int, match[2].split("-")))  # type: ignore[arg-type]
-            parts[match[0]] = Part(person, match[3], time)
+            # A receipt holds what the student typed into the text field.
+            parts[match[0]] = Part(person, match[3] or "receipt.txt", time)
     return parts
 
 

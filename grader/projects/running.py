@@ -15,7 +15,7 @@ from grader.course import Course
 from grader.course.modules import module_name
 from grader.errors import GraderFault, explain
 from grader.extras import require_extra
-from grader.judge.feedback import traceback_text
+from grader.judge.causes import top_level_causes, traceback_text
 from grader.judge.judge import Judge
 from grader.judge.runtime import Runtime
 from grader.projects.catalogue import Project
@@ -83,7 +83,9 @@ def _run(course: Course, project: Project, runtimes: Mapping[str, Runtime]) -> D
         called.append(name)
         (outcome,) = runtimes[name].call(name, [Arguments.of(args)], Budget(SECONDS))
         if outcome.raised:
-            raise _Raised(traceback_text(runtimes[name], outcome.raised))
+            runtime = runtimes[name]
+            causes = top_level_causes(runtime, runtime.program.answers[name])
+            raise _Raised("\n".join([traceback_text(runtime, outcome.raised), *causes]))
         try:
             if outcome.not_plain:
                 raise NotPlain(outcome.not_plain)

@@ -6,6 +6,7 @@ import hashlib
 import re
 from collections.abc import Collection, Iterator, Sequence
 
+from grader.submissions.sources import Source
 from grader.submissions.statements import Statement
 from grader.submissions.submission import Answer
 from grader.text import printable, shorten
@@ -20,10 +21,10 @@ Lines = dict[int, int]
 
 def written(answer: Answer, given: Collection[str] | None = None) -> str:
     """Without its docstring. With `given`, the student's own helpers follow it."""
-    statements = [answer.statement] if given is None else _with_helpers(answer, given)
-    lines = answer.source.text.split("\n")
+    alone = [(answer.source, answer.statement)]
     parts = []
-    for statement in statements:
+    for source, statement in alone if given is None else _with_helpers(answer, given):
+        lines = source.lines
         numbers = list(range(len(lines))[statement.lines])
         node = statement.node
         if isinstance(node, ast.FunctionDef) and ast.get_docstring(node) and len(node.body) > 1:
@@ -40,7 +41,7 @@ def lines_of(answer: Answer, given: Collection[str]) -> Lines:
         tokens = re.findall(r"[^\W\d]+|\d+|[^\w\s*]", re.sub(r"#.*", "", text))
         return {fingerprint(tokens): len(tokens) // 5}  # there are few ways to derive one thing
     lines = {}
-    for statement in _with_helpers(answer, given):
+    for _, statement in _with_helpers(answer, given):
         for parts in _lines(statement.node) if statement.node else ():
             # Sorted, so that `a * b` is `b * a`.
             tokens = sorted(token for part in parts for token in _tokens(part))
@@ -97,16 +98,10 @@ def _tokens(root: ast.AST) -> Iterator[str]:
         pending += ast.iter_child_nodes(node)
 
 
-def _with_helpers(answer: Answer, given: Collection[str]) -> list[Statement]:
-    functions = {
-        name: item
-        for item in answer.source.statements
-        for name in item.binds
-        if item.role == "function" and name not in given
-    }
-    found = [answer.statement]
-    for statement in found:
-        if statement.node and not statement.reads.isdisjoint(functions):
-            names = (node.id for node in ast.walk(statement.node) if isinstance(node, ast.Name))
-            found += [functions.pop(name) for name in names if name in functions]
-    return found
+def _with_helpers(answer: Answer, given: Collection[str]) -> list[tuple[Source, Statement]]:
+    others = (
+        (source, item)
+        for source, item in answer.reach
+        if item.role == "function" and item.binds.isdisjoint(given) and item is not answer.statement
+    )
+    return [(answer.source, answer.statement), *others]

@@ -66,9 +66,11 @@ def write_work(classroom: Classroom, assignment: Assignment, out: Path) -> str:
     for name, standing in _with_file_names(classroom, assignment):
         for number, attempt in enumerate(standing.attempts, 1):
             taken: set[str] = set()
-            for path, content in classroom.book.upload(attempt.upload).files.items():
-                stem, _, suffix = path.replace("/", " - ").rpartition(".")
-                file = f"{_file_name(stem, taken)}.{suffix}"
+            upload = classroom.book.upload(attempt.upload)
+            for path, content in (upload.files | upload.attachments).items():
+                flat = path.replace("/", " - ")
+                suffix = found[0] if (found := re.search(r"\.[A-Za-z0-9]{1,10}$", flat)) else ""
+                file = _file_name(flat.removesuffix(suffix), taken) + suffix
                 write_whole(out / "work" / name / f"attempt {number}" / file, content)
     return f"Work: {out / 'work'}"
 

@@ -19,13 +19,32 @@ class Stopped(Exception):
         self.status = status
 
 
+class OutOfTime(Stopped):
+    def __init__(self, cause: str) -> None:
+        super().__init__("timeout", cause)
+
+
+class TooSlow(OutOfTime):
+    """Its calls do end, but together they take longer than the limit."""
+
+
 class Budget:
     """CPU time, so that a busy machine changes no grade, and time spent asleep."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
         self._used = self._slept = self._waited = 0.0
+        self._used_before = self._slept_before = 0.0
         self._last_reading: float | None = None
+
+    @property
+    def is_spent(self) -> bool:
+        return max(self._used, self._slept) > self.seconds
+
+    def start_call(self) -> None:
+        """While any time is left, a call gets the whole limit, which tells slow from endless."""
+        if not self.is_spent:
+            self._used_before, self._slept_before = self._used, self._slept
 
     def resume(self) -> None:
         """The process may have worked for another exercise since the last reading."""
@@ -34,12 +53,8 @@ class Budget:
     def charge(self, seconds: float) -> None:
         """Count CPU time, which may be the judge's, spent on the student's behalf."""
         self._used += seconds
-        if self._used > self.seconds:
-            raise Stopped(
-                "timeout",
-                f"It was still running after {self.seconds:g} s of CPU time. "
-                "Look for a loop that never ends.",
-            )
+        if self._used - self._used_before > self.seconds:
+            raise OutOfTime(f"It was still running after {self.seconds:g} s of CPU time.")
 
     def wait_for(self, process: Process) -> bytes | None:
         """What `process.read` gives, with the wait accounted for."""
@@ -51,8 +66,8 @@ class Budget:
             # One that has spoken, before the look at it or during that, is waiting for the judge.
             if self._is_idle(process.pid) and data == b"" and (data := process.read(0)) == b"":
                 self._slept += waited
-            if self._slept > self.seconds:
-                raise Stopped("timeout", f"It slept or waited for more than {self.seconds:g} s.")
+            if self._slept - self._slept_before > self.seconds:
+                raise OutOfTime(f"It slept or waited for more than {self.seconds:g} s.")
         return data
 
     def _is_idle(self, pid: int) -> bool:

@@ -8,10 +8,14 @@ from typing import Annotated
 
 import msgspec
 
-MAX_REPLY_BYTES = 8 * 2**20
+RESULT_BYTES = 4 * 2**20
+"""For the results of one batch, besides an allowance in proportion to the reference's."""
 MAX_PRINTED = 2000
 MAX_MEMORY_BYTES = 512 * 2**20
 """On top of what Python and the course's packages take."""
+
+RUN, REFUSE = "__run_file__", "__refuse_command__"
+"""The sandbox's builtins that stand for `%run FILE`, and for a command whose output is kept."""
 
 LENGTH = struct.Struct("<I")
 ORDER = struct.Struct("<ci")
@@ -27,16 +31,25 @@ class _Message(msgspec.Struct, array_like=True, frozen=True, gc=False, tag=True)
 class Step(_Message, frozen=True):
     """One top-level statement of a student's file."""
 
-    line: int
+    index: int
+    """Its position among the statements of its file."""
     code: bytes
     binds: list[str]
-    """The names that it assigns or defines; imports do not count."""
+    """The names that it assigns or defines. An import counts only if it is an answer."""
     may_hang: bool
+    cell: int | None
+    """If it fails, the later steps of the same cell are left out."""
 
 
 class Module(_Message, frozen=True):
     path: str
     steps: list[Step]
+    imports: dict[str, str]
+    """The paths of the student's own modules, by the name that this file imports or runs."""
+    undefined: list[str]
+    """The names that a star import of an absent package may be there to define."""
+    is_main: bool
+    """Whether its `__name__` is `__main__`, where it is not imported."""
 
 
 class Library(_Message, frozen=True):
@@ -50,6 +63,8 @@ class Load(_Message, frozen=True):
     modules: list[Module]
     homes: dict[str, str]
     """The file that defines each exercise."""
+    exercises: list[str]
+    """Names that scratch work cannot take from a function."""
     replaced: list[str]
     """Exercises to bind to the judge's functions of table 0, in this order."""
     watched: list[str]
@@ -62,6 +77,8 @@ class Call(_Message, frozen=True):
     arguments: list[tuple[int, bytes]]
     """For each case, the table that its functions belong to, and its packed arguments."""
     barred: list[str]
+    room: int
+    """Bytes for all the results."""
 
 
 class Answer(_Message, frozen=True):
@@ -72,9 +89,9 @@ class Answer(_Message, frozen=True):
 
 
 class Found(_Message, frozen=True):
-    """The judge's answer to an `Import`. A folder is a `Module` with no steps."""
+    """The judge's answer to an `Import`."""
 
-    module: Module | Library | None
+    module: Library | None
     is_package: bool = False
 
 
@@ -99,10 +116,14 @@ class Outcome(_Message, frozen=True):
 
 class Loaded(_Message, frozen=True):
     failures: Annotated[list[tuple[_Text, int, Raised]], msgspec.Meta(max_length=1000)]
+    """The path and the position of each step that raised."""
 
 
 class Returned(_Message, frozen=True):
     outcomes: Annotated[list[Outcome], msgspec.Meta(max_length=100_000)]
+    """Of the first cases. Slow work is reported as it goes, and the judge asks for the rest."""
+    quickest: float = 0.0
+    """The CPU seconds of the quickest of them."""
 
 
 class Invoke(_Message, frozen=True):
@@ -113,15 +134,13 @@ class Invoke(_Message, frozen=True):
 
 class Import(_Message, frozen=True):
     name: _Text
-    importer: _Text
-    wants_library: bool
 
 
 class Starting(_Message, frozen=True):
     """Sent before a top-level statement that may hang, so that the next run can leave it out."""
 
     path: _Text
-    line: int
+    index: int
 
 
 class Ready(_Message, frozen=True):

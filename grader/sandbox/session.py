@@ -3,7 +3,7 @@
 import functools
 import signal
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -67,8 +67,9 @@ class Pure:
 class Session:
     """One process, from its start to its end. After `Stopped` it is closed."""
 
-    def __init__(self, launcher: Launcher, find_module: Callable[[Import], Found]) -> None:
-        self._packages, self._find_module = launcher.packages, find_module
+    def __init__(self, launcher: Launcher) -> None:
+        self._packages = launcher.packages
+        self._room = protocol.RESULT_BYTES
         self._process = launcher.launch()
         self._received = bytearray()
         self._tables: list[Sequence[Function]] = []
@@ -88,19 +89,26 @@ class Session:
         return self._exchange(request, protocol.Loaded, budget)
 
     def call(
-        self, function: str | int, cases: Sequence[Arguments], barred: Sequence[str], budget: Budget
-    ) -> list[Outcome]:
+        self,
+        function: str | int,
+        cases: Sequence[Arguments],
+        barred: Sequence[str],
+        budget: Budget,
+        room: int = protocol.RESULT_BYTES,
+    ) -> protocol.Returned:
+        """The outcomes of the first case or more."""
+        self._room = max(self._room, room)
         arguments = []
         for case in cases:
             if case.functions:
                 self._tables.append(case.functions)
             arguments.append((len(self._tables) - 1, case.data))
-        request = protocol.Call(function, arguments, list(barred))
-        outcomes: list[Outcome] = self._exchange(request, protocol.Returned, budget).outcomes
-        if len(outcomes) != len(cases):
+        request = protocol.Call(function, arguments, list(barred), room)
+        returned: protocol.Returned = self._exchange(request, protocol.Returned, budget)
+        if not 1 <= len(returned.outcomes) <= len(cases):
             self.close()
             raise _garbled()
-        return outcomes
+        return returned
 
     def close(self) -> int:
         was_open, self.is_open = self.is_open, False
@@ -130,12 +138,13 @@ class Session:
     def _serve(self, reply: Reply) -> None:
         if isinstance(reply, protocol.Starting):
             self.last_started = reply
+            self._budget.start_call()
         elif self._received:
             # It asks without waiting for the answers, which would pile up here.
             raise _garbled()
         elif isinstance(reply, Import):
-            library = find_library(reply.name, self._packages) if reply.wants_library else None
-            self._process.write(protocol.frame(library or self._find_module(reply)))
+            found = find_library(reply.name, self._packages) or Found(None)
+            self._process.write(protocol.frame(found))
         elif isinstance(reply, Invoke):
             self._process.write(protocol.frame(self._invoke(reply)))
         else:
@@ -167,7 +176,7 @@ class Session:
             return Answer(error=f"the function that it called raised {text}")
 
     def _call_back(self, handle: int, *args: Any) -> Any:
-        (outcome,) = self.call(handle, [Arguments.of(args)], [], self._budget)
+        (outcome,) = self.call(handle, [Arguments.of(args)], [], self._budget).outcomes
         return value_of(outcome)
 
     def _receive(self) -> Reply:
@@ -175,7 +184,7 @@ class Session:
         while True:
             if len(self._received) >= header:
                 (length,) = protocol.LENGTH.unpack_from(self._received)
-                if length > protocol.MAX_REPLY_BYTES:
+                if length > self._room + protocol.RESULT_BYTES:
                     raise _garbled()
                 if len(self._received) >= header + length:
                     body = bytes(self._received[header : header + length])

@@ -21,6 +21,8 @@ Function = Callable[..., Any]
 class NotPlain(Exception):
     """The value cannot cross to the other process. The message says what it is."""
 
+    culprit: object = None
+
 
 class _Reading(msgspec.Struct):
     resolve: Callable[[int], Function] | None
@@ -216,7 +218,9 @@ def _freeze(value: Any, functions: list[Function] | None, depth: int) -> _Value:
     if callable(value) and functions is not None:
         functions.append(value)
         return _Function(len(functions) - 1)
-    raise NotPlain(f"an object of type {type(value).__name__}")
+    error = NotPlain(f"an object of type {type(value).__name__}")
+    error.culprit = value
+    raise error
 
 
 def _freeze_array(array: np.ndarray, functions: list[Function] | None, depth: int) -> _Value:

@@ -73,7 +73,8 @@ def check(release: Path, upload: Upload, *, unconfined: bool, brief: bool) -> Re
     judge, launcher, exercises = _checker(release, unconfined)
     launcher.patience = _BRIEF_SECONDS if brief else None
     submission = Submission(upload, judge.course.ids)
-    if brief and sum(len(text) for text, _ in submission.texts.values()) > _BRIEF_CHARACTERS:
+    size = sum(len(code.text) for code in submission.codebase.texts.values())
+    if brief and size > _BRIEF_CHARACTERS:
         return None
     try:
         return judge.grade(submission, exercises)

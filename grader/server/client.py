@@ -24,6 +24,10 @@ _PATIENCE_SECONDS = 90
 _TRY_AGAIN = (502, 503, 504)
 
 
+class Lacking(InputError):
+    """The work lacks answers that the attempt which counts has."""
+
+
 class _Row(msgspec.Struct):
     id: str
     status: Status
@@ -81,8 +85,8 @@ class Client:
         proxies = urllib.request.ProxyHandler({} if is_local else None)
         self._opener = urllib.request.build_opener(proxies, _NoRedirect)
 
-    def hand_in(self, assignment: str | None, archive: bytes) -> Receipt:
-        """With no assignment, it is the only one that is open."""
+    def hand_in(self, assignment: str | None, archive: bytes, *, anyway: bool = False) -> Receipt:
+        """With no assignment, it is the only one that is open. May raise Lacking."""
         if len(archive) > HAND_IN_BYTES:
             raise InputError(too_large(HAND_IN_BYTES))
         # Asked first in any case, so that a bad link is refused before a long upload.
@@ -91,7 +95,8 @@ class Client:
             if not names:
                 raise InputError("No assignment takes hand-ins now.")
             raise InputError(f"{listed(names)} are open. Submit from the folder of a release.")
-        return self._ask(f"/work/{quote(assignment or names[0], safe='')}", Receipt, archive)
+        path = f"/work/{quote(assignment or names[0], safe='')}"
+        return self._ask(f"{path}?anyway=true" if anyway else path, Receipt, archive)
 
     def page_of(self, receipt: Receipt) -> str:
         return self.address + _path(receipt)
@@ -121,6 +126,8 @@ class Client:
                     return msgspec.json.decode(response.read(), type=shape)
             except urllib.error.HTTPError as error:
                 trouble = _refusal(error)
+                if error.code == http.HTTPStatus.CONFLICT:
+                    raise Lacking(trouble) from None
                 if error.code not in _TRY_AGAIN:
                     break
             except msgspec.DecodeError:

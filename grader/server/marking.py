@@ -16,8 +16,9 @@ from grader.reports import terminal
 from grader.reports.answers import written
 from grader.server import access, store
 from grader.server.access import Form, text_of
-from grader.server.site import PARSING, assignment_in, class_of, go_to, page, site_of
+from grader.server.site import PARSING, assignment_in, attachment, class_of, go_to, page, site_of
 from grader.submissions import Submission, Upload
+from grader.submissions.documents import readable_text
 from grader.submissions.submission import Answer
 from grader.text import printable, shorten
 
@@ -55,6 +56,17 @@ def mark(request: Request, name: str, id: str, form: Form) -> Response:
             return _page(request, classroom, standing, typed, before, str(error), False)
     site_of(request).hidden.ask(assignment.name)
     return go_to(f"/class/{quote(assignment.name)}/student?{urlencode({'id': id, 'saved': 1})}")
+
+
+@routes.get("/file")
+def file(request: Request, name: str, id: str, path: str) -> Response:
+    """Always as a download, so that a student's page never runs as one of this site's."""
+    with class_of(request) as classroom:
+        attempt = _standing(classroom, name, id).attempt
+        upload = classroom.book.upload(attempt.upload) if attempt else Upload({})
+    if (content := (upload.files | upload.attachments).get(path)) is None:
+        raise HTTPException(404)
+    return attachment(path.rpartition("/")[2], content)
 
 
 def _standing(classroom: Classroom, name: str, student: str) -> Standing:
@@ -113,7 +125,13 @@ def _page(
     submission = Submission(upload, teaching_course(standing.assignment.course).ids)
     with PARSING:
         answers = _answers(submission, standing)
-    texts = list(submission.texts.items())[:_FILES]
+    texts = {path: code.text for path, code in submission.codebase.texts.items()}
+    texts |= {path: readable_text(path, data) or "" for path, data in upload.attachments.items()}
+    kept = list(upload.files | upload.attachments)
+    files = [
+        (path, printable(shorten(texts.get(path, "") if index < _FILES else "", _FILE_CHARACTERS)))
+        for index, path in enumerate(kept)
+    ]
     return page(
         request,
         "marking.html",
@@ -121,7 +139,8 @@ def _page(
         standing=standing,
         assignment=standing.assignment,
         answers=answers,
-        files=[(path, printable(shorten(text, _FILE_CHARACTERS))) for path, (text, _) in texts],
+        files=files,
+        not_kept=upload.others,
         receipts=[store.receipt_code(attempt) for attempt in standing.attempts],
         record=list(terminal.dossier(standing))[1 + len(standing.lines) :],
         fields=fields,

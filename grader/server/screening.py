@@ -1,39 +1,50 @@
-"""Refuses an upload that is no work, while its sender can still act."""
-
-import itertools
+"""Keeps an upload from displacing a good attempt, while its sender can still act."""
 
 from fastapi import HTTPException
 
 from grader.classroom.assignments import Assignment
 from grader.server import limits
+from grader.server.site import PARSING
+from grader.server.workers import apart
 from grader.submissions import Submission, Upload
-from grader.text import listed
+from grader.text import some
 
-_SAMPLE_FILES = 2
-_SAMPLE_BYTES = limits.MB
+_PARSED_HERE = 100_000
+"""Characters of code. More are left to another process, so that nobody else waits."""
+_NOTHING, _MAYBE, _WRITTEN = range(3)
 
 
-def require_work(upload: Upload, assignment: Assignment) -> None:
-    """A wrong file must not take the place of a good attempt."""
+def screen(upload: Upload, assignment: Assignment, counting: Upload | None) -> list[str]:
+    """Refuses what is no work. Returns the exercises that only the `counting` attempt answers."""
     if sum(map(len, upload.files.values())) > limits.HAND_IN_BYTES:
         raise HTTPException(413, limits.too_large(limits.HAND_IN_BYTES))
-    if not _may_be_work(upload, assignment):
-        problems = [*upload.problems, *Submission(_sample(upload.files)).problems]
-        names = listed([*upload.files, *upload.others][:5] or ["nothing"])
-        cause = f"No .py file or notebook names an exercise of {assignment.name}: you sent {names}."
-        raise HTTPException(400, f"{[*problems, cause][0]} Nothing was handed in.")
+    ids, submission = list(assignment.points), Submission(upload)
+    new = _attempts(upload, submission, ids)
+    if not any(new):
+        names = some([*upload.files, *upload.attachments, *upload.others] or ["nothing"], 5)
+        cause = (
+            f"No .py file or notebook answers an exercise of {assignment.name}: you sent {names}."
+        )
+        raise HTTPException(400, f"{[*submission.problems, cause][0]} Nothing was handed in.")
+    if counting is None or min(new) == _WRITTEN:
+        return []
+    old = _attempts(counting, Submission(counting), ids)
+    return [name for name, now, before in zip(ids, new, old, strict=True) if now < before]
 
 
-def _may_be_work(upload: Upload, assignment: Assignment) -> bool:
-    # A name beyond ASCII has many spellings in bytes, so any file may hold it.
-    names = [name.encode() * name.isascii() for name in assignment.points]
-    likely = {path: data for path, data in upload.files.items() if any(n in data for n in names)}
-    sample = _sample(likely)
-    texts = (text for text, _ in Submission(sample).texts.values())
-    return len(sample.files) < len(likely) or any(n in x for x in texts for n in assignment.points)
+def _attempts(upload: Upload, submission: Submission, ids: list[str]) -> list[int]:
+    if sum(len(code.text) for code in submission.codebase.texts.values()) > _PARSED_HERE:
+        return apart(_attempts_in_files, upload.files, ids)
+    with PARSING:
+        return [_attempt(submission, name) for name in ids]
 
 
-def _sample(files: dict[str, bytes]) -> Upload:
-    """Few and small enough to decode in the server's own process, with everybody waiting."""
-    small = (item for item in files.items() if len(item[1]) <= _SAMPLE_BYTES)
-    return Upload(dict(itertools.islice(small, _SAMPLE_FILES)))
+def _attempts_in_files(files: dict[str, bytes], ids: list[str]) -> list[int]:
+    submission = Submission(Upload(files))
+    return [_attempt(submission, name) for name in ids]
+
+
+def _attempt(submission: Submission, name: str) -> int:
+    if submission.has_attempted(name):
+        return _WRITTEN
+    return _MAYBE if submission.may_answer(name) else _NOTHING

@@ -17,7 +17,8 @@ ORIGIN = "the class server"
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS tokens (digest TEXT PRIMARY KEY, student TEXT);
-CREATE TABLE IF NOT EXISTS hand_ins (attempt INTEGER PRIMARY KEY, public TEXT)
+CREATE TABLE IF NOT EXISTS hand_ins (attempt INTEGER PRIMARY KEY, public TEXT);
+CREATE TABLE IF NOT EXISTS unconfirmed (student TEXT PRIMARY KEY, assignment TEXT, content BLOB)
 """
 
 
@@ -86,6 +87,7 @@ def hand_in(
     """Put an attempt on disk. Returns its number, and itself unless it repeats the last one."""
     digest = digest_of(upload)
     with book.transaction():
+        book.db.execute("DELETE FROM unconfirmed WHERE student = ?", (student,))
         attempts = book.attempts(assignment, student)
         if attempts and (attempts[-1].upload, attempts[-1].arrival.origin) == (digest, ORIGIN):
             return len(attempts), None
@@ -94,6 +96,19 @@ def hand_in(
         attempt = book.add_attempt(assignment, student, upload, Arrival(ORIGIN, now))
         book.db.execute("INSERT INTO hand_ins VALUES (?, NULL)", (attempt,))
     return len(attempts) + 1, HandIn(attempt, assignment, student, digest)
+
+
+def keep_unconfirmed(book: Gradebook, assignment: str, student: str, upload: Upload) -> None:
+    """An upload that its sender is being asked about. It is no attempt, and they have but one."""
+    with book.transaction(synced=False):
+        row = (student, assignment, msgspec.msgpack.encode(upload))
+        book.db.execute("REPLACE INTO unconfirmed VALUES (?, ?, ?)", row)
+
+
+def unconfirmed(book: Gradebook, assignment: str, student: str) -> Upload | None:
+    query = "SELECT content FROM unconfirmed WHERE student = ? AND assignment = ?"
+    rows = book.db.execute(query, (student, assignment)).fetchall()
+    return msgspec.msgpack.decode(rows[0][0], type=Upload) if rows else None
 
 
 def receipt_code(attempt: Attempt) -> str:

@@ -15,15 +15,16 @@ from grader.classroom.adjusting import standing_of
 from grader.classroom.assignments import Assignment, teaching_course
 from grader.classroom.bundles import zipped
 from grader.classroom.folder import Classroom
+from grader.classroom.gradebook import digest_of
 from grader.classroom.records import Attempt, Student
 from grader.classroom.releases import release_file
 from grader.classroom.standings import Standing, count_days_late, standings
 from grader.classroom.times import in_utc, show_time
 from grader.errors import InputError
 from grader.reports.student_page import student_page_values
-from grader.server import access, store
+from grader.server import access, limits, store
 from grader.server.access import Form, Me
-from grader.server.screening import require_work
+from grader.server.screening import screen
 from grader.server.site import (
     PARSING,
     assignment_in,
@@ -34,7 +35,8 @@ from grader.server.site import (
     site_of,
     wants_json,
 )
-from grader.submissions.uploads import read_files
+from grader.submissions.uploads import Upload, read_files
+from grader.text import some
 
 routes = APIRouter(prefix="/work/{name}", dependencies=[Depends(access.student)])
 
@@ -65,29 +67,68 @@ def attempts(request: Request, name: str, me: Me) -> Response:
 
 
 @routes.post("")
-async def hand_in(request: Request, name: str, me: Me, form: Form) -> Response:
+async def hand_in(
+    request: Request, name: str, me: Me, form: Form, anyway: bool = False
+) -> Response:
     now = datetime.now(UTC)  # before any wait, which is not the student's fault
     async with site_of(request).turns[me.id]:
-        return await run_in_threadpool(_keep, request, name, me, form, now)
+        return await run_in_threadpool(_receive, request, name, me, form, now, anyway)
 
 
-def _keep(request: Request, name: str, me: Student, form: FormData, now: datetime) -> Response:
-    site = site_of(request)
+@routes.post("/anyway")
+def hand_in_anyway(request: Request, name: str, me: Me, form: Form) -> Response:
+    """The upload that the student was asked about."""
+    now = datetime.now(UTC)
     with class_of(request) as classroom:
-        assignment = _assignment(classroom, name)
-        if not _is_open(classroom, assignment.name):
-            raise HTTPException(403, f"{assignment.name} takes no hand-ins now.")
-        upload = read_files(
-            (item.filename or "", item.file.read()) for item in access.files_of(form)
+        assignment = _open_assignment(classroom, name)
+        upload = store.unconfirmed(classroom.book, assignment.name, me.id)
+        if upload is None or digest_of(upload) != access.text_of(form, "upload"):
+            raise HTTPException(409, "That page is out of date. Nothing was handed in by it.")
+        return _keep(request, classroom, assignment, me, upload, now)
+
+
+def _receive(
+    request: Request, name: str, me: Student, form: FormData, now: datetime, anyway: bool
+) -> Response:
+    with class_of(request) as classroom:
+        book, assignment = classroom.book, _open_assignment(classroom, name)
+        sent = ((item.filename or "", item.file.read()) for item in access.files_of(form))
+        upload = read_files(sent, limits.HAND_IN_BYTES)
+        standing = standing_of(book, assignment, me.id)
+        # Which attempt is the best follows from hidden verdicts, which the question must not tell.
+        counting = standing.attempt
+        if assignment.attempt == "best" and standing.attempts:
+            counting = standing.attempts[-1]
+        earlier = book.upload(counting.upload) if counting and not anyway else None
+        if not (lacking := screen(upload, assignment, earlier)):
+            return _keep(request, classroom, assignment, me, upload, now)
+        assert counting is not None
+        message = (
+            f"Your attempt {_number(standing, counting)} answers {some(lacking, 10)}, and this "
+            "upload does not. Nothing was handed in."
         )
-        require_work(upload, assignment)
-        now = now.astimezone(assignment.due.tzinfo if assignment.due else None)
-        number, new = store.hand_in(classroom.book, assignment.name, me.id, upload, now)
-        if new:
-            site.public.add(new)
-            site.hidden.ask(assignment.name)
         if wants_json(request):
-            return _as_json(_receipt(classroom, *_attempt(classroom, name, me, number)))
+            return JSONResponse({"error": message, "lacking": lacking}, 409)
+        store.keep_unconfirmed(book, assignment.name, me.id, upload)
+    values = {"name": assignment.name, "files": list(upload.files), "digest": digest_of(upload)}
+    return page(request, "lacking.html", 409, message=message, **values)
+
+
+def _keep(
+    request: Request,
+    classroom: Classroom,
+    assignment: Assignment,
+    me: Student,
+    upload: Upload,
+    now: datetime,
+) -> Response:
+    now = now.astimezone(assignment.due.tzinfo if assignment.due else None)
+    number, new = store.hand_in(classroom.book, assignment.name, me.id, upload, now)
+    if new:
+        site_of(request).public.add(new)
+        site_of(request).hidden.ask(assignment.name)
+    if wants_json(request):
+        return _as_json(_receipt(classroom, *_attempt(classroom, assignment.name, me, number)))
     return go_to(f"/work/{quote(assignment.name)}/attempts/{number}")
 
 
@@ -110,7 +151,8 @@ def receipt(request: Request, name: str, number: int, me: Me) -> Response:
 def files(request: Request, name: str, number: int, me: Me) -> Response:
     with class_of(request) as classroom:
         upload = classroom.book.upload(_attempt(classroom, name, me, number)[1].upload)
-    named = ((path.replace(".zip/", "/"), content) for path, content in upload.files.items())
+    files = (upload.files | upload.attachments).items()
+    named = ((path.replace(".zip/", "/"), content) for path, content in files)
     return attachment(f"{name}-attempt-{number}.zip", zipped(named))
 
 
@@ -166,6 +208,17 @@ def _assignment(classroom: Classroom, name: str) -> Assignment:
     return assignment
 
 
+def _open_assignment(classroom: Classroom, name: str) -> Assignment:
+    assignment = _assignment(classroom, name)
+    if not _is_open(classroom, assignment.name):
+        raise HTTPException(403, f"{assignment.name} takes no hand-ins now. Nothing was handed in.")
+    return assignment
+
+
+def _number(standing: Standing, attempt: Attempt) -> int:
+    return 1 + sum(item.id < attempt.id for item in standing.attempts)
+
+
 def _attempt(classroom: Classroom, name: str, me: Student, number: int) -> tuple[Standing, Attempt]:
     standing = standing_of(classroom.book, _assignment(classroom, name), me.id)
     if not 1 <= number <= len(standing.attempts):
@@ -193,7 +246,7 @@ def _receipt(classroom: Classroom, standing: Standing, attempt: Attempt) -> dict
     return {
         "assignment": assignment.name,
         "student": standing.student.id,
-        "attempt": 1 + sum(item.id < attempt.id for item in standing.attempts),
+        "attempt": _number(standing, attempt),
         "receipt": store.receipt_code(attempt),
         "handed_in": time and show_time(in_utc(time, zone).astimezone(zone)),
         "days_late": count_days_late(assignment, time, standing.due),

@@ -1,38 +1,93 @@
-"""What one top-level statement of a student's file binds, reads and risks."""
+"""One top-level statement of a student's file: the unit that is run, or left out."""
 
 import __future__
 
 import ast
 import marshal
 import re
-from dataclasses import dataclass
-from types import CodeType
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
+from grader.sandbox.protocol import RUN
+from grader.submissions import names
+from grader.submissions.names import ANY, Effects, Import
 from grader.submissions.syntax import Broken
+
+Role = Literal["function", "stub", "import", "constant", "setting", "code", "broken"]
 
 _NAMED_IN_BROKEN_TEXT = re.compile(r"^[ \t]*def\s+(\w+)|\A(\w+)\s*=", re.MULTILINE)
 _SETTINGS = ("seterr", "setrecursionlimit", "filterwarnings", "simplefilter")
 _LOADED = ("numpy", "math", "collections", "collections.abc", "itertools", "typing")
-_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.Lambda)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Statement:
     line: int
-    role: Literal["function", "stub", "setup", "scratch", "broken"]
-    """`setup` is an import, a class, a constant or a setting. `scratch` is all other code."""
-    binds: frozenset[str]
-    """The names that it defines or assigns."""
-    touches: frozenset[str] = frozenset()
-    """Those, the names that it imports, and those whose items or attributes it assigns."""
-    reads: frozenset[str] = frozenset()
-    """Every global name and attribute in it."""
+    role: Role
+    effects: Effects
+    """Of running it. A function's body is not run then."""
     node: ast.stmt | None = None
-    code: bytes = b""
-    may_hang: bool = False
     broken: Broken | None = None
+    code: bytes = b""
+    reads_now: set[str] = field(default_factory=set)
+    reads_later: set[str] = field(default_factory=set)
+    """The globals that its functions read."""
+    words: set[str] = field(default_factory=set)
+    """Every global name and attribute in it."""
+    imports: list[Import] = field(default_factory=list)
+    condition: str = ""
+    """Under an `if`: the name that holds the outcome of its test."""
+    outcome: bool = True
+    """The one that it runs on."""
+
+    @property
+    def binds(self) -> set[str]:
+        """The names that it defines or assigns. Imports do not count."""
+        return self.effects.binds
+
+    @cached_property
+    def writes(self) -> set[str]:
+        """Those, the names that it imports, and those whose items or attributes it assigns."""
+        runs = any(item.is_run for item in self.imports) and self.role == "code"
+        return self.binds | self.effects.imports | self.effects.stores | ({ANY} if runs else set())
+
+    @property
+    def reads(self) -> set[str]:
+        return self.reads_now | self.reads_later
+
+    @property
+    def value(self) -> ast.expr | None:
+        return getattr(self.node, "value", None)
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether it is sure to bind its names, whatever went before."""
+        return self.role in ("function", "constant") and not self.reads_now
+
+    @property
+    def may_hang(self) -> bool:
+        if self.role == "import":
+            return any(item.module not in _LOADED for item in self.imports)
+        return self.role == "code" or bool(self.reads_now)
+
+    @cached_property
+    def effects_later(self) -> Effects:
+        """What calling its functions may do to globals."""
+        if self.node is None or self.role in ("import", "constant", "broken"):
+            return Effects()
+        return names.effects_of_calls(self.parts, self.reads_later)
+
+    @cached_property
+    def parts(self) -> list[ast.AST]:
+        return list(ast.walk(self.node)) if self.node else []
+
+    @cached_property
+    def strings(self) -> list[str]:
+        constants = (part.value for part in self.parts if isinstance(part, ast.Constant))
+        return [value for value in constants if isinstance(value, str)]
 
     @property
     def lines(self) -> slice:
@@ -47,34 +102,96 @@ class Statement:
         return slice(self.line - 1, self.line - 1 + len(own))
 
 
-def analyse(node: ast.stmt | Broken, path: str) -> Statement:
-    if isinstance(node, Broken):
-        names = frozenset(a or b for a, b in _NAMED_IN_BROKEN_TEXT.findall(node.text))
-        return Statement(node.line, "broken", names, names, broken=node)
+def analyse(top: ast.stmt | Broken, path: str) -> Iterator[Statement]:
+    """Each import of a list and each statement of an `if` can fail alone, or not be needed."""
+    if isinstance(top, Broken):
+        found = {a or b for a, b in _NAMED_IN_BROKEN_TEXT.findall(top.text)}
+        yield Statement(top.line, "broken", Effects(found), broken=top)
+        return
+    pending: list[tuple[ast.stmt, str, bool]] = [(top, "", True)]
+    while pending:
+        node, condition, outcome = pending.pop()
+        if isinstance(node, ast.If):
+            yield (test := _test(node, path, condition, outcome))
+            name = min(test.binds, default="<if>")
+            pending += [(item, name, False) for item in node.orelse[::-1]]
+            pending += [(item, name, True) for item in node.body[::-1]]
+        else:
+            for part in _one_by_one(node):
+                yield _compiled(part, [_under(part, condition, outcome)], path, condition, outcome)
+
+
+def _one_by_one(node: ast.stmt) -> Iterator[ast.stmt]:
+    if isinstance(node, ast.Import) and len(node.names) > 1:
+        yield from (ast.copy_location(ast.Import([alias]), node) for alias in node.names)
+    elif isinstance(node, ast.ImportFrom) and len(node.names) > 1:
+        for alias in node.names:
+            yield ast.copy_location(ast.ImportFrom(node.module, [alias], node.level), node)
+    else:
+        yield node
+
+
+def _test(node: ast.If, path: str, condition: str, outcome: bool) -> Statement:
+    """Sets a name to True or False, or leaves it None if the test fails or is not reached."""
+    words = (getattr(part, "id", "") for part in ast.walk(node.test))
+    name = f"<if {zlib.crc32(' '.join([condition, *words]).encode()):x}>"
+
+    def assign(value: ast.expr) -> ast.stmt:
+        return _placed(ast.Assign([ast.Name(name, ast.Store())], value), node.test)
+
+    test = assign(ast.UnaryOp(ast.Not(), ast.UnaryOp(ast.Not(), node.test)))
+    body = [assign(ast.Constant(None)), _under(test, condition, outcome)]
+    return _compiled(test, body, path, condition, outcome)
+
+
+def _under(node: ast.stmt, condition: str, outcome: bool) -> ast.stmt:
+    if not condition:
+        return node
+    test = ast.Compare(ast.Name(condition, ast.Load()), [ast.Is()], [ast.Constant(outcome)])
+    return ast.copy_location(ast.If(_placed(test, node), [node], []), node)  # type: ignore[arg-type]
+
+
+def _placed(new: ast.AST, old: ast.AST) -> ast.stmt:
+    for part in ast.walk(new):
+        if not hasattr(part, "lineno"):
+            ast.copy_location(part, old)
+    return new  # type: ignore[return-value]
+
+
+def _compiled(
+    node: ast.stmt, body: list[ast.stmt], path: str, condition: str, outcome: bool
+) -> Statement:
     try:
         # Annotations stay unevaluated, so that one from a missing package costs nothing.
         flags = __future__.annotations.compiler_flag
-        code = compile(ast.Module([node], []), path, "exec", flags, dont_inherit=True)
-        binds, touches = _bound_names(node)
-        packed, reads = marshal.dumps(code), frozenset(_names_in(code))
+        code = compile(ast.Module(body, []), path, "exec", flags, dont_inherit=True)
+        packed, inner = marshal.dumps(code), list(names.nested(code))
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         line, text = getattr(error, "lineno", 0) or node.lineno, getattr(error, "msg", error)
         broken = Broken(node.lineno, "", line, f"{type(error).__name__}: {text}")
-        names = frozenset([node.name] if isinstance(node, _SCOPES) else [])
-        return Statement(node.lineno, "broken", names, names, node=node, broken=broken)
-    role = _role(node)
-    return Statement(node.lineno, role, binds, touches, reads, node, packed, _may_hang(node, role))
+        named = {node.name} if isinstance(node, ast.FunctionDef | ast.ClassDef) else set()
+        return Statement(node.lineno, "broken", Effects(named), node, broken)
+    statement = Statement(node.lineno, _role(node), names.effects(node), node, None, packed)
+    statement.condition, statement.outcome = condition, outcome
+    statement.reads_now = names.loaded(code)
+    statement.reads_later.update(*map(names.loaded, inner))
+    statement.words.update(code.co_names, *(item.co_names for item in inner))
+    if RUN in statement.words or any(map(names.has_import, [code, *inner])):
+        statement.imports = list(names.imports(node))
+    return statement
 
 
-def _role(node: ast.stmt) -> Literal["function", "stub", "setup", "scratch"]:
-    if isinstance(node, ast.FunctionDef):
-        return "stub" if all(map(_is_placeholder, node.body)) else "function"
-    if isinstance(node, ast.Import | ast.ImportFrom | ast.ClassDef):
-        return "setup"
-    if isinstance(node, ast.Assign | ast.AnnAssign) and _is_constant(node.value):
-        return "setup"
-    is_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
-    return "setup" if is_call and getattr(node.value.func, "attr", "") in _SETTINGS else "scratch"  # type: ignore[attr-defined]
+def _role(node: ast.stmt) -> Role:
+    match node:
+        case ast.FunctionDef(body=body):
+            return "stub" if all(map(_is_placeholder, body)) else "function"
+        case ast.Import() | ast.ImportFrom():
+            return "import"
+        case ast.Assign([ast.Name()], value) | ast.AnnAssign(ast.Name(), value=value):
+            return "constant" if _is_constant(value) else "code"
+        case ast.Expr(ast.Call(ast.Attribute(attr=called) | ast.Name(called))):
+            return "setting" if called in _SETTINGS else "code"
+    return "code"
 
 
 def _is_placeholder(node: ast.stmt) -> bool:
@@ -88,40 +205,3 @@ def _is_constant(node: ast.expr | None) -> bool:
     if isinstance(node, ast.Tuple):
         return all(map(_is_constant, node.elts))
     return isinstance(node.operand if isinstance(node, ast.UnaryOp) else node, ast.Constant)
-
-
-def _may_hang(node: ast.stmt, role: str) -> bool:
-    if isinstance(node, ast.FunctionDef):
-        defaults = filter(None, [*node.args.defaults, *node.args.kw_defaults])
-        return bool(node.decorator_list) or not all(map(_is_constant, defaults))
-    if isinstance(node, ast.Import):
-        return not all(alias.name in _LOADED for alias in node.names)
-    if isinstance(node, ast.ImportFrom):
-        return bool(node.level) or node.module not in _LOADED
-    return role == "scratch" or not isinstance(node, ast.Assign | ast.AnnAssign)
-
-
-def _bound_names(statement: ast.stmt) -> tuple[frozenset[str], frozenset[str]]:
-    binds, touches = set(), set()
-    pending: list[ast.AST] = [statement]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, _SCOPES):
-            binds.add(node.name)
-        elif isinstance(node, ast.alias):
-            touches.add(node.asname or node.name.partition(".")[0])
-        elif isinstance(getattr(node, "ctx", None), ast.Store) and isinstance(node, ast.Name):
-            binds.add(node.id)
-        elif isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.ctx, ast.Store):
-            touches.update(part.id for part in ast.walk(node.value) if isinstance(part, ast.Name))
-        elif not isinstance(node, _COMPREHENSIONS):
-            pending.extend(ast.iter_child_nodes(node))
-    return frozenset(binds), frozenset(binds | touches)
-
-
-def _names_in(code: CodeType) -> set[str]:
-    names = set(code.co_names)
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            names |= _names_in(constant)
-    return names

@@ -1,25 +1,36 @@
 """Finds each exercise's answer, by its name, in whatever files were handed in."""
 
 import ast
+import posixpath
 import re
-from collections.abc import Callable, Mapping
+import sys
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from grader.course import Chapter
 from grader.results import Verdict
-from grader.submissions.sources import Source, Unreadable, decode, parse
+from grader.submissions.codebase import Codebase
+from grader.submissions.documents import Documents, is_for_the_eye
+from grader.submissions.reach import Reach, may_make_function, reach_of
+from grader.submissions.sources import Source
 from grader.submissions.statements import Statement
 from grader.submissions.uploads import Upload
-from grader.text import listed
+from grader.text import listed, some
 
 _STUB_LINE = re.compile(r"^[ \t]*raise NotImplementedError.*", re.MULTILINE)
 """nbgrader leaves it in a derivation's string, where it is no line of the student's."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Answer:
+    """A definition, with all that it reaches."""
+
     source: Source
     statement: Statement
+    home: Source
+    """The file among whose globals it is called: its own, unless another runs that as its part."""
+    reach: Reach
 
     @property
     def text(self) -> str | None:
@@ -34,36 +45,17 @@ class Submission:
     `chapters` has each exercise's chapter. It tells an answer from a helper of the same name.
     """
 
-    def __init__(self, upload: Upload, chapters: Mapping[str, object] | None = None) -> None:
-        self._chapters = chapters or {}
-        self._others = upload.others
-        self.problems = list(upload.problems)
-        self.unreadable: dict[str, str] = {}
-        self.texts: dict[str, tuple[str, list[tuple[int, int]]]] = {}
-        self._sources: dict[str, Source] = {}
+    def __init__(self, upload: Upload, chapters: Mapping[str, Chapter] | None = None) -> None:
+        self.chapters = chapters or {}
+        self.codebase = Codebase(upload)
+        self._documents = Documents(upload, self.codebase)
+        unreadable = self.codebase.unreadable.items()
+        self.problems = [
+            *upload.problems,
+            *(why for path, why in unreadable if path in upload.files),
+        ]
         self._answers: dict[str, Answer | Verdict] = {}
-        for path, content in upload.files.items():
-            try:
-                self.texts[path] = decode(path, content)
-            except Unreadable as error:
-                self.unreadable[path] = str(error)
-                self.problems.append(str(error))
-
-    def source(self, path: str) -> Source:
-        if path not in self._sources:
-            self._sources[path] = parse(path, *self.texts[path])
-        return self._sources[path]
-
-    def reuse(self, earlier: "Submission") -> None:
-        """Take over the parsing of every file that is the same in an earlier version."""
-        for path, source in earlier._sources.items():
-            if self.texts.get(path) == earlier.texts[path]:
-                self._sources[path] = source
-
-    def has_attempted(self, name: str) -> bool:
-        """Scratch work such as `auc = score(y)` may prove to be an answer, but is no attempt."""
-        statements = (item.statement for item in self._candidates(name))
-        return any(_is_written(item) or isinstance(_value(item), ast.Lambda) for item in statements)
+        self._reaches: dict[tuple[Source, str], Reach] = {}
 
     def answer(self, name: str) -> Answer | Verdict:
         """The answer to run or read, or the verdict if there is none."""
@@ -71,65 +63,179 @@ class Submission:
             self._answers[name] = self._find(name)
         return self._answers[name]
 
-    def _find(self, name: str) -> Answer | Verdict:
-        candidates = self._candidates(name)
-        if not candidates:
-            return self._absent(name)
-        if len(candidates) > 1 and len(set(map(_content, candidates))) > 1:
-            places = listed(item.source.where(item.statement.line) for item in candidates[:5])
-            return Verdict("review", f"There are different answers in {places}. Keep one of them.")
-        answer = candidates[0]
-        if broken := answer.statement.broken:
-            return Verdict("error", f"{broken.error}\n{answer.source.quote(broken.error_line)}")
-        return answer
+    def has_attempted(self, name: str) -> bool:
+        """Scratch work such as `auc = score(y)` may prove to be an answer, but is no attempt."""
+        statements = (item for _, item in self._definitions(name))
+        return any(_is_written(x, name) or isinstance(x.value, ast.Lambda) for x in statements)
+
+    def may_answer(self, name: str) -> bool:
+        """Whether some code may prove to be an answer, right or wrong."""
+        return bool(self._definitions(name))
 
     def calls(self, name: str, other: str) -> bool:
         """Whether the answer to `name` may reach `other`, directly or through further code."""
-        is_answered = isinstance(self.answer(name), Answer)
-        return is_answered and _reaches(self.mentioning, name, other)
+        return isinstance(answer := self.answer(name), Answer) and other in answer.reach.names
 
-    def mentioning(self, name: str) -> list[Source]:
-        return [self.source(path) for path, (text, _) in self.texts.items() if name in text]
+    def chapters_of(self, source: Source) -> set[Chapter]:
+        """Those that the file works on. A network's own `sigmoid` brings in no further chapter.
 
-    def _candidates(self, name: str) -> list[Answer]:
-        """From each file, the last definition that is no stub. A `def` outranks an assignment."""
-        definitions, assignments = [], []
-        for source in self.mentioning(name):
-            named = [item for item in source.statements if name in item.binds]
-            if written := [item for item in named if _is_written(item)]:
-                definitions.append(Answer(source, written[-1]))
-            elif made := [item for item in named if _may_make(item, name)]:
-                assignments.append(Answer(source, made[-1]))
-        if len(definitions) > 1:
-            return [item for item in definitions if not self._is_helper(item, name)] or definitions
-        return definitions or assignments
+        Such a helper is used by another chapter's exercise, or in another chapter's folder.
+        """
+        names = [
+            name
+            for name in source.writers.keys() & self.chapters.keys()
+            if any(x.role == "stub" or _is_defined(x, name) for x in source.binding(name))
+        ]
+        folders = {item.folder.name: item for item in self.chapters.values()}
+        home = folders.get(posixpath.basename(posixpath.dirname(source.path)))
+        chapters = {self.chapters[name] for name in names}
+        if len(chapters.union(filter(None, [home]))) < 2:
+            return chapters
+        users = {name: home for item in source.statements for name in item.effects.functions}
+        users |= {name: self.chapters[name] for name in names}
+        helpers = {
+            other
+            for name, chapter in users.items()
+            if chapter is not None
+            for other in self._reach(source, name).names.intersection(names)
+            if self.chapters[other] != chapter
+        }
+        return {self.chapters[name] for name in names if name not in helpers}
 
-    def _is_helper(self, answer: Answer, name: str) -> bool:
-        """Whether another chapter's exercise calls it, as a network does its own `sigmoid`."""
-        home = self._chapters.get(name)
-        return any(
-            self._chapters.get(caller, home) != home
-            and _reaches(lambda _: [answer.source], caller, name)
-            for statement in answer.source.statements
-            for caller in statement.binds
+    def without_helpers(self, name: str, sources: list[Source]) -> list[Source]:
+        """Of files that define the name, those where it is no helper; or all, if it always is."""
+        if len(sources) < 2:
+            return sources
+        # As in `def entropy(labels): return utils.entropy(shares(labels))`.
+        reached = {
+            other
+            for source in sources
+            for other, wanted in self._reach(self._home(source), name).imported
+            if wanted == name and other is not source
+        }
+        chapter = self.chapters.get(name)
+        own = [item for item in sources if item not in reached]
+        return (
+            [x for x in own if chapter is None or chapter in self.chapters_of(x)] or own or sources
         )
 
+    def unread_part(self, answer: Answer, packages: Container[str]) -> str | None:
+        """What the answer needs and may have been given, which a sandbox does not have."""
+        reach = answer.reach
+        if reach.unreadable:
+            return self.codebase.unreadable[min(reach.unreadable)]
+        files = {posixpath.basename(path): path for path in self._documents.names}
+        for module in sorted(reach.foreign):
+            top = posixpath.basename(module).partition(".")[0]
+            if top in packages or top in sys.stdlib_module_names:
+                continue
+            named = [
+                f"{path} is not read as code." for x, path in files.items() if x.startswith(top)
+            ]
+            if causes := self.problems + named:
+                return f"It needs {module}, which was not found. {causes[0]}"
+        for name in sorted(reach.undefined):
+            if place := self._documents.defining(name):
+                return f"It needs {name}, which stands in text that is not run: {place}"
+        files |= {posixpath.basename(path): path for path in self.codebase.texts}
+        for source, statement in reach if len(files) > 1 else ():
+            named = [files.get(re.split(r"[\\/]", text)[-1], "") for text in statement.strings]
+            is_run = any(item.is_run for item in statement.imports)
+            if (path := max(named, default="")) and not (is_run or is_for_the_eye(path)):
+                place = source.quote(statement.line)
+                return f"It may read {path}, and an answer can open no file here. {place}"
+        return None
+
+    def _find(self, name: str) -> Answer | Verdict:
+        definitions = dict(self._definitions(name))
+        if not definitions:
+            return self._absent(name)
+        answers = [
+            self._answer(source, definitions[source], name)
+            for source in self.without_helpers(name, list(definitions))
+        ]
+        if len(answers) > 1 and len({item.reach.version() for item in answers}) > 1:
+            places = listed(item.source.where(item.statement.line) for item in answers[:5])
+            return Verdict("review", f"There are different answers in {places}. Keep one of them.")
+        answer = answers[0]
+        if broken := answer.statement.broken:
+            return Verdict("error", f"{broken.error}\n{answer.source.quote(broken.error_line)}")
+        for paths in answer.reach.rivals:
+            return Verdict("review", f"It may import {some(paths, 5)}, which differ. Keep one.")
+        return answer
+
+    def _answer(self, source: Source, statement: Statement, name: str) -> Answer:
+        if source.string_value(statement) is not None:
+            alone = Reach({source: {source.statements.index(statement)}})
+            return Answer(source, statement, source, alone)
+        return Answer(source, statement, home := self._home(source), self._reach(home, name))
+
+    def _reach(self, source: Source, name: str) -> Reach:
+        if (source, name) not in self._reaches:
+            self._reaches[source, name] = reach_of(self.codebase, source, name, self.chapters)
+        return self._reaches[source, name]
+
+    def _home(self, source: Source) -> Source:
+        return self._hosts.get(source.path, source)
+
+    @cached_property
+    def _hosts(self) -> dict[str, Source]:
+        """For each file that another runs among its own globals, that other."""
+        codebase = self.codebase
+        words = ("exec", "run", "load") if len(codebase.texts) > 1 else ()
+        return {
+            path: source
+            for source in dict.fromkeys(item for x in words for item in codebase.mentioning(x))
+            for statement in source.statements
+            for request in statement.imports
+            if request.shares_globals
+            for path in codebase.module(source, request)
+        }
+
+    def _definitions(self, name: str) -> list[tuple[Source, Statement]]:
+        """From each file, the last that is no stub. A `def` outranks an assignment or an import."""
+        written, made, imported = [], [], []
+        for source in self.codebase.mentioning(name):
+            named = source.binding(name)
+            # Python never ran a later try that has a syntax error.
+            tries = sorted((x for x in named if _is_written(x, name)), key=lambda x: not x.broken)
+            functions = [item for item in tries if name in item.effects.functions]
+            if tries:
+                written.append((source, (functions or tries)[-1]))
+            elif assigned := [x for x in named if x.role == "code" and may_make_function(x, name)]:
+                made.append((source, assigned[-1]))
+            for item in (source.statements[index] for index in source.writers.get(name, ())):
+                if item.role == "import" and self.codebase.module(source, item.imports[0]):
+                    imported.append((source, item))
+        return written or made or [item for item in imported if self._is_filled_in(item[0], name)]
+
+    def _is_filled_in(self, source: Source, name: str) -> bool:
+        """Whether an import brings more than a stub under that name."""
+        reach = self._reach(source, name)
+        return bool(reach.unreadable) or any(x.role in ("function", "code") for _, x in reach)
+
     def _absent(self, name: str) -> Verdict:
-        sources = self.mentioning(name)
-        is_stub = any(name in item.binds for source in sources for item in source.statements)
-        if problems := self.problems or ([] if is_stub else self._damage):
-            return Verdict("review", " ".join(problems[:3]))
-        return Verdict("todo", "Not started." if is_stub else f"No file defines {name}.")
+        stubs = [(s, x) for s in self.codebase.mentioning(name) for x in s.binding(name)]
+        if problems := self.problems or ([] if stubs else self._damage):
+            place = self._documents.defining(name)
+            return Verdict("review", " ".join(problems[:3]) + (f" See {place}" if place else ""))
+        places = (self._documents.below(source, stub, self.chapters) for source, stub in stubs)
+        if place := self._documents.defining(name) or next(filter(None, places), None):
+            return Verdict("review", f"The answer may stand in text that is not run: {place}")
+        if unread := self._documents.unread:
+            held = f"No code answers it, but {some(unread, 5)} may, which the judge cannot read."
+            return Verdict("review", held)
+        return Verdict("todo", "Not started." if stubs else f"No file defines {name}.")
 
     @cached_property
     def _damage(self) -> list[str]:
         """Signs that what arrived is not what the student meant to hand in."""
-        written = [path for path, (text, _) in self.texts.items() if text.strip()]
-        if not written:
-            found = [f"{path} is empty" for path in self.texts]
-            found += [f"{name} is no .py file or notebook" for name in self._others]
+        texts = {path: code.text for path, code in self.codebase.texts.items()}
+        if not (written := [path for path, text in texts.items() if text.strip()]):
+            found = [f"{path} is empty" for path in texts]
+            found += [f"{name} is no .py file or notebook" for name in self._documents.names]
             return [f"There is no code: {listed(found[:5] or ['nothing was handed in'])}."]
-        unfinished = [self.source(path) for path in written if self.texts[path][0][-1] != "\n"]
+        unfinished = [self.codebase.source(path) for path in written if texts[path][-1] != "\n"]
         return [
             f"{source.path} ends in mid-statement, as if it was cut off."
             for source in unfinished
@@ -137,45 +243,20 @@ class Submission:
         ]
 
 
-def _reaches(sources: Callable[[str], list[Source]], name: str, other: str) -> bool:
-    reached, pending = {name}, [name]
-    while pending and other not in reached:
-        current = pending.pop()
-        for source in sources(current):
-            for statement in source.statements:
-                if current in statement.touches:
-                    pending += statement.reads - reached
-                    reached |= statement.reads
-    return other in reached
-
-
-def _value(statement: Statement) -> ast.expr | None:
-    return getattr(statement.node, "value", None)
-
-
 def _is_cut_off(source: Source) -> bool:
     last = source.statements[-1]
     return last.role == "broken" or (last.role == "stub" and source.text.rstrip()[-1] in "\"'")
 
 
-def _is_written(statement: Statement) -> bool:
-    value = _value(statement)
+def _is_written(statement: Statement, name: str) -> bool:
+    value = statement.value
     if isinstance(value, ast.Constant) and isinstance(value.value, str):
         return bool(re.search(r"^[ \t]*[^\s#]", _STUB_LINE.sub("", value.value), re.MULTILINE))
-    return statement.role in ("function", "broken")
+    is_function = name in statement.effects.functions and statement.role != "stub"
+    return is_function or statement.role == "broken"
 
 
-def _may_make(statement: Statement, name: str) -> bool:
-    """Whether a statement such as `gini = lambda y: ...` may be the answer."""
-    value = _value(statement)
-    used = ast.walk(value) if isinstance(value, ast.Call) else ()
-    is_scratch = any(isinstance(node, ast.Name) and node.id == name for node in used)
-    return statement.role == "scratch" and not is_scratch
-
-
-def _content(answer: Answer) -> str:
-    node, broken = answer.statement.node, answer.statement.broken
-    try:
-        return broken.text if broken else ast.dump(node or ast.Pass())
-    except RecursionError:
-        return answer.source.text
+def _is_defined(statement: Statement, name: str) -> bool:
+    """Whether it is an attempt or a derivation's stub, and no scratch work."""
+    is_text = isinstance(getattr(statement.value, "value", None), str)
+    return is_text or _is_written(statement, name) or isinstance(statement.value, ast.Lambda)

@@ -21,8 +21,8 @@ class Broken:
     error: str
 
 
-def statements(text: str) -> Iterator[ast.stmt | Broken]:
-    whole = _parse(text, 0)
+def statements(text: str, lines_above: int = 0) -> Iterator[ast.stmt | Broken]:
+    whole = parse_whole(text, lines_above)
     if isinstance(whole, list):
         yield from whole
         return
@@ -38,7 +38,7 @@ def statements(text: str) -> Iterator[ast.stmt | Broken]:
         nonlocal spent
         chunk = "".join(lines[starts[first] : starts[end]])
         spent += len(chunk) + starts[first]
-        return _parse(chunk, starts[first])
+        return parse_whole(chunk, lines_above + starts[first])
 
     last = len(starts) - 1
     while position < last:
@@ -47,7 +47,8 @@ def statements(text: str) -> Iterator[ast.stmt | Broken]:
             yield from rest if isinstance(rest, list) else [rest]
             return
         # The culprit starts at or above the error: an unclosed quote is reported far below.
-        culprit = min(max(bisect.bisect_left(starts, rest.error_line) - 1, position), last - 1)
+        reported = bisect.bisect_left(starts, rest.error_line - lines_above) - 1
+        culprit = min(max(reported, position), last - 1)
         while isinstance(before := parse(position, culprit), Broken):
             culprit = position if spent > _MAX_REPARSED else culprit - 1
         yield from before
@@ -56,11 +57,15 @@ def statements(text: str) -> Iterator[ast.stmt | Broken]:
         position = culprit + 1
 
 
-def _parse(text: str, lines_above: int) -> list[ast.stmt] | Broken:
+def parse_whole(text: str, lines_above: int = 0) -> list[ast.stmt] | Broken:
+    # Blank lines are the quick way to number the lines, unless they far outweigh the text.
+    blank = lines_above if lines_above < 20 * len(text) else 0
+    shift = lines_above - blank
     try:
-        return ast.parse("\n" * lines_above + text).body
+        tree = ast.parse("\n" * blank + text)
+        return (ast.increment_lineno(tree, shift) if shift else tree).body
     except SyntaxError as error:
-        line = error.lineno or lines_above + 1
+        line = error.lineno + shift if error.lineno else lines_above + 1
         return Broken(lines_above + 1, text, line, f"{type(error).__name__}: {error.msg}")
     except (ValueError, RecursionError, MemoryError):
         return Broken(lines_above + 1, text, lines_above + 1, "It is nested too deeply for Python.")

@@ -1,179 +1,207 @@
-"""Gathers one student's code from a folder, a file or an archive, within limits."""
+"""Gathers one student's files from a folder, a file or an archive, within limits."""
 
+import contextlib
 import io
 import os
 import re
-import stat
-import zipfile
-import zlib
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.errors import InputError
+from grader.submissions.archives import ARCHIVE, Member, members
 from grader.text import one_line, shorten
 
 MAX_BYTES = 128 * 2**20
-"""Of code, notebooks and archives together, unpacked."""
+"""Of code and notebooks, unpacked; and again of archives."""
 MAX_FILES = 5_000
-MAX_ENTRIES = 200_000
-"""Of one archive, with all its junk."""
 MAX_NESTING = 3
+MAX_ATTACHED_BYTES = 64 * 2**20
+MAX_ATTACHMENTS = 1_000
+
+LEFT_OUT = "mlkata-left-out.txt"
+"""In the zip that `submit` writes: a sentence a line on what it could not pack."""
 
 _CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json| ?\(\d+\))?$", re.IGNORECASE)
 _NOTEBOOK = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|metadata|nbformat)"\s*:')
 _ENVIRONMENT = re.compile(r"(.+/)(pyvenv\.cfg$|conda-meta/)")
-_JUNK_FOLDERS = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "dist-packages"}
-_BAD_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+_JUNK = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "dist-packages", "Thumbs.db"}
 
 
 @dataclass(frozen=True)
 class Upload:
-    """What one student handed in. Small, picklable, and not yet parsed."""
+    """What one student handed in, not yet parsed. Archives have been opened."""
 
     files: dict[str, bytes]
-    """Python files and notebooks, by relative path. Archives have been opened."""
+    """Python files and notebooks, by relative path."""
     others: tuple[str, ...] = ()
-    """The names of the files that are no code."""
+    """The names of further files that there was no room to keep."""
     problems: tuple[str, ...] = ()
-    """A sentence for each thing that was refused."""
+    """A sentence for each archive, link or file of code that could not be read."""
+    attachments: dict[str, bytes] = field(default_factory=dict)
+    """The further files that are kept: documents, pictures, data, and what could not be read."""
+    libraries: dict[str, bytes] = field(default_factory=dict)
+    """Python files that may be imported, but are not searched for answers."""
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, [*self.files.values(), *self.attachments.values()]))
 
 
-def read_path(path: Path) -> Upload:
+def read_path(path: Path, *, code_only: bool = False) -> Upload:
     """Read a folder or a file. Links inside a folder are never followed."""
     if not path.exists():
         raise InputError(f"{one_line(str(path))} does not exist. Check the path.")
-    gatherer = _Gatherer()
-    try:
-        if path.is_dir():
-            gatherer.add_folder(path)
-        else:
-            gatherer.add(path.name, path.stat().st_size, path.read_bytes)
-    except _PastLimit as error:
-        return Upload({}, problems=(str(error),))
+    gatherer = Gatherer(None if code_only else MAX_ATTACHED_BYTES)
+    gatherer.add_path(path, path.name)
     return gatherer.upload()
 
 
-def read_files(files: Iterable[tuple[str, bytes]]) -> Upload:
-    """Read files that are in memory, given as (name, content)."""
-    gatherer = _Gatherer()
-    try:
-        for name, content in files:
-            if not is_junk(name):
-                gatherer.add(name, len(content), io.BytesIO(content).read)
-    except _PastLimit as error:
-        return Upload({}, problems=(str(error),))
+def read_files(files: Iterable[tuple[str, bytes]], room: int = MAX_ATTACHED_BYTES) -> Upload:
+    """Read files that are in memory, given as (name, content). `room` is for attachments."""
+    gatherer = Gatherer(room)
+    for name, content in files:
+        if not is_junk(name):
+            gatherer.add(name, len(content), io.BytesIO(content).read)
     return gatherer.upload()
 
 
 def is_junk(name: str) -> bool:
     """Whether a relative path is something that a tool left behind."""
     parts = (part for part in name.split("/") if part not in ("", ".", ".."))
-    return any(part in _JUNK_FOLDERS or part[0] == "." for part in parts)
+    return any(part in _JUNK or part.startswith((".", "~$")) for part in parts)
 
 
-def environments_among(paths: Iterable[str]) -> tuple[str, ...]:
-    """The folders, each with its slash, that hold a virtual environment."""
-    matches = filter(None, map(_ENVIRONMENT.match, paths))
-    return tuple(dict.fromkeys(match[1] for match in matches))[:20]
+class Gatherer:
+    """Collects an upload. With no `room` for attachments, not even their names are noted."""
 
-
-class _PastLimit(Exception):
-    pass
-
-
-class _Gatherer:
-    def __init__(self) -> None:
+    def __init__(self, room: int | None = MAX_ATTACHED_BYTES) -> None:
         self._files: dict[str, bytes] = {}
+        self._attachments: dict[str, bytes] = {}
         self._others: list[str] = []
         self._problems: list[str] = []
-        self._count = self._bytes = 0
+        self._refusal = ""
+        self._count = 0
+        self._code_room = self._archive_room = MAX_BYTES
+        self._room = room
 
     def upload(self) -> Upload:
-        return Upload(dict(sorted(self._files.items())), tuple(self._others), tuple(self._problems))
+        if self._refusal:
+            return Upload({}, problems=(self._refusal,))
+        files, attachments = (dict(sorted(x.items())) for x in (self._files, self._attachments))
+        return Upload(files, tuple(self._others), tuple(dict.fromkeys(self._problems)), attachments)
 
     def add(self, name: str, size: int, read: Callable[[], bytes], depth: int = 0) -> None:
-        name = shorten(one_line(name), 1000)
-        is_archive = name.lower().endswith(".zip")
-        if not (is_archive or _CODE.search(name)):
-            self._others += [name] * (len(self._others) < 20)
+        if self._refusal:
             return
-        self._count += 1
-        self._bytes += size
-        if self._count > MAX_FILES:
-            raise _PastLimit(f"There are more than {MAX_FILES:,} code files, the limit.")
-        if self._bytes > MAX_BYTES:
-            raise _PastLimit(f"With {name}, the work is past the limit of {MAX_BYTES >> 20} MB.")
-        try:
-            if is_archive:
-                self._add_archive(name, read(), depth + 1)
-            else:
-                self._add_code(name, read())
-        except _BAD_ARCHIVE as error:
-            self._problems.append(f"{name} cannot be read: {shorten(one_line(str(error)), 200)}.")
+        name = shorten(one_line(name), 1000)
+        if _CODE.search(name):
+            if self._admits(name, size):
+                with self.reading(name):
+                    self._add_code(name, read())
+        elif ARCHIVE.search(name):
+            if self._admits(name, 0):
+                with self.reading(name):
+                    self._add_archive(name, size, read, depth + 1)
+        elif name.rpartition("/")[2] == LEFT_OUT and size < 2**20:
+            with self.reading(name):
+                lines = read().decode(errors="replace").splitlines()[:20]
+                self._problems += (shorten(one_line(line), 1000) for line in lines)
+        else:
+            self._attach(name, size, read)
 
-    def add_folder(self, root: Path) -> None:
+    def add_path(self, path: Path, called: str) -> None:
+        """A folder's content, or a file under the name `called`."""
+        if not path.is_dir():
+            self.add(called, path.stat().st_size, path.read_bytes)
+            return
         folders = [""]
-        while folders:
-            prefix = folders.pop()
-            try:
-                entries = sorted(os.scandir(root / prefix), key=lambda entry: entry.name)
-            except OSError as error:
-                self._problems.append(f"{one_line(prefix or root.name)}: {error.strerror}.")
-                continue
+        while folders and not self._refusal:
+            prefix, entries = folders.pop(), []
+            with self.reading(prefix or path.name):
+                entries = sorted(os.scandir(path / prefix), key=lambda entry: entry.name)
             if prefix and any(item.name in ("pyvenv.cfg", "conda-meta") for item in entries):
                 continue
-            for entry in entries:
+            for entry in (item for item in entries if not is_junk(item.name)):
                 name = prefix + entry.name
-                if is_junk(entry.name):
-                    continue
                 if entry.is_dir(follow_symlinks=False):
                     folders.append(name + "/")
                 elif entry.is_file(follow_symlinks=False):
                     self.add(name, entry.stat().st_size, Path(entry.path).read_bytes)
-                elif _CODE.search(name):
-                    self._problems.append(f"{one_line(name)} is a link or a device, not a file.")
-                else:
-                    self._others.append(one_line(name))
+                elif _CODE.search(name) or self._room is not None:
+                    self.refuse_link(name)
+
+    def add_members(self, prefix: str, found: Iterable[Member], depth: int = 0) -> None:
+        """Raises ValueError, having added nothing, if they would be unsafe to unpack."""
+        by_path = {item.path: item for item in found}
+        matches = filter(None, map(_ENVIRONMENT.match, by_path))
+        environments = tuple(dict.fromkeys(match[1] for match in matches))[:20]
+        wanted = []
+        for path, item in sorted(by_path.items()):
+            if path.startswith("/") or ".." in path.split("/"):
+                raise ValueError(f"it holds a path that leads out of it, {path}")
+            if path[-1:] in ("", "/") or is_junk(path) or path.startswith(environments):
+                continue
+            if item.is_link:
+                raise ValueError(f"it holds a link, {path}")
+            wanted.append(item)
+        for item in wanted:
+            self.add(prefix + item.path, item.size, item.read, depth)
+
+    def refuse_link(self, name: str) -> None:
+        self._problems.append(f"{one_line(name)} is a link or a device, not a file.")
+
+    @contextlib.contextmanager
+    def reading(self, name: str) -> Iterator[None]:
+        """Each library has errors of its own for damage, and none may stop the class."""
+        try:
+            yield
+        except Exception as error:
+            cause = shorten(str(getattr(error, "strerror", None) or error), 200)
+            self._problems.append(one_line(f"{name} cannot be read: {cause}."))
+
+    def _admits(self, name: str, size: int) -> bool:
+        self._count += 1
+        self._code_room -= size
+        if self._count > MAX_FILES:
+            self._refusal = f"There are more than {MAX_FILES:,} code files, the limit."
+        elif self._code_room < 0:
+            self._refusal = f"With {name}, the work is past the limit of {MAX_BYTES >> 20} MB."
+        return not self._refusal
 
     def _add_code(self, name: str, content: bytes) -> None:
         name = _CODE.sub(lambda match: "." + match[1].lower(), name)
         if name.endswith(".py") and _NOTEBOOK.match(content):
             name += ".ipynb"  # renamed, where it should have been exported
-        while self._files.setdefault(name, content) != content:
-            name = f"copy of {name}"
+        _keep(self._files, name, content)
 
-    def _add_archive(self, name: str, content: bytes, depth: int) -> None:
+    def _add_archive(self, name: str, size: int, read: Callable[[], bytes], depth: int) -> None:
         if depth > MAX_NESTING:
             raise ValueError(f"archives are nested more than {MAX_NESTING} deep")
-        # Counted first: once it is open, an entry takes far more memory than it does in the file.
-        if content.count(b"PK\1\2") > MAX_ENTRIES:
-            raise ValueError(f"it has more than {MAX_ENTRIES:,} entries, the limit")
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            members = {item.filename.replace("\\", "/"): item for item in archive.infolist()}
-            environments = environments_among(members)
-            for path in members:
-                if path.startswith("/") or ".." in path.split("/"):
-                    raise ValueError(f"it holds a path that leads out of it, {path}")
-            members = {
-                path: item
-                for path, item in members.items()
-                if not (path[-1:] in ("", "/") or is_junk(path) or path.startswith(environments))
-            }
-            for path, item in members.items():
-                if stat.S_ISLNK(item.external_attr >> 16):
-                    raise ValueError(f"it holds a link, {path}")
-                if item.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                    # Python unpacks the other methods with no bound on memory.
-                    raise ValueError("it is not compressed with the usual method, deflate")
-            for path, item in sorted(members.items()):
-                self.add(f"{name}/{path}", item.file_size, _reader(archive, item), depth)
+        if size > self._archive_room:
+            raise ValueError(f"it is past the limit of {MAX_BYTES >> 20} MB of archives")
+        content, problems = read(), len(self._problems)
+        room = self._archive_room - size
+        # A failure may have unpacked up to the limit, and is not to be repeated at no cost.
+        self._archive_room = room // 2
+        with self.reading(name):
+            found, unpacked = members(name, content, room)
+            self._archive_room = room - unpacked
+            self.add_members(f"{name}/", found, depth)
+        if len(self._problems) > problems:  # a person may get more out of it
+            self._attach(name, size, lambda: content)
+
+    def _attach(self, name: str, size: int, read: Callable[[], bytes]) -> None:
+        if self._room is None:
+            return
+        if size <= self._room and len(self._attachments) < MAX_ATTACHMENTS:
+            self._room -= size
+            with self.reading(name):
+                _keep(self._attachments, name, read())
+        elif len(self._others) < MAX_ATTACHMENTS:
+            self._others.append(name)
 
 
-def _reader(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Callable[[], bytes]:
-    def read() -> bytes:
-        with archive.open(member) as file:
-            # Never more than it declares, which is what the limit was held against.
-            return file.read(member.file_size + 1)
-
-    return read
+def _keep(files: dict[str, bytes], name: str, content: bytes) -> None:
+    while files.setdefault(name, content) != content:
+        name = f"copy of {name}"

@@ -1,3 +1,5 @@
+from importlib import metadata
+
 import pytest
 
 from grader.classroom import fingerprints
@@ -38,3 +40,9 @@ def test_the_seed_and_the_engine_matter_too(small_course, monkeypatch):
     assert fingerprint(small_course, b"two") != before
     monkeypatch.setattr(fingerprints, "engine_version", lambda: "another")
     assert fingerprint(small_course) != before
+
+
+def test_each_package_has_its_version_whatever_it_is_installed_as():
+    versions = " ".join(fingerprints.package_versions(["numpy", "sklearn"]))
+    for name in ("numpy", "scikit-learn", "mpmath", "sympy"):
+        assert f"{name}-{metadata.version(name)}" in versions

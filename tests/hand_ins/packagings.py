@@ -81,7 +81,7 @@ JUNK = {
     "hw/env/bin/other.py": WRONG,
     "hw/conda/conda-meta/history": "",
     "hw/conda/lib/other.py": WRONG,
-    "hw/report.pdf": "%PDF",
+    "hw/Thumbs.db": b"\0",
 }
 PACKAGINGS = {
     "plain": {"trees.py": PLAIN},
@@ -115,7 +115,7 @@ REFUSED = {
     "no whole notebook": {"hw.ipynb": notebook(*CELLS)[:-40]},
     "hw.ipynb is no whole": {"hw.ipynb": b""},
     "is a PDF": {"hw.ipynb": b"%PDF-1.7"},
-    "hw.rar is no .py": {"hw.rar": b"Rar!"},
+    "but not RAR": {"hw.rar": b"Rar!"},
     "hw.zip cannot be read": {"hw.zip": zipped({"trees.py": PLAIN})[:-30]},
     "leads out of it": {"hw.zip": zipped({"trees.py": PLAIN, "../x.py": ""})},
     "out of it, /x.py": {"hw.zip": zipped({"/x.py": PLAIN})},

@@ -127,6 +127,7 @@ def rows(classmate, public_answers):
         "unreadable": [_unreadable({name: data}, cause) for name, data, cause in faults.UNREADABLE],
         "refused": [_unreadable(files, cause) for cause, files in refused[::-1]],
         "half read": [
+            HandIn({"trees.py": work(), "report.pdf": "%PDF"}, derivation="review", cause="report"),
             HandIn(
                 {"trees.py": work(), "more.zip": b"PK"}, derivation="review", cause="cannot be read"
             ),

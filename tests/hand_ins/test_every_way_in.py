@@ -172,15 +172,9 @@ def test_grade_a_moodle_download(fresh, students, hold):
 
 
 def submit(folder, *options):
-    """Why it handed nothing in, or else what it left out."""
+    """Why it handed nothing in, if it did not."""
     status, out = mlkata(folder, "submit", *options)
-    return (out, []) if status else (None, re.findall("^Left out: (.*)", out, re.MULTILINE))
-
-
-def with_left_out(results, left_out):
-    """Its author was told of a file that was left out, so it is no cause for a review."""
-    untouched = {"status": "review", "message": " ".join(left_out)}
-    return [row | untouched if left_out and row["status"] == "todo" else row for row in results]
+    return out if status else None
 
 
 def test_submit_and_grade_a_canvas_download(home, fresh, folders, hold):
@@ -189,14 +183,13 @@ def test_submit_and_grade_a_canvas_download(home, fresh, folders, hold):
     found, sent, files = {}, {}, []
     for number, key in enumerate(keys, 1000):
         options = ["--out", fresh / "a.zip", "--course", fresh / "hw/.assignment"]
-        found[key], left_out = submit(folders[key], *options)
+        found[key] = submit(folders[key], *options)
         if not found[key]:
-            sent[str(number)] = key, left_out
+            sent[str(number)] = key
             files.append((f"a_{number}_5{number}_a.zip", (fresh / "a.zip").read_bytes()))
     (fresh / "submissions.zip").write_bytes(zipped(files))
     for row in graded(fresh, "submissions.zip"):
-        key, left_out = sent[row["student"]]
-        found[key] = with_left_out(row["results"], left_out)
+        found[sent[row["student"]]] = row["results"]
     hold(found, keys=keys)
 
 
@@ -211,14 +204,14 @@ def test_the_class_server_by_form_and_by_submit(fresh, folders, students, hold):
             if any("/" in name for name in item.files):  # a browser sends no folder
                 files = {"files": ("work.zip", zipped(item.files.items()))}
             by_form[key] = person.post("/work/hw", files, JSON).json().get("error")
-            people[person] = by_form, key, []
+            people[person] = by_form, key
         for key in keys:
             person = server.student(f"{key} again")
-            by_submit[key], left_out = submit(folders[key], "--to", person.link)
-            people[person] = by_submit, key, left_out
+            by_submit[key] = submit(folders[key], "--to", person.link)
+            people[person] = by_submit, key
         people = {person: way for person, way in people.items() if not way[0][way[1]]}
-        for person, (found, key, left_out) in people.items():
-            found[key] = with_left_out(person.public(1, "hw")["results"], left_out)
+        for person, (found, key) in people.items():
+            found[key] = person.public(1, "hw")["results"]
         server.wait_for_grading("hw")
     finally:
         server.stop()
@@ -226,8 +219,8 @@ def test_the_class_server_by_form_and_by_submit(fresh, folders, students, hold):
     hold(by_submit, public=True, keys=keys)
     assert "Graded 0 submissions" in mlkata(fresh, "grade")[1], "the server left work undone"
     table = by_student(graded(fresh))
-    for person, (found, key, left_out) in people.items():
-        found[key] = with_left_out(table[person.id], left_out)
+    for person, (found, key) in people.items():
+        found[key] = table[person.id]
     hold(by_form)
     hold(by_submit, keys=keys)
 

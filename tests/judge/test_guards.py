@@ -25,7 +25,7 @@ def test_a_clever_result_gains_nothing(grade_in_each_mode, work, body):
         LENGTH.pack(5000) + b"\x91" * 5000,
         frame(Returned([])),
         frame(Loaded([])),
-        frame(Import("trees", "", False)) * 1000,
+        frame(Import("trees")) * 1000,
     ],
     ids=["json", "huge", "deep", "too few", "out of turn", "flood"],
 )

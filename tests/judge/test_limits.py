@@ -2,8 +2,8 @@
 
 import pytest
 
-from grader.submissions import read_files, uploads
-from grader.submissions.sources import MAX_CODE, MAX_TEXT
+from grader.submissions import archives, read_files, uploads
+from grader.submissions.decoding import MAX_CODE, MAX_TEXT
 from tests.hand_ins.packagings import zipped
 
 BURN = """
@@ -77,7 +77,7 @@ def nested(depth):
     ids=["files", "bytes", "nesting", "entries"],
 )
 def test_the_size_of_a_hand_in(monkeypatch, make, limit):
-    monkeypatch.setattr(uploads, "MAX_ENTRIES", 50)
+    monkeypatch.setattr(archives, "MAX_ENTRIES", 50)
     within, past = read_files(make(limit)), read_files(make(limit + 1))
     assert within.files and not within.problems
     assert past.problems and not past.files

@@ -25,13 +25,13 @@ def test_reset_spares_helpers_and_scratch_work_of_the_same_name(run, workspace, 
 
 
 def test_a_save_during_a_reset_is_kept(run, trees, answered, monkeypatch):
-    def read_and_save(path, read=editing.read_path):
+    def read_and_save(path, read=editing.read_work):
         upload = read(path)
         trees.write_text("newer")
         return upload
 
     trees.write_text(answered(entropy="bits"))
-    monkeypatch.setattr(editing, "read_path", read_and_save)
+    monkeypatch.setattr(editing, "read_work", read_and_save)
     with pytest.raises(InputError, match="saved just now"):
         run("reset", "entropy")
     assert trees.read_text() == "newer"

@@ -31,7 +31,8 @@ def read(request, tmp_path, write_files):
 
 def names(work):
     return {
-        key: [[*upload.files, *upload.others] for _, upload in own] for key, own in work.items()
+        key: [[*upload.files, *upload.attachments] for _, upload in own]
+        for key, own in work.items()
     }
 
 
@@ -90,7 +91,8 @@ def test_blackboard_with_underscores_in_title_and_username(read):
         }
     )
     assert download.system == "Blackboard"
-    assert names(work) == {"s_001": [["trees.py"], ["trees.py"]], "s_002": [["trees.py"]]}
+    first = ["trees.py", "receipt.txt"]
+    assert names(work) == {"s_001": [first, ["trees.py"]], "s_002": [["trees.py"]]}
     assert work["s_001"][1][0].time == datetime(2026, 3, 3, 21, 0, 5)
     assert work["s_001"][1][0].person.name == "Student One"
 
@@ -147,7 +149,7 @@ def test_a_zip_that_names_no_encoding_gives_the_same_ids(tmp_path, encoding, sta
 
 
 def test_the_limit_on_files_holds_for_a_flat_download(read, monkeypatch):
-    monkeypatch.setattr("grader.lms.downloads.MAX_FILES", 3)
+    monkeypatch.setattr("grader.submissions.uploads.MAX_FILES", 3)
     files = {f"a_1001_{5000 + n}_x.py": str(n) for n in range(3)}
     _, work = read(files | {f"b_1002_{6000 + n}_x{n}.py": "" for n in range(4)})
     assert sorted(work["1001"][0][1].files.values()) == [b"0", b"1", b"2"]

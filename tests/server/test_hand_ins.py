@@ -1,3 +1,4 @@
+import html
 import io
 import re
 import sqlite3
@@ -16,9 +17,11 @@ from grader.errors import InputError
 from grader.server import limits, store
 from grader.server.client import Client
 from grader.submissions import Upload
+from tests.hand_ins.packagings import notebook
 
 JSON = {"Accept": "application/json"}
 ONLY_IN_PUBLIC = "return -1"
+STUB = b"def flip(x):\n    raise NotImplementedError\n"
 ENDLESS = "while True: pass"
 
 
@@ -179,14 +182,18 @@ def test_lateness_goes_by_the_servers_clock_and_the_students_extension(server):
     ("name", "content", "status", "cause"),
     [
         ("work.pdf", b"%PDF", 400, "No .py file"),
-        ("other.py", b"def entropy(labels): pass", 400, "names an exercise of hw1"),
+        ("other.py", b"def entropy(labels): pass", 400, "answers an exercise of hw1"),
+        ("other.py", b"def flop(x):\n    return flip(x)  # flip\n", 400, "answers an exercise"),
+        ("hw1.zip", zipped([("signs.py", STUB), ("lesson.md", b"flip")]), 400, "answers an"),
+        ("a.ipynb", notebook({"source": "x = 1", "outputs": ["iVBflip0"]}), 400, "answers an"),
+        ("large.py", STUB + b"x = 1\n" * 20_000, 400, "answers an"),
         ("work.ipynb", b'{"cells": [{"source": "def flip', 400, "no whole notebook"),
         ("work.zip", b"PK", 400, "cannot be read"),
         ("work.zip", zipped([("../a.py", b"flip")]), 400, "leads out"),
         ("work.zip", zipped([("a.py", b"flip" + b" " * limits.HAND_IN_BYTES)]), 413, "20 MB"),
         ("work.py", None, 413, "20 MB"),
     ],
-    ids=["pdf", "other work", "cut-off notebook", "cut off", "escaping", "large unpacked", "large"],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_what_is_no_work_is_refused_and_is_no_attempt(server, name, content, status, cause):
     person = server.student()
@@ -194,6 +201,58 @@ def test_what_is_no_work_is_refused_and_is_no_attempt(server, name, content, sta
     response = person.post("/work/hw1", files, JSON)
     assert response.status_code == status and cause in response.json()["error"]
     assert person.get("/work/hw1/attempts/1").status_code == 404
+
+
+FLIP = ("signs.py", b"def flip(x):\n    return -x\n")
+DERIVED = ("logistic.py", b'derive_sigmoid_grad = "s (1 - s)"\n')
+
+
+def test_an_upload_that_lacks_answers_is_asked_about_first(server):
+    person, other = server.student(), server.student()
+    assert person.post("/work/hw0", [("files", FLIP), ("files", DERIVED)]).status_code == 200
+    asked = person.post("/work/hw0", [("files", DERIVED)])
+    assert asked.status_code == 409 and "attempt 1 answers flip, and this" in asked.text
+    assert person.get("/work/hw0/attempts/2").status_code == 404
+    digest = re.search(r'name="upload" value="(\w+)"', asked.text)[1]
+    assert other.post("/work/hw0/anyway", upload=digest).status_code == 409
+    assert person.post("/work/hw1/anyway", upload=digest).status_code == 409
+    assert "attempt 2" in person.post("/work/hw0/anyway", upload=digest).text
+    assert statuses(person.public(2, "hw0")).count("todo") == 1
+    assert "attempt 3" in person.post("/work/hw0", [("files", DERIVED), ("files", FLIP)]).text
+    assert person.post("/work/hw0/anyway", upload=digest).status_code == 409
+
+
+@pytest.mark.parametrize(("options", "typed"), [(["--yes"], ""), ([], "y\n")])
+def test_submit_asks_too(server, mlkata, tmp_path, options, typed):
+    person = server.student()
+    person.post("/work/hw0", [("files", FLIP), ("files", DERIVED)])
+    zipfile.ZipFile(io.BytesIO(person.get("/work/hw0/release.zip").content)).extractall(tmp_path)
+    (tmp_path / "hw0/01_signs/signs.py").write_bytes(FLIP[1])
+    unasked = mlkata("submit", "hw0", "--to", person.link)
+    assert unasked.returncode == 1 and "answers derive_sigmoid_grad" in unasked.stderr
+    assert (
+        "attempt 2," in mlkata("submit", "hw0", "--to", person.link, *options, input=typed).stdout
+    )
+
+
+def test_submit_names_what_is_too_large_to_send_and_the_answer_waits(server, mlkata, tmp_path):
+    person = server.student()
+    zipfile.ZipFile(io.BytesIO(person.get("/work/hw0/release.zip").content)).extractall(tmp_path)
+    (tmp_path / "hw0/01_signs/signs.py").write_bytes(FLIP[1])
+    (tmp_path / "hw0/scan.pdf").write_bytes(bytes(limits.HAND_IN_BYTES))
+    done = mlkata("submit", "hw0", "--to", person.link)
+    assert "Left out, for want of room: scan.pdf." in done.stdout
+    assert sorted(statuses(person.public(1, "hw0"))) == ["passed", "review"]
+
+
+def test_the_instructor_alone_can_open_what_waits_for_review(server):
+    person, page = server.student(), b"<script>alert(1)</script><img>"
+    person.post("/work/hw0", [("files", FLIP), ("files", ("my proof.html", page))])
+    marking = server.instructor.get("/class/hw0/student", params={"id": person.id}).text
+    link = html.unescape(re.search(r'my proof.html: <a href="(.*?)"', marking)[1])
+    file = server.instructor.get(link)
+    assert file.content == page and file.headers["content-disposition"].startswith("attachment")
+    assert person.get(link).status_code == 403
 
 
 def test_a_body_of_unstated_length_is_cut_off_at_the_limit(server):
@@ -214,9 +273,9 @@ def test_the_rate_is_limited_for_each_student(server):
 
 def test_work_at_the_limit_of_size_is_taken(server):
     start, end = b'{"cells": [{"source": "def flip(x): return -x", "outputs": ["', b'"]}]}'
-    notebook = start.ljust(limits.HAND_IN_BYTES - len(end)) + end
+    content = start.ljust(limits.HAND_IN_BYTES - len(end)) + end
     person = server.student()
-    person.post("/work/hw1", {"files": ("a.zip", zipped([("a.ipynb", notebook)]))})
+    person.post("/work/hw1", {"files": ("a.zip", zipped([("a.ipynb", content)]))})
     assert statuses(person.public(1)) == ["passed"]
     assert person.get("/work/hw1/attempts/" + "9" * 5000).status_code == 400
 

@@ -11,10 +11,9 @@ from pathlib import Path
 
 from grader.classroom.assignments import teaching_course
 from grader.classroom.folder import is_class, open_class
-from grader.integrations.nbgrader.notebooks import account, code_only, read_cells
+from grader.integrations.nbgrader.notebooks import account, for_the_judge, read_cells
 from grader.integrations.nbgrader.template import recognise
 from grader.judge.pool import Setting, grade_upload
-from grader.learner.progress import imported
 from grader.submissions import Upload, read_path
 
 
@@ -35,7 +34,7 @@ def main(folder: Path, first: str, course: str) -> None:
         place = teaching_course(root / course if course else None).folder
         setting = Setting(place, classroom.seed, unconfined=True)
     files = read_path(folder).files
-    modules = {path: files[path].decode(errors="replace") for path in files if path.endswith(".py")}
+    modules = {path: files[path] for path in files if path.endswith(".py")}
     # A print in a check must not land among the answers.
     answers = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
@@ -45,8 +44,7 @@ def main(folder: Path, first: str, course: str) -> None:
         points = {test.exercise: worth for test, worth in tests if test}
         if first not in points:
             continue
-        needed = imported("\n".join(cell.source for cell in cells), modules)
-        upload = Upload({path: code_only(cells), **{name: files[name] for name in needed}})
+        upload = Upload({path: for_the_judge(cells)}, libraries=modules)
         for name in itertools.dropwhile(lambda name: name != first, points):
             verdict = grade_upload(setting, upload, (name,)).marks[0].verdict
             score = None if verdict.status == "review" else verdict.credit * points[name]

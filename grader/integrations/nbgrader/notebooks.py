@@ -72,13 +72,17 @@ def as_notebook(cells: Iterable[Cell], metadata: Mapping[str, Any]) -> bytes:
     return json.dumps(notebook, ensure_ascii=False).encode(errors="replace") + b"\n"
 
 
-def code_only(cells: Iterable[Cell]) -> bytes:
-    """The notebook for the judge: each cell keeps its number, and only the student's code."""
-    texts = (
-        "" if cell.kind != "code" or cell.is_test or cell.is_filler else cell.source
-        for cell in cells
-    )
-    notebook = {"cells": [{"source": text} for text in texts]}
+def for_the_judge(cells: Iterable[Cell]) -> bytes:
+    """The notebook in which each cell keeps its number, and tests and fillers are empty."""
+    notebook = {
+        "cells": [
+            {
+                "cell_type": cell.kind,
+                "source": "" if cell.is_test or cell.is_filler else cell.source,
+            }
+            for cell in cells
+        ]
+    }
     return json.dumps(notebook, ensure_ascii=False).encode(errors="replace")
 
 

@@ -8,9 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from grader.integrations.nbgrader.notebooks import Cell, code_only, read_cells
+from grader.integrations.nbgrader.notebooks import Cell, for_the_judge, read_cells
 from grader.integrations.nbgrader.template import TestCell, recognise
-from grader.learner.progress import imported
 from grader.submissions import Upload
 
 _DEFINITION = re.compile(r"^(?:def +(\w+) *\(|(\w+) *= *(?:[rR]?[\"']|lambda\b))", re.MULTILINE)
@@ -59,22 +58,28 @@ def gather(upload: Upload, given: Mapping[str, bytes], masters: Sequence[Master]
     readable = {path: cells for path, cells in found.items() if cells}
     # The judge names what is wrong with a file that cannot be read.
     strays = {path: upload.files[path] for path, cells in found.items() if cells is None}
+    scripts = {x: data for x, data in upload.files.items() if x not in found and x not in given}
     copies = {master.name: _copies(master, readable) for master in masters}
     if not any(copies.values()):  # and it finds answers in forms that `_defined` does not know
-        strays |= {path: code_only(cells) for path, cells in readable.items()}
+        strays |= {path: for_the_judge(cells) for path, cells in readable.items()}
 
     def part(group: Sequence[Master]) -> tuple[Upload, tuple[str, ...]]:
-        files, texts, wanted = dict(strays), [], set[str]()
+        files, wanted = dict(strays), set[str]()
         for master in group:
             answered = set[str]()
             for path, cells in copies[master.name].items():
-                files[f"{master.name}/{path}" if path in files else path] = code_only(cells)
+                files[f"{master.name}/{path}" if path in files else path] = for_the_judge(cells)
                 answered |= _answered(master, cells)
-                texts += [cell.source for cell in cells]
             wanted |= {name for name, home in master.homes.items() if home not in answered}
-        files |= _modules(upload, given, texts, wanted)
+        # An old export is no second answer, so a script is searched only for what is missing.
+        has_copy = any(copies[master.name] for master in group)
+        files |= {
+            path: data
+            for path, data in scripts.items()
+            if not has_copy or wanted & _defined(data.decode(errors="replace"))
+        }
         ids = tuple(name for master in group for name in master.exercises)
-        return dataclasses.replace(upload, files=files), ids
+        return dataclasses.replace(upload, files=files, libraries={**scripts, **given}), ids
 
     notebooks = {
         master.name: next(iter(copies[master.name].values()), []) or _mend(master, [], {})
@@ -94,19 +99,6 @@ def _overlap(masters: Sequence[Master], notebooks: Mapping[str, list[Cell]]) -> 
         for cell in cells
         for name in _defined(cell.source)
     )
-
-
-def _modules(
-    upload: Upload, given: Mapping[str, bytes], texts: list[str], wanted: set[str]
-) -> dict[str, bytes]:
-    """Those that are imported, or hold a `wanted` answer. An old export is no second answer."""
-    files = {path: data for path, data in upload.files.items() if not _is_notebook(path)}
-    files |= given
-    code = {path: data.decode(errors="replace") for path, data in files.items()}
-    own = (path for path in code if path not in given)
-    needed = [path for path in own if not texts or wanted & _defined(code[path])]
-    needed += imported("\n".join([*texts, *(code[path] for path in needed)]), code)
-    return {path: files[path] for path in needed}
 
 
 def _is_notebook(path: str) -> bool:

@@ -1,61 +1,59 @@
 """Runs a student's files a statement at a time, so that one that fails costs nothing more."""
 
+import builtins
 import marshal
 import os
-import posixpath
 import sys
-from collections.abc import Callable, Collection
-from importlib.machinery import ModuleSpec
+from collections.abc import Callable
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
+from grader.sandbox.inside.absent import Absent, stand_in
+from grader.sandbox.inside.imports import Importer
 from grader.sandbox.inside.output import sendable
-from grader.sandbox.protocol import Found, Import, Library, Module, Raised, Starting
+from grader.sandbox.protocol import REFUSE, RUN, Load, Module, Raised, Starting, Step
 from grader.sandbox.values import Function
 
-PACKAGE = "_submission"
-"""The parent of every student's module, so that `from .utils import f` works too."""
-
 _MAX_FAILURES = 1000
+_MAX_ROUNDS = 20
 
 
 class Modules:
-    """The student's modules, and the importer that gets further ones from the judge."""
-
     def __init__(
-        self,
-        find: Callable[[Import], Found],
-        announce: Callable[[Starting], None],
-        exercises: Collection[str],
-        replacements: dict[str, Function],
-        sealed: bool,
+        self, request: Load, replacements: dict[str, Function], announce: Callable[[Starting], None]
     ) -> None:
-        self._find, self._announce, self._sealed = find, announce, sealed
-        self._exercises, self._replacements = exercises, replacements
-        self._importer = ""
+        self._sources = {module.path: module for module in request.modules}
+        self._exercises, self._replacements = set(request.exercises), replacements
+        self._announce = announce
+        self._importer = Importer(self._sources, lambda path: self.load(path, is_imported=True))
+        self._failures: dict[tuple[str, int], Raised] = {}
+        self._running: set[str] = set()
         self.by_path: dict[str, ModuleType] = {}
-        self.failures: list[tuple[str, int, Raised]] = []
-        sys.modules[PACKAGE] = ModuleType(PACKAGE)
-        sys.modules[PACKAGE].__path__ = []
-        sys.meta_path.append(self)
+        # IPython defines the last two for every cell.
+        shell = stand_in("IPython")
+        added = {RUN: self._run_file, REFUSE: _refuse, "display": shell, "get_ipython": shell}
+        vars(builtins).update(added)
 
-    def load(self, source: Module) -> None:
-        if source.path in self.by_path:
-            return
-        if posixpath.dirname(source.path) != posixpath.dirname(self._importer):
-            # Another folder may have a utils.py of its own.
-            for name, module in list(sys.modules.items()) if self.by_path else ():
-                if "." not in name and module in self.by_path.values():
-                    del sys.modules[name]
-        self._importer = source.path
-        self._run(source)
+    @property
+    def failures(self) -> list[tuple[str, int, Raised]]:
+        return [(*place, raised) for place, raised in self._failures.items()][:_MAX_FAILURES]
+
+    def load(self, path: str, *, is_imported: bool = False) -> ModuleType:
+        if path not in self.by_path:
+            source = self._sources[path]
+            is_main = source.is_main and not is_imported
+            module = ModuleType("__main__" if is_main else f"_file{len(self.by_path)}")
+            module.__file__ = path
+            self.by_path[path] = sys.modules[module.__name__] = module
+            self._run(source, vars(module))
+        return self.by_path[path]
 
     def describe(self, error: BaseException) -> Raised:
         frames = []
         trace = error.__traceback__
         while trace is not None:
             place = (trace.tb_frame.f_code.co_filename, trace.tb_lineno or 0)
-            if place[0] in self.by_path and place not in frames:
+            if place[0] in self._sources and place not in frames:
                 frames.append(place)
             trace = trace.tb_next
         try:
@@ -65,51 +63,74 @@ class Modules:
         kind = next(kind for kind in type(error).__mro__ if not kind.__name__.startswith("_"))
         return Raised(sendable(kind.__name__), sendable(text), frames[-8:])
 
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        found = self._find(Import(name.removeprefix(PACKAGE + "."), self._importer, self._sealed))
-        if found.module is None:
-            return None
-        spec = ModuleSpec(name, self, origin=found.module.path, is_package=found.is_package)  # type: ignore[arg-type]
-        spec.loader_state = found.module
-        spec.has_location = True
-        return spec
+    def _run_file(self, name: str, shares_globals: bool) -> None:
+        caller = sys._getframe(1)
+        path = self._sources[caller.f_code.co_filename].imports.get(name)
+        if path not in self._sources:
+            raise FileNotFoundError(f"there is no file {name} to run")
+        if not shares_globals:
+            made = vars(self.load(path)).items()
+            caller.f_globals.update(item for item in made if not item[0].startswith("__"))
+        elif path not in self._running:
+            self._run(self._sources[path], caller.f_globals)
 
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
-
-    def exec_module(self, module: ModuleType) -> None:
-        assert module.__spec__ is not None
-        source = module.__spec__.loader_state
-        if isinstance(source, Library):
-            exec(marshal.loads(source.code), vars(module))
-        elif source.path in self.by_path:
-            sys.modules[module.__name__] = self.by_path[source.path]
-        else:
-            self._run(source, module)
-
-    def _run(self, source: Module, module: ModuleType | None = None) -> None:
-        if module is None:
-            module = ModuleType(f"{PACKAGE}.file{len(self.by_path)}")
-            module.__package__, module.__file__ = PACKAGE, source.path
-            sys.modules[module.__name__] = module
-        self.by_path[source.path] = module
-        names = vars(module)
-        answers = {}
-        names.update(self._replacements)
-        for step in source.steps:
-            if step.may_hang:
-                self._announce(Starting(source.path, step.line))
-            try:
-                exec(marshal.loads(step.code), names)
-            except MemoryError:
-                # What it filled is still held. The judge starts afresh, without this statement.
-                os._exit(1)
-            except BaseException as error:
-                if len(self.failures) < _MAX_FAILURES:
-                    self.failures.append((source.path, step.line, self.describe(error)))
-            for name in step.binds:
-                if name in self._exercises and callable(names.get(name)):
-                    answers[name] = names[name]
-            names.update(self._replacements)
-        # Scratch work such as `gini = gini(y)`, or a late import, does not displace an answer.
+    def _run(self, source: Module, names: dict[str, Any]) -> None:
+        self._running.add(source.path)
+        answers: dict[str, Function] = {}
+        steps = source.steps
+        for _ in range(_MAX_ROUNDS):
+            early, ended_cells = [], set()
+            for step in (item for item in steps if item.cell not in ended_cells):
+                error = self._run_step(source.path, step, names)
+                if step.cell is None and isinstance(error, NameError):
+                    early.append(step)
+                elif step.cell is not None and error and not isinstance(error, ImportError):
+                    ended_cells.add(step.cell)
+                for name in self._exercises.intersection(step.binds):
+                    if callable(names.get(name)) and not isinstance(names[name], Absent):
+                        answers[name] = names[name]
+            # The author ran such a cell after the one that it needs.
+            early = [step for step in early if not names.keys() >= set(step.binds)]
+            if len(early) in (0, len(steps)):
+                break
+            steps = early
+        # Scratch work such as `gini = round(score)` does not displace an answer.
         names.update(answers | self._replacements)
+        self._running.discard(source.path)
+
+    def _run_step(self, path: str, step: Step, names: dict[str, Any]) -> BaseException | None:
+        if step.may_hang:
+            self._announce(Starting(path, step.index))
+        names.update(self._replacements)
+        with self._importer.watching(is_lenient=False) as missed:
+            error = _execute(step, names)
+        self._failures.pop((path, step.index), None)
+        if error is not None:
+            self._failures[path, step.index] = self.describe(error)
+        if missed:
+            self._run_past_imports(step, names)
+        return error
+
+    def _run_past_imports(self, step: Step, names: dict[str, Any]) -> None:
+        """Its author had the package, so the rest of it ran. Their own fallback still holds."""
+        before = dict(names)
+        with self._importer.watching(is_lenient=True):
+            _execute(step, names)
+        for name, value in before.items():
+            if value is not None or isinstance(names.get(name), Absent):
+                names[name] = value
+
+
+def _execute(step: Step, names: dict[str, Any]) -> BaseException | None:
+    try:
+        exec(marshal.loads(step.code), names)
+    except MemoryError:
+        # What it filled is still held. The judge starts afresh, without this statement.
+        os._exit(1)
+    except BaseException as error:
+        return error
+    return None
+
+
+def _refuse() -> NoReturn:
+    raise OSError("shell commands and magics give no result here")

@@ -1,22 +1,28 @@
 """Answers the judge's requests: load these files, call that function on these cases."""
 
 import io
+import math
 import os
 import random
 import sys
+import time
 from typing import Any
 
 import numpy as np
 
 from grader.sandbox import protocol
+from grader.sandbox.inside.absent import Absent, not_found
 from grader.sandbox.inside.barring import Barring
 from grader.sandbox.inside.modules import Modules
 from grader.sandbox.inside.output import Output, sendable
+from grader.sandbox.inside.served_library import ServedLibrary
 from grader.sandbox.protocol import Answer, Call, Found, Load, Outcome, Reply
 from grader.sandbox.values import Function, NotPlain, pack, unpack
 
 # Taken now, in case a student's code replaces them.
-_read, _write = os.read, os.write
+_read, _write, _clock, _cpu_time = os.read, os.write, time.monotonic, time.process_time
+_REPORT_SECONDS = 0.05
+"""Once a batch has taken this long, the judge hears of the cases that are done."""
 # Code that draws from the global generators gets the same verdict on every run.
 np.random.seed(0)
 
@@ -65,9 +71,11 @@ class Runner:
             self._barring.watch(name)
         self._homes = request.homes
         replacements = {name: self._remote(0, i) for i, name in enumerate(request.replaced)}
-        self._modules = Modules(self._ask, self._send, request.homes, replacements, self._sealed)
-        for module in request.modules:
-            self._modules.load(module)
+        self._modules = Modules(request, replacements, self._send)
+        if self._sealed:
+            sys.meta_path.append(ServedLibrary(self._ask))
+        for path in request.homes.values():
+            self._modules.load(path)
         self._output.take()
         return protocol.Loaded(self._modules.failures)
 
@@ -85,13 +93,17 @@ class Runner:
         outer = self._barring.barred
         self._barring.barred = outer + request.barred
         outcomes = []
-        room = protocol.MAX_REPLY_BYTES // 2
+        room, quickest, end = request.room, math.inf, _clock() + _REPORT_SECONDS
         for table, arguments in request.arguments:
             sys.stdout = sys.stderr = self._output
+            started = _cpu_time()
             outcomes.append(self._run_case(request.function, table, arguments, room))
+            quickest = min(quickest, _cpu_time() - started)
             room -= len(outcomes[-1].value)
+            if _clock() > end:
+                break
         self._barring.barred = outer
-        return protocol.Returned(outcomes)
+        return protocol.Returned(outcomes, quickest)
 
     def _run_case(self, target: str | int, table: int, arguments: bytes, room: int) -> Outcome:
         args = unpack(arguments, lambda handle: self._remote(table, handle))
@@ -104,6 +116,8 @@ class Runner:
                 if len(packed) > room:
                     raise NotPlain("far too large")
             except NotPlain as error:
+                if isinstance(error.culprit, Absent):
+                    raise not_found(error.culprit) from None
                 return Outcome(not_plain=sendable(str(error)), printed=self._output.take())
         except BaseException as error:
             raised = self._modules.describe(error)

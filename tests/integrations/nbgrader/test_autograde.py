@@ -135,7 +135,8 @@ def test_wrong_and_untouched_work_scores_zero(untidy, full):
 
 def test_work_that_cannot_be_judged_waits_with_its_cause(untidy, full):
     folder, scores, output = untidy
-    assert scores["two answers"] == full | {"test-entropy": (None, True)}
+    differing = ["test-entropy", "test-info_gain"]  # the second calls the first
+    assert scores["two answers"] == full | dict.fromkeys(differing, (None, True))
     assert scores["truncated"]["test-entropy"] == (None, True)
     assert scores["truncated"]["test-derive_sigmoid_grad"] == (5, False)
     assert scores["no time"] == {name: (score, True) for name, (score, _) in full.items()}

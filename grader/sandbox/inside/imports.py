@@ -1,0 +1,116 @@
+"""What `import` gives a student's code: their own files, and stand-ins for absent packages."""
+
+import builtins
+import contextlib
+import importlib
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from grader.sandbox.display import DISPLAY
+from grader.sandbox.inside.absent import stand_in
+from grader.sandbox.protocol import Module
+
+_import, _import_module = builtins.__import__, importlib.import_module
+
+
+class Importer:
+    """The judge has settled which file each import means, so two folders may each have a utils."""
+
+    def __init__(self, sources: Mapping[str, Module], load: Callable[[str], ModuleType]) -> None:
+        self._sources, self._load = sources, load
+        self._folders: dict[str, ModuleType] = {}
+        self._missed: list[str] = []
+        self._is_lenient = False
+        builtins.__import__ = self._import  # type: ignore[assignment]
+        importlib.import_module = self._import_module
+        importlib.reload = self._reload(importlib.reload)
+
+    @contextlib.contextmanager
+    def watching(self, *, is_lenient: bool) -> Iterator[list[str]]:
+        """Gives the packages found absent meanwhile. If lenient, each gets a stand-in."""
+        outer = self._missed, self._is_lenient
+        self._missed, self._is_lenient = [], is_lenient
+        try:
+            yield self._missed
+        finally:
+            self._missed, self._is_lenient = outer
+
+    def _import(
+        self,
+        name: str,
+        globals: dict[str, Any] | None = None,
+        locals: Any = None,
+        fromlist: Sequence[str] = (),
+        level: int = 0,
+    ) -> Any:
+        caller = sys._getframe(1)
+        if (source := self._sources.get(caller.f_code.co_filename)) is None:
+            return _import(name, globals, locals, fromlist, level)
+        inner = {item: f"{name}.{item}".lstrip(".") for item in fromlist or ()}
+        if self._is_own(source, name, *inner.values()):
+            module = self._own(source, name)
+            for item, dotted in inner.items():
+                if dotted in source.imports:
+                    setattr(module, item, self._own(source, dotted))
+            if "*" in inner and hasattr(module, "__all__"):  # only what is needed has been run
+                vars(module)["__all__"] = [x for x in module.__all__ if hasattr(module, x)]
+            return module if fromlist else self._own(source, name.partition(".")[0])
+        try:
+            return _import(name or next(iter(inner), ""), globals, locals, fromlist)
+        except ModuleNotFoundError:
+            absent = self._stand_in(name or next(iter(inner)))
+            if absent is None:
+                raise
+        if name == "pylab":  # it has all of numpy's names
+            vars(absent).update(
+                (item, getattr(np, item)) for item in np.__all__ if item in vars(np)
+            )
+        wanted = (item for item in source.undefined if item not in caller.f_globals)
+        absent.__all__ = [*wanted, *(item for item in vars(absent) if item[0] != "_")]
+        return absent
+
+    def _import_module(self, name: str, package: str | None = None) -> ModuleType:
+        source = self._sources.get(sys._getframe(1).f_code.co_filename)
+        if source and self._is_own(source, name):
+            return self._own(source, name)
+        try:
+            return _import_module(name, package)
+        except ModuleNotFoundError:
+            if source is None or (absent := self._stand_in(name)) is None:
+                raise
+            return absent
+
+    def _reload(self, reload: Callable[[ModuleType], ModuleType]) -> Any:
+        """A student's file has not changed since it was loaded."""
+        return lambda module: module if module.__spec__ is None else reload(module)
+
+    def _stand_in(self, name: str) -> Any:
+        package = name.partition(".")[0]
+        if package in sys.modules:  # it is here, and has no such part
+            return None
+        if package not in DISPLAY:
+            self._missed.append(package)
+        return stand_in(package) if package in DISPLAY or self._is_lenient else None
+
+    def _is_own(self, source: Module, *names: str) -> bool:
+        """As in Python, a file can take the name of a module of the standard library."""
+        top = names[0].partition(".")[0]
+        is_allowed_package = top in sys.modules and top not in sys.stdlib_module_names
+        return not is_allowed_package and any(name in source.imports for name in names)
+
+    def _own(self, source: Module, name: str) -> ModuleType:
+        parent, _, last = name.rpartition(".")
+        around = self._own(source, parent) if parent else None
+        if (path := source.imports.get(name)) is None:
+            module = self._folders.setdefault(name, ModuleType(name))
+        elif path in self._sources:
+            module = self._load(path)
+        else:
+            raise ImportError(f"{path} cannot be read")
+        if around is not None:
+            vars(around).setdefault(last, module)
+        return module

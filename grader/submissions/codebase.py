@@ -1,0 +1,103 @@
+"""All the code of an upload, parsed a file at a time, and which file an import means."""
+
+import os
+import posixpath
+import re
+import sys
+
+from grader.submissions.decoding import Code, Unreadable, decode
+from grader.submissions.names import ANY, Import
+from grader.submissions.sources import Source, parse
+from grader.submissions.uploads import Upload
+
+_ENDING = re.compile(r"(/__init__)?(\.py)?\.(py|ipynb|ipy)$")
+
+
+class Codebase:
+    def __init__(self, upload: Upload) -> None:
+        self.texts: dict[str, Code] = {}
+        self.unreadable: dict[str, str] = {}
+        """By path, the sentence that says why."""
+        self._libraries = upload.libraries.keys() - upload.files.keys()
+        self._sources: dict[str, Source] = {}
+        self._modules: dict[tuple[str, str, str | None], list[str]] = {}
+        for path, content in (upload.libraries | upload.files).items():
+            try:
+                self.texts[path] = code = decode(path, content)
+                self.texts |= {f"{path}/{name}": Code(text) for name, text in code.written.items()}
+            except Unreadable as error:
+                self.unreadable[path] = str(error)
+
+    def source(self, path: str) -> Source:
+        if path not in self._sources:
+            self._sources[path] = parse(path, self.texts[path])
+        return self._sources[path]
+
+    def reuse(self, earlier: "Codebase") -> None:
+        """Take over the parsing of every file that is the same in an earlier version."""
+        for path, source in earlier._sources.items():
+            if self.texts.get(path) == source.code:
+                self._sources[path] = source
+
+    def mentioning(self, word: str) -> list[Source]:
+        """Among the files that may hold answers."""
+        paths = (path for path, code in self.texts.items() if word in code.text)
+        return [self.source(path) for path in paths if path not in self._libraries]
+
+    def module(self, importer: Source, request: Import) -> list[str]:
+        """The student's file that the import means. Several, if the hand-in cannot tell which."""
+        key = importer.path, request.module, request.name
+        if key not in self._modules:
+            is_alone = len(self.texts) + len(self.unreadable) == 1
+            self._modules[key] = [] if is_alone else self._find(importer, request)
+        return self._modules[key]
+
+    def _find(self, importer: Source, request: Import) -> list[str]:
+        written = request.module.replace("\\", "/")
+        wanted = _ENDING.sub("", written) if request.is_run else written.replace(".", "/")
+        stems = {
+            path: "/" + _ENDING.sub("", path)
+            for path in [*self.texts, *self.unreadable]
+            if path != importer.path
+        }
+        exact = [path for path, stem in stems.items() if stem.endswith(f"/{wanted}")]
+        # Of a script and a notebook of one name, the script is meant unless it says otherwise.
+        exact = [path for path in exact if path.endswith(_suffix(written))] or exact
+        around = (importer.path, posixpath.dirname(importer.path))
+        beside = [path for root in around for path in exact if _lies_in(stems[path], root, wanted)]
+        if not request.is_run and wanted.partition("/")[0] in sys.stdlib_module_names:
+            return [path for path in beside[:1] if self._provides(path, importer, request)]
+        if beside or not wanted:
+            return beside[:1]
+        # An upload loses its folders, and a download or an LMS adds to a name: `utils (1).py`.
+        last = re.escape(wanted.rpartition("/")[2])
+        named = re.compile(rf"(?<![^\W_]){last}(?![^\W_])[^/]*$", re.IGNORECASE)
+        renamed = [
+            path
+            for path, stem in stems.items()
+            if path not in exact and named.search(stem) and self._provides(path, importer, request)
+        ]
+        found = exact + [path for path in renamed if path.endswith(".py") or not exact]
+        nearness = {path: _shared_folders(path, importer.path) for path in found}
+        return [path for path in found if nearness[path] == max(nearness.values())]
+
+    def _provides(self, path: str, importer: Source, request: Import) -> bool:
+        """Whether the file defines something that the importer may want of it."""
+        if path in self.unreadable:
+            return True
+        source = self.source(path)
+        if request.name not in (None, ANY):
+            return bool(source.binding(str(request.name)))
+        return any(map(source.binding, source.writers.keys() & importer.mentions.keys()))
+
+
+def _suffix(written: str) -> str:
+    return ".ipynb" if written.endswith(".ipynb") else ".py"
+
+
+def _lies_in(stem: str, folder: str, wanted: str) -> bool:
+    return stem == posixpath.join("/", folder, wanted)
+
+
+def _shared_folders(path: str, other: str) -> int:
+    return len(os.path.commonprefix([path.split("/")[:-1], other.split("/")]))
