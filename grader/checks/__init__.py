@@ -1,20 +1,26 @@
 """What a course's checks and rules import. See docs/authors.md."""
 
-from grader.checks.cases import free_form, public
+from grader.checks.cases import free_form, public, usable
 from grader.checks.comparison import expect
 from grader.checks.failures import require
 from grader.checks.forms import as_array, as_dict, as_integer, as_list, as_number, as_parts, conform
+from grader.checks.uses import as_index, as_indices, as_mask, as_vector
 
 __all__ = [
     "as_array",
     "as_dict",
+    "as_index",
+    "as_indices",
     "as_integer",
     "as_list",
+    "as_mask",
     "as_number",
     "as_parts",
+    "as_vector",
     "conform",
     "expect",
     "free_form",
     "public",
     "require",
+    "usable",
 ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from grader.checks.comparison import TOLERANCE, expect
 from grader.checks.failures import Failure, show
 from grader.checks.forms import conform
 from grader.checks.time_limit import in_time
+from grader.checks.uses import Reader, Use
 from grader.sandbox.session import Arguments
 from grader.sandbox.values import unpack
 
@@ -30,6 +32,17 @@ def free_form(rule: Rule) -> Rule:
     """Mark a rule that reads the raw result, because right answers differ in form."""
     vars(rule)["is_free_form"] = True
     return rule
+
+
+def usable(read: Reader, *path: Any, **options: Any) -> Callable[[Rule], Rule]:
+    """Mark a rule whose raw result, or the part of it at `path`, must also pass `read`."""
+
+    def mark(rule: Rule) -> Rule:
+        use = Use(partial(read, **options), path)
+        vars(rule)["uses"] = (use, *vars(rule).get("uses", ()))
+        return rule
+
+    return mark
 
 
 @dataclass(frozen=True)
@@ -60,8 +73,11 @@ class Batch:
 
     def shaped(self, got: Any, case: Case) -> Any:
         """The result as a rule reads it."""
-        is_free_form = getattr(getattr(self.rule, "func", self.rule), "is_free_form", False)
-        return got if is_free_form else conform(got, case.want)
+        return got if self._mark("is_free_form", False) else conform(got, case.want)
+
+    def _mark(self, name: str, default: Any) -> Any:
+        # Marks sit on the rule, since that is what a release ships.
+        return getattr(getattr(self.rule, "func", self.rule), name, default)
 
     def hold(self, got: Any, case: Case) -> None:
         """Raise AssertionError if the result is wrong. Any other error is the rule's own fault."""
@@ -79,3 +95,6 @@ class Batch:
             raise
         except AssertionError as error:
             raise Failure(str(error) or f"{show(got)} is not a right answer.") from error
+        # Last, so that a wrong value is told before the type of a right one.
+        for use in self._mark("uses", ()):
+            use.require(got)

@@ -7,6 +7,9 @@ import numpy as np
 
 from grader.text import one_line, shorten
 
+UNUSABLE = frozenset(["not_an_index", "matrix_for_number", "matrix_for_tuple", "matrix_for_vector"])
+"""The mistakes that `unusable` names."""
+
 
 class Failure(AssertionError):
     """The answer is wrong. `gist` says how without quoting the case, so it fits a hidden one."""
@@ -19,6 +22,12 @@ class Failure(AssertionError):
 def require(condition: Any, message: str, mistake: str | None = None) -> None:
     if not condition:
         raise Failure(message, mistake)
+
+
+def unusable(name: str, fault: str, fix: str, mistake: str) -> Failure:
+    """A value of a type that the statement cannot use. `fault` and `fix` must quote no value."""
+    gist = f"The result, or a part of it, {fault}. {fix}"
+    return Failure(sentence(f"{name} {fault}. {fix}"), mistake, gist)
 
 
 def sentence(text: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.checks.failures import Failure, sentence, show
+from grader.checks.failures import Failure, sentence, show, unusable
 
 _NEARLY_ZERO = 1e-6
 _DTYPES = {"b": bool, "i": int, "u": int, "f": float, "c": complex}
@@ -18,7 +18,10 @@ def conform(got: Any, like: Any, name: str = "the result", *, strict: bool = Tru
 
     Unless `strict`, a number that should be whole but is not is left for a comparison to find.
     """
-    like = _scalar(like)
+    # `bool` reads a 1 x 1 matrix, as `float` and `int` do not. And a reference may return one.
+    if isinstance(got, np.matrix) and got.size == 1 and _allows_matrix(like):
+        got = got.item()
+    like = _scalar(like.item() if isinstance(like, np.matrix) and like.size == 1 else like)
     if isinstance(like, _NUMBERS):
         number = _number(got, name, complex if isinstance(like, complex) else float)
         if cmath.isfinite(like):
@@ -30,11 +33,13 @@ def conform(got: Any, like: Any, name: str = "the result", *, strict: bool = Tru
     if isinstance(like, np.ndarray):
         return _conform_array(got, like, name, strict)
     if isinstance(like, list | tuple):
+        if isinstance(like, tuple):
+            _require_unpacks(got, name)
         items = as_list(got, name)
         if len(items) != len(like):
             raise _misshapen(f"{name} has {len(items)} items, and should have {len(like)}.")
         return type(like)(
-            conform(item, model, _part(name, position), strict=strict)
+            conform(item, model, part_name(name, position), strict=strict)
             for position, (item, model) in enumerate(zip(items, like, strict=True))
         )
     if isinstance(like, dict):
@@ -43,7 +48,8 @@ def conform(got: Any, like: Any, name: str = "the result", *, strict: bool = Tru
             if key not in like:
                 raise _misshapen(f"{name} has the key {show(key, 60)}, and should not.")
         return {
-            key: conform(mapping[key], like[key], _part(name, key), strict=strict) for key in like
+            key: conform(mapping[key], like[key], part_name(name, key), strict=strict)
+            for key in like
         }
     if isinstance(like, set | frozenset):
         return _as_set(got, name)
@@ -80,6 +86,7 @@ def as_parts(value: Any, *names: str) -> tuple[Any, ...]:
     wanted = f"a tuple ({', '.join(names)})"
     if not (isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim)):
         raise _mistyped(value, "the result", wanted)
+    _require_unpacks(value, "the result")
     if len(parts := as_list(value)) != len(names):
         raise _misshapen(f"the result has {len(parts)} items, and should be {wanted}.")
     return tuple(parts)
@@ -168,6 +175,9 @@ def _whole(array: np.ndarray, name: str, dtype: type) -> np.ndarray:
 
 def _number(value: Any, name: str, kind: type) -> Any:
     value = _scalar(value)
+    if isinstance(value, np.matrix) and value.size == 1:
+        fix = "Take the number out with .item()."
+        raise unusable(name, "is a 1 x 1 np.matrix, not a number", fix, "matrix_for_number")
     if isinstance(value, np.ndarray):
         raise _misshapen(f"{name} has shape {value.shape}, and should be a single number.")
     if not isinstance(value, _NUMBERS):
@@ -201,15 +211,24 @@ def _as_set(value: Any, name: str) -> set[Any]:
 def _scalar(value: Any) -> Any:
     if isinstance(value, np.generic):
         return value.item()
-    is_one = isinstance(value, np.ndarray) and (value.ndim == 0 or isinstance(value, np.matrix))
-    return value.item() if is_one and value.size == 1 else value
+    return value.item() if isinstance(value, np.ndarray) and value.ndim == 0 else value
+
+
+def _allows_matrix(like: Any) -> bool:
+    return isinstance(_scalar(like), bool) or (isinstance(like, np.matrix) and like.size == 1)
+
+
+def _require_unpacks(value: Any, name: str) -> None:
+    if isinstance(value, np.matrix) and 1 in value.shape:
+        fault = "is an np.matrix, which does not unpack into numbers"
+        raise unusable(name, fault, "Return a tuple.", "matrix_for_tuple")
 
 
 def _is_whole(number: float) -> bool:
     return cmath.isfinite(number) and abs(number - round(number)) <= _NEARLY_ZERO
 
 
-def _part(name: str, key: Any) -> str:
+def part_name(name: str, key: Any) -> str:
     return f"{'result' if name == 'the result' else name}[{key!r}]"
 
 

@@ -89,7 +89,14 @@ NOISE = [
     "import bisect, decimal, json, textwrap, csv, numpy.polynomial, numpy.fft, numpy.testing",
 ]
 
-NUMBERS = ["np.float32(g)", "np.array(g)", "np.matrix(g)", "g or -0.0", "g + 1e-12", "Fraction(g)"]
+NUMBERS = [
+    "np.float32(g)",
+    "np.array(g)",
+    "np.matrix(g).item()",
+    "g or -0.0",
+    "g + 1e-12",
+    "Fraction(g)",
+]
 
 ENCODINGS = [
     ("# εντροπία 熵", "utf-8-sig", "\r\n"),
