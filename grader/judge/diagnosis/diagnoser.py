@@ -14,6 +14,7 @@ import msgspec
 import numpy as np
 
 from grader.checks.cases import Case
+from grader.checks.failures import UNUSABLE
 from grader.judge.attempt import Attempt, Trial
 from grader.judge.diagnosis import relations
 from grader.judge.diagnosis.known import Behaviour, Known, run_mistakes
@@ -103,6 +104,7 @@ class _Inquiry:
         self._trials = {id(trial.case): trial for trial in trials}
         self._mine = {id(t.case): Behaviour(t.outcome, t.case) for t in trials if t.case}
         self._wrong = frozenset(key for key, trial in self._trials.items() if trial.is_wrong)
+        self._faults = {getattr(self._trials[key].failure, "mistake", None) for key in self._wrong}
 
     def steps(self) -> Iterator[list[Diagnosis]]:
         """The diagnoses that fit, from the surest kind down. The first step to find any decides."""
@@ -112,6 +114,8 @@ class _Inquiry:
             theirs = known.behaviours
             if all(mine.is_like(theirs[key], only_raises) for key, mine in self._mine.items()):
                 yield [Diagnosis(*known.finding)]
+        if self._faults <= UNUSABLE:
+            return  # The failure says it all, and right values are close to many a mistake's.
         gaps = [(known, self._gap(known, only_raises)) for known in self._subject.known]
         yield [Diagnosis(*known.finding) for known, gap in gaps if gap == frozenset()][:1]
         yield [
@@ -212,11 +216,10 @@ class _Inquiry:
 
     def _by_case(self) -> list[Diagnosis]:
         """What sets the failing cases apart, where the others are right."""
-        faults = {getattr(self._trials[key].failure, "mistake", None) for key in self._wrong}
-        if len(self._wrong) == len(self._mine) or faults - {None, "not_finite"}:
+        if len(self._wrong) == len(self._mine) or self._faults - {None, "not_finite"}:
             return []  # the failure has a name of its own
         pattern = self._subject.patterns.get(self._wrong)
-        if faults == {"not_finite"}:
+        if self._faults == {"not_finite"}:
             return [
                 Diagnosis("not_finite", f"{_NOT_FINITE} {pattern[1] if pattern else ''}".strip())
             ]
