@@ -1,8 +1,8 @@
 """Ensembles: many weak classifiers combined into a strong one, by boosting or by bagging.
 
-X holds one sample a row, shape (n, d). A stump is a tuple (feature, threshold, polarity), with a
-polarity of 1 or -1. It predicts polarity where x[feature] > threshold, and -polarity elsewhere.
-Return new arrays, and leave the arguments as they are.
+X holds one sample a row, shape (n, d). A stump is a tuple (feature, threshold, polarity), with an
+integer feature and a polarity of 1 or -1. It predicts polarity where x[feature] > threshold, and
+-polarity elsewhere. Return new arrays, and leave the arguments as they are.
 """
 
 from collections.abc import Callable
@@ -54,7 +54,7 @@ def update_weights(
     more and sum to 1, y and predictions hold -1 and 1, and alpha is any number from -5 to 5.
 
     >>> y, predictions = np.array([1, 1, -1, -1]), np.array([1, 1, -1, 1])
-    >>> update_weights(np.full(4, 0.25), 0.5, y, predictions).round(4).tolist()
+    >>> np.round(update_weights(np.full(4, 0.25), 0.5, y, predictions), 4).tolist()
     [0.1749, 0.1749, 0.1749, 0.4754]
     """
     # y * predictions is 1 for a right answer and -1 for a wrong one.
@@ -72,8 +72,8 @@ def best_stump(X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> _Stump:
 
     >>> X, y = np.array([[5.0, 1.0], [5.0, 2.0], [5.0, 4.0]]), np.array([1, 1, -1])
     >>> feature, threshold, polarity = best_stump(X, y, np.array([0.5, 0.25, 0.25]))
-    >>> int(feature), bool(2 <= threshold < 4), int(polarity)
-    (1, True, -1)
+    >>> X[:, feature].tolist(), bool(2 <= threshold < 4), int(polarity)
+    ([1.0, 2.0, 4.0], True, -1)
     """
     stumps = []
     for feature in range(X.shape[1]):
@@ -123,7 +123,7 @@ def adaboost_predict(model: list[tuple[float, _Stump]], X: np.ndarray) -> np.nda
     -1 otherwise.
 
     >>> model = [(0.4, (0, 1.5, 1)), (0.7, (0, 2.5, -1))]
-    >>> adaboost_predict(model, np.array([[1.0], [2.0], [3.0]])).tolist()
+    >>> np.asarray(adaboost_predict(model, np.array([[1.0], [2.0], [3.0]]))).tolist()
     [1, 1, -1]
     """
     scores = np.zeros(len(X))
@@ -139,7 +139,7 @@ def majority_vote(predictions: np.ndarray) -> np.ndarray:
     strings or integers, negative ones too, and there can be more than two. Of labels tied for the
     most votes, the smallest wins (for strings, the first in alphabetical order).
 
-    >>> majority_vote(np.array([["b", "c"], ["a", "b"], ["b", "a"]])).tolist()
+    >>> np.asarray(majority_vote(np.array([["b", "c"], ["a", "b"], ["b", "a"]]))).tolist()
     ['b', 'a']
     """
     winners = []

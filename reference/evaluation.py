@@ -36,8 +36,8 @@ def holdout_split(y: np.ndarray, test_fraction: float, seed: int) -> tuple[np.nd
         or down as you like. That product is always from 1 to m - 1.
     seed: an integer from 0 up. The same seed gives the same split; other seeds give other splits.
 
-    Return (train, test): two arrays of row numbers, in any order, which between them hold each of
-    0, ..., n - 1 exactly once.
+    Return (train, test): two integer arrays of row numbers, in any order, which between them hold
+    each of 0, ..., n - 1 exactly once.
 
     >>> y = np.array([0, 0, 0, 0, 1, 1])
     >>> train, test = holdout_split(y, 0.5, 0)
@@ -60,7 +60,7 @@ def kfold_split(y: np.ndarray, k: int, seed: int) -> list[np.ndarray]:
     seed: an integer from 0 up. The same seed gives the same folds; other seeds put other samples
         together.
 
-    Return a list of k arrays of row numbers, one a fold, which between them hold each of
+    Return a list of k integer arrays of row numbers, one a fold, which between them hold each of
     0, ..., n - 1 exactly once. For every class, its counts in any two folds differ by 1 at most.
     The order of the folds, and within a fold, is free.
 
@@ -81,12 +81,13 @@ def bootstrap_split(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     n: the number of samples, from 2 to 1000.
     seed: an integer from 0 up. The same seed gives the same draws; other seeds give other draws.
 
-    Return (train, test), arrays of row numbers in any order. train holds n independent, uniform
-    draws from 0, ..., n - 1, repeats included. test holds, once each, the rows that were never
-    drawn; it may be empty.
+    Return (train, test), integer arrays of row numbers in any order. train holds n independent,
+    uniform draws from 0, ..., n - 1, repeats included. test holds, once each, the rows that were
+    never drawn; it may be empty.
 
+    >>> y = np.array(["a", "b", "c", "d", "e"])
     >>> train, test = bootstrap_split(5, 0)
-    >>> len(train), len(set(train)) + len(test)
+    >>> len(y[train]), len(set(y[train])) + len(test)
     (5, 5)
     """
     rng = np.random.default_rng(seed)

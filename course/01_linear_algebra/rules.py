@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grader.checks import as_array, expect, free_form, require
+from grader.checks import as_array, as_vector, expect, free_form, require, usable
 
 # A route through A.T @ A keeps only half the digits of a zero singular value.
 TOLERANCE = 1e-5
@@ -45,6 +45,7 @@ def is_dominant_pair(got, want, A, x0):
     expect(v, want[1] if v @ want[1] > 0 else -want[1], "v", 1e-4)
 
 
+@usable(as_vector, 0)
 def is_eigendecomposition(got, want, A):
     values, V = got
     require(
@@ -77,6 +78,7 @@ def is_eigendecomposition(got, want, A):
     expect(V * values @ V.T, A, "V @ diag(values) @ V.T", TOLERANCE, mistake="factors_mismatch")
 
 
+@usable(as_vector, 1)
 def is_svd(got, want, A):
     U, s, Vt = got
     if not near(s, want[1]):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grader.checks import expect, require
+from grader.checks import as_vector, expect, require, usable
 
 
 def product_and_square(x):
@@ -53,6 +53,7 @@ def is_usual(count, chances):
     return abs(count - np.sum(chances)) <= 5.8 * spread + 4
 
 
+@usable(as_vector, 0)
 def is_annealing_run(got, want, f, x0, radius, temperatures, seed):
     best, path = got
     expect(path[0], x0, "path[0], the start,")

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from grader.checks import as_array, as_list, as_parts, expect, free_form, require
+from grader.checks import as_indices, as_list, as_parts, expect, free_form, require
 
 
 def row_numbers(value, name, n):
-    rows = as_array(value, name, shape=(None,), dtype=int)
+    rows = as_indices(value, name)
     require(
         np.all((rows >= 0) & (rows < n)),
         f"{name} should hold row numbers, from 0 to {n - 1}.",

@@ -5,6 +5,7 @@ import numpy as np
 from grader.checks import as_array, public, require
 
 from ..reference import neighbors
+from .rules import is_clustering
 
 
 def arrays(*lists):
@@ -127,4 +128,4 @@ def kmeans_cases(rng):
 
 
 def test_kmeans(student):
-    student.kmeans.check(kmeans_cases)
+    student.kmeans.check(kmeans_cases, is_clustering)

@@ -1,8 +1,9 @@
 import numpy as np
 
-from grader.checks import expect, require
+from grader.checks import as_vector, expect, require, usable
 
 
+@usable(as_vector, 0)
 def separates(got, want, X, y):
     w, b = got
     require(

@@ -112,7 +112,7 @@ def ecoc_decode_cases(rng):
 
 
 def test_ecoc_decode(student):
-    student.ecoc_decode.check(ecoc_decode_cases)
+    student.ecoc_decode.check(ecoc_decode_cases, rules.is_decoding)
 
 
 def resampling_cases(rng):
@@ -212,4 +212,4 @@ def threshold_cases(rng):
 
 
 def test_threshold_moving(student):
-    student.threshold_moving.check(threshold_cases)
+    student.threshold_moving.check(threshold_cases, rules.is_prediction)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grader.checks import as_array, free_form, require
+from grader.checks import as_indices, as_vector, expect, free_form, require, usable
 
 
 def ridge_fit(rows, signs):
@@ -18,8 +18,18 @@ def ridge_learner(rows, signs, X):
     return X @ model[:-1] + model[-1]
 
 
+@usable(as_indices, 1)
+def is_decoding(got, want, outputs, code, metric):
+    expect(got, want)
+
+
+@usable(as_vector)
+def is_prediction(got, want, p, n_positive, n_negative):
+    expect(got, want)
+
+
 def row_numbers(got, n):
-    rows = as_array(got, "the result", shape=(None,), dtype=int)
+    rows = as_indices(got)
     require(
         np.all((rows >= 0) & (rows < n)), f"The result should hold row numbers, from 0 to {n - 1}."
     )

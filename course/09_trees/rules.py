@@ -5,7 +5,16 @@ from collections import Counter
 
 import numpy as np
 
-from grader.checks import as_dict, as_number, expect, free_form, require
+from grader.checks import (
+    as_dict,
+    as_index,
+    as_number,
+    as_vector,
+    expect,
+    free_form,
+    require,
+    usable,
+)
 
 
 @free_form
@@ -32,6 +41,7 @@ def _compare_nodes(got, want, name):
     for key in ("feature", "threshold"):
         if key in want:
             expect(as_dict(node, name, key)[key], want[key], f"{name}[{key!r}]")
+    as_index(node["feature"], f"{name}['feature']")
     require(
         set(children) == set(want["children"]),
         f"{name}['children'] should have exactly the keys {list(want['children'])}.",
@@ -83,6 +93,7 @@ def is_best_threshold(got, want, values, labels):
     expect(gain, want[1], "the gain")
 
 
+@usable(as_vector, 0, matrix="column")
 def is_oblique_split(got, want, X, y):
     w, threshold = got
     require(w.any(), "w is zero, so it has no direction.")

@@ -7,7 +7,7 @@ import numpy as np
 from grader.checks import public
 
 from ..reference import neural_networks
-from .rules import computes_xor, error_at_age, one_more_epoch
+from .rules import computes_xor, error_at_age, is_cascade, one_more_epoch
 
 
 def normal(rng, *shape):
@@ -269,7 +269,7 @@ def cascade_correlation_cases(rng):
 
 
 def test_cascade_correlation(student):
-    student.cascade_correlation.check(cascade_correlation_cases)
+    student.cascade_correlation.check(cascade_correlation_cases, is_cascade)
 
 
 def elman_forward_cases(rng):

@@ -2,7 +2,16 @@
 
 import numpy as np
 
-from grader.checks import as_array, as_number, as_parts, free_form, require
+from grader.checks import (
+    as_array,
+    as_number,
+    as_parts,
+    as_vector,
+    expect,
+    free_form,
+    require,
+    usable,
+)
 
 XOR = [0, 1, 1, 0]
 
@@ -11,8 +20,8 @@ XOR = [0, 1, 1, 0]
 def computes_xor(got, want, off, on):
     W, thresholds, v, threshold = as_parts(got, "W", "thresholds", "v", "threshold")
     W = as_array(W, "W", (2, None))
-    thresholds = as_array(thresholds, "thresholds", (W.shape[1],))
-    v = as_array(v, "v", (W.shape[1],))
+    thresholds = as_vector(thresholds, "thresholds", W.shape[1], matrix="row")
+    v = as_vector(v, "v", W.shape[1], matrix="column")
     threshold = as_number(threshold, "threshold")
     require(len(v) >= 2, "The hidden layer needs two neurons or more.")
 
@@ -33,6 +42,12 @@ def computes_xor(got, want, off, on):
     require(table != [0, 1, 1, 1], f"{seen} That is OR.", mistake="computes_or")
     require(table != [1, 0, 0, 1], f"{seen} That is NOT XOR.", mistake="computes_xnor")
     require(False, seen)
+
+
+@usable(as_vector, 0, ..., matrix="column")
+@usable(as_vector, 1)
+def is_cascade(got, want, X, y, pools, rate, steps):
+    expect(got, want)
 
 
 def one_more_epoch(model):

@@ -5,7 +5,7 @@ import numpy as np
 from grader.checks import public
 
 from ..reference import svm
-from .rules import fits_kernel_logistic, solves_svm, solves_svr
+from .rules import are_violations, fits_kernel_logistic, solves_svm, solves_svr
 
 LINEAR = ("linear",)
 LOSSES = ["zero_one", "absolute", "squared", "hinge", "squared_hinge", "log", "exponential"]
@@ -160,7 +160,7 @@ def kkt_violations_cases(rng):
 
 
 def test_kkt_violations(student):
-    student.kkt_violations.check(kkt_violations_cases)
+    student.kkt_violations.check(kkt_violations_cases, are_violations)
 
 
 def smo_bounds_cases(rng):

@@ -1,11 +1,18 @@
-"""What makes a trained model right, whichever solver found it."""
+"""What makes a trained model right, whichever solver found it, and a list of samples."""
 
 import numpy as np
 
-from grader.checks import require
+from grader.checks import as_index, as_list, as_vector, free_form, require, usable
 
 TOLERANCE = 0.01
 ROUNDING = 1e-6
+
+
+@free_form  # so that a list of another length is shown beside the right one
+def are_violations(got, want, alpha, b, y, K, C, tol):
+    samples = [as_index(item, f"result[{i}]") for i, item in enumerate(as_list(got))]
+    require(len(samples) <= len(y), f"It lists {len(samples)} samples, and there are {len(y)}.")
+    require(samples == want, f"The result is {samples}, and should be {want}.")
 
 
 def require_optimal(misses, b, right_b, name):
@@ -48,6 +55,7 @@ def solves_svm(got, want, K, y, C):
     require_optimal(misses, b, want[1], "alpha")
 
 
+@usable(as_vector, 0, matrix="column")
 def solves_svr(got, want, K, y, C, epsilon):
     beta, b = got
     require(
@@ -73,6 +81,7 @@ def solves_svr(got, want, K, y, C, epsilon):
     require_optimal(misses, b, want[1], "beta")
 
 
+@usable(as_vector, 0, matrix="column")
 def fits_kernel_logistic(got, want, K, y, lam):
     alpha, b = got
     best = K @ want[0] + want[1]

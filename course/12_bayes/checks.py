@@ -7,6 +7,7 @@ import numpy as np
 from grader.checks import public
 
 from ..reference import bayes
+from .rules import are_actions, is_tan
 
 ALPHABETS = (np.array([0, 1, 2]), np.array(["spam", "ham", "news"]), np.array([7, -1, 40]))
 WORDS = ["a", "and", "buy", "cash", "dog", "free", "lunch", "meet", "now", "win", "winner", "zoo"]
@@ -299,7 +300,7 @@ def test_posterior(student):
 
 
 def test_min_risk_decision(student):
-    student.min_risk_decision.check(risk_cases)
+    student.min_risk_decision.check(risk_cases, are_actions)
 
 
 def test_gaussian_mle(student):
@@ -347,7 +348,7 @@ def test_conditional_mutual_information(student):
 
 
 def test_tan(student):
-    student.tan.check(tan_cases)
+    student.tan.check(tan_cases, is_tan)
 
 
 def test_network_joint(student):

@@ -3,6 +3,7 @@ import numpy as np
 from grader.checks import (
     as_array,
     as_dict,
+    as_index,
     as_integer,
     as_list,
     as_number,
@@ -22,7 +23,7 @@ def is_alpha(got, want, error):
 
 def stump_labels(stump, X):
     feature, threshold, polarity = as_parts(stump, "feature", "threshold", "polarity")
-    feature, polarity = as_integer(feature, "feature"), as_integer(polarity, "polarity")
+    feature, polarity = as_index(feature, "feature"), as_integer(polarity, "polarity")
     require(0 <= feature < X.shape[1], f"X has no column {feature}.")
     require(polarity in (-1, 1), "The polarity must be 1 or -1.")
     # An infinite threshold is a fair way to give every sample the same label.

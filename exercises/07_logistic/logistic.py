@@ -1,4 +1,4 @@
-# mlkata:70e15eee4485
+# mlkata:6e4cfb4ac46d
 """Logistic regression: from a score to a probability, and what to do about missing values.
 
 X holds one sample a row, shape (n, d). No function here adds a bias to the weights: for a model
@@ -15,7 +15,7 @@ def sigmoid(z: np.ndarray) -> np.ndarray:
     z is an array of finite floats, of any shape, and the result has the same shape. It must be
     finite for every finite z, such as -1000 and 1000. An overflow warning does no harm.
 
-    >>> sigmoid(np.array([-1000.0, 0.0, 2.0])).round(4).tolist()
+    >>> np.round(sigmoid(np.array([-1000.0, 0.0, 2.0])), 4).tolist()
     [0.0, 0.5, 0.8808]
     """
     raise NotImplementedError
@@ -27,7 +27,7 @@ def sigmoid_grad(z: np.ndarray) -> np.ndarray:
     The argument is z itself, not the sigmoid of z: an array of finite floats, of any shape. The
     result has the same shape, and must be finite for every finite z, such as -1000 and 1000.
 
-    >>> sigmoid_grad(np.array([-1000.0, 0.0, 2.0])).round(4).tolist()
+    >>> np.round(sigmoid_grad(np.array([-1000.0, 0.0, 2.0])), 4).tolist()
     [0.0, 0.25, 0.105]
     """
     raise NotImplementedError
@@ -38,7 +38,7 @@ def logit(p: np.ndarray) -> np.ndarray:
 
     p is an array of any shape, with entries from 0.01 to 0.99. The result has the same shape.
 
-    >>> logit(np.array([0.2, 0.5, 0.9])).round(4).tolist()
+    >>> np.round(logit(np.array([0.2, 0.5, 0.9])), 4).tolist()
     [-1.3863, 0.0, 2.1972]
     """
     raise NotImplementedError
@@ -63,7 +63,7 @@ def logistic_gradient(w: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray
     w has shape (d,), X shape (n, d), and y shape (n,) with entries 0 and 1. Add no bias column.
 
     >>> X, y = np.array([[1.0, 2.0], [1.0, -1.0]]), np.array([1, 0])
-    >>> logistic_gradient(np.array([0.0, 1.0]), X, y).round(4).tolist()
+    >>> np.round(logistic_gradient(np.array([0.0, 1.0]), X, y), 4).tolist()
     [-0.1497, 0.5073]
     """
     raise NotImplementedError
@@ -75,7 +75,8 @@ def logistic_predict(w: np.ndarray, X: np.ndarray) -> np.ndarray:
     w has shape (d,), X shape (n, d), and the result shape (n,). A probability of exactly 0.5
     gives 0.
 
-    >>> logistic_predict(np.array([1.0, -1.0]), np.array([[2.0, 1.0], [1.0, 1.0]])).tolist()
+    >>> X = np.array([[2.0, 1.0], [1.0, 1.0]])
+    >>> np.asarray(logistic_predict(np.array([1.0, -1.0]), X)).tolist()
     [1, 0]
     """
     raise NotImplementedError
@@ -88,7 +89,7 @@ def gradient_ascent(X: np.ndarray, y: np.ndarray, rate: float, steps: int) -> np
     shape (n, d), y shape (n,) with entries 0 and 1, rate > 0 and steps >= 0.
 
     >>> X, y = np.array([[1.0, 2.0], [1.0, -1.0]]), np.array([1, 0])
-    >>> gradient_ascent(X, y, 0.5, 2).round(4).tolist()
+    >>> np.round(gradient_ascent(X, y, 0.5, 2), 4).tolist()
     [-0.0692, 1.0928]
     """
     raise NotImplementedError
@@ -104,7 +105,7 @@ def stochastic_gradient_ascent(
     (n, d), y shape (n,) with entries 0 and 1, rate > 0 and epochs >= 1.
 
     >>> X, y = np.array([[1.0, 2.0], [1.0, -1.0]]), np.array([1, 0])
-    >>> stochastic_gradient_ascent(X, y, 0.5, 1).round(4).tolist()
+    >>> np.round(stochastic_gradient_ascent(X, y, 0.5, 1), 4).tolist()
     [0.0311, 0.7189]
     """
     raise NotImplementedError
@@ -122,7 +123,7 @@ def decaying_gradient_ascent(
 
     Draw the orders in any way, but the same integer seed must give the same result.
 
-    >>> decaying_gradient_ascent(np.eye(2), np.array([1, 0]), 1.0, 2, 0).round(4).tolist()
+    >>> np.round(decaying_gradient_ascent(np.eye(2), np.array([1, 0]), 1.0, 2, 0), 4).tolist()
     [0.6888, -0.6888]
     """
     raise NotImplementedError
@@ -141,7 +142,8 @@ def softmax_regression(
     be absent. n_classes >= 2, rate > 0 and steps >= 1. Scores can reach many thousands, with
     either sign, and the result must stay finite.
 
-    >>> softmax_regression(np.array([[1.0], [-2.0]]), np.array([0, 2]), 3, 0.3, 1).round(4).tolist()
+    >>> W = softmax_regression(np.array([[1.0], [-2.0]]), np.array([0, 2]), 3, 0.3, 1)
+    >>> np.round(W, 4).tolist()
     [[0.4, 0.1, -0.5]]
     """
     raise NotImplementedError
@@ -159,9 +161,9 @@ def impute(X: np.ndarray, strategy: str, value: float = 0.0) -> np.ndarray:
     At least one row of X is complete.
 
     >>> X = np.array([[1.0, np.nan], [2.0, 4.0], [3.0, 8.0]])
-    >>> impute(X, "mean").tolist()
+    >>> np.asarray(impute(X, "mean")).tolist()
     [[1.0, 6.0], [2.0, 4.0], [3.0, 8.0]]
-    >>> impute(X, "drop").tolist()
+    >>> np.asarray(impute(X, "drop")).tolist()
     [[2.0, 4.0], [3.0, 8.0]]
     """
     raise NotImplementedError
@@ -178,7 +180,7 @@ def impute_by_neighbors(X: np.ndarray, k: int) -> np.ndarray:
     in doubt: no other complete row is as near as the kth.
 
     >>> X = np.array([[1.0, 10.0], [2.0, 20.0], [9.0, 90.0], [3.0, np.nan]])
-    >>> impute_by_neighbors(X, 2)[3].tolist()
+    >>> np.asarray(impute_by_neighbors(X, 2)[3]).tolist()
     [3.0, 15.0]
     """
     raise NotImplementedError
@@ -194,7 +196,7 @@ def impute_by_model(X: np.ndarray) -> np.ndarray:
     Every row has a known entry, and there are enough complete rows to make each fit unique.
 
     >>> X = np.array([[1.0, 3.0], [2.0, 5.0], [3.0, 7.0], [5.0, np.nan], [np.nan, 9.0]])
-    >>> impute_by_model(X)[3:].round(4).tolist()
+    >>> np.round(impute_by_model(X)[3:], 4).tolist()
     [[5.0, 11.0], [4.0, 9.0]]
     """
     raise NotImplementedError

@@ -1,4 +1,4 @@
-# mlkata:fa4a904b811b
+# mlkata:161a84678e89
 """Many classes from two-class learners, and what to do when one class is rare."""
 
 from collections.abc import Callable
@@ -92,12 +92,13 @@ def ecoc_decode(
         distance is the ordinary one between the two rows, zeros included.
 
     Return (distances, nearest): the distance from each sample to each class, shape (m, c), and the
-    number of each sample's nearest row, from 0 to c - 1, shape (m,). Of tied rows, take the first.
+    number of each sample's nearest row, from 0 to c - 1, as an integer array of shape (m,). Of
+    tied rows, take the first.
 
     >>> code = np.array([[1, 1, 0], [-1, 0, 1], [0, -1, -1]])
     >>> distances, nearest = ecoc_decode(np.array([[-1, 1, 1]]), code, "hamming")
-    >>> np.round(distances, 3).tolist(), int(nearest[0])
-    ([[1.5, 0.5, 2.5]], 1)
+    >>> np.round(distances, 3).tolist(), int(nearest[0]), code[nearest].tolist()
+    ([[1.5, 0.5, 2.5]], 1, [[-1, 0, 1]])
     """
     raise NotImplementedError
 
@@ -109,7 +110,7 @@ def undersample(y: np.ndarray, seed: int) -> np.ndarray:
     seed: an integer from 0 up. The rows to keep are chosen at random: the same seed gives the same
         choice; other seeds give other choices.
 
-    Return the row numbers to keep, in one flat array, in any order, none of them twice.
+    Return the row numbers to keep, in one flat integer array, in any order, none of them twice.
 
     >>> y = np.array([0, 1, 0, 0, 1, 0])
     >>> sorted(y[undersample(y, 0)].tolist())
@@ -127,10 +128,12 @@ def oversample(y: np.ndarray, seed: int) -> np.ndarray:
     y: shape (n,), integer or string labels in any order, two classes or more.
     seed: an integer from 0 up. The same seed gives the same draws; other seeds give other draws.
 
-    Return the row numbers, originals and repeats, in one flat array, in any order.
+    Return the row numbers, originals and repeats, in one flat integer array, in any order.
 
-    >>> sorted(int(row) for row in oversample(np.array([0, 1, 0, 0]), 0))
-    [0, 1, 1, 1, 2, 3]
+    >>> y = np.array([0, 1, 0, 0])
+    >>> rows = oversample(y, 0)
+    >>> sorted(int(row) for row in rows), sorted(y[rows].tolist())
+    ([0, 1, 1, 1, 2, 3], [0, 0, 0, 1, 1, 1])
     """
     raise NotImplementedError
 

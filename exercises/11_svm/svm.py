@@ -1,4 +1,4 @@
-# mlkata:17ed51ecfd65
+# mlkata:18f9a3b68fed
 """Support vector machines: margins, kernels, the dual problem and its solver.
 
 Samples are rows, and class labels y are -1 or 1. K (n, n) is the kernel matrix of the
@@ -22,7 +22,7 @@ def margins(w: np.ndarray, b: float, X: np.ndarray, y: np.ndarray) -> tuple[np.n
     Return (functional, geometric), each of shape (n,).
 
     >>> X, y = np.array([[1.0, 2.0], [2.0, 0.0]]), np.array([1, -1])
-    >>> [m.tolist() for m in margins(np.array([3.0, 4.0]), -1.0, X, y)]
+    >>> [np.asarray(m).tolist() for m in margins(np.array([3.0, 4.0]), -1.0, X, y)]
     [[10.0, -5.0], [2.0, -1.0]]
     """
     raise NotImplementedError
@@ -41,7 +41,7 @@ def surrogate_loss(z: np.ndarray, name: str) -> np.ndarray:
         "log"            ln(1 + exp(-z))
         "exponential"    exp(-z)
 
-    >>> surrogate_loss(np.array([-1.0, 0.5, 3.0]), "hinge").tolist()
+    >>> np.asarray(surrogate_loss(np.array([-1.0, 0.5, 3.0]), "hinge")).tolist()
     [2.0, 0.5, 0.0]
     """
     raise NotImplementedError
@@ -57,7 +57,7 @@ def kernel_matrix(A: np.ndarray, B: np.ndarray, kernel: tuple) -> np.ndarray:
         ("gaussian", sigma)             exp(-||a - b||^2 / (2 sigma^2)), for sigma > 0
 
     >>> A, B = np.array([[1.0, 2.0]]), np.array([[1.0, 0.0], [1.0, 1.0]])
-    >>> kernel_matrix(A, B, ("polynomial", 2, 1.0)).tolist()
+    >>> np.asarray(kernel_matrix(A, B, ("polynomial", 2, 1.0))).tolist()
     [[4.0, 16.0]]
     """
     raise NotImplementedError
@@ -100,7 +100,7 @@ def kkt_violations(
         alpha[i] = C      needs  m <= 1
 
     Each alpha[i] is exactly 0, exactly C, or well between the two. A margin that misses by
-    exactly tol is no violation. The list may be empty.
+    exactly tol is no violation. The list holds integers, not floats, and may be empty.
 
     >>> K = np.array([[1.0, -1.0], [-1.0, 1.0]])
     >>> kkt_violations(np.array([0.0, 1.0]), 0.5, np.array([1, -1]), K, 2.0, 0.01)
@@ -140,7 +140,7 @@ def smo_step(
 
     >>> K = np.array([[9.0, 3.0], [3.0, 1.0]])
     >>> alpha, b = smo_step(np.zeros(2), 0.0, 0, 1, np.array([1, -1]), K, 1.0)
-    >>> alpha.tolist(), float(b)
+    >>> np.asarray(alpha).tolist(), float(b)
     ([0.5, 0.5], -2.0)
     """
     raise NotImplementedError
@@ -161,7 +161,7 @@ def smo(K: np.ndarray, y: np.ndarray, C: float) -> tuple[np.ndarray, float]:
 
     >>> X, y = np.array([[3.0, 3.0], [4.0, 3.0], [1.0, 1.0]]), np.array([1, 1, -1])
     >>> alpha, b = smo(X @ X.T, y, 10.0)
-    >>> alpha.round(2).tolist(), round(b, 1)
+    >>> np.round(alpha, 2).tolist(), round(float(b), 1)
     ([0.25, 0.0, 0.25], -2.0)
     """
     raise NotImplementedError
@@ -176,7 +176,7 @@ def svm_decision(
     `kernel_matrix`. Return shape (m,).
 
     >>> X_train, y, X = np.array([[3.0], [1.0]]), np.array([1, -1]), np.array([[0.0], [2.5]])
-    >>> svm_decision(np.array([0.5, 0.5]), -2.0, X_train, y, X, ("linear",)).tolist()
+    >>> np.asarray(svm_decision(np.array([0.5, 0.5]), -2.0, X_train, y, X, ("linear",))).tolist()
     [-2.0, 0.5]
     """
     raise NotImplementedError
@@ -201,7 +201,7 @@ def svr(K: np.ndarray, y: np.ndarray, C: float, epsilon: float) -> tuple[np.ndar
 
     >>> X = np.array([[0.0], [1.0], [2.0]])
     >>> beta, b = svr(X @ X.T, np.array([0.0, 1.0, 2.0]), 10.0, 0.5)
-    >>> beta.round(2).tolist(), round(b, 1)
+    >>> np.round(beta, 2).tolist(), round(float(b), 1)
     ([-0.25, 0.0, 0.25], 0.5)
     """
     raise NotImplementedError
@@ -221,7 +221,7 @@ def kernel_ridge(
     K may be singular. Every minimiser gives the same predictions.
 
     >>> X_train, y = np.array([[1.0], [2.0]]), np.array([2.0, 5.0])
-    >>> kernel_ridge(X_train, y, np.array([[3.0]]), ("linear",), 1.0).round(4).tolist()
+    >>> np.round(kernel_ridge(X_train, y, np.array([[3.0]]), ("linear",), 1.0), 4).tolist()
     [6.0]
     """
     raise NotImplementedError

@@ -1,4 +1,4 @@
-# mlkata:6eb61f8212bf
+# mlkata:3cffe3ac5a89
 """Linear algebra: norms, kinds of matrices, eigenvectors and the singular value decomposition."""
 
 import numpy as np
@@ -126,7 +126,7 @@ def gram_factor(A: np.ndarray) -> np.ndarray:
     which the equation holds within 1e-5.
 
     >>> P = gram_factor(np.array([[1.0, 2.0], [2.0, 4.0]]))
-    >>> np.round(P.conj().T @ P, 4).real.tolist()
+    >>> np.round(np.conj(P).T @ P, 4).real.tolist()
     [[1.0, 2.0], [2.0, 4.0]]
     """
     # A = QΛQᴴ = (√Λ Qᴴ)ᴴ (√Λ Qᴴ)
@@ -170,7 +170,7 @@ def symmetric_eigen(A: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     numpy.linalg's eig, eigh, eigvals, eigvalsh and svd are barred.
 
     >>> values, V = symmetric_eigen(np.array([[1.0, 2.0], [2.0, 1.0]]))
-    >>> np.round(values, 4).tolist(), np.round(np.abs(V[:, 0]), 4).tolist()
+    >>> np.round(values, 4).tolist(), np.round(np.abs(V)[:, 0], 4).tolist()
     ([3.0, -1.0], [0.7071, 0.7071])
     """
     n = len(A)
@@ -208,9 +208,9 @@ def svd(A: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
     >>> A = np.array([[1.0, 1.0], [1.0, 1.0], [0.0, 0.0]])
     >>> U, s, Vt = svd(A)
-    >>> U.shape, np.round(s, 4).tolist(), Vt.shape
+    >>> np.shape(U), np.round(s, 4).tolist(), np.shape(Vt)
     ((3, 2), [2.0, 0.0], (2, 2))
-    >>> np.allclose(U @ np.diag(s) @ Vt, A), np.allclose(U.T @ U, np.eye(2))
+    >>> np.allclose(U @ np.diag(s) @ Vt, A), np.allclose(np.transpose(U) @ U, np.eye(2))
     (True, True)
     """
     k = min(A.shape)

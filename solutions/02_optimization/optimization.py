@@ -1,4 +1,4 @@
-# mlkata:c0997ffd3805
+# mlkata:3822ba368b2e
 """Optimization: numerical derivatives, descent methods, constraints and random search."""
 
 from collections.abc import Callable
@@ -69,7 +69,7 @@ def gradient_descent(
 
     The result has a row for each point visited, x0 first: shape (t + 1, n) after t steps.
 
-    >>> gradient_descent(lambda x: 2 * x, np.array([8.0, -4.0]), 0.25, 10, 5.0).tolist()
+    >>> np.asarray(gradient_descent(lambda x: 2 * x, np.array([8.0, -4.0]), 0.25, 10, 5.0)).tolist()
     [[8.0, -4.0], [4.0, -2.0], [2.0, -1.0]]
     """
     x = x0
@@ -194,7 +194,7 @@ def simulated_annealing(
     >>> def f(x):  # a shallow valley near 1 and a deep one near -1
     ...     return (x[0] ** 2 - 1) ** 2 + x[0] / 4
     >>> best, path = simulated_annealing(f, np.array([1.0]), 1.0, 2 * 0.995 ** np.arange(1000), 0)
-    >>> round(float(best[0])), path.shape
+    >>> round(float(best[0])), np.shape(path)
     (-1, (1001, 1))
     """
     rng = np.random.default_rng(seed)
@@ -239,7 +239,7 @@ def genetic_minimize(
 
     >>> start = np.ones((20, 8), dtype=int)
     >>> last = genetic_minimize(lambda rows: rows.sum(axis=1), start, 100, 0.9, 0.1, 0)
-    >>> last.shape, int(last.sum(axis=1).min())
+    >>> np.shape(last), int(np.sum(last, axis=1).min())
     ((20, 8), 0)
     """
     rng = np.random.default_rng(seed)

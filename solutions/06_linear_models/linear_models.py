@@ -1,4 +1,4 @@
-# mlkata:c6035e00dd42
+# mlkata:565ee6b49d90
 """Linear models: least squares and its penalised forms, the perceptron and Fisher's discriminant.
 
 X holds one sample a row, shape (n, d). A model is a pair (w, b): weights of shape (d,) and a
@@ -19,9 +19,9 @@ def encode_attribute(values: np.ndarray, levels: np.ndarray, ordered: bool) -> n
     Otherwise return shape (n, k): row i has 1 in the column of its level and 0 elsewhere.
 
     >>> levels = np.array(["low", "medium", "high"])
-    >>> encode_attribute(np.array(["high", "medium"]), levels, True).tolist()
+    >>> np.asarray(encode_attribute(np.array(["high", "medium"]), levels, True)).tolist()
     [[1.0], [0.5]]
-    >>> encode_attribute(np.array(["high", "medium"]), levels, False).tolist()
+    >>> np.asarray(encode_attribute(np.array(["high", "medium"]), levels, False)).tolist()
     [[0.0, 0.0, 1.0], [0.0, 1.0, 0.0]]
     """
     one_hot = (values[:, None] == levels[None, :]).astype(float)
@@ -55,7 +55,7 @@ def least_squares(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
 
     >>> X = np.array([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]])
     >>> w, b = least_squares(X, np.array([1.0, 2.0, 4.0, 7.0]))
-    >>> w.round(4).tolist(), round(float(b), 4)
+    >>> np.round(w, 4).tolist(), round(float(b), 4)
     ([2.0, 4.0], 0.5)
     """
     # The intercept is the weight of one more feature that is always 1.
@@ -73,7 +73,7 @@ def ridge(X: np.ndarray, y: np.ndarray, lam: float) -> tuple[np.ndarray, float]:
     shape (d,) and b is a number.
 
     >>> w, b = ridge(np.array([[1.0], [2.0], [3.0]]), np.array([2.0, 3.0, 7.0]), 2.0)
-    >>> w.round(4).tolist(), round(float(b), 4)
+    >>> np.round(w, 4).tolist(), round(float(b), 4)
     ([1.25], 1.5)
     """
     # On centred data the best intercept is 0, so it drops out and escapes the penalty.
@@ -93,7 +93,7 @@ def lasso(X: np.ndarray, y: np.ndarray, lam: float) -> tuple[np.ndarray, float]:
     descent on centred data, until a whole sweep changes no weight by more than 1e-8.
 
     >>> w, b = lasso(np.array([[1.0], [2.0], [3.0]]), np.array([2.0, 3.0, 7.0]), 2.0)
-    >>> w.round(2).tolist(), round(float(b), 2)
+    >>> np.round(w, 2).tolist(), round(float(b), 2)
     ([1.5], 1.0)
     """
     Xc, yc = X - X.mean(axis=0), y - y.mean()
@@ -118,7 +118,7 @@ def log_linear(X_train: np.ndarray, y_train: np.ndarray, X: np.ndarray) -> np.nd
     0.1 or more. X has shape (m, d), and the result has shape (m,), in the units of y.
 
     >>> X_train, y_train = np.array([[0.0], [1.0], [2.0]]), np.array([3.0, 6.0, 12.0])
-    >>> log_linear(X_train, y_train, np.array([[3.0], [-1.0]])).round(4).tolist()
+    >>> np.round(log_linear(X_train, y_train, np.array([[3.0], [-1.0]])), 4).tolist()
     [24.0, 1.5]
     """
     # The link takes y to the scale on which the model is linear, and its inverse leads back.
@@ -174,7 +174,7 @@ def scatter_matrices(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarr
 
     >>> X = np.array([[0.0, 0.0], [2.0, 2.0], [3.0, 1.0], [3.0, 3.0]])
     >>> Sw, Sb = scatter_matrices(X, np.array([0, 0, 1, 1]))
-    >>> Sw.tolist(), Sb.tolist()
+    >>> np.asarray(Sw).tolist(), np.asarray(Sb).tolist()
     ([[2.0, 2.0], [2.0, 4.0]], [[4.0, 2.0], [2.0, 1.0]])
     """
     m0, m1 = X[y == 0].mean(axis=0), X[y == 1].mean(axis=0)
@@ -193,7 +193,7 @@ def lda(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     shape (d,), and each entry must be within 1e-5.
 
     >>> X = np.array([[0.0, 0.0], [2.0, 2.0], [3.0, 1.0], [3.0, 3.0]])
-    >>> lda(X, np.array([0, 0, 1, 1])).round(4).tolist()
+    >>> np.round(lda(X, np.array([0, 0, 1, 1])), 4).tolist()
     [0.9487, -0.3162]
     """
     Sw, _ = scatter_matrices(X, y)

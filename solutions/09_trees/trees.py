@@ -1,4 +1,4 @@
-# mlkata:5bb2f7988155
+# mlkata:19ca6eae0208
 """Decision trees: measures of impurity, and the trees that are grown with them.
 
 A tree is a nested dict. Every node has "counts": for each class, the number (or the total
@@ -14,8 +14,8 @@ A node that splits on a continuous column has a threshold and two children:
 
     {"counts": ..., "feature": 0, "threshold": 0.5, "children": {"<=": subtree, ">": subtree}}
 
-"feature" is always the column's number in the whole of X. A missing value is NaN. Your answers
-may call the given helpers _leaf and _majority.
+"feature" is always the column's number in the whole of X: an integer, as X[:, feature] needs.
+A missing value is NaN. Your answers may call the given helpers _leaf and _majority.
 """
 
 import numpy as np
@@ -40,7 +40,7 @@ def entropy(labels: np.ndarray) -> float:
 
     labels: shape (n,), n >= 1. Strings, or any integers (negative and large ones too).
 
-    >>> round(entropy(np.array(["yes", "yes", "no", "no", "no"])), 4)
+    >>> round(float(entropy(np.array(["yes", "yes", "no", "no", "no"]))), 4)
     0.971
     """
     # Only classes that occur are counted, so no share is 0 and every logarithm is finite.
@@ -58,7 +58,7 @@ def info_gain(values: np.ndarray, labels: np.ndarray) -> float:
     values: shape (n,), n >= 1, the attribute's column. Strings or any integers.
     labels: shape (n,). Strings or any integers.
 
-    >>> round(info_gain(np.array([1, 1, 1, 0, 0]), np.array(["y", "y", "n", "n", "n"])), 4)
+    >>> round(float(info_gain(np.array([1, 1, 1, 0, 0]), np.array(["y", "y", "n", "n", "n"]))), 4)
     0.42
     """
     remaining = 0.0
@@ -77,7 +77,7 @@ def gain_ratio(values: np.ndarray, labels: np.ndarray) -> float:
     values: shape (n,), n >= 1, the attribute's column. Strings or any integers.
     labels: shape (n,). Strings or any integers.
 
-    >>> round(gain_ratio(np.array([1, 1, 1, 0, 0]), np.array(["y", "y", "n", "n", "n"])), 4)
+    >>> round(float(gain_ratio(np.array([1, 1, 1, 0, 0]), np.array(["y", "y", "n", "n", "n"]))), 4)
     0.4325
     """
     if len(np.unique(values)) == 1:
@@ -93,7 +93,7 @@ def gini(labels: np.ndarray) -> float:
 
     labels: shape (n,), n >= 1. Strings, or any integers (negative and large ones too).
 
-    >>> round(gini(np.array(["yes", "yes", "no", "no", "no"])), 4)
+    >>> round(float(gini(np.array(["yes", "yes", "no", "no", "no"]))), 4)
     0.48
     """
     _, counts = np.unique(labels, return_counts=True)
@@ -111,7 +111,7 @@ def gini_index(values: np.ndarray, labels: np.ndarray) -> float:
     values: shape (n,), n >= 1, the attribute's column. Strings or any integers.
     labels: shape (n,). Strings or any integers.
 
-    >>> round(gini_index(np.array([1, 1, 1, 0, 0]), np.array(["y", "y", "n", "n", "n"])), 4)
+    >>> round(float(gini_index(np.array([1, 1, 1, 0, 0]), np.array(["y", "y", "n", "n", "n"]))), 4)
     0.2667
     """
     index = 0.0
@@ -132,7 +132,7 @@ def best_threshold(values: np.ndarray, labels: np.ndarray) -> tuple[float, float
     labels: shape (n,). Strings or any integers.
 
     >>> threshold, gain = best_threshold(np.array([4.0, 1.0, 2.0, 7.0]), np.array([1, 0, 0, 1]))
-    >>> threshold, round(gain, 4)
+    >>> threshold, round(float(gain), 4)
     (3.0, 1.0)
     """
     distinct = np.unique(values)  # sorted
@@ -156,7 +156,7 @@ def missing_value_gain(values: np.ndarray, labels: np.ndarray, weights: np.ndarr
     weights: shape (n,), positive, with any sum.
 
     >>> values, labels = np.array([0, 1, np.nan]), np.array(["n", "y", "y"])
-    >>> round(missing_value_gain(values, labels, np.array([1.0, 1.0, 0.5])), 4)
+    >>> round(float(missing_value_gain(values, labels, np.array([1.0, 1.0, 0.5]))), 4)
     0.8
     """
 
@@ -346,7 +346,7 @@ def tree_predict(tree: dict, X: np.ndarray) -> np.ndarray:
 
     >>> children = {0: {"counts": {"n": 1}}, 1: {"counts": {"y": 3}}}
     >>> tree = {"counts": {"n": 1, "y": 3}, "feature": 0, "children": children}
-    >>> tree_predict(tree, np.array([[0], [1], [5], [np.nan]])).tolist()
+    >>> np.asarray(tree_predict(tree, np.array([[0], [1], [5], [np.nan]]))).tolist()
     ['n', 'y', 'y', 'y']
     """
 
@@ -458,7 +458,7 @@ def oblique_split(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
 
     >>> X = np.array([[0.0, 1.0], [2.0, 3.0], [1.0, 0.0], [3.0, 0.0]])
     >>> w, threshold = oblique_split(X, np.array([0, 0, 1, 1]))
-    >>> np.round(w, 4).tolist(), round(threshold, 4)
+    >>> np.round(w, 4).tolist(), round(float(threshold), 4)
     ([1.5, -2.5], -0.5)
     """
     means = np.array([X[y == 0].mean(axis=0), X[y == 1].mean(axis=0)])

@@ -1,4 +1,4 @@
-# mlkata:ce00ce37371c
+# mlkata:05a07945b922
 """Neural networks: threshold units, backpropagation, and the classic architectures.
 
 Samples are rows. A weight matrix has a row for each input and a column for each unit.
@@ -18,7 +18,8 @@ def mp_neuron(X: np.ndarray, weights: np.ndarray, threshold: float) -> np.ndarra
     X has shape (n, d) and weights has shape (d,). Return n integers: 1 for a row whose
     weighted sum reaches the threshold (equality counts), else 0.
 
-    >>> mp_neuron(np.array([[0, 0], [0, 1], [1, 1]]), np.array([1.0, 1.0]), 2.0).tolist()
+    >>> X = np.array([[0, 0], [0, 1], [1, 1]])
+    >>> np.asarray(mp_neuron(X, np.array([1.0, 1.0]), 2.0)).tolist()
     [0, 0, 1]
     """
     return (X @ weights >= threshold).astype(int)
@@ -58,7 +59,8 @@ def hebb_update(W: np.ndarray, x: np.ndarray, y: np.ndarray, rate: float) -> np.
     activities of the inputs and the outputs. Each weight grows by rate times the product of
     the activities at its two ends. Return the new weights, shape (d, m).
 
-    >>> hebb_update(np.ones((2, 2)), np.array([1.0, -1.0]), np.array([2.0, 0.0]), 0.5).tolist()
+    >>> W = hebb_update(np.ones((2, 2)), np.array([1.0, -1.0]), np.array([2.0, 0.0]), 0.5)
+    >>> np.asarray(W).tolist()
     [[2.0, 1.0], [0.0, 1.0]]
     """
     return W + rate * np.outer(x, y)
@@ -74,7 +76,7 @@ def lms_update(
     Return the new (w, b).
 
     >>> w, b = lms_update(np.array([1.0, 0.0]), 0.5, np.array([1.0, 2.0]), 3.5, 0.25)
-    >>> w.tolist(), float(b)
+    >>> np.asarray(w).tolist(), float(b)
     ([1.5, 1.0], 1.0)
     """
     error = target - (w @ x + b)
@@ -103,7 +105,7 @@ def forward(layers: list[tuple[np.ndarray, np.ndarray]], X: np.ndarray) -> list[
     Return a list of len(layers) + 1 arrays of n rows each: X itself first, the outputs last.
 
     >>> layers = [(np.array([[1.0], [-1.0]]), np.array([0.5]))]
-    >>> [A.round(4).tolist() for A in forward(layers, np.array([[2.0, 1.0]]))]
+    >>> [np.round(A, 4).tolist() for A in forward(layers, np.array([[2.0, 1.0]]))]
     [[[2.0, 1.0]], [[0.8176]]]
     """
     activations = [X]
@@ -126,7 +128,7 @@ def backprop(
 
     >>> layers = [(np.zeros((1, 1)), np.zeros(1))]
     >>> [(dW, db)] = backprop(layers, np.array([[2.0]]), np.array([[1.0]]))
-    >>> dW.tolist(), db.tolist()
+    >>> np.asarray(dW).tolist(), np.asarray(db).tolist()
     ([[-0.25]], [-0.125])
     """
     activations = forward(layers, X)
@@ -163,7 +165,7 @@ def train_network(
 
     >>> layers = [(np.zeros((1, 1)), np.zeros(1))]
     >>> [(W, b)] = train_network(layers, np.array([[2.0]]), np.array([[1.0]]), 1.0, 2, 1, 0.1)
-    >>> W.round(4).tolist(), b.round(4).tolist()
+    >>> np.round(W, 4).tolist(), np.round(b, 4).tolist()
     ([[0.3833]], [0.2042])
     """
     for _ in range(epochs):
@@ -227,7 +229,7 @@ def rbf_network(
 
     >>> X_train, y = np.array([[0.0], [1.0]]), np.array([1.0, 3.0])
     >>> X = np.array([[0.0], [0.5]])
-    >>> rbf_network(X_train, y, X_train, np.array([1.0, 1.0]), X).round(4).tolist()
+    >>> np.round(rbf_network(X_train, y, X_train, np.array([1.0, 1.0]), X), 4).tolist()
     [1.0, 2.2774]
     """
 
@@ -260,7 +262,7 @@ def art1(
 
     >>> patterns = np.array([[1, 1, 0, 0], [0, 0, 1, 1], [1, 0, 0, 0]])
     >>> labels, prototypes = art1(patterns, 0.5, 0.5, 1)
-    >>> labels.tolist(), prototypes.tolist()
+    >>> np.asarray(labels).tolist(), np.asarray(prototypes).tolist()
     ([0, 1, 0], [[1, 0, 0, 0], [0, 0, 1, 1]])
     """
     prototypes: list[np.ndarray] = []
@@ -293,7 +295,7 @@ def som(weights: np.ndarray, X: np.ndarray, rates: np.ndarray, radii: np.ndarray
     Return the trained weights, in the same shape.
 
     >>> weights = np.array([[[0.0], [4.0]]])
-    >>> som(weights, np.array([[1.0]]), np.array([0.5]), np.array([1.0])).round(4).tolist()
+    >>> np.round(som(weights, np.array([[1.0]]), np.array([0.5]), np.array([1.0])), 4).tolist()
     [[[0.5], [3.0902]]]
     """
     rows, columns = np.indices(weights.shape[:2])
@@ -330,7 +332,7 @@ def cascade_correlation(
 
     >>> X, y = np.array([[-1.0], [0.0], [1.0], [2.0]]), np.array([1.0, 0.0, 1.0, 4.0])
     >>> units, w = cascade_correlation(X, y, [np.array([[1.0, 1.0], [0.0, 0.5]])], 0.1, 1)
-    >>> units[0].round(3).tolist(), w.round(3).tolist()
+    >>> np.round(units[0], 3).tolist(), np.round(w, 3).tolist()
     ([0.948, 1.105], [2.976, 2.609, -4.367])
     """
     F = np.column_stack([np.ones(len(X)), X])
@@ -371,7 +373,7 @@ def elman_forward(
 
     >>> one, zero = np.ones((1, 1)), np.zeros(1)
     >>> outputs, states = elman_forward(np.zeros((2, 1)), zero, one, one, zero, 2 * one, zero)
-    >>> outputs.round(4).tolist(), states.round(4).tolist()
+    >>> np.round(outputs, 4).tolist(), np.round(states, 4).tolist()
     ([[1.0], [1.2449]], [[0.5], [0.6225]])
     """
     states = np.zeros((len(X), len(h0)))
@@ -396,7 +398,7 @@ def hopfield(patterns: np.ndarray, probe: np.ndarray) -> tuple[np.ndarray, np.nd
     Return (W, the final state), of shapes (d, d) and (d,).
 
     >>> W, state = hopfield(np.array([[1, -1, 1]]), np.array([1, 1, 1]))
-    >>> W.tolist(), state.tolist()
+    >>> np.asarray(W).tolist(), np.asarray(state).tolist()
     ([[0, -1, 1], [-1, 0, -1], [1, -1, 0]], [1, -1, 1])
     """
     W = patterns.T @ patterns
@@ -432,7 +434,7 @@ def rbm_update(
 
     >>> rbm = np.zeros((2, 1)), np.zeros(2), np.zeros(1)
     >>> W, a, b = rbm_update(rbm, np.array([[1.0, 0.0]]), np.array([[0.3]]), 1.0)
-    >>> W.tolist(), a.tolist(), b.tolist()
+    >>> np.asarray(W).tolist(), np.asarray(a).tolist(), np.asarray(b).tolist()
     ([[0.25], [-0.25]], [0.5, -0.5], [0.0])
     """
     W, a, b = rbm
@@ -468,7 +470,7 @@ def deep_belief_pretrain(
 
     >>> rbms = [(np.zeros((1, 1)), np.zeros(1), np.zeros(1))] * 2
     >>> trained = deep_belief_pretrain(rbms, np.ones((1, 1)), [np.zeros((1, 1, 1))] * 2, 1.0)
-    >>> [W.round(4).tolist() for W, a, b in trained]
+    >>> [np.round(W, 4).tolist() for W, a, b in trained]
     [[[0.25]], [[0.0311]]]
     """
     trained = []

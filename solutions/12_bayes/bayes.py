@@ -1,4 +1,4 @@
-# mlkata:42c23dacda37
+# mlkata:2709d688b2d0
 """Bayesian classifiers: from Bayes' rule to naive Bayes, its relatives and Bayesian networks.
 
 Throughout, the K classes are the distinct labels of the training set, in sorted order. A
@@ -33,13 +33,14 @@ def min_risk_decision(posteriors: np.ndarray, loss: np.ndarray) -> np.ndarray:
     """Return the number of the action with the smallest risk for each sample, shape (n,).
 
     The risk of action a is R(a | x) = sum_c loss[a, c] P(c | x). Of tied actions, take the first.
+    The numbers are integers, not floats, since they index the rows of loss.
 
     posteriors: shape (n, K), a row of P(c | x) for each sample.
     loss: shape (A, K). loss[a, c] is the cost of action a when the true class is c. There may
         be more or fewer actions than classes.
 
     >>> loss = np.array([[0, 5], [1, 0]])
-    >>> min_risk_decision(np.array([[0.9, 0.1], [0.7, 0.3]]), loss).tolist()
+    >>> np.asarray(min_risk_decision(np.array([[0.9, 0.1], [0.7, 0.3]]), loss)).tolist()
     [0, 1]
     """
     risks = posteriors @ loss.T  # a row a sample, a column an action
@@ -55,7 +56,7 @@ def gaussian_mle(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     X: shape (n, d), n >= 1, d >= 1, a sample a row.
 
     >>> mean, covariance = gaussian_mle(np.array([[0.0, 1.0], [2.0, 5.0]]))
-    >>> mean.tolist(), covariance.tolist()
+    >>> np.asarray(mean).tolist(), np.asarray(covariance).tolist()
     ([1.0, 3.0], [[1.0, 2.0], [2.0, 4.0]])
     """
     mean = X.mean(axis=0)
@@ -84,9 +85,10 @@ def word_vector(vocabulary: list[str], words: list[str], bag: bool) -> np.ndarra
     vocabulary: one or more distinct words in lower case, not always sorted.
     words: the document, in any letter case. It may be empty.
 
-    >>> word_vector(["cash", "lunch", "win"], ["Win", "big", "win", "cash"], True).tolist()
+    >>> vocabulary, words = ["cash", "lunch", "win"], ["Win", "big", "win", "cash"]
+    >>> np.asarray(word_vector(vocabulary, words, True)).tolist()
     [1, 0, 2]
-    >>> word_vector(["cash", "lunch", "win"], ["Win", "big", "win", "cash"], False).tolist()
+    >>> np.asarray(word_vector(vocabulary, words, False)).tolist()
     [1, 0, 1]
     """
     position = {word: i for i, word in enumerate(vocabulary)}
@@ -177,7 +179,7 @@ def gaussian_nb(X: np.ndarray, y: np.ndarray, min_variance: float) -> dict:
     min_variance: > 0. It keeps the density finite where a column is constant within a class.
 
     >>> model = gaussian_nb(np.array([[1.0], [5.0], [7.0]]), np.array([0, 0, 1]), 0.01)
-    >>> model["mean"].tolist(), model["variance"].tolist()
+    >>> np.asarray(model["mean"]).tolist(), np.asarray(model["variance"]).tolist()
     ([[3.0], [7.0]], [[4.0], [0.01]])
     """
     classes, class_counts = np.unique(y, return_counts=True)
@@ -212,7 +214,7 @@ def nb_predict(model: dict, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     >>> model["log_prior"] = np.log([0.5, 0.5])
     >>> model["log_likelihood"] = np.log([[0.4, 0.6], [0.8, 0.2]])
     >>> labels, posteriors = nb_predict(model, np.array([[2, 0]]))
-    >>> labels.tolist(), posteriors.round(4).tolist()
+    >>> np.asarray(labels).tolist(), np.round(posteriors, 4).tolist()
     (['spam'], [[0.2, 0.8]])
     """
     if model["kind"] == "multinomial":
@@ -245,9 +247,9 @@ def discretize(values: np.ndarray, n_bins: int, strategy: str) -> tuple[np.ndarr
     n_bins: an integer >= 2.
 
     >>> codes, edges = discretize(np.array([8.0, 0.0, 1.0, 4.0]), 2, "width")
-    >>> codes.tolist(), edges.tolist()
+    >>> np.asarray(codes).tolist(), np.asarray(edges).tolist()
     ([1, 0, 0, 1], [4.0])
-    >>> discretize(np.array([8.0, 0.0, 1.0, 4.0]), 2, "frequency")[1].tolist()
+    >>> np.asarray(discretize(np.array([8.0, 0.0, 1.0, 4.0]), 2, "frequency")[1]).tolist()
     [2.5]
     """
     fractions = np.arange(1, n_bins) / n_bins
@@ -278,7 +280,7 @@ def spode(
     X: shape (m, d), m >= 1, the rows to judge. They may hold codes that X_train does not.
 
     >>> X_train, y_train = np.array([[0, 0], [0, 1], [1, 1]]), np.array(["n", "y", "y"])
-    >>> spode(X_train, y_train, [2, 2], 0, np.array([[0, 1]])).round(4).tolist()
+    >>> np.round(spode(X_train, y_train, [2, 2], 0, np.array([[0, 1]])), 4).tolist()
     [[0.0952, 0.1905]]
     """
     classes = np.unique(y_train)
@@ -307,7 +309,7 @@ def aode(
     min_count: an integer >= 0.
 
     >>> X_train, y_train = np.array([[0, 0], [0, 1], [1, 1]]), np.array(["n", "y", "y"])
-    >>> aode(X_train, y_train, [2, 2], 1, np.array([[0, 1]])).round(4).tolist()
+    >>> np.round(aode(X_train, y_train, [2, 2], 1, np.array([[0, 1]])), 4).tolist()
     [[0.2917, 0.7083]]
     """
     total = np.zeros((len(X), len(np.unique(y_train))))
@@ -332,7 +334,7 @@ def conditional_mutual_information(a: np.ndarray, b: np.ndarray, y: np.ndarray) 
     a, b, y: shape (n,) each, n >= 1. Strings or any integers.
 
     >>> a, b = np.array([0, 0, 1, 1]), np.array([0, 1, 0, 1])
-    >>> round(conditional_mutual_information(a, b, np.array(["n", "y", "y", "n"])), 4)
+    >>> round(float(conditional_mutual_information(a, b, np.array(["n", "y", "y", "n"]))), 4)
     1.0
     """
     counts: dict[tuple, int] = {}
@@ -358,7 +360,8 @@ def tan(
     spanning tree with the largest total weight, even if it needs edges of weight 0, and point
     its edges away from the root. Where trees tie, any of them is right.
 
-    parent, of shape (d,), holds each column's parent in that tree, and -1 for the root.
+    parent, of shape (d,), holds each column's parent in that tree, and -1 for the root. These
+    are integers, not floats, since they index the columns.
     tables is a list of d arrays of probabilities (not logarithms), with Laplace's correction:
 
         the root:          shape (K, sizes[j]),            (n(c, v) + 1) / (n(c) + sizes[j])
@@ -372,9 +375,9 @@ def tan(
     root: a column's number.
 
     >>> parent, tables = tan(np.array([[0, 0], [1, 1], [1, 1]]), np.array([7, 7, 7]), [2, 2], 1)
-    >>> parent.tolist(), tables[1].round(4).tolist()
+    >>> np.asarray(parent).tolist(), np.round(tables[1], 4).tolist()
     ([1, -1], [[0.4, 0.6]])
-    >>> tables[0].round(4).tolist()
+    >>> np.round(tables[0], 4).tolist()
     [[[0.6667, 0.3333], [0.25, 0.75]]]
     """
     d = len(sizes)
@@ -412,7 +415,7 @@ def network_joint(parents: list[list[int]], tables: list[np.ndarray], x: np.ndar
     x: shape (d,), each node's value as an integer code.
 
     >>> tables = [np.array([0.8, 0.2]), np.array([[0.9, 0.1], [0.3, 0.7]])]
-    >>> round(network_joint([[], [0]], tables, np.array([1, 0])), 4)
+    >>> round(float(network_joint([[], [0]], tables, np.array([1, 0]))), 4)
     0.06
     """
     probability = 1.0
@@ -430,7 +433,7 @@ def moralize(parents: list[list[int]]) -> np.ndarray:
 
     parents: a list of d >= 1 lists, as described at the top of this file.
 
-    >>> moralize([[], [], [0, 1], [2]]).tolist()
+    >>> np.asarray(moralize([[], [], [0, 1], [2]])).tolist()
     [[0, 1, 1, 0], [1, 0, 1, 0], [1, 1, 0, 1], [0, 0, 1, 0]]
     """
     graph = np.zeros((len(parents), len(parents)), dtype=int)

@@ -81,7 +81,7 @@ def test_any_reasonable_number_passes(grade_in_each_mode, work, wrap):
 
 
 @pytest.mark.parametrize(
-    "wrap", ["[U.tolist(), list(s), Vt.tolist()]", "map(np.matrix, (U, s, Vt))"]
+    "wrap", ["[U.tolist(), list(s), Vt.tolist()]", "np.matrix(U), s, np.matrix(Vt)"]
 )
 def test_any_reasonable_container_passes(grade, solution, wrap):
     text = solution("svd").replace("def svd(", "def _svd(")
