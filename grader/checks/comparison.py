@@ -24,7 +24,11 @@ def expect(
     if found := _difference(conform(got, want, name, strict=False), want, tolerance):
         place, mine, theirs = found
         name = ("result" if name == "the result" else name) + place if place else name
-        raise Failure(sentence(f"{name} is {show(mine)}, and should be {show(theirs)}."), mistake)
+        failure = Failure(
+            sentence(f"{name} is {show(mine)}, and should be {show(theirs)}."), mistake
+        )
+        failure.wanted = want
+        raise failure
 
 
 def is_same(got: Any, want: Any, tolerance: float = TOLERANCE) -> bool:

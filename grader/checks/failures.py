@@ -14,6 +14,9 @@ UNUSABLE = frozenset(["not_an_index", "matrix_for_number", "matrix_for_tuple", "
 class Failure(AssertionError):
     """The answer is wrong. `gist` says how without quoting the case, so it fits a hidden one."""
 
+    wanted: object = None
+    """What it was compared with, if that is all that was asked of it."""
+
     def __init__(self, message: str, mistake: str | None = None, gist: str = "") -> None:
         super().__init__(message)
         self.mistake, self.gist = mistake, gist

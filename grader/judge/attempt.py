@@ -2,6 +2,7 @@
 
 import builtins
 import contextlib
+import copy
 import hashlib
 import math
 import time
@@ -174,7 +175,7 @@ class Attempt:
         try:
             batch.hold(self._result(outcome), case)
         except Failure as failure:
-            return Failure(str(failure), failure.mistake, failure.gist)  # without its frames
+            return copy.copy(failure)  # without its frames
         except Exception as error:
             raise GraderFault(f"The rule of {self.exercise.id} raised {explain(error)}") from error
         return None

@@ -69,7 +69,8 @@ def _results(trial: Trial) -> list[str]:
     except NotPlain:
         return []
     lines = [f"It returned  {got}"]
-    if trial.case and trial.batch and trial.batch.rule is None:
+    wanted = getattr(trial.failure, "wanted", None)
+    if trial.case and trial.batch and (trial.batch.rule is None or wanted is trial.case.want):
         want = show(trial.case.want)
         if str(trial.failure).startswith(f"The result is {got}, and should be {want}"):
             return []

@@ -20,7 +20,7 @@ from grader.sandbox.display import DISPLAY
 from grader.sandbox.processes import Launcher, NoSandbox
 from grader.sandbox.values import Function
 from grader.submissions import Submission, Upload
-from grader.submissions.program import Program, has_other_reading
+from grader.submissions.program import Program, Reading, may_differ
 from grader.submissions.submission import Answer
 from grader.text import listed
 
@@ -120,25 +120,26 @@ class Judge:
         exercises: Sequence[Exercise],
         replacements: dict[str, Function] | None = None,
     ) -> dict[str, Verdict]:
-        """An answer passes if it does in either way that its author may have run it."""
-        verdicts = self._run_as(submission, exercises, replacements, other_reading=False)
-        if again := [
-            item
-            for item in exercises
-            if verdicts[item.id].status != "passed"
-            and isinstance(answer := submission.answer(item.id), Answer)
-            and has_other_reading(answer.reach)
-        ]:
-            other = self._run_as(submission, again, replacements, other_reading=True)
-            verdicts |= {name: item for name, item in other.items() if item.status == "passed"}
+        """An answer passes if it does in any way that its author may have run it."""
+        verdicts = self._run_as(Reading.MAIN, submission, exercises, replacements)
+        for reading in (Reading.IMPORTED, Reading.WHOLE):
+            if again := [
+                item
+                for item in exercises
+                if verdicts[item.id].status != "passed"
+                and isinstance(answer := submission.answer(item.id), Answer)
+                and may_differ(answer.reach, reading)
+            ]:
+                other = self._run_as(reading, submission, again, replacements)
+                verdicts |= {name: item for name, item in other.items() if item.status == "passed"}
         return verdicts
 
     def _run_as(
         self,
+        reading: Reading,
         submission: Submission,
         exercises: Sequence[Exercise],
         replacements: dict[str, Function] | None,
-        other_reading: bool,
     ) -> dict[str, Verdict]:
         """Run the exercises' checks in one sandbox."""
         verdicts: dict[str, Verdict] = {}
@@ -154,7 +155,7 @@ class Judge:
                 verdicts[exercise.id] = self._review(error)
         names = [name for exercise, plan in plans for name in (exercise.id, *sorted(plan.called))]
         watched = [name for exercise, _ in plans for name in exercise.barred]
-        program = Program(submission, names, other_reading=other_reading)
+        program = Program(submission, names, reading)
         runtime = Runtime(self._launcher, program, watched, replacements)
         attempts = [Attempt(exercise, plan, runtime, self._own_work) for exercise, plan in plans]
         with contextlib.closing(runtime):

@@ -9,7 +9,7 @@ from grader.sandbox.protocol import RESULT_BYTES, Load, Outcome, Raised, Returne
 from grader.sandbox.session import Arguments, Session
 from grader.sandbox.values import Function
 from grader.submissions import Submission, Upload
-from grader.submissions.program import Place, Program
+from grader.submissions.program import Place, Program, Reading
 
 LOAD_SECONDS = 3.0
 """For a top-level statement. All of them together may take up to twice as long."""
@@ -34,7 +34,7 @@ class Runtime:
     @staticmethod
     def of_text(launcher: Launcher, text: str, names: Iterable[str]) -> "Runtime":
         """Course code gets a sandbox too, where it may be wrong or gets a student's arguments."""
-        return Runtime(launcher, Program(_parsed(text), names, other_reading=True))
+        return Runtime(launcher, Program(_parsed(text), names, Reading.IMPORTED))
 
     def call(self, name: str, cases: Sequence[Arguments], budget: Budget) -> list[Outcome]:
         outcomes: list[Outcome] = []

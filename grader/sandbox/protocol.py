@@ -38,7 +38,7 @@ class Step(_Message, frozen=True):
     """The names that it assigns or defines. An import counts only if it is an answer."""
     may_hang: bool
     cell: int | None
-    """If it fails, the later steps of the same cell are left out."""
+    """If it exits, or fails in a notebook, the later steps of the same cell are left out."""
 
 
 class Module(_Message, frozen=True):
@@ -50,6 +50,7 @@ class Module(_Message, frozen=True):
     """The names that a star import of an absent package may be there to define."""
     is_main: bool
     """Whether its `__name__` is `__main__`, where it is not imported."""
+    is_notebook: bool
 
 
 class Library(_Message, frozen=True):

@@ -106,6 +106,8 @@ def _as_python(name: str, words: list[str]) -> str:
     target = next((word for word in words if not word.startswith("-")), "")
     if name == "pylab":
         return _PYLAB
+    if name == "store" and "-r" in words and target:
+        return " = ".join([*(word for word in words if word.isidentifier()), f"{REFUSE}()"])
     if name == "aimport" and target:
         return f"import {' '.join(words)}"
     if name in ("run", "load") and target:

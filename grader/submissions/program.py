@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from enum import Enum, auto
 
 from grader.sandbox.protocol import Module, Step
 from grader.submissions.names import BUILTINS
@@ -13,30 +14,36 @@ from grader.submissions.submission import Answer, Submission
 Place = tuple[str, int]
 """A file's path, and the position of a statement in it."""
 
+_EXITS = frozenset(["exit", "quit", "SystemExit"])
 _HANGS_BEFORE_DROPPING = 3
 """After this many statements have hung, the code below them is left out unseen."""
 
 
+class Reading(Enum):
+    """The ways in which an author may have run their files."""
+
+    MAIN = auto()
+    """What the answers reach, as the main program. A statement runs whatever has failed."""
+    IMPORTED = auto()
+    """The same, but a script is imported."""
+    WHOLE = auto()
+    """Everything, where an error ends a notebook's cell and `exit` ends a script."""
+
+
 class Program:
-    """What the answers to `names` reach, run as the main program, each statement whatever fails.
-
-    The `other_reading` is the second way in which the author may have run the files: a script is
-    imported, and a notebook is run whole, where an error ends its cell.
-    """
-
     def __init__(
-        self, submission: Submission, names: Iterable[str], *, other_reading: bool = False
+        self, submission: Submission, names: Iterable[str], reading: Reading = Reading.MAIN
     ) -> None:
-        self.submission, self._is_other_reading = submission, other_reading
+        self.submission, self._reading = submission, reading
         answers = {name: submission.answer(name) for name in names}
         self.answers = {name: item for name, item in answers.items() if isinstance(item, Answer)}
         self.homes = {name: answer.home.path for name, answer in self.answers.items()}
         self.hung: dict[Place, str] = {}
         """The statements that ended an earlier process, each with what it did."""
         self._reaches = [answer.reach for answer in self.answers.values()]
-        if other_reading:
-            notebooks = {item.home for item in self.answers.values() if item.home.code.cells}
-            self._reaches += [reach_of_file(submission.codebase, item) for item in notebooks]
+        if reading is Reading.WHOLE:
+            homes = dict.fromkeys(item.home for item in self.answers.values())
+            self._reaches += [reach_of_file(submission.codebase, item) for item in homes]
 
     @property
     def exercises(self) -> list[str]:
@@ -58,7 +65,8 @@ class Program:
                 list(self._steps(source, own)),
                 imports[source],
                 undefined,
-                is_main=bool(source.code.cells) or not self._is_other_reading,
+                is_main=bool(source.code.cells) or self._reading is not Reading.IMPORTED,
+                is_notebook=bool(source.code.cells),
             )
             for source, own in positions.items()
         ]
@@ -71,7 +79,7 @@ class Program:
         return is_below and source.statements[index].role == "code"
 
     def _steps(self, source: Source, positions: set[int]) -> Iterator[Step]:
-        by_cell = self._is_other_reading and bool(source.code.cells)
+        by_cell = self._reading is Reading.WHOLE
         never_run = _broken_cells(source) if by_cell else set()
         # A leftover stub comes first, so that whatever else binds its name replaces it.
         for index in sorted(positions, key=lambda i: (source.statements[i].role != "stub", i)):
@@ -86,25 +94,27 @@ class Program:
         return [*statement.binds, *imported]
 
 
-def has_other_reading(reach: Reach) -> bool:
-    """Whether the other reading can give a name another value."""
+def may_differ(reach: Reach, reading: Reading) -> bool:
+    """Whether that reading can give a name another value than `MAIN` does."""
+    if reading is Reading.IMPORTED:
+        return any("__name__" in item.reads and not source.code.cells for source, item in reach)
     for source, positions in reach.positions.items():
-        own = [source.statements[index] for index in positions]
-        if not source.code.cells:
-            if any("__name__" in item.reads for item in own):
-                return True
-            continue
-        risky: dict[int, int] = {}
-        for item in source.statements[::-1]:
-            if item.role in ("code", "broken"):
-                risky[source.cell(item.line)] = item.line
-        broken = _broken_cells(source)
-        for index, item in zip(positions, own, strict=True):
-            cell = source.cell(item.line)
-            may_not_run = cell in broken or risky.get(cell, item.line) < item.line
+        ends = _first_ends(source)
+        for index in positions:
+            item = source.statements[index]
+            may_not_run = ends.get(source.cell(item.line), index) < index
             if may_not_run and any(_overwrites(source, index, name) for name in item.writes):
                 return True
     return False
+
+
+def _first_ends(source: Source) -> dict[int, int]:
+    """For each cell, the position of the first statement that may end it."""
+    ends: dict[int, int] = dict.fromkeys(_broken_cells(source), -1)
+    for index, item in enumerate(source.statements):
+        if item.role == "code" and (source.code.cells or not _EXITS.isdisjoint(item.words)):
+            ends.setdefault(source.cell(item.line), index)
+    return ends
 
 
 def _overwrites(source: Source, index: int, name: str) -> bool:
@@ -113,4 +123,5 @@ def _overwrites(source: Source, index: int, name: str) -> bool:
 
 
 def _broken_cells(source: Source) -> set[int]:
-    return {source.cell(item.line) for item in source.statements if item.broken}
+    broken = (item for item in source.statements if item.broken and source.code.cells)
+    return {source.cell(item.line) for item in broken}

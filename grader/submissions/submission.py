@@ -10,6 +10,7 @@ from functools import cached_property
 
 from grader.course import Chapter
 from grader.results import Verdict
+from grader.sandbox.protocol import REFUSE
 from grader.submissions.codebase import Codebase
 from grader.submissions.documents import Documents, is_for_the_eye
 from grader.submissions.reach import Reach, may_make_function, reach_of
@@ -18,6 +19,7 @@ from grader.submissions.statements import Statement
 from grader.submissions.uploads import Upload
 from grader.text import listed, some
 
+_HISTORY = re.compile(r"Out|_+|_\d+")
 _STUB_LINE = re.compile(r"^[ \t]*raise NotImplementedError.*", re.MULTILINE)
 """nbgrader leaves it in a derivation's string, where it is no line of the student's."""
 
@@ -134,6 +136,10 @@ class Submission:
             ]
             if causes := self.problems + named:
                 return f"It needs {module}, which was not found. {causes[0]}"
+        for source, statement in reach:
+            if _needs_its_author(statement, reach):
+                line = source.quote(statement.line)
+                return f"It needs what only its author's own session had: {line}"
         for name in sorted(reach.undefined):
             if place := self._documents.defining(name):
                 return f"It needs {name}, which stands in text that is not run: {place}"
@@ -241,6 +247,14 @@ class Submission:
             for source in unfinished
             if source.statements and _is_cut_off(source)
         ]
+
+
+def _needs_its_author(statement: Statement, reach: Reach) -> bool:
+    """Whether it awaits, or takes a typed reply or the output of a command or a cell."""
+    if statement.broken:
+        return any(isinstance(part, ast.Await) for part in statement.parts)
+    history = filter(_HISTORY.fullmatch, statement.reads_now & reach.undefined)
+    return any(history) or not statement.reads_now.isdisjoint(["input", REFUSE])
 
 
 def _is_cut_off(source: Source) -> bool:

@@ -48,6 +48,7 @@ IMPORTS = {
         _doing("if isinstance(y, sparse.csr_array): y = y.toarray()", "print(sparse.eye(2) * 3)"),
     ],
     "pylab": ["%pylab inline", "def gini(y): return 1 - sum((unique_counts(y)[1] / len(y)) ** 2)"],
+    "all of pylab": ["from pylab import *", SHARES, _doing("assert max(0, norm([1]))")],
     "in a function": ["def load():\n    global np\n    import numpy as np\nload()", SHARES, GINI],
 }
 

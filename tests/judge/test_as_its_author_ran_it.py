@@ -116,6 +116,24 @@ def test_a_script_may_have_been_run_or_imported(grade, outside, inside):
     assert status(grade, f"{UTILS}ONE = {outside}\n{WITH_ONE}\n{guard}\n") == "passed"
 
 
+@pytest.mark.parametrize("end", ["import sys; sys.exit()", "exit(0)", "raise SystemExit"])
+def test_old_code_below_an_exit_was_never_run(grade, end):
+    assert status(grade, f"{UTILS}{GINI}\n{end}\n{WRONG}\n") == "passed"
+    assert status(grade, f"{UTILS}{GINI}\nopen('data.csv')\n{WRONG}\n") == "failed"
+
+
+def test_a_prompt_takes_its_default(grade):
+    assert status(grade, f"{UTILS}ONE = int(input('One? ') or 1)\n{WITH_ONE}\n") == "passed"
+
+
+@pytest.mark.parametrize(
+    "cell", ["ONE = int(input())", "ONE = _", "ONE = Out[3]", "ONE = !echo 1", "%store -r ONE"]
+)
+def test_what_only_the_authors_session_had_waits(grade, cell):
+    verdict = grade({"hw.ipynb": notebook(UTILS, cell, WITH_ONE)}, "gini")["gini"]
+    assert verdict.status == "review" and cell in verdict.message
+
+
 @pytest.mark.parametrize(
     "name", ["utils (1).py", "utils(2).py", "Copy of utils.py", "Utils.py", "lee_7_utils-1.py"]
 )

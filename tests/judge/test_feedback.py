@@ -17,3 +17,8 @@ def test_a_sentence_that_a_rule_and_a_known_mistake_share_is_said_once():
         (mark,) = judge.grade(Upload({"a.py": DIVIDES_BY_N}), course.select("pca")).marks
     assert mark.verdict.mistake == "divides_by_n"
     assert mark.verdict.message.count("These variances divide by n.") == 1
+
+
+def test_a_rule_that_only_compares_shows_what_was_wanted(grade):
+    code = "def min_risk_decision(posteriors, loss): return [7] * len(posteriors)"
+    assert "Wanted" in grade(code, "min_risk_decision")["min_risk_decision"].message

@@ -140,3 +140,18 @@ def not_found(absent: Absent) -> ModuleNotFoundError:
 def stand_in(package: str) -> Absent:
     kind = ProgressBar if package in PROGRESS_BARS else Drawing if package in PLOTS else Absent
     return kind(package)
+
+
+def reexported(module: str) -> dict[str, Any]:
+    """What of numpy a star import of this plotting module brings."""
+    if module.rpartition(".")[2] != "pylab":
+        return {"np": np} if module == "matplotlib.pyplot" else {}
+    parts: list[Any] = [np, np.fft, np.random, np.linalg]
+    found = {
+        name: getattr(part, name) for part in parts for name in part.__all__ if name in vars(part)
+    }
+    kept = ("abs", "bool", "max", "min", "pow", "round")  # pylab puts these builtins back
+    return {name: item for name, item in found.items() if name not in kept} | {
+        "np": np,
+        "ma": np.ma,
+    }

@@ -8,10 +8,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import ModuleType
 from typing import Any
 
-import numpy as np
-
 from grader.sandbox.display import DISPLAY
-from grader.sandbox.inside.absent import stand_in
+from grader.sandbox.inside.absent import reexported, stand_in
 from grader.sandbox.protocol import Module
 
 _import, _import_module = builtins.__import__, importlib.import_module
@@ -65,10 +63,7 @@ class Importer:
             absent = self._stand_in(name or next(iter(inner)))
             if absent is None:
                 raise
-        if name == "pylab":  # it has all of numpy's names
-            vars(absent).update(
-                (item, getattr(np, item)) for item in np.__all__ if item in vars(np)
-            )
+        vars(absent).update(reexported(name))
         wanted = (item for item in source.undefined if item not in caller.f_globals)
         absent.__all__ = [*wanted, *(item for item in vars(absent) if item[0] != "_")]
         return absent

@@ -32,6 +32,7 @@ class Modules:
         # IPython defines the last two for every cell.
         shell = stand_in("IPython")
         added = {RUN: self._run_file, REFUSE: _refuse, "display": shell, "get_ipython": shell}
+        added |= dict.fromkeys(("exit", "quit"), sys.exit)  # `site` defines them, and is not run
         vars(builtins).update(added)
 
     @property
@@ -84,7 +85,7 @@ class Modules:
                 error = self._run_step(source.path, step, names)
                 if step.cell is None and isinstance(error, NameError):
                     early.append(step)
-                elif step.cell is not None and error and not isinstance(error, ImportError):
+                elif step.cell is not None and _ends_cell(error, source):
                     ended_cells.add(step.cell)
                 for name in self._exercises.intersection(step.binds):
                     if callable(names.get(name)) and not isinstance(names[name], Absent):
@@ -119,6 +120,12 @@ class Modules:
         for name, value in before.items():
             if value is not None or isinstance(names.get(name), Absent):
                 names[name] = value
+
+
+def _ends_cell(error: BaseException | None, source: Module) -> bool:
+    """A package that is absent here was there for the author."""
+    is_error = error is not None and not isinstance(error, ImportError)
+    return isinstance(error, SystemExit) or (is_error and source.is_notebook)
 
 
 def _execute(step: Step, names: dict[str, Any]) -> BaseException | None:

@@ -21,6 +21,7 @@ from grader.sandbox.values import Function, NotPlain, pack, unpack
 
 # Taken now, in case a student's code replaces them.
 _read, _write, _clock, _cpu_time = os.read, os.write, time.monotonic, time.process_time
+_PROMPTS = 100
 _REPORT_SECONDS = 0.05
 """Once a batch has taken this long, the judge hears of the cases that are done."""
 # Code that draws from the global generators gets the same verdict on every run.
@@ -36,7 +37,6 @@ class Runner:
         self._handed_over: list[Function] = []
         self._barring = Barring()
         self._output = Output()
-        sys.stdin = io.StringIO()
         sys.stdout = sys.stderr = self._output
         random.seed(0)  # a fork has seeded it anew
 
@@ -74,8 +74,10 @@ class Runner:
         self._modules = Modules(request, replacements, self._send)
         if self._sealed:
             sys.meta_path.append(ServedLibrary(self._ask))
+        sys.stdin = io.StringIO("\n" * _PROMPTS)  # a prompt at the top level takes its default
         for path in request.homes.values():
             self._modules.load(path)
+        sys.stdin = io.StringIO()
         self._output.take()
         return protocol.Loaded(self._modules.failures)
 
