@@ -116,12 +116,13 @@ def fingerprint(submission: Submission, name: str) -> str:
     if not isinstance(answer := submission.answer(name), Answer):
         return f"{answer.status} {answer.message}"
     source = answer.source
+    reached = {item.line: item for home, item in answer.reach if home is source}
+    names: dict[int, set[str]] = {line: set() for line in reached}
+    for item in source.statements:  # a line of imports is several statements
+        names.get(item.line, set()).update(item.writes)
     # By name, so that the same code is the same version in whatever order its cells were run.
-    statements = sorted(
-        (item for home, item in answer.reach if home is source),
-        key=lambda item: min(item.writes, default="~"),
-    )
-    spans = {(item.lines.start, item.lines.stop): source.text_of(item) for item in statements}
+    lines = sorted(reached, key=lambda line: min(names[line], default="~"))
+    own = "\n".join(source.text_of(reached[line]) for line in lines)
     modules = [item.code.text for item in answer.reach.positions if item is not source]
-    texts = ["\n".join(spans.values()), *modules]
+    texts = [own, *modules]
     return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:16]

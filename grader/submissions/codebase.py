@@ -4,12 +4,15 @@ import os
 import posixpath
 import re
 import sys
+from collections import defaultdict
+from functools import cached_property
 
 from grader.submissions.decoding import Code, Unreadable, decode
 from grader.submissions.names import ANY, Import
 from grader.submissions.sources import Source, parse
 from grader.submissions.uploads import Upload
 
+_WORD = re.compile(r"[^\W_]+")
 _ENDING = re.compile(r"(/__init__)?(\.py)?\.(py|ipynb|ipy)$")
 
 
@@ -55,11 +58,9 @@ class Codebase:
     def _find(self, importer: Source, request: Import) -> list[str]:
         written = request.module.replace("\\", "/")
         wanted = _ENDING.sub("", written) if request.is_run else written.replace(".", "/")
-        stems = {
-            path: "/" + _ENDING.sub("", path)
-            for path in [*self.texts, *self.unreadable]
-            if path != importer.path
-        }
+        words = _WORD.findall(last := wanted.rpartition("/")[2].lower())
+        alike = min((self._by_word.get(word, []) for word in words), key=len, default=[])
+        stems = {path: _stem(path) for path in alike if path != importer.path}
         exact = [path for path, stem in stems.items() if stem.endswith(f"/{wanted}")]
         # Of a script and a notebook of one name, the script is meant unless it says otherwise.
         exact = [path for path in exact if path.endswith(_suffix(written))] or exact
@@ -67,11 +68,10 @@ class Codebase:
         beside = [path for root in around for path in exact if _lies_in(stems[path], root, wanted)]
         if not request.is_run and wanted.partition("/")[0] in sys.stdlib_module_names:
             return [path for path in beside[:1] if self._provides(path, importer, request)]
-        if beside or not wanted:
+        if beside or not stems:
             return beside[:1]
         # An upload loses its folders, and a download or an LMS adds to a name: `utils (1).py`.
-        last = re.escape(wanted.rpartition("/")[2])
-        named = re.compile(rf"(?<![^\W_]){last}(?![^\W_])[^/]*$", re.IGNORECASE)
+        named = re.compile(rf"(?<![^\W_]){re.escape(last)}(?![^\W_])[^/]*$", re.IGNORECASE)
         renamed = [
             path
             for path, stem in stems.items()
@@ -79,7 +79,17 @@ class Codebase:
         ]
         found = exact + [path for path in renamed if path.endswith(".py") or not exact]
         nearness = {path: _shared_folders(path, importer.path) for path in found}
-        return [path for path in found if nearness[path] == max(nearness.values())]
+        nearest = max(nearness.values(), default=0)
+        return [path for path in found if nearness[path] == nearest]
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[str]]:
+        """The paths of the files, by each word of their names."""
+        paths = defaultdict(list)
+        for path in [*self.texts, *self.unreadable]:
+            for word in set(_WORD.findall(_stem(path).rpartition("/")[2].lower())):
+                paths[word].append(path)
+        return paths
 
     def _provides(self, path: str, importer: Source, request: Import) -> bool:
         """Whether the file defines something that the importer may want of it."""
@@ -89,6 +99,10 @@ class Codebase:
         if request.name not in (None, ANY):
             return bool(source.binding(str(request.name)))
         return any(map(source.binding, source.writers.keys() & importer.mentions.keys()))
+
+
+def _stem(path: str) -> str:
+    return "/" + _ENDING.sub("", path)
 
 
 def _suffix(written: str) -> str:

@@ -19,7 +19,8 @@ _SETTINGS = (".md", ".toml", ".ini", ".json")
 _TAG = re.compile(r"<(/?(?:p|br|div|li|tr|pre)\b)?[^<>]*>", re.IGNORECASE)
 _BODY = re.compile(r'""".*?"""|(raise NotImplementedError)|\b(return)\b', re.DOTALL)
 _LONGEST_ANSWER = 20_000
-_MOST_MENTIONS = 100
+_MOST_STUBS = 100
+"""Text with more copies of a stub is not searched to its end, so it counts as unread."""
 
 
 class Documents:
@@ -44,12 +45,12 @@ class Documents:
         start = re.compile(
             rf"(def\s+{word}\s*\()|\b{word}\s*=\s*(?:lambda\b|[rR]?(?:\"{{3}}|'{{3}})\s*[^\s\"'])"
         )
-        for prose in self._prose(name):
-            for _, match in zip(range(_MOST_MENTIONS), start.finditer(prose.text), strict=False):
-                text = prose.text[match.start() : match.start() + _LONGEST_ANSWER]
-                ends = (end for end in _BODY.finditer(text) if end[1] or end[2])
-                if not match[1] or ((end := next(ends, None)) and end[2]):
-                    return _quoted(prose.place, text)
+        found = ((item, match) for item in self._prose(name) for match in start.finditer(item.text))
+        for count, (prose, match) in enumerate(found):
+            text = prose.text[match.start() : match.start() + _LONGEST_ANSWER]
+            end = next((end for end in _BODY.finditer(text) if end[1] or end[2]), None)
+            if not match[1] or (end and end[2]) or count == _MOST_STUBS:
+                return _quoted(prose.place, text)
         stems = {posixpath.basename(path).partition(".")[0].lower(): path for path in self.names}
         return stems.get(name.lower())
 

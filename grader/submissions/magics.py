@@ -3,6 +3,7 @@
 A command that can define a name keeps that effect. All others do nothing.
 """
 
+import itertools
 import re
 import shlex
 import textwrap
@@ -12,6 +13,7 @@ from grader.sandbox.protocol import REFUSE, RUN
 
 _RUN_THEIR_CELL = ("time", "capture", "prun", "debug")
 """Not `timeit`, whose names do not outlast it."""
+_MAX_STACKED = 5
 _DEFINING = "time|prun|run|load|aimport|pylab"
 
 _CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*%%(\w+)(.*)\n?")
@@ -50,7 +52,9 @@ def cell_magic(text: str) -> CellMagic | None:
 def cell_code(text: str) -> str:
     """A cell's text as Python. Its indentation stays, since it may go on from the cell above."""
     blank = ""
-    while magic := cell_magic(text):
+    for _ in range(_MAX_STACKED):
+        if not (magic := cell_magic(text)):
+            break
         body = textwrap.dedent(magic.body) if magic.is_python else ""
         blank += "\n" * (text.count("\n") - body.count("\n"))
         text = body
@@ -88,7 +92,7 @@ def uncommented(text: str) -> tuple[str, list[tuple[int, str]]]:
     lines, cells = text.split("\n"), []
     index = next((i for i, line in enumerate(lines) if _EXPORT_MARK.match(f"{line}\n")), len(lines))
     while (index := index + 1) < len(lines):
-        if lines[index - 1].startswith("# Commented out"):
+        if lines[index - 1].startswith("# Commented out") and _is_cell(lines[index : index + 5]):
             end = index
             while end < len(lines) and lines[end].startswith("#"):
                 end += 1
@@ -100,6 +104,12 @@ def uncommented(text: str) -> tuple[str, list[tuple[int, str]]]:
         if _COMMENTED.match(lines[index]):
             lines[index] = lines[index][2:]
     return "\n".join(lines), cells
+
+
+def _is_cell(lines: list[str]) -> bool:
+    """A title or a blank line may stand above the cell's magic."""
+    comments = itertools.takewhile(lambda line: line.startswith("#"), lines)
+    return any(line.startswith("# %%") for line in comments)
 
 
 def _as_python(name: str, words: list[str]) -> str:
