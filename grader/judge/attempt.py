@@ -71,6 +71,15 @@ class Attempt:
         return self._quickest * self.plan.graded_cases if self.plan.graded_cases else 0.0
 
     @property
+    def has_found_no_function(self) -> bool:
+        """Whether what might have made an answer has proved to be scratch work."""
+        raised = self.wrong[0].outcome.raised
+        if raised is None or self.runtime.load_failures or self.runtime.program.hung:
+            return False
+        is_missing = raised.kind == ("NotImplementedError" if raised.frames else "NameError")
+        return is_missing and not self.runtime.program.submission.has_attempted(self.exercise.id)
+
+    @property
     def is_timeout_unforeseen(self) -> bool:
         """Whether time alone failed it, where a release's `check` on a quick machine might not."""
         if not self.has_timed_out or len(self.wrong) > 1:

@@ -58,16 +58,6 @@ def top_level_causes(runtime: Runtime, answer: Answer) -> list[str]:
     return causes
 
 
-def dropped(runtime: Runtime, answer: Answer) -> str | None:
-    """Code that the answer reaches, and that was never tried."""
-    for source, positions in answer.reach.positions.items():
-        for index in sorted(positions):
-            if runtime.program.is_dropped(source, index):
-                place = source.quote(source.statements[index].line)
-                return f"Slow top-level code above it kept this from running: {place}"
-    return None
-
-
 def time_advice(answer: Answer) -> str:
     for source, statement in answer.reach:
         for part in statement.parts:

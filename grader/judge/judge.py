@@ -10,13 +10,12 @@ from grader.course import Course, Exercise
 from grader.course.functions import reference_for
 from grader.errors import GraderFault, InputError, NoPublicCase, explain
 from grader.judge.attempt import Attempt
-from grader.judge.causes import dropped
 from grader.judge.diagnosis.diagnoser import Diagnoser
+from grader.judge.doubts import doubt
 from grader.judge.feedback import failed_verdict
 from grader.judge.lending import Lender
 from grader.judge.runtime import Runtime
 from grader.results import Mark, Result, Verdict
-from grader.sandbox.display import DISPLAY
 from grader.sandbox.processes import Launcher, NoSandbox
 from grader.sandbox.values import Function
 from grader.submissions import Submission, Upload
@@ -122,16 +121,23 @@ class Judge:
     ) -> dict[str, Verdict]:
         """An answer passes if it does in any way that its author may have run it."""
         verdicts = self._run_as(Reading.MAIN, submission, exercises, replacements)
-        for reading in (Reading.IMPORTED, Reading.WHOLE):
-            if again := [
+        for reading in (Reading.IMPORTED, Reading.ABORTING, Reading.WHOLE):
+            again = [
                 item
                 for item in exercises
                 if verdicts[item.id].status != "passed"
                 and isinstance(answer := submission.answer(item.id), Answer)
-                and may_differ(answer.reach, reading)
-            ]:
-                other = self._run_as(reading, submission, again, replacements)
-                verdicts |= {name: item for name, item in other.items() if item.status == "passed"}
+                and may_differ(answer, reading, verdicts[item.id].status)
+            ]
+            # What was put off over a helper has no verdict yet, and the helper may pass now.
+            put_off = [item for item in exercises if again and _is_put_off(verdicts[item.id])]
+            if both := [item for item in exercises if item in again or item in put_off]:
+                other = self._run_as(reading, submission, both, replacements)
+                verdicts |= {
+                    name: verdict
+                    for name, verdict in other.items()
+                    if verdict.status == "passed" or _is_put_off(verdicts[name])
+                }
         return verdicts
 
     def _run_as(
@@ -183,10 +189,10 @@ class Judge:
     def _conclude(self, attempt: Attempt) -> Verdict:
         if not (wrong := attempt.wrong):
             return _foreseen_timeout(attempt) or PASSED
-        runtime, available = attempt.runtime, DISPLAY.union(self.course.packages)
-        unread = runtime.program.submission.unread_part(attempt.answer, available)
-        if cause := unread or dropped(runtime, attempt.answer):
+        if cause := doubt(attempt.runtime, attempt.answer):
             return Verdict("review", cause)
+        if attempt.has_found_no_function:
+            return attempt.runtime.program.submission.absent(attempt.exercise.id)
         if (batch := wrong[0].batch) and batch.rule and (case := wrong[0].case):
             try:
                 batch.hold(case.want, case)
@@ -256,6 +262,10 @@ class Judge:
         return Verdict(
             "review", f"{message}\n{detail}" if self._own_work else message, detail=detail
         )
+
+
+def _is_put_off(verdict: Verdict) -> bool:
+    return verdict is _FAILED_OVER_A_HELPER or verdict is _SPARED_AN_ENDLESS_HELPER
 
 
 def _foreseen_timeout(attempt: Attempt) -> Verdict | None:

@@ -71,8 +71,10 @@ class Runtime:
     def _load(self, session: Session) -> None:
         program, replaced = self.program, list(self._replacements)
         request = Load(program.modules(), program.homes, program.exercises, replaced, self._watched)
+        # Scratch work is run only on the off chance, and must not hold up a wrong answer for long.
+        budget = Budget(LOAD_SECONDS / 6 if program.reading is Reading.WHOLE else LOAD_SECONDS)
         try:
-            loaded = session.load(request, list(self._replacements.values()), Budget(LOAD_SECONDS))
+            loaded = session.load(request, list(self._replacements.values()), budget)
             self.load_failures = {(path, index): raised for path, index, raised in loaded.failures}
         except Stopped as error:
             started = session.last_started

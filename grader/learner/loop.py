@@ -123,7 +123,8 @@ class Loop:
         if (self._workspace / (lesson := f"{exercise.chapter.folder.name}/lesson.md")).exists():
             click.echo(f"Read {self._shown(lesson)}")
         click.echo()
-        if place and not self._session.submission.may_answer(exercise.id):
+        is_attempted = self._session.submission.has_attempted(exercise.id)
+        if place and mark.verdict.status in ("todo", "review") and not is_attempted:
             terminal.print_indented(printable(_WRAPPED.sub(r"\1 ", _statement(*place))))
             click.echo("\nEach save is checked.\n")
         else:

@@ -51,8 +51,7 @@ class Codebase:
         """The student's file that the import means. Several, if the hand-in cannot tell which."""
         key = importer.path, request.module, request.name
         if key not in self._modules:
-            is_alone = len(self.texts) + len(self.unreadable) == 1
-            self._modules[key] = [] if is_alone else self._find(importer, request)
+            self._modules[key] = self._find(importer, request)
         return self._modules[key]
 
     def _find(self, importer: Source, request: Import) -> list[str]:
@@ -60,7 +59,8 @@ class Codebase:
         wanted = _ENDING.sub("", written) if request.is_run else written.replace(".", "/")
         words = _WORD.findall(last := wanted.rpartition("/")[2].lower())
         alike = min((self._by_word.get(word, []) for word in words), key=len, default=[])
-        stems = {path: _stem(path) for path in alike if path != importer.path}
+        if not (stems := {path: _stem(path) for path in alike if path != importer.path}):
+            return []
         exact = [path for path, stem in stems.items() if stem.endswith(f"/{wanted}")]
         # Of a script and a notebook of one name, the script is meant unless it says otherwise.
         exact = [path for path in exact if path.endswith(_suffix(written))] or exact
@@ -68,14 +68,15 @@ class Codebase:
         beside = [path for root in around for path in exact if _lies_in(stems[path], root, wanted)]
         if not request.is_run and wanted.partition("/")[0] in sys.stdlib_module_names:
             return [path for path in beside[:1] if self._provides(path, importer, request)]
-        if beside or not stems:
+        if beside:
             return beside[:1]
         # An upload loses its folders, and a download or an LMS adds to a name: `utils (1).py`.
         named = re.compile(rf"(?<![^\W_]){re.escape(last)}(?![^\W_])[^/]*$", re.IGNORECASE)
         renamed = [
             path
             for path, stem in stems.items()
-            if path not in exact and named.search(stem) and self._provides(path, importer, request)
+            if path not in exact and named.search(stem)
+            if request.name == ANY or self._provides(path, importer, request)
         ]
         found = exact + [path for path in renamed if path.endswith(".py") or not exact]
         nearness = {path: _shared_folders(path, importer.path) for path in found}
@@ -97,8 +98,11 @@ class Codebase:
             return True
         source = self.source(path)
         if request.name not in (None, ANY):
-            return bool(source.binding(str(request.name)))
-        return any(map(source.binding, source.writers.keys() & importer.mentions.keys()))
+            return request.name in source.writers or ANY in source.writers
+        # Two files that both import numpy have nothing to do with each other for that.
+        imported = set().union(*(item.effects.imports for item in importer.statements))
+        wanted = source.writers.keys() & importer.mentions.keys()
+        return any(source.binding(name) or name not in imported for name in wanted)
 
 
 def _stem(path: str) -> str:

@@ -14,7 +14,7 @@ from grader.sandbox.protocol import REFUSE, RUN
 _RUN_THEIR_CELL = ("time", "capture", "prun", "debug")
 """Not `timeit`, whose names do not outlast it."""
 _MAX_STACKED = 5
-_DEFINING = "time|prun|run|load|aimport|pylab"
+_DEFINING = "time|prun|run|load|aimport|pylab|env|store"
 
 _CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*%%(\w+)(.*)\n?")
 _AUTOMAGIC = re.compile(rf"(\s*)((?:{_DEFINING}) +[^=\s].*\s*)")
@@ -116,6 +116,8 @@ def _as_python(name: str, words: list[str]) -> str:
     target = next((word for word in words if not word.startswith("-")), "")
     if name == "pylab":
         return _PYLAB
+    if name in ("env", "set_env") and (setting := re.fullmatch(r"(\w+)[= ]+(.+)", " ".join(words))):
+        return f"import os as __os; __os.environ[{setting[1]!r}] = {setting[2]!r}"
     if name == "store" and "-r" in words and target:
         return " = ".join([*(word for word in words if word.isidentifier()), f"{REFUSE}()"])
     if name == "aimport" and target:

@@ -4,7 +4,7 @@ import ast
 import builtins
 import opcode
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from types import CodeType
 from typing import NamedTuple
@@ -60,6 +60,14 @@ def has_import(code: CodeType) -> bool:
     return opcode.opmap["IMPORT_NAME"] in code.co_code[::2]
 
 
+def strings(constants: Iterable[object]) -> Iterator[str]:
+    for constant in constants:
+        if isinstance(constant, str):
+            yield constant
+        elif isinstance(constant, tuple | frozenset):
+            yield from strings(constant)
+
+
 def nested(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
@@ -69,6 +77,8 @@ def nested(code: CodeType) -> Iterator[CodeType]:
 
 def effects(statement: ast.stmt) -> Effects:
     """What running the statement does."""
+    if isinstance(statement, ast.FunctionDef) and not statement.decorator_list:  # most are
+        return Effects({statement.name}, {statement.name})
     found = Effects()
     pending: list[tuple[ast.AST, bool]] = [(statement, True)]
     while pending:

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 
+from grader.results import Status
 from grader.sandbox.protocol import Module, Step
 from grader.submissions.names import BUILTINS
-from grader.submissions.reach import Reach, reach_of_file
+from grader.submissions.reach import reach_of_file
 from grader.submissions.sources import Source
 from grader.submissions.statements import Statement
 from grader.submissions.submission import Answer, Submission
@@ -27,21 +28,23 @@ class Reading(Enum):
     IMPORTED = auto()
     """The same, but a script is imported."""
     WHOLE = auto()
-    """Everything, where an error ends a notebook's cell and `exit` ends a script."""
+    """Every statement, in case one changes a value in a way that the walk cannot see."""
+    ABORTING = auto()
+    """Every statement, but an error ends a notebook's cell and `exit` ends a script."""
 
 
 class Program:
     def __init__(
         self, submission: Submission, names: Iterable[str], reading: Reading = Reading.MAIN
     ) -> None:
-        self.submission, self._reading = submission, reading
+        self.submission, self.reading = submission, reading
         answers = {name: submission.answer(name) for name in names}
         self.answers = {name: item for name, item in answers.items() if isinstance(item, Answer)}
         self.homes = {name: answer.home.path for name, answer in self.answers.items()}
         self.hung: dict[Place, str] = {}
         """The statements that ended an earlier process, each with what it did."""
         self._reaches = [answer.reach for answer in self.answers.values()]
-        if reading is Reading.WHOLE:
+        if reading in (Reading.WHOLE, Reading.ABORTING):
             homes = dict.fromkeys(item.home for item in self.answers.values())
             self._reaches += [reach_of_file(submission.codebase, item) for item in homes]
 
@@ -65,7 +68,7 @@ class Program:
                 list(self._steps(source, own)),
                 imports[source],
                 undefined,
-                is_main=bool(source.code.cells) or self._reading is not Reading.IMPORTED,
+                is_main=bool(source.code.cells) or self.reading is not Reading.IMPORTED,
                 is_notebook=bool(source.code.cells),
             )
             for source, own in positions.items()
@@ -79,12 +82,17 @@ class Program:
         return is_below and source.statements[index].role == "code"
 
     def _steps(self, source: Source, positions: set[int]) -> Iterator[Step]:
-        by_cell = self._reading is Reading.WHOLE
-        never_run = _broken_cells(source) if by_cell else set()
+        aborting = set()
+        if self.reading is Reading.ABORTING:
+            reached = set().union(
+                *(x.reach.positions.get(source, ()) for x in self.answers.values())
+            )
+            aborting = _doubtful_cells(source, reached)
+        never_run = aborting and aborting & _broken_cells(source)
         # A leftover stub comes first, so that whatever else binds its name replaces it.
         for index in sorted(positions, key=lambda i: (source.statements[i].role != "stub", i)):
             item = source.statements[index]
-            cell = source.cell(item.line) if by_cell else None
+            cell = source.cell(item.line) if source.cell(item.line) in aborting else None
             is_left_out = (source.path, index) in self.hung or self.is_dropped(source, index)
             if not (item.broken or is_left_out or cell in never_run):
                 yield Step(index, item.code, self._binds(item), item.may_hang, cell)
@@ -94,32 +102,47 @@ class Program:
         return [*statement.binds, *imported]
 
 
-def may_differ(reach: Reach, reading: Reading) -> bool:
-    """Whether that reading can give a name another value than `MAIN` does."""
+def may_differ(answer: Answer, reading: Reading, status: Status) -> bool:
+    """Whether that reading can give an answer another verdict than the one it has from `MAIN`."""
+    reach = answer.reach
     if reading is Reading.IMPORTED:
         return any("__name__" in item.reads and not source.code.cells for source, item in reach)
-    for source, positions in reach.positions.items():
-        ends = _first_ends(source)
-        for index in positions:
-            item = source.statements[index]
-            may_not_run = ends.get(source.cell(item.line), index) < index
-            if may_not_run and any(_overwrites(source, index, name) for name in item.writes):
-                return True
-    return False
+    if reading is Reading.ABORTING:
+        return any(_doubtful_cells(*item) for item in reach.positions.items())
+    # A wrong value that comes of functions and constants alone is wrong whatever else runs.
+    has_state = any(item.role == "code" for _, item in reach)
+    return (status in ("error", "todo") or (status == "failed" and has_state)) and any(
+        item.role in ("code", "import") and index not in positions
+        for source, positions in reach.positions.items()
+        for index, item in enumerate(source.statements)
+    )
+
+
+def _doubtful_cells(source: Source, positions: set[int]) -> set[int]:
+    """Those in which one of these statements replaces a value, and may never have been run."""
+    ends, cells = _first_ends(source), set()
+    for index in positions:
+        cell = source.cell((item := source.statements[index]).line)
+        if ends.get(cell, index) < index and any(
+            _overwrites(source, index, x) for x in item.writes
+        ):
+            cells.add(cell)
+    return cells
 
 
 def _first_ends(source: Source) -> dict[int, int]:
     """For each cell, the position of the first statement that may end it."""
     ends: dict[int, int] = dict.fromkeys(_broken_cells(source), -1)
     for index, item in enumerate(source.statements):
-        if item.role == "code" and (source.code.cells or not _EXITS.isdisjoint(item.words)):
+        if item.may_hang and (source.code.cells or not _EXITS.isdisjoint(item.words)):
             ends.setdefault(source.cell(item.line), index)
     return ends
 
 
 def _overwrites(source: Source, index: int, name: str) -> bool:
+    text = source.text_of(source.statements[index])
     earlier = (source.statements[i] for i in source.writers[name] if i < index)
-    return name in BUILTINS or any(item.role != "stub" for item in earlier)
+    return name in BUILTINS or any(x.role != "stub" and source.text_of(x) != text for x in earlier)
 
 
 def _broken_cells(source: Source) -> set[int]:

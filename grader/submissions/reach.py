@@ -84,18 +84,19 @@ def reach_of(codebase: Codebase, source: Source, name: str, exercises: Container
 
 
 def reach_of_file(codebase: Codebase, source: Source) -> Reach:
-    """Every statement of the file, with all that they need."""
-    walk = _Walk(codebase, lambda _: False)
-    for index in range(len(source.statements)):
-        walk.take(source, index, True)
+    """Every statement of the file, and of the modules that it imports."""
+    walk = _Walk(codebase, lambda _: False, is_whole=True)
+    walk.enter(source)
     return walk.finish()
 
 
 class _Walk:
     """A name is needed `early` if top-level code may use it, and so sees its earlier values too."""
 
-    def __init__(self, codebase: Codebase, is_exercise: Callable[[str], bool]) -> None:
-        self._codebase, self._is_exercise = codebase, is_exercise
+    def __init__(
+        self, codebase: Codebase, is_exercise: Callable[[str], bool], is_whole: bool = False
+    ) -> None:
+        self._codebase, self._is_exercise, self._is_whole = codebase, is_exercise, is_whole
         self._reach = Reach()
         self._pending: list[Callable[[], None]] = []
         self._done: set[object] = set()
@@ -134,7 +135,7 @@ class _Walk:
         return is_new
 
     def _need(self, source: Source, name: str, before: int, early: bool) -> None:
-        self._enter(source)
+        self.enter(source)
         if name not in self._needed[source]:
             self._needed[source].add(name)
             self._first_need(source, name)
@@ -185,14 +186,15 @@ class _Walk:
     def _choose_writers(self, source: Source, name: str, writers: list[int]) -> list[int]:
         """A leftover stub hides nothing, and nor does scratch work under an exercise's name."""
         kept = [index for index in writers if source.statements[index].role != "stub"]
-        roles = {source.statements[index].role for index in kept}
+        binders = (source.statements[index] for index in kept)
+        roles = {item.role for item in binders if name in item.binds | item.effects.imports}
         if self._is_exercise(name) and "function" in roles:
             kept = [index for index in kept if may_make_function(source.statements[index], name)]
         return kept if roles - {"broken"} else writers
 
     def _take(self, source: Source, index: int, early: bool) -> None:
         statement = source.statements[index]
-        self._enter(source)
+        self.enter(source)
         runs_code = statement.role == "code" or bool(statement.reads_now - {statement.condition})
         for name in statement.reads_now:
             self.need(source, name, index, True)
@@ -211,12 +213,13 @@ class _Walk:
         if not _LOOK_UP_MODULES.isdisjoint(statement.words):
             self._follow_any(source)
 
-    def _enter(self, source: Source) -> None:
+    def enter(self, source: Source) -> None:
         if source in self._needed:
             return
         self._needed[source] = set()
         self._reach.positions[source] |= set()
-        for index in source.settings + source.writers.get(ANY, []):
+        always = source.settings + source.writers.get(ANY, [])
+        for index in range(len(source.statements)) if self._is_whole else always:
             self.take(source, index, False)
         for name in self._variables:
             self._take_changers(source, name)
@@ -288,7 +291,7 @@ class _Walk:
         forms = ([form_of(item, each) for each in item.statements] for item in sources)
         if len(paths) > 1 and self._is_new(*paths) and len(set(map(tuple, forms))) > 1:
             self._reach.rivals.append(paths)
-        self._enter(sources[0])
+        self.enter(sources[0])
         return sources[0]
 
     def _include(self, source: Source, other: Source) -> None:
@@ -331,12 +334,12 @@ def may_make_function(statement: Statement, name: str) -> bool:
     """Unlike `gini = 0.3`, `gini = gini(y)` or a late import of a library's `gini`."""
     if statement.role in ("import", "constant"):
         return False
-    if name not in statement.binds or statement.role != "code":
+    if name not in statement.binds or statement.value is None:
         return True
     called = (part.func for part in statement.parts if isinstance(part, ast.Call))
     calls_it = name in statement.reads_now and any(getattr(f, "id", "") == name for f in called)
     is_number = isinstance(statement.value, ast.BinOp | ast.UnaryOp)
-    return name in statement.effects.functions or not (calls_it or is_number)
+    return not (calls_it or is_number)
 
 
 def _is_fixed(statement: Statement) -> bool:

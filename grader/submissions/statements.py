@@ -37,6 +37,7 @@ class Statement:
     """The globals that its functions read."""
     words: set[str] = field(default_factory=set)
     """Every global name and attribute in it."""
+    strings: list[str] = field(default_factory=list)
     imports: list[Import] = field(default_factory=list)
     condition: str = ""
     """Under an `if`: the name that holds the outcome of its test."""
@@ -83,11 +84,6 @@ class Statement:
     @cached_property
     def parts(self) -> list[ast.AST]:
         return list(ast.walk(self.node)) if self.node else []
-
-    @cached_property
-    def strings(self) -> list[str]:
-        constants = (part.value for part in self.parts if isinstance(part, ast.Constant))
-        return [value for value in constants if isinstance(value, str)]
 
     @property
     def lines(self) -> slice:
@@ -176,6 +172,7 @@ def _compiled(
     statement.reads_now = names.loaded(code)
     statement.reads_later.update(*map(names.loaded, inner))
     statement.words.update(code.co_names, *(item.co_names for item in inner))
+    statement.strings = [text for item in (code, *inner) for text in names.strings(item.co_consts)]
     if RUN in statement.words or any(map(names.has_import, [code, *inner])):
         statement.imports = list(names.imports(node))
     return statement

@@ -1,25 +1,25 @@
 """Finds each exercise's answer, by its name, in whatever files were handed in."""
 
 import ast
+import dataclasses
 import posixpath
 import re
-import sys
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from grader.course import Chapter
 from grader.results import Verdict
-from grader.sandbox.protocol import REFUSE
 from grader.submissions.codebase import Codebase
-from grader.submissions.documents import Documents, is_for_the_eye
+from grader.submissions.documents import Documents
+from grader.submissions.names import ANY
 from grader.submissions.reach import Reach, may_make_function, reach_of
 from grader.submissions.sources import Source
 from grader.submissions.statements import Statement
 from grader.submissions.uploads import Upload
 from grader.text import listed, some
 
-_HISTORY = re.compile(r"Out|_+|_\d+")
+_MAKES_NAMES = re.compile(r"\b(exec|globals|locals|setattr|vars)\(")
 _STUB_LINE = re.compile(r"^[ \t]*raise NotImplementedError.*", re.MULTILINE)
 """nbgrader leaves it in a derivation's string, where it is no line of the student's."""
 
@@ -33,6 +33,8 @@ class Answer:
     home: Source
     """The file among whose globals it is called: its own, unless another runs that as its part."""
     reach: Reach
+    inner: str = ""
+    """The place of another file's function of the same name, which it is taken to call."""
 
     @property
     def text(self) -> str | None:
@@ -50,7 +52,7 @@ class Submission:
     def __init__(self, upload: Upload, chapters: Mapping[str, Chapter] | None = None) -> None:
         self.chapters = chapters or {}
         self.codebase = Codebase(upload)
-        self._documents = Documents(upload, self.codebase)
+        self.documents = Documents(upload, self.codebase)
         unreadable = self.codebase.unreadable.items()
         self.problems = [
             *upload.problems,
@@ -68,7 +70,7 @@ class Submission:
     def has_attempted(self, name: str) -> bool:
         """Scratch work such as `auc = score(y)` may prove to be an answer, but is no attempt."""
         statements = (item for _, item in self._definitions(name))
-        return any(_is_written(x, name) or isinstance(x.value, ast.Lambda) for x in statements)
+        return any(name in item.binds and _is_written(item, name) for item in statements)
 
     def may_answer(self, name: str) -> bool:
         """Whether some code may prove to be an answer, right or wrong."""
@@ -121,45 +123,12 @@ class Submission:
             [x for x in own if chapter is None or chapter in self.chapters_of(x)] or own or sources
         )
 
-    def unread_part(self, answer: Answer, packages: Container[str]) -> str | None:
-        """What the answer needs and may have been given, which a sandbox does not have."""
-        reach = answer.reach
-        if reach.unreadable:
-            return self.codebase.unreadable[min(reach.unreadable)]
-        files = {posixpath.basename(path): path for path in self._documents.names}
-        for module in sorted(reach.foreign):
-            top = posixpath.basename(module).partition(".")[0]
-            if top in packages or top in sys.stdlib_module_names:
-                continue
-            named = [
-                f"{path} is not read as code." for x, path in files.items() if x.startswith(top)
-            ]
-            if causes := self.problems + named:
-                return f"It needs {module}, which was not found. {causes[0]}"
-        for source, statement in reach:
-            if _needs_its_author(statement, reach):
-                line = source.quote(statement.line)
-                return f"It needs what only its author's own session had: {line}"
-        for name in sorted(reach.undefined):
-            if place := self._documents.defining(name):
-                return f"It needs {name}, which stands in text that is not run: {place}"
-        files |= {posixpath.basename(path): path for path in self.codebase.texts}
-        for source, statement in reach if len(files) > 1 else ():
-            named = [files.get(re.split(r"[\\/]", text)[-1], "") for text in statement.strings]
-            is_run = any(item.is_run for item in statement.imports)
-            if (path := max(named, default="")) and not (is_run or is_for_the_eye(path)):
-                place = source.quote(statement.line)
-                return f"It may read {path}, and an answer can open no file here. {place}"
-        return None
-
     def _find(self, name: str) -> Answer | Verdict:
         definitions = dict(self._definitions(name))
         if not definitions:
-            return self._absent(name)
-        answers = [
-            self._answer(source, definitions[source], name)
-            for source in self.without_helpers(name, list(definitions))
-        ]
+            return self.absent(name)
+        sources = self.without_helpers(name, list(definitions))
+        answers = [self._answer(source, definitions[source], name) for source in sources]
         if len(answers) > 1 and len({item.reach.version() for item in answers}) > 1:
             places = listed(item.source.where(item.statement.line) for item in answers[:5])
             return Verdict("review", f"There are different answers in {places}. Keep one of them.")
@@ -168,6 +137,9 @@ class Submission:
             return Verdict("error", f"{broken.error}\n{answer.source.quote(broken.error_line)}")
         for paths in answer.reach.rivals:
             return Verdict("review", f"It may import {some(paths, 5)}, which differ. Keep one.")
+        for source in definitions.keys() - {answer.source}:
+            if (source, name) in answer.reach.imported:
+                return dataclasses.replace(answer, inner=source.where(definitions[source].line))
         return answer
 
     def _answer(self, source: Source, statement: Statement, name: str) -> Answer:
@@ -205,7 +177,7 @@ class Submission:
             named = source.binding(name)
             # Python never ran a later try that has a syntax error.
             tries = sorted((x for x in named if _is_written(x, name)), key=lambda x: not x.broken)
-            functions = [item for item in tries if name in item.effects.functions]
+            functions = [x for x in tries if not (x.broken or isinstance(x.value, ast.Constant))]
             if tries:
                 written.append((source, (functions or tries)[-1]))
             elif assigned := [x for x in named if x.role == "code" and may_make_function(x, name)]:
@@ -213,22 +185,42 @@ class Submission:
             for item in (source.statements[index] for index in source.writers.get(name, ())):
                 if item.role == "import" and self.codebase.module(source, item.imports[0]):
                     imported.append((source, item))
-        return written or made or [item for item in imported if self._is_filled_in(item[0], name)]
+        imported = [item for item in imported if self._is_filled_in(item[0], name)]
+        return written or made or imported or self._makers(name)
+
+    def _makers(self, name: str) -> list[tuple[Source, Statement]]:
+        """Code that may define it without saying so, as `globals().update(...)` does."""
+        codebase, found = self.codebase, {}
+        for source in codebase.mentioning(name) + self._making_names:
+            stores = source.writers.get(name, []) + source.writers.get(ANY, [])
+            for item in (source.statements[index] for index in stores):
+                if item.effects.stores & {name, ANY}:
+                    found[source] = item
+            if source in self._making_names and ANY in source.later_changers:
+                found[source] = source.statements[source.later_changers[ANY][0]]
+        return list(found.items())
+
+    @cached_property
+    def _making_names(self) -> list[Source]:
+        texts = self.codebase.texts.items()
+        words = {word[0] for _, code in texts for word in _MAKES_NAMES.finditer(code.text)}
+        return list(dict.fromkeys(item for x in words for item in self.codebase.mentioning(x)))
 
     def _is_filled_in(self, source: Source, name: str) -> bool:
         """Whether an import brings more than a stub under that name."""
         reach = self._reach(source, name)
         return bool(reach.unreadable) or any(x.role in ("function", "code") for _, x in reach)
 
-    def _absent(self, name: str) -> Verdict:
+    def absent(self, name: str) -> Verdict:
+        """The verdict where no code answers the exercise."""
         stubs = [(s, x) for s in self.codebase.mentioning(name) for x in s.binding(name)]
         if problems := self.problems or ([] if stubs else self._damage):
-            place = self._documents.defining(name)
+            place = self.documents.defining(name)
             return Verdict("review", " ".join(problems[:3]) + (f" See {place}" if place else ""))
-        places = (self._documents.below(source, stub, self.chapters) for source, stub in stubs)
-        if place := self._documents.defining(name) or next(filter(None, places), None):
+        places = (self.documents.below(source, stub, self.chapters) for source, stub in stubs)
+        if place := self.documents.defining(name) or next(filter(None, places), None):
             return Verdict("review", f"The answer may stand in text that is not run: {place}")
-        if unread := self._documents.unread:
+        if unread := self.documents.unread:
             held = f"No code answers it, but {some(unread, 5)} may, which the judge cannot read."
             return Verdict("review", held)
         return Verdict("todo", "Not started." if stubs else f"No file defines {name}.")
@@ -239,7 +231,7 @@ class Submission:
         texts = {path: code.text for path, code in self.codebase.texts.items()}
         if not (written := [path for path, text in texts.items() if text.strip()]):
             found = [f"{path} is empty" for path in texts]
-            found += [f"{name} is no .py file or notebook" for name in self._documents.names]
+            found += [f"{name} is no .py file or notebook" for name in self.documents.names]
             return [f"There is no code: {listed(found[:5] or ['nothing was handed in'])}."]
         unfinished = [self.codebase.source(path) for path in written if texts[path][-1] != "\n"]
         return [
@@ -247,14 +239,6 @@ class Submission:
             for source in unfinished
             if source.statements and _is_cut_off(source)
         ]
-
-
-def _needs_its_author(statement: Statement, reach: Reach) -> bool:
-    """Whether it awaits, or takes a typed reply or the output of a command or a cell."""
-    if statement.broken:
-        return any(isinstance(part, ast.Await) for part in statement.parts)
-    history = filter(_HISTORY.fullmatch, statement.reads_now & reach.undefined)
-    return any(history) or not statement.reads_now.isdisjoint(["input", REFUSE])
 
 
 def _is_cut_off(source: Source) -> bool:
@@ -267,10 +251,10 @@ def _is_written(statement: Statement, name: str) -> bool:
     if isinstance(value, ast.Constant) and isinstance(value.value, str):
         return bool(re.search(r"^[ \t]*[^\s#]", _STUB_LINE.sub("", value.value), re.MULTILINE))
     is_function = name in statement.effects.functions and statement.role != "stub"
-    return is_function or statement.role == "broken"
+    return is_function or isinstance(value, ast.Lambda) or statement.role == "broken"
 
 
 def _is_defined(statement: Statement, name: str) -> bool:
     """Whether it is an attempt or a derivation's stub, and no scratch work."""
     is_text = isinstance(getattr(statement.value, "value", None), str)
-    return is_text or _is_written(statement, name) or isinstance(statement.value, ast.Lambda)
+    return is_text or _is_written(statement, name)

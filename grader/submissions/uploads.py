@@ -24,6 +24,7 @@ LEFT_OUT = "mlkata-left-out.txt"
 
 _CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json| ?\(\d+\))?$", re.IGNORECASE)
 _NOTEBOOK = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|metadata|nbformat)"\s*:')
+_FUNCTION = re.compile(rb"^def \w+\(", re.MULTILINE)
 _ENVIRONMENT = re.compile(r"(.+/)(pyvenv\.cfg$|conda-meta/)")
 _JUNK = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "dist-packages", "Thumbs.db"}
 
@@ -197,9 +198,18 @@ class Gatherer:
         if size <= self._room and len(self._attachments) < MAX_ATTACHMENTS:
             self._room -= size
             with self.reading(name):
-                _keep(self._attachments, name, read())
+                content = read()
+                if "." in name.rpartition("/")[2] or not _is_script(content):
+                    _keep(self._attachments, name, content)
+                elif self._admits(name, size):
+                    self._add_code(f"{name}.py", content)
         elif len(self._others) < MAX_ATTACHMENTS:
             self._others.append(name)
+
+
+def _is_script(content: bytes) -> bool:
+    """For a file that was saved with no ending."""
+    return b"\0" not in content and bool(_NOTEBOOK.match(content) or _FUNCTION.search(content))
 
 
 def _keep(files: dict[str, bytes], name: str, content: bytes) -> None:

@@ -109,6 +109,11 @@ MODULES = {
         GINI.replace("shares", "lib.counting.shares"),
         {"lib/__init__.py": "from . import counting", "lib/counting.py": UTILS},
     ],
+    "imported for its effects": [
+        "import boot",
+        GINI,
+        {"boot.py": f"{UTILS}import builtins\nbuiltins.np, builtins.shares = np, shares"},
+    ],
     "named like Python's": ["from colorsys import np, shares", GINI, {"colorsys.py": UTILS}],
     "under another name": [
         "from utils import impurity as gini",
@@ -153,6 +158,19 @@ STATE = {
         GINI.replace("shares", "ALL['shares']"),
     ],
     "by globals": _one("for name in ['ONE']:\n    globals()[name] = 1"),
+    "set in a way that only running shows": [
+        NP,
+        SHARES,
+        "def cell():\n    one = 0\n    def put(x):\n        nonlocal one\n        one = x\n"
+        "    return put, lambda: one",
+        "put, get = cell()\nput(1)",
+        WITH_ONE.replace("ONE", "get()"),
+    ],
+    "a function's attribute": [NP, SHARES, _doing("gini.n += 1"), "for f in [gini]: f.n = 0"],
+    "made from a string": [NP, SHARES, f"exec({GINI.replace('gini', '%s')!r} % ('gi' + 'ni'))"],
+    "chosen in a loop": [NP, SHARES, GINI.replace("gini", "a"), "for gini in [a]: gini([1])"],
+    "the environment": _one("%env ONE=1\nimport os\nONE = int(os.environ['ONE'])"),
+    "a later try below a missing package": [NP, SHARES, GINI, f"import no_such\n{WRONG}"],
     "a patched library": [NP, "np.float = float", SHARES, _doing("np.float(1)")],
     "an earlier definition": _one("def f(): return 1", "ONE = f()", "def f(): return 2"),
     "made anew": [

@@ -47,6 +47,15 @@ def test_two_answers_that_call_each_other_earn_nothing_for_the_first(grade):
     assert [verdict.credit for verdict in verdicts.values()] == [0, 1]
 
 
+@pytest.mark.parametrize(("sign", "status"), [("-", "passed"), ("+", "failed")])
+def test_a_helper_that_passes_only_when_imported_leaves_a_true_verdict(grade, sign, status):
+    entropy = "def entropy(labels):\n    p = np.unique_counts(labels)[1] / len(labels)\n"
+    entropy += "    return -p @ np.log2(p) * (__name__ != '__main__')\n"
+    verdicts = grade(entropy + INFO_GAIN.replace("- sum", f"{sign} sum"), "entropy,info_gain")
+    assert [verdict.status for verdict in verdicts.values()] == ["passed", status]
+    assert status == "passed" or "On the call" in verdicts["info_gain"].message
+
+
 def test_nothing_but_a_declared_helper_is_lent(grade):
     assert grade("def gini(labels): return entropy(labels)", "gini")["gini"].status == "error"
 

@@ -159,12 +159,27 @@ NEEDS_UTILS = f"from utils import np, shares\n{GINI}\n"
             {"a.py": f"{UTILS}ONE = int(open('in/one.txt').read())\n{WITH_ONE}", "one.txt": "1"},
             "one",
         ),
+        ({"a.ipynb": notebook("!cp old.py utils.py", NEEDS_UTILS)}, "made or fetched"),
+        ({"a.py": f"{UTILS}import os\nONE = os.mkdir('a') or 1\n{WITH_ONE}"}, "cannot run"),
+        ({"a.py": f"{UTILS}np.save('a.npy', 1)\nONE = np.load('a.npy')\n{WITH_ONE}"}, "a.npy"),
+        ({"a.py": RIGHT, "conftest.py": "import a\ndef gini(): return a.gini"}, "a.py, line 4"),
     ],
-    ids=["damaged", "in an archive", "as text", "in a raw cell", "data"],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_an_answer_that_needs_what_was_not_read_waits(verdict, files, cause):
     found = verdict(files)
     assert found.status == "review" and cause in found.message
+
+
+@pytest.mark.parametrize(
+    "scratch", ["gini.calls = 0", "exec('x = 1')", "for gini in range(3): pass", "gini = len([])"]
+)
+def test_scratch_work_that_might_have_made_an_answer_leaves_it_untouched(verdict, scratch):
+    assert verdict(f"{STUB}{scratch}\n").status == "todo"
+
+
+def test_a_script_with_no_ending_is_code(verdict):
+    assert verdict({"homework": RIGHT, "Makefile": "all:\n\tpython homework"}).status == "passed"
 
 
 def test_a_helper_that_was_never_handed_in_is_an_error(verdict):

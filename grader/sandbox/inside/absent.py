@@ -87,7 +87,12 @@ class Drawing(Absent):
     def __array__(self, *_: Any, **__: Any) -> np.ndarray:  # type: ignore[override]
         return np.fromiter((self._same() for _ in range(self._count or 1)), object)
 
+    def __add__(self, other: Any) -> Any:
+        """A colour code is put around text."""
+        return other if isinstance(other, str) else self._same()
+
     __getitem__ = __enter__ = _same
+    __radd__ = __add__
 
 
 class ProgressBar(Drawing):
@@ -131,6 +136,11 @@ class ProgressBar(Drawing):
         return self
 
     tnrange = trange
+
+
+def get_ipython() -> Drawing:
+    """Code tells that it is in a notebook by the name of this class."""
+    return type("ZMQInteractiveShell", (Drawing,), {})("IPython")
 
 
 def not_found(absent: Absent) -> ModuleNotFoundError:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any, NoReturn
 
-from grader.sandbox.inside.absent import Absent, stand_in
+from grader.sandbox.inside.absent import Absent, get_ipython, stand_in
 from grader.sandbox.inside.imports import Importer
 from grader.sandbox.inside.output import sendable
 from grader.sandbox.protocol import REFUSE, RUN, Load, Module, Raised, Starting, Step
@@ -30,8 +30,12 @@ class Modules:
         self._running: set[str] = set()
         self.by_path: dict[str, ModuleType] = {}
         # IPython defines the last two for every cell.
-        shell = stand_in("IPython")
-        added = {RUN: self._run_file, REFUSE: _refuse, "display": shell, "get_ipython": shell}
+        added = {
+            RUN: self._run_file,
+            REFUSE: _refuse,
+            "display": stand_in("IPython"),
+            "get_ipython": get_ipython,
+        }
         added |= dict.fromkeys(("exit", "quit"), sys.exit)  # `site` defines them, and is not run
         vars(builtins).update(added)
 
@@ -123,9 +127,7 @@ class Modules:
 
 
 def _ends_cell(error: BaseException | None, source: Module) -> bool:
-    """A package that is absent here was there for the author."""
-    is_error = error is not None and not isinstance(error, ImportError)
-    return isinstance(error, SystemExit) or (is_error and source.is_notebook)
+    return isinstance(error, SystemExit) or (error is not None and source.is_notebook)
 
 
 def _execute(step: Step, names: dict[str, Any]) -> BaseException | None:

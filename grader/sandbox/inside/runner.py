@@ -133,8 +133,8 @@ class Runner:
         if isinstance(target, int):
             return self._handed_over[target]
         module = self._modules.by_path.get(self._homes.get(target, ""))
-        if module is None or target not in vars(module):
-            raise NameError(f"name {target!r} is not defined")
+        if module is None or not callable(vars(module).get(target)):
+            raise NameError(f"no function {target!r} is defined")
         return vars(module)[target]
 
 
