@@ -116,13 +116,22 @@ class Launcher:
             self._parent = None
 
 
+def _environment() -> dict[str, str]:
+    """Of our own variables, only those by which Python and numpy find their libraries."""
+    # Windows looks for libraries along PATH, and conda keeps MKL there.
+    search = ("PATH", "SYSTEMROOT") if sys.platform == "win32" else ("LD_LIBRARY_PATH",)
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if name in (*search, "PYTHONHOME") or name.startswith(("OPENBLAS_", "DYLD_"))
+    }
+    return kept | ONE_THREAD | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+
+
 def _start_python(
     mode: str, packages: tuple[str, ...], memory: int, **streams: Any
 ) -> subprocess.Popen[bytes]:
     """A new interpreter that inherits nothing: no memory, no secret in its environment."""
-    needed = ("OPENBLAS_", "LD_LIBRARY_PATH", "DYLD_", "SYSTEMROOT", "PYTHONHOME")
-    environment = {name: value for name, value in os.environ.items() if name.startswith(needed)}
-    environment |= ONE_THREAD | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
     # The current folder may be a student's, with a numpy.py in it.
     own = str(Path(__file__).parents[2])
     paths = [
@@ -132,7 +141,7 @@ def _start_python(
     return subprocess.Popen(
         # On Windows a venv's python.exe only starts the real one, which is the one to measure.
         [getattr(sys, "_base_executable", sys.executable), "-S", "-P", "-c", _BOOTSTRAP, settings],
-        env=environment,
+        env=_environment(),
         start_new_session=True,  # Ctrl-C must not look like a student's crash
         **streams,
     )
