@@ -2,13 +2,18 @@
 
 import contextlib
 import os
+import re
 import select
 import sys
 from collections.abc import Iterator
 
-import click
-
 END = "\x04"
+
+# Arrow, function and paging keys arrive as several bytes, and the last is often a letter.
+_SEQUENCE = re.compile(rb"\x1b+(\[\[?[\d;]*|O[\d;]*)?.?", re.DOTALL)
+_SCAN_CODE = re.compile(rb"[\x00\xe0].?", re.DOTALL)
+_ALL_THAT_WAITS = 2**16
+"""A read that stopped inside a sequence would leave its letter for the next."""
 
 
 @contextlib.contextmanager
@@ -29,12 +34,30 @@ def single_keys() -> Iterator[None]:
 
 
 def pressed() -> str:
-    """The keys since the last call, or END once no more can come."""
-    if sys.platform == "win32":
+    """The characters typed since the last call, or END once no more can come."""
+    return _SEQUENCE.sub(b"", _typed()).decode("ascii", errors="ignore")
+
+
+def _typed() -> bytes:
+    if sys.platform == "win32" and sys.stdin.isatty():
         import msvcrt
 
-        return click.getchar() if msvcrt.kbhit() else ""
-    if not select.select([sys.stdin], [], [], 0)[0]:
-        return ""
-    typed = os.read(sys.stdin.fileno(), 64).decode(errors="ignore") or END
-    return "" if typed.startswith("\x1b") else typed  # an arrow or a function key
+        typed = b""
+        while msvcrt.kbhit():
+            typed += msvcrt.getch()
+        return _SCAN_CODE.sub(b"", typed).replace(b"\x1a", END.encode())  # Ctrl-Z
+    if not _is_readable(sys.stdin.fileno()):
+        return b""
+    return os.read(sys.stdin.fileno(), _ALL_THAT_WAITS) or END.encode()
+
+
+def _is_readable(descriptor: int) -> bool:
+    if sys.platform == "win32":  # where `select` takes only sockets
+        import _winapi
+        import msvcrt
+
+        try:
+            return bool(_winapi.PeekNamedPipe(msvcrt.get_osfhandle(descriptor))[0])
+        except OSError:  # a file, or a pipe that has ended
+            return True
+    return bool(select.select([descriptor], [], [], 0)[0])
