@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -10,10 +11,17 @@ _REMOTE = (
     *("fuse.", "9p", "drvfs", "vboxsf", "virtiofs", "panfs"),
 )
 """How the names of file systems start that other machines, or a host and its guest, may share."""
+_LETTER = re.compile(r"(?:\\\\[?.]\\)?([A-Za-z]:)")
+"""A drive's letter, perhaps after the prefix of a long path."""
 
 
 @functools.cache
 def is_on_network(path: Path) -> bool:
+    """`path` is resolved, which on Windows turns a mapped drive into its share."""
+    if drive := _LETTER.fullmatch(path.drive):
+        path = path.joinpath(f"{drive[1]}\\", *path.parts[1:])
+    elif path.drive:
+        return True  # \\server\share, which no list of mounts holds
     if sys.platform == "linux" and os.major(path.parent.stat().st_dev):
         return False  # a block device
     import psutil
