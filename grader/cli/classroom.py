@@ -91,7 +91,7 @@ def adjust(
     from grader.classroom import adjusting, choosing, folder
     from grader.classroom.people import Directory
     from grader.reports import terminal
-    from grader.reports.refresh import refresh
+    from grader.reports.refresh import ReportWriter, refresh
 
     changes: dict[Any, Any] = {_CLEARED[what]: None for what in clear}
     changes |= {kind: value for kind, value in given.items() if value is not None}
@@ -103,7 +103,10 @@ def adjust(
         if changes:
             if book.announced(assignment.name):
                 book.announce(assignment.name, {student: standing.grade})
-            refresh(classroom, assignment)
+            writer = ReportWriter()
+            refresh(classroom, assignment, writer.write)
+            for warning in writer.failures.values():
+                click.secho(warning, fg="yellow", err=True)
 
 
 @click.command()

@@ -170,12 +170,16 @@ def _report(
     from grader.classroom.standings import standings
     from grader.reports import terminal
     from grader.reports.overview import overview
-    from grader.reports.refresh import moved_grades, refresh, reports_folder
+    from grader.reports.refresh import ReportWriter, moved_grades, refresh, reports_folder
 
-    summary = refresh(classroom, assignment)
+    writer = ReportWriter()
+    summary = refresh(classroom, assignment, writer.write)
     news = [*news, *terminal.moves(moved_grades(classroom, summary)), *terminal.remarks(summary)]
-    news.append(f"Grades: {classroom.folder / 'grades.csv'}")
-    news.append(f"Class page: {reports_folder(classroom, assignment) / 'class.html'}")
+    files = {
+        "Grades": classroom.folder / "grades.csv",
+        "Class page": reports_folder(classroom, assignment) / "class.html",
+    }
+    news += [f"{title}: {path}" for title, path in files.items() if path not in writer.failures]
     wanted = teaching_course(assignment.course).select(only) if only else []
     shown = standings(classroom.book, assignment)
     if is_part := 0 < len(wanted) < len(assignment.points):
@@ -188,6 +192,8 @@ def _report(
         summary = overview(assignment, shown) if is_part else summary
         sys.stdout.writelines(f"{line}\n" for line in terminal.table(summary))
     click.echo("\n".join(news), err=as_json)
+    for warning in writer.failures.values():
+        click.secho(warning, fg="yellow", err=True)
 
 
 def _print_json(assignment: str, students: Iterable[dict[str, Any]]) -> None:

@@ -1,5 +1,6 @@
 """Brings the files that show a class's grades up to date."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from grader.classroom.assignments import Assignment, teaching_course
@@ -11,6 +12,24 @@ from grader.reports.mathematics import mathml
 from grader.reports.overview import Overview, overview
 from grader.reports.pages import environment, render
 from grader.reports.tables import class_table
+from grader.text import one_line
+
+
+class ReportWriter:
+    """Goes on past a file that cannot be replaced. The grades themselves are in the gradebook."""
+
+    def __init__(self) -> None:
+        self.failures: dict[Path, str] = {}
+        """What to tell the user about each file that was left as it was."""
+
+    def write(self, path: Path, content: bytes) -> None:
+        try:
+            write_whole(path, content)
+        except OSError as error:
+            self.failures[path] = one_line(
+                f"{path} is out of date, as it could not be written. {error.strerror}. "
+                "The grades are saved: run this command again when the file can be written."
+            )
 
 
 def reports_folder(classroom: Classroom, assignment: Assignment) -> Path:
@@ -27,14 +46,16 @@ def warm_up(assignment: Assignment) -> None:
         mathml("x")
 
 
-def refresh(classroom: Classroom, assignment: Assignment) -> Overview:
+def refresh(
+    classroom: Classroom, assignment: Assignment, write: Callable[[Path, bytes], None] = write_whole
+) -> Overview:
     """Writes grades.csv and the class page."""
     # In a transaction, so that of two commands the later one writes last.
     with classroom.book.transaction(synced=False):
         summary = overview(assignment, standings(classroom.book, assignment))
-        write_whole(classroom.folder / "grades.csv", class_table(classroom, summary))
+        write(classroom.folder / "grades.csv", class_table(classroom, summary))
     page = render("class.html", **class_page_values(classroom.book, summary))
-    write_whole(reports_folder(classroom, assignment) / "class.html", page)
+    write(reports_folder(classroom, assignment) / "class.html", page)
     return summary
 
 
