@@ -1,7 +1,9 @@
-"""Writing a file so that it is never left half written."""
+"""Writing a file so that it is never left half written, and naming it for the user."""
 
 import contextlib
 import os
+import stat
+import sys
 from pathlib import Path
 
 
@@ -20,10 +22,35 @@ def write_whole(path: Path, content: bytes, *, durable: bool = False) -> None:
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        draft.replace(path)
+        _replace(draft, path)
     except BaseException as error:
+        with contextlib.suppress(OSError):
+            draft.chmod(stat.S_IWRITE)  # Windows deletes no read-only file
         with contextlib.suppress(OSError):
             draft.unlink()
         if isinstance(error, OSError):
             error.filename, error.filename2 = str(path), None
         raise
+
+
+def _replace(draft: Path, path: Path) -> None:
+    try:
+        draft.replace(path)
+    except PermissionError as error:
+        if sys.platform == "win32":  # which says only "Access is denied"
+            error.strerror = "It is open in another program, such as Excel, or is read-only"
+        raise
+
+
+def shown_path(path: Path) -> str:
+    """The shortest way to it from the current folder, or the whole path if there is none.
+
+    On Windows no way leads to another drive, and a mapped drive's folder has two names.
+    """
+    ways = []
+    for here in (os.getcwd(), os.path.realpath(os.curdir)):
+        with contextlib.suppress(ValueError):
+            way = os.path.relpath(path, here)  # noqa: TID251
+            if os.path.realpath(way) == os.path.realpath(path):
+                ways.append(way)
+    return min(ways, key=len, default=str(path))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from grader.cli import shell
 from grader.errors import GraderFault, InputError
 from grader.text import one_line
 
@@ -70,7 +71,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        sys.exit(cli.main(prog_name="mlkata", standalone_mode=False))
+        sys.exit(cli.main(shell.arguments(), prog_name="mlkata", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
     except click.UsageError as error:

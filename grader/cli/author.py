@@ -1,17 +1,16 @@
 """The author's commands."""
 
 import os
-import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
-from grader.cli import options
+from grader.cli import options, shell
 from grader.course import Course, load_course
 from grader.course.loading import find_course
 from grader.errors import InputError
-from grader.text import counted, one_line, printable
+from grader.text import counted, printable
 
 
 def _authored_course(chosen: Path | None) -> Course:
@@ -33,9 +32,9 @@ def new(directory: Path | None, course_path: Path | None) -> None:
     if directory and course_path and directory.resolve() != course_path.resolve():
         raise InputError("DIR and --course both say where the new course goes. Give one of them.")
     new_course(directory := directory or course_path or Path())
-    place = one_line(shlex.quote(str(directory)))
+    place = shell.quoted(directory)
     click.echo(f"Made a course in {place}. Its README.md says what is where. To prove it:\n")
-    click.echo(f"    cd {place}\n    mlkata verify")
+    click.echo(shell.commands_in(directory, "mlkata verify"))
 
 
 @click.command()

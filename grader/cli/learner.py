@@ -2,14 +2,13 @@
 
 import importlib.util
 import json
-import os
-import shlex
 from pathlib import Path
 
 import click
 
-from grader.cli import options
+from grader.cli import options, shell
 from grader.errors import InputError
+from grader.files import shown_path
 from grader.learner import workspace
 from grader.text import counted, one_line
 
@@ -44,12 +43,12 @@ def start(directory: Path, notebooks: bool, course_path: Path | None) -> None:
             f"The course states {exercise.id} otherwise than your file does."
             f" `mlkata reset {exercise.id}` brings its stub."
         )
-    place = one_line(shlex.quote(str(directory)))
     done = f"Wrote {counted(len(written), 'file')} to" if written else "There is nothing new for"
-    click.echo(f"{done} {place}. To begin:\n\n    cd {place}")
+    steps = ["jupyter lab" if notebooks else "mlkata"]
     if notebooks and importlib.util.find_spec("jupyterlab") is None:
-        click.echo("    pip install jupyterlab")
-    click.echo("    jupyter lab" if notebooks else "    mlkata")
+        steps.insert(0, "pip install jupyterlab")
+    click.echo(f"{done} {shell.quoted(directory)}. To begin:\n")
+    click.echo(shell.commands_in(directory, *steps))
 
 
 @click.command()
@@ -159,4 +158,4 @@ def reset(name: str, course_path: Path | None) -> None:
     is_new = editing.add_missing_stubs(root, [exercise]) or copies
     click.echo(f"{name} is a stub again." if is_new else f"There is no answer to {name} to reset.")
     for copy in copies:
-        click.echo(f"The file as it was: {one_line(os.path.relpath(copy))}")
+        click.echo(f"The file as it was: {one_line(shown_path(copy))}")

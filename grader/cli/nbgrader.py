@@ -1,12 +1,11 @@
 """The commands for a course that is run with nbgrader."""
 
-import os
-import shlex
 from pathlib import Path
 
 import click
 
-from grader.cli import options
+from grader.cli import options, shell
+from grader.files import shown_path
 from grader.text import counted, one_line, shorten, some
 
 
@@ -31,12 +30,12 @@ def source(assignment: str, only: str, course_path: Path | None) -> None:
     exercises = course.select(only)
     settings = load_settings(assignment)
     for path in write_source(settings, course, exercises):
-        click.echo(one_line(os.path.relpath(path)))
+        click.echo(one_line(shown_path(path)))
     if changed := add_plugins(settings):
         click.echo(f"{changed}: added the lines that keep work under review from counting as 0.")
     points = counted(sum(exercise.points for exercise in exercises), "point")
     click.echo(f"{counted(len(exercises), 'exercise')}, {points}. Next:\n")
-    click.echo(f"    nbgrader generate_assignment {one_line(shlex.quote(assignment))}")
+    click.echo(f"    nbgrader generate_assignment {shell.quoted(assignment)}")
 
 
 @nbgrader.command()

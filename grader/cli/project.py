@@ -1,12 +1,11 @@
 """The command that runs a chapter's project."""
 
-import os
 from pathlib import Path
 
 import click
 
 from grader.cli import options
-from grader.files import write_whole
+from grader.files import shown_path, write_whole
 from grader.learner.findings import print_faults, print_findings, print_projects
 from grader.learner.workspace import course_at, find_workspace, read_work
 from grader.projects.catalogue import find_project, some_projects
@@ -44,5 +43,5 @@ def project(name: str | None, path: Path | None, course_path: Path | None) -> in
     picture = (root / chosen.chapter.folder.name if root else here) / chosen.picture_name
     print_findings(chosen, outcome.findings)
     write_whole(picture, outcome.png)
-    click.echo(f"\nThe picture: {one_line(os.path.relpath(picture))}")
+    click.echo(f"\nThe picture: {one_line(shown_path(picture))}")
     return 0

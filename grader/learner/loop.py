@@ -1,7 +1,6 @@
 """The bare `mlkata`: one exercise on the screen, checked at each save."""
 
 import ast
-import os
 import re
 import sys
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 import click
 
 from grader.course import Exercise
+from grader.files import shown_path
 from grader.learner import keys, terminal
 from grader.learner.editing import places
 from grader.learner.saves import saves
@@ -144,8 +144,7 @@ class Loop:
         return (found[0][0], found[0][1][-1]) if found else None
 
     def _shown(self, place: str) -> str:
-        """As it is reached from the current folder."""
-        return os.path.relpath(self._workspace / place)
+        return shown_path(self._workspace / place)
 
 
 def _statement(source: Source, stub: Statement) -> str:
