@@ -22,6 +22,9 @@ from grader.reports.student_page import student_page_values
 from grader.reports.tables import assignment_table
 from grader.text import counted
 
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+"""Windows keeps these names for its devices."""
+
 
 def write_sheet(
     classroom: Classroom, assignment: Assignment, out: Path, sheet: Path, column: str | None
@@ -117,7 +120,8 @@ def _file_name(text: str, taken: set[str]) -> str:
     encoding = sys.getfilesystemencoding()
     storable = text.encode(encoding, "replace").decode(encoding)
     name = re.sub(r"[^\w .,@()-]", "_", storable)[:50].strip(" .-")
-    if name != text or name.casefold() in taken:
-        name = f"{name}_{hashlib.sha256(text.encode()).hexdigest()[:8]}"
+    if name != text or name.casefold() in taken or _DEVICE.fullmatch(name):
+        stem = f"_{name}" if _DEVICE.fullmatch(name) else name
+        name = f"{stem}_{hashlib.sha256(text.encode()).hexdigest()[:8]}"
     taken.add(name.casefold())
     return name
