@@ -2,12 +2,27 @@
 
 import re
 import traceback
+from typing import Literal
 
 _LIBRARY = re.compile(r"[\\/](grader[\\/](checks|judge|sandbox)|_pytest|pluggy|numpy)[\\/]")
 
 
 class InputError(Exception):
     """Bad usage or input. The message is one line that names the cause and the fix."""
+
+
+Field = Literal["assignment", "column", "confirmation", "course", "exercises", "maximum", "roster"]
+
+
+class Needs(InputError):
+    """The user has to say more. Each front adds how: by an option, or by a field of its form."""
+
+    def __init__(self, field: Field, cause: str) -> None:
+        super().__init__(field, cause)
+        self.field, self.cause = field, cause
+
+    def __str__(self) -> str:
+        return self.cause
 
 
 class GraderFault(Exception):

@@ -1,17 +1,25 @@
 """What users have stored opens whole, in every later release."""
 
+import contextlib
 import csv
 import json
+import os
 import re
 import shutil
+import sqlite3
 import zipfile
 from pathlib import Path
 
+import httpx
 import pytest
 
+from grader.classroom import publishing
 from grader.classroom.folder import open_class
-from grader.classroom.standings import standings
+from grader.classroom.people import Directory
+from grader.classroom.standings import standing_of, standings
 from grader.server import store
+from tests.programs import forked
+from tests.server.people import JSON, Server
 
 GRADES = {
     "student001": ("4", "2"),
@@ -31,7 +39,7 @@ def stored(tmp_path):
 def test_a_class_has_its_grades_attempts_and_history(stored):
     with open_class(stored / "class") as classroom:
         book = classroom.book
-        hw1, hw2 = (list(standings(book, item)) for item in classroom.assignments())
+        hw1, hw2 = (list(standings(book, item)) for item in classroom.assignments().values())
         assert {a.student.id: (a.grade, b.grade) for a, b in zip(hw1, hw2, strict=True)} == GRADES
         twice, late, adjusted = hw1[:3]
         assert twice.student.name == "Student 001"
@@ -41,14 +49,14 @@ def test_a_class_has_its_grades_attempts_and_history(stored):
         assert b"np.log(p)" in book.upload(first.upload).files["trees.py"]
         assert (late.days_late, late.penalty) == (1, 0.4)
         assert [(item.kind, item.exercise, item.value) for item in adjusted.history] == [
-            ("score", "gini", 1),
-            ("score", "gini", 2),
+            ("score", "gini", [1, 3, 3]),
+            ("score", "gini", [2, 3, 3]),
             ("comment", "gini", "Square each $p_k$."),
             ("extension", "", "2026-03-05 23:59 America/New_York"),
         ]
         assert {item.author for item in adjusted.history} == {"instructor"}
         assert hw2[1].attempt.arrival.origin == store.ORIGIN
-        assert store.students_with_tokens(book) == {"student002"}
+        assert store.students_with_tokens(book) == {late.student.key}
         assert store.unchecked(book) == []
 
 
@@ -61,6 +69,103 @@ def test_a_class_is_graded_again_and_exported_with_no_score_moved(stored, mlkata
     assert mlkata("export", "--assignment", "hw1", cwd=table.parent).returncode == 0
     page = (stored / "class/reports/hw1/feedback/student003.html").read_text("utf-8")
     assert "Square each" in page
+
+
+@pytest.fixture
+def served(stored):
+    (home := stored / "served").joinpath("class").rename(home / "mlkata-class")
+    return home, json.loads((home / "expected.json").read_text("utf-8"))
+
+
+def assert_whole(folder, expected):
+    with open_class(folder) as classroom:
+        for name, then in expected["assignments"].items():
+            now = [x.to_json() for x in standings(classroom.book, classroom.assignment(name))]
+            for new, old in zip(now, then["students"], strict=True):
+                results = zip(new.pop("results"), old["results"], strict=True)
+                assert all(x.items() >= y.items() for x, y in results)
+                assert new | {"results": old["results"]} == old
+            assert publishing.is_closed(classroom.book, name) == then["closed"]
+            assert (publishing.published(classroom.book, name) is not None) == then["published"]
+
+
+def test_a_served_class_has_its_grades_and_the_old_file_is_kept(served):
+    home, expected = served
+    old = dump(folder := home / "mlkata-class", "gradebook.sqlite")
+    assert_whole(folder, expected)
+    assert dump(folder, "gradebook-format-1.sqlite") == old
+    with open_class(folder) as classroom:
+        for name, students in expected["adjust"].items():
+            for student, said in students.items():
+                key = Directory(classroom.book).meant_by(student).key
+                now = standing_of(classroom.book, classroom.assignment(name), key)
+                decisions = re.findall(r"^\d{4}-.* UTC (\w+): ", said, re.MULTILINE)
+                assert [item.author for item in now.history] == decisions
+
+
+def dump(folder, name):
+    with contextlib.closing(sqlite3.connect(folder / name)) as db:
+        return list(db.iterdump())
+
+
+def test_a_served_class_keeps_its_links_receipts_and_what_was_published(served):
+    home, expected = served
+    (server := Server(home)).start()
+
+    def get(student, path, **headers):
+        headers["Authorization"] = f"Bearer {expected['tokens'][student]['token']}"
+        return httpx.get(server.address + path, headers=headers, trust_env=False)
+
+    try:
+        for name, students in expected["feedback"].items():
+            for student, then in students.items():
+                page = get(student, f"/work/{name}/feedback")
+                assert page.status_code == then["status"], (name, student)
+                assert (then["grade"] or "") in page.text
+        known = [x for x in expected["receipts"] if x["came_here"]]
+        for item in known:
+            path = f"/work/{item['assignment']}/attempts/{item['attempt']}"
+            now = get(item["student"], path, **JSON).json()
+            assert now["receipt"] == item["code"] and now["public"]
+    finally:
+        server.stop()
+    assert len(known) == 9
+
+
+def test_the_same_downloads_make_no_new_attempt_after_the_migration(served, mlkata):
+    home, expected = served
+    for command in expected["grade_commands"]:
+        done = mlkata(*command["args"][:-2], "--jobs", 1, cwd=home)
+        assert ", 0 new." in done.stdout and "moved" not in done.stdout, done.stdout + done.stderr
+    with open_class(home / "mlkata-class") as classroom:
+        for name, then in expected["assignments"].items():
+            now = standings(classroom.book, classroom.assignment(name))
+            assert [(x.student.id, len(x.attempts), x.score) for x in now] == [
+                (x["student"], x["attempts"], x["score"]) for x in then["students"]
+            ]
+
+
+@pytest.mark.parametrize(
+    "statement", ["ALTER TABLE", "INSERT INTO attempts", "DROP TABLE", "COMMIT"]
+)
+def test_a_kill_during_the_migration_loses_nothing(served, statement):
+    home, expected = served
+    old = dump(folder := home / "mlkata-class", "gradebook.sqlite")
+
+    def open_until_killed():
+        def connect(*args, **options):
+            db = real(*args, **options)
+            db.execute("PRAGMA cache_size = 1")  # so that half-written pages reach the disk
+            db.set_trace_callback(lambda text: text.startswith(statement) and os._exit(9))
+            return db
+
+        real, sqlite3.connect = sqlite3.connect, connect
+        with open_class(folder):
+            return 0
+
+    assert forked(open_until_killed, [], home)[0] == 9
+    assert dump(folder, "gradebook.sqlite") == old
+    assert_whole(folder, expected)
 
 
 def test_a_release_still_checks_work(stored, mlkata):

@@ -1,5 +1,6 @@
 """A class: its folder, its gradebook, and the way from hand-ins to grades.
 
-choosing finds the assignment that work belongs to, intake keeps the work, and grading has it
-judged. standings derives every grade from the stored facts, so no total is ever out of date.
+choosing finds the assignment that work belongs to, people and enrolment whose it is, intake keeps
+it, and grading has it judged. standings derives every grade from the stored facts, so no total is
+ever out of date. history takes a change back.
 """

@@ -7,7 +7,7 @@ from typing import Any
 from grader.classroom.assignments import Assignment
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.records import Adjustment, Kind
-from grader.classroom.standings import Standing, show_score, standings
+from grader.classroom.standings import Standing, show_score, standing_of
 from grader.classroom.times import in_utc, local_zone, parse_time, show_time
 from grader.errors import InputError
 from grader.text import counted, listed, printable
@@ -18,12 +18,12 @@ MAX_COMMENT = 20_000
 def adjust(
     book: Gradebook,
     assignment: Assignment,
-    student: str,
+    student: int,
     exercise: str,
     changes: Mapping[Kind, Any],
     author: str,
-) -> Standing:
-    """Make all of the changes or none. A value of None takes an earlier decision back.
+) -> None:
+    """Within a transaction. A value of None takes an earlier decision back.
 
     `exercise` is empty for the assignment as a whole. Times are text, and attempts count from 1.
     """
@@ -32,24 +32,27 @@ def adjust(
     if exercise and (whole := changes.keys() - {"score", "comment"}):
         what = min(whole).replace("_", "-")
         raise InputError(f"`{what}` is for the whole assignment. Leave out {exercise}.")
-    with book.transaction():
-        # A time belongs to the attempt that counts, so that is settled first.
-        for kind in sorted(changes, key=lambda kind: kind != "attempt"):
-            standing = standing_of(book, assignment, student)
-            value = (
-                None if changes[kind] is None else _value(standing, exercise, kind, changes[kind])
-            )
-            if value != standing.decisions.get((kind, exercise)):
-                made = Adjustment(student, exercise, kind, value, datetime.now(UTC), author)
-                book.add_adjustments(assignment.name, [made])
-        return standing_of(book, assignment, student)
+    # A score and a time belong to the attempt that counts, so that is settled first.
+    for kind in sorted(changes, key=lambda kind: kind != "attempt"):
+        standing = standing_of(book, assignment, student)
+        value = None if changes[kind] is None else _value(standing, exercise, kind, changes[kind])
+        if _is_new(standing, exercise, kind, value):
+            attempt, now = standing.attempt, datetime.now(UTC)
+            about = attempt.id if attempt and kind in ("score", "comment", "handed_in") else None
+            # With the record of the work, so that it stays with that if two students are parted.
+            record = attempt.student if attempt else standing.student.key
+            about = value if kind == "attempt" else about
+            made = Adjustment(record, exercise, kind, value, now, author, about)
+            book.add_adjustment(assignment.name, made)
 
 
-def standing_of(book: Gradebook, assignment: Assignment, student: str) -> Standing:
-    found = list(standings(book, assignment, student))
-    if not found:
-        raise InputError(f"There is no student {student!r}.")
-    return found[0]
+def _is_new(standing: Standing, exercise: str, kind: Kind, value: Any) -> bool:
+    if kind not in ("score", "handed_in"):
+        return value != standing.decisions.get((kind, exercise))
+    own = (x for x in reversed(standing.history) if (x.kind, x.exercise) == (kind, exercise))
+    if (last := next(own, None)) is None:
+        return value is not None
+    return (last.value, last.attempt) != (value, standing.attempt and standing.attempt.id)
 
 
 def _value(standing: Standing, exercise: str, kind: Kind, given: Any) -> Any:
@@ -59,7 +62,7 @@ def _value(standing: Standing, exercise: str, kind: Kind, given: Any) -> Any:
         if not 0 <= given <= most + 1e-9:
             what = exercise or assignment.name
             raise InputError(f"A score for {what} is from 0 to {show_score(most)}, not {given:g}.")
-        return abs(float(given))
+        return [min(abs(float(given)), most), most]
     if kind == "comment":
         if len(given) > MAX_COMMENT:
             raise InputError(f"A comment is at most {MAX_COMMENT:,} characters long.")
@@ -75,7 +78,7 @@ def _value(standing: Standing, exercise: str, kind: Kind, given: Any) -> Any:
     if kind == "handed_in":
         if standing.attempt is None:
             raise InputError(f"{standing.student.id} has handed in nothing for {assignment.name}.")
-        return [standing.attempt.id, show_time(moment)]
+        return show_time(moment)
     if due and in_utc(moment, None) < in_utc(due, None):
         raise InputError(f"{show_time(moment)} is before the deadline, {show_time(due)}.")
     return show_time(moment)

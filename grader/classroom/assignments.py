@@ -15,8 +15,7 @@ from grader.classroom.times import EXAMPLE, parse_time, show_time
 from grader.course import Course, Exercise, load_course
 from grader.course.model import bundled_course
 from grader.course.settings import read_toml
-from grader.errors import InputError
-from grader.files import write_whole
+from grader.errors import InputError, Needs
 
 _NAME = re.compile(r"\w([\w .()+-]{0,78}[\w)])?")
 _TEMPLATE = """\
@@ -96,28 +95,28 @@ def read_assignment(path: Path) -> Assignment:
     )
 
 
-def save_assignment(path: Path, assignment: Assignment) -> None:
-    """Write the course, deadline and points. All else in a file that exists stays as it is."""
+def assignment_text(path: Path, assignment: Assignment) -> bytes:
+    """The file with this course, deadline and points. All else in one that exists stays."""
     due = show_time(assignment.due) if assignment.due else ""
     points = {key: int(v) if v == int(v) else v for key, v in assignment.points.items()}
     if not path.exists():
         course = f"course = {_quoted(str(assignment.course))}\n" if assignment.course else ""
         keys = {key: key if key.isascii() else _quoted(key) for key in points}
         lines = "\n".join(f"{keys[key]} = {value}" for key, value in points.items())
-        text = _TEMPLATE.format(course=course, example=EXAMPLE, due=due, points=lines)
-        write_whole(path, text.encode())
-    elif (stored := read_assignment(path)) != assignment:
-        import tomlkit
+        return _TEMPLATE.format(course=course, example=EXAMPLE, due=due, points=lines).encode()
+    if (stored := read_assignment(path)) == assignment:
+        return path.read_bytes()
+    import tomlkit
 
-        document: Any = tomlkit.parse(path.read_text(encoding="utf-8-sig"))
-        if stored.course != assignment.course:
-            document["course"] = str(assignment.course or "")
-        if stored.due != assignment.due:
-            document["due"] = due
-        for key in stored.points.keys() - points.keys():
-            del document["points"][key]
-        document["points"].update({k: v for k, v in points.items() if stored.points.get(k) != v})
-        write_whole(path, tomlkit.dumps(document).encode())
+    document: Any = tomlkit.parse(path.read_text(encoding="utf-8-sig"))
+    if stored.course != assignment.course:
+        document["course"] = str(assignment.course or "")
+    if stored.due != assignment.due:
+        document["due"] = due
+    for key in stored.points.keys() - points.keys():
+        del document["points"][key]
+    document["points"].update({k: v for k, v in points.items() if stored.points.get(k) != v})
+    return tomlkit.dumps(document).encode()
 
 
 def checked_name(name: str) -> str:
@@ -129,7 +128,7 @@ def checked_name(name: str) -> str:
 def teaching_course(path: Path | None) -> Course:
     course = load_course(path)
     if course.reference is None:
-        raise InputError(f"{course.folder} is a release. Give --course the course it was cut from.")
+        raise Needs("course", f"{course.folder} is a release, not the course it was cut from.")
     return course
 
 

@@ -1,13 +1,12 @@
 """Finds which exercises have been attempted, without running anything."""
 
-import multiprocessing
+import contextlib
 import re
-import sys
 from collections import deque
 from collections.abc import Collection, Iterable
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future
 
-from grader.judge.workers import start_worker
+from grader.judge.workers import worker_pool
 from grader.submissions import Submission, Upload
 
 _ESCAPE = re.compile(r"\\u([0-9a-f]{4})")
@@ -27,16 +26,17 @@ def attempted_by_anyone(uploads: Iterable[Upload], ids: Iterable[str], workers: 
     unseen = set(ids)
     found: set[str] = set()
     running: deque[Future[set[str]]] = deque()
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     parsed = 0
-    with ProcessPoolExecutor(workers, context, start_worker) as pool:
+    with worker_pool(workers) if workers > 1 else contextlib.nullcontext() as pool:
         for upload in uploads:
+            if not unseen:
+                break
             if named := _named(upload, unseen):
                 parsed += 1
-                if parsed <= _WORTH_A_POOL:
+                if pool is None or parsed <= _WORTH_A_POOL:
                     found |= attempted_in(upload, named)
                 else:
-                    running.append(pool.submit(attempted_in, upload, named))
+                    running.append(pool.submit(attempted_in, Upload(upload.files), named))
                 if len(running) > 4 * workers:
                     found |= running.popleft().result()
                 unseen -= found

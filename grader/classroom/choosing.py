@@ -2,23 +2,25 @@
 
 import dataclasses
 import re
+from collections import Counter
 from pathlib import Path
 
 from grader.classroom.assignments import (
     Assignment,
+    assignment_text,
     checked_name,
     place_of,
     points_of,
     read_assignment,
-    save_assignment,
     teaching_course,
 )
 from grader.classroom.attempted import attempted_by_anyone
-from grader.classroom.fitting import misfit, some_of
-from grader.classroom.folder import Classroom, open_if_there
+from grader.classroom.folder import Classroom
+from grader.classroom.history import Draft
 from grader.course import Course
-from grader.errors import InputError
-from grader.lms.downloads import Download, one_students_work
+from grader.errors import InputError, Needs
+from grader.lms.downloads import Download, one_students_work, unknown_download
+from grader.text import some
 
 
 def choose_assignment(
@@ -30,10 +32,9 @@ def choose_assignment(
     workers: int,
 ) -> Assignment:
     """The assignment to grade, as it is to be saved. Nothing is changed yet."""
-    # grades.csv needs every assignment's file, so a fault in any is found now.
-    names = [item.name for item in classroom.assignments()] if classroom else []
+    names = classroom.assignment_names() if classroom else []
     if classroom and name is None and len(names) > 1 and download:
-        raise InputError(f"Say which assignment this work is for. {_choices(names)}")
+        raise which_assignment("It is unclear which assignment this work is for", names)
     is_new = download and not (classroom and (classroom.find_assignment(name) if name else names))
     if download and is_new:
         course = course_for(classroom, None, course_path)
@@ -50,19 +51,13 @@ def choose_assignment(
     wanted = {} if only is None else points_of(course.select(only))
     if added := wanted.keys() - points.keys():
         if name is None or not points.keys() <= wanted.keys():
-            raise InputError(
-                f"The assignment {assignment.name} does not hold {some_of(added)}. To add to it, "
-                f"edit {classroom.assignment_file(assignment.name)}. Or: {_choices(names)}"
+            raise which_assignment(
+                f"The assignment {assignment.name} does not hold {some(sorted(added), 4)}. To add "
+                f"to it, edit {classroom.assignment_file(assignment.name)}",
+                names,
             )
         points |= {key: value for key, value in wanted.items() if key in added}
-    assignment = dataclasses.replace(assignment, points=points, course=place_of(course))
-    if download and (
-        reason := misfit(
-            classroom.book, assignment, course, download, is_named=bool(name), only=set(wanted)
-        )
-    ):
-        raise InputError(f"This does not look like {assignment.name}: {reason}. {_choices(names)}")
-    return assignment
+    return dataclasses.replace(assignment, points=points, course=place_of(course))
 
 
 def chosen_assignment(classroom: Classroom, name: str | None, course: Path | None) -> Assignment:
@@ -81,6 +76,8 @@ def course_for(
         files = map(classroom.assignment_file, classroom.assignment_names())
         newest = max(files, key=lambda path: path.stat().st_mtime, default=None)
         assignment = read_assignment(newest) if newest else None
+        served = classroom.book.get("course")
+        chosen = Path(served) if served and assignment is None else None
     return teaching_course(chosen or (assignment.course if assignment else None))
 
 
@@ -98,38 +95,29 @@ def current_points(
     }
 
 
-def set_assignment(classroom: Classroom, assignment: Assignment) -> None:
-    course = teaching_course(assignment.course)
-    with classroom.book.transaction():
-        save_assignment(classroom.assignment_file(assignment.name), assignment)
-        defaults = points_of([course.exercise(name) for name in assignment.points])
-        classroom.book.set(f"course points of {assignment.name}", defaults)
-
-
-def move_to_course(folder: Path, course: Path) -> None:
-    """Have all of a class's assignments follow this course, or none if one does not fit it."""
-    teaching_course(course)
-    with open_if_there(folder) as classroom:
-        if classroom:
-            names = classroom.assignment_names()
-            for item in [choose_assignment(classroom, None, n, None, course, 1) for n in names]:
-                set_assignment(classroom, item)
+def set_assignment(classroom: Classroom, draft: Draft, assignment: Assignment) -> None:
+    course, path = teaching_course(assignment.course), classroom.assignment_file(assignment.name)
+    draft.files[path] = assignment_text(path, assignment)
+    defaults = points_of([course.exercise(name) for name in assignment.points])
+    classroom.book.set(f"course points of {assignment.name}", defaults)
 
 
 def _require_students(download: Download, course: Course) -> None:
-    """In one student's own folder, each chapter's file or folder would pass for a student."""
+    """A file or a folder that is named after a chapter is a part of somebody's work."""
     chapters = {name for item in course.chapters for name in (item.name, item.folder.name)}
-    if all(hand_in.person.ids[0] in chapters for hand_in in download.hand_ins):
+    keys = {hand_in.person.ids[0].value for hand_in in download.hand_ins}
+    if keys <= chapters:
         raise one_students_work(download.path)
+    ending = re.compile(rf"[-_ ]+({'|'.join(map(re.escape, chapters))})$")
+    for stem, count in Counter(ending.sub("", key) for key in keys).items():
+        if count > 1 and download.system is None:
+            raise unknown_download(download.path, f"{stem} has a file for each of several chapters")
 
 
 def _attempted(download: Download, course: Course, workers: int) -> set[str]:
     found = attempted_by_anyone(map(download.preview, download.hand_ins), course.ids, workers)
     if not found:
-        raise InputError(
-            f"Nobody in {download.path} has attempted an exercise. "
-            "Check the path, or name the exercises with --only."
-        )
+        raise Needs("exercises", f"Nobody in {download.path} has attempted an exercise.")
     return found
 
 
@@ -139,5 +127,7 @@ def _named_after(path: Path) -> str:
     return name[:80].strip(" .+-") or "assignment"
 
 
-def _choices(names: list[str]) -> str:
-    return f"Give --assignment one of the class's ({', '.join(names)}), or a new name."
+def which_assignment(cause: str, names: list[str]) -> Needs:
+    return Needs(
+        "assignment", f"{cause}. Name one of the class's ({', '.join(names)}), or a new name."
+    )

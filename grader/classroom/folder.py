@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grader.classroom.assignments import Assignment, read_assignment
 from grader.classroom.gradebook import Gradebook
-from grader.errors import InputError
+from grader.errors import InputError, Needs
 from grader.text import listed
 
 GRADEBOOK = "gradebook.sqlite"
@@ -28,8 +28,21 @@ class Classroom:
     def assignment_names(self) -> list[str]:
         return sorted(path.stem for path in (self.folder / "assignments").glob("[!.]*.toml"))
 
-    def assignments(self) -> list[Assignment]:
-        return [read_assignment(self.assignment_file(name)) for name in self.assignment_names()]
+    def assignments(self) -> dict[str, Assignment | InputError]:
+        """A slip in one file stands in for that assignment, and bars no other."""
+        found: dict[str, Assignment | InputError] = {}
+        for name in self.assignment_names():
+            try:
+                found[name] = read_assignment(self.assignment_file(name))
+            except InputError as error:
+                found[name] = error
+        return found
+
+    def release_file(self, name: str) -> Path:
+        return self.folder / "releases" / f"{name}.zip"
+
+    def reports_folder(self, name: str) -> Path:
+        return self.folder / "reports" / name
 
     def assignment_file(self, name: str) -> Path:
         return self.folder / "assignments" / f"{name}.toml"
@@ -44,9 +57,9 @@ class Classroom:
         """The one named, or else the only one."""
         names = self.assignment_names()
         if not names:
-            raise InputError(f"{self.folder} has no assignment yet. Run `mlkata grade` first.")
+            raise InputError(f"{self.folder} has no assignment yet.")
         if name is None and len(names) > 1:
-            raise InputError(f"This class has {listed(names)}. Pick one with --assignment NAME.")
+            raise Needs("assignment", f"This class has {listed(names)}.")
         if found := self.find_assignment(names[0] if name is None else name):
             return found
         raise InputError(f"There is no assignment {name!r}. This class has {listed(names)}.")

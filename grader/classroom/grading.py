@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from grader.classroom.assignments import Assignment, teaching_course
 from grader.classroom.fingerprints import fingerprints
 from grader.classroom.folder import Classroom
+from grader.classroom.publishing import published
 from grader.classroom.records import Attempt, Judged
 from grader.classroom.standings import standings
 from grader.judge.pool import Job, Setting
@@ -25,31 +26,38 @@ class Backlog:
     fingerprints: dict[str, str]
     items: list[tuple[int, str, tuple[str, ...]]]
     """An attempt's id, the digest of its files, and the exercises to judge."""
+    unused: list[int]
+    """Attempts that do not count, and whose verdicts are out of date."""
 
 
 def find_backlog(
-    classroom: Classroom,
-    assignment: Assignment,
-    *,
-    unconfined: bool = False,
-    up_to: int | None = None,
+    classroom: Classroom, assignment: Assignment, *, unconfined: bool = False
 ) -> Backlog:
     course = teaching_course(assignment.course)
     exercises = [course.exercise(name) for name in assignment.points]
     current = fingerprints(course, exercises, classroom.seed)
     shared: dict[tuple[str, ...], tuple[str, ...]] = {}
-    items = []
-    for standing in standings(classroom.book, assignment, up_to=up_to):
-        candidates = standing.attempts if assignment.attempt == "best" else [standing.attempt]
-        for attempt in filter(None, candidates):
-            if ids := _outdated(attempt, current):
-                items.append((attempt.id, attempt.upload, shared.setdefault(ids, ids)))
-    return Backlog(Setting(course.folder, classroom.seed, unconfined), current, items)
+    items, unused = {}, set()
+    # A student's feedback can be on another attempt than the one that counts by now.
+    for up_to in dict.fromkeys([None, published(classroom.book, assignment.name)]):
+        for standing in standings(classroom.book, assignment, up_to):
+            for attempt in standing.attempts:
+                if not (ids := _outdated(attempt, current)):
+                    continue
+                if assignment.attempt == "best" or attempt is standing.attempt:
+                    items[attempt.id] = (attempt.id, attempt.upload, shared.setdefault(ids, ids))
+                elif attempt.judged:
+                    unused.add(attempt.id)
+    setting = Setting(course.folder, classroom.seed, unconfined)
+    return Backlog(setting, current, list(items.values()), sorted(unused - items.keys()))
 
 
-def work_off(classroom: Classroom, backlog: Backlog, grader: Grader) -> Generator[int, None, None]:
+def grade_backlog(
+    classroom: Classroom, backlog: Backlog, grader: Grader
+) -> Generator[int, None, None]:
     """Yields the id of each attempt once its verdicts are stored."""
     book = classroom.book
+    book.forget_verdicts(backlog.unused)  # so that they are judged again if they come to count
     jobs = (Job(attempt, book.upload(digest), ids) for attempt, digest, ids in backlog.items)
     for attempt, result in grader(backlog.setting, jobs):
         judged = {

@@ -1,173 +1,257 @@
-"""Tells which student an id or a name means, and takes in a roster."""
+"""Tells which student an id or a name means."""
 
+import dataclasses
 import difflib
-import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.records import Student
 from grader.errors import InputError
-from grader.lms.people import Person
+from grader.lms.people import OF_ONE_ASSIGNMENT, Id, Person, name_key
 from grader.text import listed
+
+_NOT_TYPED_IN = (*OF_ONE_ASSIGNMENT, "brightspace")
+"""No folder's name or column of ids holds one of these."""
 
 
 class Directory:
-    """A class's students. Each keeps their id, until a roster shows two to be one."""
+    """A class's records of people, with their ids. `assignment` is the one that ids are of."""
 
-    def __init__(self, book: Gradebook) -> None:
-        self._book = book
-        self.students = {student.id: student for student in book.students()}
-        self._aliases = book.aliases()
+    def __init__(self, book: Gradebook, assignment: str = "") -> None:
+        self.book, self.assignment = book, assignment
+        self.records: dict[int, Student] = {}
+        self._groups: dict[int, set[int]] = defaultdict(set)
+        self._named: dict[str, set[int]] = defaultdict(set)
+        self._shown: dict[str, set[int]] = defaultdict(set)
+        self._ids: dict[int, dict[tuple[Id, str], int]] = defaultdict(dict)
+        """For each record, the row of each of its ids, with the assignment that the id is of."""
+        self._holders: dict[str, set[int]] = defaultdict(set)
+        for record in book.records():
+            self._index(record)
+        for row, namespace, scope, value, key in book.db.execute("SELECT * FROM ids"):
+            self._ids[key][Id(namespace, value), scope] = row
+            self._holders[value.casefold()].add(key)
 
-    @cached_property
-    def _named(self) -> dict[str, list[str]]:
-        return self._by(lambda student: name_key(student.name or student.id))
+    @property
+    def students(self) -> list[Student]:
+        return [x for x in self.records.values() if x.key == x.owner and x.status != "team"]
 
-    @cached_property
-    def _spelt(self) -> dict[str, list[str]]:
-        return self._by(lambda student: student.id.casefold())
+    def owner(self, key: int) -> Student:
+        return self.records[self.records[key].owner]
 
-    @cached_property
-    def _alias_counts(self) -> Counter[str]:
-        return Counter(self._aliases.values())
+    def group(self, key: int) -> list[int]:
+        """All the records of that person."""
+        return sorted(self._groups[self.records[key].owner])
 
-    def _by(self, key: Callable[[Student], str]) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for student in self.students.values():
-            found[key(student)].append(student.id)
-        return found
+    def ids_of(self, keys: Iterable[int]) -> list[tuple[Id, str]]:
+        return [item for key in keys for item in self._ids[key]]
 
-    def with_id(self, key: str) -> str | None:
-        return key if key in self.students else self._aliases.get(key.casefold())
+    def scoped(self, ids: Iterable[Id]) -> list[tuple[Id, str]]:
+        return [(x, self.assignment if x.namespace in OF_ONE_ASSIGNMENT else "") for x in ids]
 
-    def spelt_like(self, key: str) -> list[str]:
-        """The students whose own id is this one, in any letter case."""
-        return self._spelt.get(key.casefold(), [])
+    def with_id(self, wanted: Id) -> list[int]:
+        """The records that hold it. Its own namespace and letter case come first."""
+        ((_, scope),) = asked = self.scoped([wanted])
+        ranked = defaultdict(set)
+        for key in self._holders.get(wanted.value.casefold(), ()):
+            for own, own_scope in self._ids[key]:
+                if own.value.casefold() != wanted.value.casefold() or own_scope != scope:
+                    continue
+                kinds = {own.namespace, wanted.namespace}
+                is_open = "id" in kinds and kinds.isdisjoint(_NOT_TYPED_IN)
+                if len(kinds) == 1 or (is_open and not clash(asked, self.ids_of([key]))):
+                    ranked[len(kinds), own.value != wanted.value].add(key)
+        if not ranked and wanted.namespace == "id":
+            return sorted(self._owners(self._shown.get(wanted.value.casefold(), ())))
+        return sorted(ranked[min(ranked)]) if ranked else []
 
-    def with_name(self, name: str) -> list[str]:
-        return self._named.get(name_key(name), [])
+    def with_name(self, name: str) -> list[int]:
+        return self._owners(self._named.get(name_key(name), ())) if name else []
 
-    def records_of(self, person: Person) -> list[str]:
-        """The students who are all this one person, with the one to keep first."""
-        # Work may have come in under several of a person's ids, or in other letter case.
-        keys = [key for own in person.ids for key in self.spelt_like(own)]
-        if person.goes_by_name and (stray := self._known_only_as(person)):
-            keys += [*filter(None, map(self.with_id, person.ids[1:]))][:1] + [stray]
-        # Sign-in links, and the files that students were sent, bear the id of the last roster.
-        return sorted(dict.fromkeys(keys), key=lambda key: not self.students[key].enrolled)
+    def _owners(self, keys: Iterable[int]) -> list[int]:
+        return sorted(x for x in keys if (r := self.records[x]).owner == x and r.status != "team")
 
-    def _known_only_as(self, person: Person) -> str | None:
-        """Moodle's zip, read before its worksheet, makes a new student of an unclear name."""
-        key = self._aliases.get(person.ids[0].casefold(), "")
-        is_made_up = key in self.with_name(person.name) and self._alias_counts[key] == 1
-        return key if is_made_up else None
-
-    def meant_by(self, text: str) -> str:
+    def meant_by(self, text: str) -> Student:
         """The student whom an instructor means by an id or a name."""
         text = unicodedata.normalize("NFC", text)
-        if found := self.with_id(text):
-            return found
-        if len(candidates := self.spelt_like(text) or self.with_name(text)) == 1:
-            return candidates[0]
-        if candidates:
-            raise InputError(f"{text!r} could be {listed(candidates)}. Give one of these ids.")
-        nearest = difflib.get_close_matches(text, self.students, n=1)
+        shown = self._owners(self._shown.get(text.casefold(), ()))
+        holders = {self.records[key].owner for key in self._holders.get(text.casefold(), ())}
+        exact = [key for key in shown if self.records[key].id == text]
+        if len(found := exact or shown or self._owners(holders) or self.with_name(text)) == 1:
+            return self.records[found[0]]
+        if found:
+            ids = listed(self.records[key].id for key in found)
+            raise InputError(f"{text!r} could be {ids}. Give one of these ids.")
+        nearest = difflib.get_close_matches(text, [item.id for item in self.students], n=1)
         advice = f"Did you mean {nearest[0]}?" if nearest else "grades.csv has the ids."
         raise InputError(f"There is no student {text!r}. {advice}")
 
-    def identify(self, people: Sequence[Person], taken: Iterable[str] = ()) -> dict[Person, str]:
-        """Each one's student, if known.
-
-        A name alone decides only where nobody shares it, and never for a student in `taken`.
-        """
+    def by_id(self, people: Sequence[Person]) -> dict[Person, int]:
+        """The record of each one that an id identifies."""
         found = {}
-        namesakes = Counter(name_key(person.name) for person in people if person.name)
         for person in people:
-            ids = person.ids
-            if self._is_another(person) and namesakes[name_key(person.name)] == 1:
-                ids = ids[1:]
-            if known := next(filter(None, map(self.with_id, ids)), None):
-                found[person] = known
-            elif len(alike := {key for own in person.ids for key in self.spelt_like(own)}) == 1:
-                found[person] = alike.pop()
-        taken = {*taken, *found.values()}
+            hits = ((own, self.with_id(own)) for own in person.ids)
+            own, keys = next((hit for hit in hits if hit[1]), (person.ids[0], []))
+            keys = [key for key in keys if self.owner(key).id == own.value] or keys
+            if len(owners := {self.owner(key).id for key in keys}) > 1:
+                raise InputError(
+                    f"{own.value} is an id of both {listed(sorted(owners))}. "
+                    "Name the work by an id that only one of them has."
+                )
+            if keys:
+                found[person] = keys[0]
+        # `Ann` is `ann`, unless both are here.
+        spelt = {(key, own.value) for person, key in found.items() for own, _ in self._ids[key]}
+        exact = {key for person, key in found.items() if (key, person.ids[0].value) in spelt}
+        return {
+            person: key
+            for person, key in found.items()
+            if key not in exact or len(person.ids) > 1 or (key, person.ids[0].value) in spelt
+        }
+
+    def by_name(self, people: Sequence[Person], known: dict[Person, int]) -> dict[Person, int]:
+        """The student of each other one, where nothing but a name can tell, and that name does."""
+        taken = {self.records[key].owner for key in known.values()}
+        namesakes = Counter(name_key(person.name) for person in people)
+        found = {}
         for person in people:
-            if person not in found and namesakes[name_key(person.name)] == 1:
-                named = self.with_name(person.name)
-                is_free = len(named) == 1 and named[0] not in taken
-                # Two ids that differ are two people, unless one side has no lasting id.
-                if is_free and (person.goes_by_name or self._goes_by_name(named[0])):
-                    found[person] = named[0]
+            if person in known or not person.name or namesakes[name_key(person.name)] > 1:
+                continue
+            keys = self.with_name(person.name) or self._in_brightspace_name(person)
+            ids = self.scoped(person.ids)
+            keys = [key for key in keys if not clash(ids, self.ids_of(self.group(key)))]
+            if (
+                len(keys) == 1
+                and keys[0] not in taken
+                and (person.goes_by_name or self.goes_by_name(keys[0]))
+            ):
+                found[person] = keys[0]
+                taken.add(keys[0])
         return found
 
-    def admit(self, people: Iterable[Person], taken: Iterable[str] = ()) -> dict[Person, str]:
-        """Each one's student, who is added to the gradebook if new."""
+    def _in_brightspace_name(self, person: Person) -> list[int]:
+        """Sites differ: the last name may come first, and a login may stand beside the name."""
+        if person.ids[0].namespace != "brightspace":
+            return []
+        first, *rest = words = person.name.replace(",", " ").split()
+        holders = (key for word in words for key in self.with_id(Id("login", word.strip("()#"))))
+        owners = sorted({self.records[key].owner for key in holders})
+        return self.with_name(" ".join([*rest, first])) or owners
+
+    def goes_by_name(self, key: int) -> bool:
+        """Whether the student has no id by which anybody else would know them."""
+        student = self.records[key]
+        return not student.name or name_key(student.id.split(" (")[0]) == name_key(student.name)
+
+    def identify(self, people: Sequence[Person]) -> dict[Person, int]:
+        """Each one's student, if known."""
+        known = self.by_id(people)
+        return {x: self.records[key].owner for x, key in known.items()} | self.by_name(
+            people, known
+        )
+
+    def admit(self, people: Iterable[Person]) -> dict[Person, int]:
+        """The record under which each one's work goes. Somebody new gets one."""
         distinct = list(dict.fromkeys(people))
-        found = self.identify(distinct, taken)
-        names = Counter(person.name for person in distinct if person.goes_by_name)
+        found = self.by_id(distinct)
+        teams = [person for person in distinct if person.ids[0].namespace == "team"]
+        named = self.by_name([person for person in distinct if person not in teams], found)
+        namesakes = Counter(person.name for person in distinct)
         for person in distinct:
             if person not in found:
-                key = person.ids[0]
-                if person.goes_by_name:
-                    is_shared = names[person.name] > 1 or person.name in self.students
-                    key = f"{person.name} ({key})" if is_shared else person.name
-                self.save(Student(key, person.name))
-                found[person] = key
-            if person.goes_by_name:
-                self.alias(person.ids[0], found[person])
+                found[person] = self.add(person, named.get(person), namesakes[person.name] > 1)
+            self.add_id(found[person], person.ids[0])
+            if person.name and not self.records[found[person]].name:
+                self.set_name(found[person], person.name)
         return found
 
-    def save(self, student: Student) -> None:
-        if self.students.get(student.id) != student:
-            self.students[student.id] = student
-            self._book.save_student(student)
+    def add(self, person: Person, owner: int | None = None, has_namesake: bool = False) -> int:
+        """A new record, with no id yet. An `owner` is one that only the name has found."""
+        key = self.book.insert("students", "", "", "", 0, False)
+        shown = self._free_id(key, person, has_namesake) if owner is None else person.name
+        self.save(
+            Student(key, shown, person.name, "", owner or key, owner is not None), is_new=True
+        )
+        return key
 
-    def alias(self, key: str, student: str) -> None:
-        if self._aliases.get(key.casefold()) != student:
-            self._aliases[key.casefold()] = student
-            self._book.save_alias(key.casefold(), student)
+    def part(self, key: int) -> None:
+        """Make a record a student of its own again."""
+        record = self.records[key]
+        ids = tuple(own for own, _ in self._ids[key])
+        shown = self._free_id(key, Person(ids, record.name)) if ids else record.id
+        self.update(key, id=shown, owner=key, by_name=False, status="")
 
-    def _is_another(self, person: Person) -> bool:
-        """Moodle names a team's work with the team's number, which may be a participant's too."""
-        number = person.ids[0].casefold() if person.goes_by_name else ""
-        known = self.students.get(self._aliases.get(number, ""))
-        if known is None or known.name in ("", person.name) or len(self.with_name(known.name)) > 1:
-            return False
-        one, two = (set(name_key(name).split()) for name in (known.name, person.name))
-        return one.isdisjoint(two) and "participant" not in one | two  # in blind marking
+    def join(self, key: int, owner: int, *, by_name: bool = False) -> None:
+        for other in self.group(key):
+            is_guess = self.records[other].by_name if other != key else by_name
+            self.update(other, owner=owner, by_name=is_guess, status="")
 
-    def _goes_by_name(self, key: str) -> bool:
-        return name_key(key) == name_key(self.students[key].name or key)
+    def set_name(self, key: int, name: str) -> None:
+        """A participant who was anonymous is called by their name from now on."""
+        record, shown = self.records[key], self.records[key].id
+        numbers = [
+            x for x, _ in self._ids[key] if x.namespace == "participant" and x.value == shown
+        ]
+        if numbers and not record.name:
+            shown = self._free_id(key, Person((numbers[0],), name))
+        self.update(key, id=shown, name=name)
+
+    def _free_id(self, key: int, person: Person, has_namesake: bool = False) -> str:
+        main = person.ids[0]
+        is_named = person.goes_by_name and person.name not in ("", main.value)
+        plain, mark = (person.name, main.value) if is_named else (main.value, main.namespace)
+        for shown in [plain][has_namesake and is_named :] + [f"{plain} ({mark})"]:
+            others = self._owners(self._shown.get(shown.casefold(), ()))
+            if not any(other != key and self.records[other].id == shown for other in others):
+                return shown
+        return f"{plain} ({key})"
+
+    def add_id(self, key: int, own: Id) -> None:
+        (entry,) = self.scoped([own])
+        if entry not in self._ids[key] and (entry[1] or own.namespace not in OF_ONE_ASSIGNMENT):
+            self._ids[key][entry] = self.book.insert("ids", own.namespace, entry[1], own.value, key)
+            self._holders[own.value.casefold()].add(key)
+
+    def remove_id(self, key: int, value: str) -> None:
+        for entry in [x for x in self._ids[key] if x[0].value.casefold() == value.casefold()]:
+            if entry[1] in ("", self.assignment):
+                self.book.write("ids", self._ids[key].pop(entry))
+
+    def update(self, key: int, **changes: Any) -> None:
+        self.save(dataclasses.replace(self.records[key], **changes))
+
+    def save(self, record: Student, *, is_new: bool = False) -> None:
+        if not is_new and (old := self.records[record.key]) == record:
+            return
+        for index in [] if is_new else self._indexes(old):
+            index.discard(record.key)
+        self._index(record)
+        self.book.save_student(record)
+
+    def _index(self, record: Student) -> None:
+        self.records[record.key] = record
+        for index in self._indexes(record):
+            index.add(record.key)
+
+    def _indexes(self, record: Student) -> list[set[int]]:
+        named = self._named[name_key(record.name or record.id)]
+        return [self._groups[record.owner], named, self._shown[record.id.casefold()]]
 
 
-def enrol(book: Gradebook, roster: Sequence[Person]) -> None:
-    """Make this the roster. Those whom it drops keep their work and their grades."""
-    with book.transaction():
-        directory = Directory(book)
-        claimed: set[str] = set()
-        for person in roster:
-            keys = [key for key in directory.records_of(person) if key not in claimed]
-            claimed.update(keys)
-            for key in keys[1:]:
-                book.merge_students(keys[0], key)
-            if keys:
-                book.save_alias(person.ids[0].casefold(), keys[0])
-        directory = Directory(book)
-        found = directory.admit(roster)
-        for key in directory.students.keys() - set(found.values()):
-            directory.save(Student(key, directory.students[key].name))
-        for person, key in found.items():
-            directory.save(Student(key, person.name or directory.students[key].name, True))
-            for own in person.ids:
-                directory.alias(own, key)
-
-
-def name_key(name: str) -> str:
-    """Equal for `One, Student` and `student one`."""
-    if name.count(",") == 1:
-        name = " ".join(reversed(name.split(",")))
-    name = unicodedata.normalize("NFC", re.sub("['\\u2019]", "", name))  # Moodle's zip drops them
-    return " ".join(re.findall(r"[^\W_]+", name.casefold()))
+def clash(one: list[tuple[Id, str]], other: list[tuple[Id, str]]) -> tuple[str, str] | None:
+    """Two ids of one namespace, if the lists share none there. They are then of two people."""
+    for own, scope in one:
+        mine, theirs = (
+            {
+                x.value.casefold(): x.value
+                for x, where in ids
+                if (x.namespace, where) == (own.namespace, scope)
+            }
+            for ids in (one, other)
+        )
+        if own.namespace != "id" and theirs and mine.keys().isdisjoint(theirs):
+            return own.value, min(theirs.values())
+    return None

@@ -2,21 +2,38 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
 from grader.results import Verdict
 
-Kind = Literal["score", "comment", "extension", "excused", "handed_in", "attempt"]
+Kind = Literal[
+    "score", "comment", "extension", "excused", "handed_in", "attempt",
+    "moodle_due", "moodle_team", "moodle_status",
+]  # fmt: skip
+"""The last three come from Moodle's worksheet: a student's own deadline, their team, and the
+status of work that no download has brought."""
+Status = Literal["", "enrolled", "dropped", "team"]
 
 
 @dataclass(frozen=True, slots=True)
 class Student:
+    """One record of a person. Where two prove to be one person, one `owner` stands for both."""
+
+    key: int
     id: str
-    name: str = ""
-    enrolled: bool = False
-    """Whether the roster lists this student."""
+    """What tables and commands call them."""
+    name: str
+    status: Status
+    """A team's record holds its work until the members are known, and is listed nowhere then."""
+    owner: int
+    by_name: bool = False
+    """Whether nothing but a name joins it to its owner, so that any id may part them."""
+
+    @property
+    def enrolled(self) -> bool:
+        return self.status == "enrolled"
 
 
 class Judged(msgspec.Struct, frozen=True):
@@ -26,24 +43,47 @@ class Judged(msgspec.Struct, frozen=True):
 
 
 @dataclass(frozen=True)
+class Clock:
+    """What is known of the unnamed zone of a Moodle worksheet's times."""
+
+    deadlines: tuple[tuple[datetime, datetime], ...] = ()
+    """Spans on that clock, in one of which Moodle's own deadline lies."""
+    ahead: int = 0
+    """The minutes by which it is ahead of the site's clock."""
+
+
+@dataclass(frozen=True)
 class Arrival:
     """How one attempt reached the class."""
 
     origin: str
     """The folder or download that it came in."""
     handed_in: datetime | None = None
-    """Without a zone, it is in the zone of the deadline."""
+    """Without a zone or a `clock`, it is in the zone of the deadline."""
     serial: int | None = None
     """A number of the LMS that is higher for later work."""
     marked_late: bool = False
     """The LMS calls it late, and does not say by how much."""
     label: str = ""
-    """What the LMS calls this student's work on this assignment."""
+    """What Moodle calls the student, or their team, on this assignment."""
+    is_stamped: bool = False
+    """Whether its time is from a timestamp.txt, which the instructor can correct."""
+    unread_time: str = ""
+    """Why the time that came with it cannot be used."""
+    saved: datetime | None = None
+    """When Moodle got the last file, on the site's clock."""
+    clock: Clock | None = None
+    unsubmitted: str = ""
+    """Moodle's word for it, if it is a draft or the like."""
+    lacks: tuple[str, ...] = ()
+    """Exercises that the attempt before it answers, where nobody was asked."""
 
 
 @dataclass(frozen=True)
 class Attempt:
     id: int
+    student: int
+    """The record under which it came in."""
     upload: str
     """The digest under which the gradebook keeps the files."""
     arrival: Arrival
@@ -53,9 +93,9 @@ class Attempt:
 
 @dataclass(frozen=True)
 class Adjustment:
-    """One decision of an instructor. A later one of its kind and exercise outranks it."""
+    """One decision. A later one of its kind and exercise outranks it."""
 
-    student: str
+    student: int
     exercise: str
     """Empty for the assignment as a whole."""
     kind: Kind
@@ -63,3 +103,25 @@ class Adjustment:
     """None takes the earlier decision back."""
     made: datetime
     author: str
+    attempt: int | None = None
+    """The attempt that a score, a comment or a time was given for."""
+
+
+class Move(NamedTuple):
+    assignment: str
+    student: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Change:
+    """An entry of the class's history."""
+
+    id: int
+    made: datetime
+    author: str
+    summary: str
+    moves: list[Move]
+    is_undone: bool
+    can_be_undone: bool

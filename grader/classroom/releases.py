@@ -20,7 +20,7 @@ from grader.classroom.times import show_time
 from grader.course import pytest_settings
 from grader.course.handouts import chapter_files
 from grader.course.settings import as_toml
-from grader.errors import InputError
+from grader.errors import InputError, Needs
 from grader.judge.own_work import own_judge
 from grader.learner import workspace
 from grader.learner.notebooks import chapter_notebooks
@@ -59,7 +59,7 @@ def plan_release(
     course = course_for(classroom, earlier, course_path)
     if classroom is None or earlier is None:
         if only is None:
-            raise InputError(f"Name the exercises of {name} with --only. `mlkata list` shows them.")
+            raise Needs("exercises", f"{name} is new, and has no exercises yet.")
         return Assignment(checked_name(name), points_of(course.select(only)), place_of(course), due)
     points = current_points(classroom, earlier, course)
     if only is not None:
@@ -73,10 +73,6 @@ def plan_release(
     return dataclasses.replace(
         earlier, points=points, course=place_of(course), due=due or earlier.due
     )
-
-
-def release_file(classroom: Classroom, name: str) -> Path:
-    return classroom.folder / "releases" / f"{name}.zip"
 
 
 def bundle(assignment: Assignment, *, notebooks: bool) -> bytes:

@@ -1,16 +1,17 @@
 """Each student's grade, derived from the verdicts, the adjustments and today's assignment file."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
-from typing import Any
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
 
 from grader.classroom.assignments import Assignment
 from grader.classroom.gradebook import Gradebook
+from grader.classroom.lateness import Timing, late_penalty, timing_of
+from grader.classroom.manual_scores import ManualScore, manual_score
 from grader.classroom.records import Adjustment, Attempt, Kind, Student
-from grader.classroom.times import in_utc, parse_time
+from grader.classroom.times import in_utc
 from grader.results import Mark, Status, Verdict
 from grader.text import counted, listed
 
@@ -18,7 +19,16 @@ _MISSING = Verdict("todo", "Nothing was handed in.")
 _UNJUDGED = Verdict("review", "This has not been graded yet.")
 
 Decisions = dict[tuple[Kind, str], Any]
-"""The adjustments in force, by kind and exercise."""
+"""The adjustments in force, by kind and exercise. Scores and times go by attempt instead."""
+Remedy = Literal["score", "rescore", "attempt", "time", "worksheet", "download"]
+
+
+class Hold(NamedTuple):
+    """Why a grade waits, and the kind of action that settles it."""
+
+    subject: str
+    cause: str
+    remedy: Remedy
 
 
 @dataclass(slots=True)
@@ -28,23 +38,30 @@ class Line:
     id: str
     max_score: float
     verdict: Verdict
-    manual: float | None
+    marked: ManualScore | None
     comment: str
 
     @property
+    def manual(self) -> float | None:
+        return _points(self.marked, self.max_score)
+
+    @property
     def score(self) -> float:
-        return self.max_score * self.verdict.credit if self.manual is None else self.manual
+        return self.max_score * self.verdict.credit if self.marked is None else self.manual or 0.0
 
     @property
     def status(self) -> Status:
-        if self.manual is None:
+        if self.marked is None:
             return self.verdict.status
-        return "passed" if self.manual >= self.max_score else "failed"
+        if self.marked.doubt:
+            return "review"
+        return "passed" if self.marked.share >= 1 else "failed"
 
     def to_json(self) -> dict[str, Any]:
         fields = Mark(self.id, self.max_score, self.verdict).to_json()
-        if self.manual is not None:
+        if self.marked:
             fields.update(automatic_score=fields["score"], score=self.score, status=self.status)
+            fields["message"] = self.marked.doubt or fields["message"]
         return fields | {"comment": self.comment} if self.comment else fields
 
 
@@ -60,10 +77,16 @@ class Standing:
     history: Sequence[Adjustment]
     decisions: Decisions
     lines: Sequence[Line]
-    handed_in: datetime | None
-    due: datetime | None
-    days_late: int | None
-    """None if the work may be late, and the LMS has given no time."""
+    marked: ManualScore | None
+    """For the whole."""
+    timing: Timing
+
+    @property
+    def days_late(self) -> int | None:
+        return self.timing.days_late
+
+    def timing_of(self, attempt: Attempt) -> Timing:
+        return timing_of(self.assignment, attempt, self.decisions, set_time(self.history, attempt))
 
     @property
     def excused(self) -> bool:
@@ -76,11 +99,12 @@ class Standing:
     @property
     def manual(self) -> float | None:
         """A total that the instructor set. It is final: no penalty is taken from it."""
-        return self.decisions.get(("score", ""))
+        return _points(self.marked, self.assignment.max_score)
 
     @property
     def missing(self) -> bool:
-        return self.attempt is None and not any(kind == "score" for kind, _ in self.decisions)
+        is_marked = self.marked or any(line.marked for line in self.lines)
+        return not (self.attempt or is_marked or ("moodle_status", "") in self.decisions)
 
     @property
     def marked_late(self) -> bool:
@@ -98,15 +122,42 @@ class Standing:
             return self.manual
         return round(max(sum([line.score for line in self.lines]) - self.penalty, 0.0), 6)
 
-    @property
-    def waiting(self) -> list[str]:
+    @cached_property
+    def holds(self) -> list[Hold]:
         """What a person has to settle before the grade stands."""
         if self.excused or self.manual is not None:
             return []
-        waiting = [line.id for line in self.lines if line.status == "review"]
+        if self.marked:
+            return [Hold("the total", self.marked.doubt, "rescore")]
+        holds = [
+            Hold(line.id, line.marked.doubt, "rescore")
+            if line.marked
+            else Hold(line.id, line.verdict.detail or line.verdict.message, "score")
+            for line in self.lines
+            if line.status == "review"
+        ]
         if self.days_late is None and self.assignment.late_percent_per_day:
-            waiting.append("the time of hand-in")
-        return waiting
+            holds.append(Hold("the time of hand-in", self.timing.doubt, self.timing.remedy))
+        return holds + list(self._holds_on_attempt())
+
+    def _holds_on_attempt(self) -> Iterator[Hold]:
+        if self.attempt is None:
+            status = self.decisions.get(("moodle_status", ""))
+            if status and not all(line.marked for line in self.lines):
+                cause = f'Moodle says "{status}", and no download has brought that work.'
+                yield Hold("the work", cause, "download")
+        elif self.decisions.get(("attempt", "")) != self.attempt.id:
+            arrival = self.attempt.arrival
+            if arrival.unsubmitted:
+                yield Hold("the attempt", f'Moodle says "{arrival.unsubmitted}".', "attempt")
+            lacking = [x.id for x in self.lines if x.id in arrival.lacks and x.manual is None]
+            if lacking and self.assignment.attempt == "latest":
+                cause = f"The latest attempt lacks {listed(lacking)}, which an earlier one answers."
+                yield Hold("the attempt", cause, "attempt")
+
+    @property
+    def waiting(self) -> list[str]:
+        return [hold.subject for hold in self.holds]
 
     @property
     def grade(self) -> str:
@@ -127,10 +178,10 @@ class Standing:
         elif self.days_late:
             cost = f", less {show_score(self.penalty)}" if self.penalty else ""
             notes.append(f"{counted(self.days_late, 'day')} late{cost}")
-        made = {item.exercise: item for item in self.history if item.kind == "score"}
-        if scored := [item.made for item in made.values() if item.value is not None]:
-            is_older = self.attempt is not None and min(scored) < self.attempt.received
-            notes.append("manual score, set before this attempt" if is_older else "manual score")
+        if self.manual is not None or any(line.manual is not None for line in self.lines):
+            notes.append("manual score")
+        if self.attempt and (status := self.decisions.get(("moodle_status", ""))):
+            notes.append(f'Moodle says "{status}"')
         return notes
 
     def part(self, narrowed: Assignment) -> "Standing":
@@ -139,7 +190,7 @@ class Standing:
             self,
             assignment=narrowed,
             lines=[line for line in self.lines if line.id in narrowed.points],
-            decisions={key: value for key, value in self.decisions.items() if key != ("score", "")},
+            marked=None,
             history=[item for item in self.history if item.exercise in narrowed.points],
         )
 
@@ -162,21 +213,26 @@ class Standing:
 
 
 def standings(
-    book: Gradebook, assignment: Assignment, student: str | None = None, up_to: int | None = None
+    book: Gradebook, assignment: Assignment, up_to: int | None = None
 ) -> Iterator[Standing]:
-    """Of all who are on the roster, handed in work or were adjusted; or of the one named.
+    """Of all who are on the roster, handed in work or were adjusted.
 
     With `up_to`, as if no attempt had come after the one with that id.
     """
     histories = defaultdict(list)
-    for adjustment in book.adjustments(assignment.name, student):
+    for adjustment in book.adjustments(assignment.name):
         histories[adjustment.student].append(adjustment)
-    for person, attempts in book.attempts_by_student(assignment.name, student):
-        history = histories.get(person.id, [])
-        if up_to is not None:
-            attempts = [attempt for attempt in attempts if attempt.id <= up_to]
-        if attempts or history or person.enrolled or student is not None:
-            yield _standing(person, assignment, attempts, history)
+    for student, attempts in book.attempts_by_student(assignment.name):
+        history = histories.get(student.key, [])
+        if attempts or history or student.enrolled:
+            yield _standing(book, student, assignment, attempts, history, up_to)
+
+
+def standing_of(
+    book: Gradebook, assignment: Assignment, student: int, up_to: int | None = None
+) -> Standing:
+    facts = book.attempts(assignment.name, student), book.adjustments(assignment.name, student)
+    return _standing(book, book.student(student), assignment, *facts, up_to)
 
 
 def in_short(waiting: Sequence[str]) -> str:
@@ -187,49 +243,66 @@ def show_score(score: float) -> str:
     return f"{score:.4f}".rstrip("0").rstrip(".")
 
 
+def _points(marked: ManualScore | None, most: float) -> float | None:
+    return round(marked.share * most, 9) if marked and not marked.doubt else None
+
+
 def _standing(
-    student: Student, assignment: Assignment, attempts: list[Attempt], history: list[Adjustment]
+    book: Gradebook,
+    student: Student,
+    assignment: Assignment,
+    attempts: list[Attempt],
+    history: list[Adjustment],
+    up_to: int | None,
 ) -> Standing:
-    newest = {(item.kind, item.exercise): item.value for item in history}
-    decisions = {key: value for key, value in newest.items() if value is not None}
+    if up_to is not None:
+        attempts = [item for item in attempts if item.id <= up_to]
+        history = [item for item in history if (item.attempt or 0) <= up_to]
+    newest = {
+        (x.kind, x.exercise): x.value for x in history if x.kind not in ("score", "handed_in")
+    }
+    decisions: Decisions = {key: value for key, value in newest.items() if value is not None}
+    scores: dict[str, list[Adjustment]] = {}
+    for item in (item for item in history if item.kind == "score"):
+        scores[item.exercise] = [*scores.get(item.exercise, []), item] if item.value else []
 
     def counting(attempt: Attempt | None) -> Standing:
-        due = assignment.due
-        if extension := decisions.get(("extension", "")):
-            due = max(filter(None, [parse_time(extension), due]))
-        handed_in = attempt.arrival.handed_in if attempt else None
-        if attempt and (time := decisions.get(("handed_in", ""))) and time[0] == attempt.id:
-            handed_in = parse_time(time[1])
-        days_late: int | None = count_days_late(assignment, handed_in, due)
-        if attempt and not (handed_in or extension) and _may_be_late(attempt, assignment):
-            days_late = None
+        marked = {
+            name: manual_score(book, assignment, name, given, attempts, attempt)
+            for name, given in scores.items()
+            if not name or name in assignment.points
+        }
         lines = [
-            Line(
-                name,
-                points,
-                _verdict(attempt, name),
-                decisions.get(("score", name)),
-                decisions.get(("comment", name), ""),
-            )
-            for name, points in assignment.points.items()
+            Line(x, points, _verdict(attempt, x), marked.get(x), decisions.get(("comment", x), ""))
+            for x, points in assignment.points.items()
         ]
+        handed_in = set_time(history, attempt) if attempt else None
+        timing = timing_of(assignment, attempt, decisions, handed_in)
         return Standing(
-            student, assignment, attempts, attempt, history, decisions, lines, handed_in, due,
-            days_late,
-        )  # fmt: skip
+            student,
+            assignment,
+            attempts,
+            attempt,
+            history,
+            decisions,
+            lines,
+            marked.get(""),
+            timing,
+        )
 
     if chosen := [item for item in attempts if item.id == decisions.get(("attempt", ""))]:
         return counting(chosen[0])
     if assignment.attempt == "best" and attempts:
         return _best([counting(attempt) for attempt in reversed(attempts)])
-    return counting(_latest(attempts, assignment))
+    return counting(latest(attempts, assignment))
 
 
-def _may_be_late(attempt: Attempt, assignment: Assignment) -> bool:
-    """Canvas says that it is. Moodle's zip says nothing, which matters once lateness costs."""
-    if attempt.arrival.label and assignment.late_percent_per_day:
-        return count_days_late(assignment, attempt.received, assignment.due) > 0
-    return attempt.arrival.marked_late
+def set_time(history: Sequence[Adjustment], attempt: Attempt) -> str | None:
+    """When the instructor says that the attempt was handed in."""
+    own = (
+        x for x in reversed(history) if x.kind == "handed_in" and x.attempt in (attempt.id, None)
+    )
+    return next((item.value for item in own), None)
 
 
 def _best(candidates: list[Standing]) -> Standing:
@@ -237,12 +310,14 @@ def _best(candidates: list[Standing]) -> Standing:
 
     def at_most(item: Standing) -> tuple[float, bool]:
         open_points = sum(line.max_score for line in item.lines if line.status == "review")
+        if item.marked:  # a total is final, or else it has to be looked at again
+            open_points = item.assignment.max_score if item.marked.doubt else 0
         return item.score + open_points, not item.waiting
 
     return max(candidates, key=at_most)
 
 
-def _latest(attempts: list[Attempt], assignment: Assignment) -> Attempt | None:
+def latest(attempts: Sequence[Attempt], assignment: Assignment) -> Attempt | None:
     """By the LMS's times or numbers where two have them, else by the order of arrival."""
     zone = assignment.due.tzinfo if assignment.due else None
 
@@ -252,32 +327,14 @@ def _latest(attempts: list[Attempt], assignment: Assignment) -> Attempt | None:
             return in_utc(one.handed_in, zone) < in_utc(two.handed_in, zone)
         return one.serial is not None and two.serial is not None and one.serial < two.serial
 
-    latest = None
+    found = None
     for attempt in attempts:
-        if latest is None or not is_older(attempt, latest):
-            latest = attempt
-    return latest
+        if found is None or not is_older(attempt, found):
+            found = attempt
+    return found
 
 
 def _verdict(attempt: Attempt | None, exercise: str) -> Verdict:
     if attempt is None:
         return _MISSING
     return attempt.judged[exercise].verdict if exercise in attempt.judged else _UNJUDGED
-
-
-def late_penalty(assignment: Assignment, days_late: int, score: float) -> float:
-    return round(min(days_late * assignment.late_percent_per_day / 100, 1) * score, 6)
-
-
-def count_days_late(
-    assignment: Assignment, handed_in: datetime | None, due: datetime | None
-) -> int:
-    if handed_in is None or due is None:
-        return 0
-    zone = (assignment.due or due).tzinfo
-    # All of the minute 23:59 is in time for a deadline of 23:59.
-    moment = handed_in.replace(second=handed_in.second if due.second else 0, microsecond=0)
-    past = in_utc(moment, zone) - in_utc(due, zone)
-    if past <= timedelta(minutes=assignment.grace_minutes):
-        return 0
-    return math.ceil(past / timedelta(days=1))

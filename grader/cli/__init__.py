@@ -8,8 +8,8 @@ from pathlib import Path
 
 import click
 
-from grader.cli import shell
-from grader.errors import GraderFault, InputError
+from grader.cli import options, shell
+from grader.errors import GraderFault, InputError, Needs
 from grader.text import one_line
 
 # Each command, and the module of this package that holds it.
@@ -28,6 +28,9 @@ _COMMANDS = {
     "grade": "grade",
     "adjust": "classroom",
     "export": "classroom",
+    "history": "history",
+    "undo": "history",
+    "remove": "history",
     "serve": "serve",
 
     "nbgrader": "nbgrader",
@@ -77,6 +80,8 @@ def main() -> None:
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "mlkata"
         _fail(f"{error.format_message()} See `{command} --help`.")
+    except Needs as need:
+        _fail(f"{need.cause} {options.ADVICE[need.field]}")
     except (InputError, GraderFault) as error:
         _fail(str(error))
     except OSError as error:

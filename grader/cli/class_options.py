@@ -26,3 +26,4 @@ jobs = click.option(
 no_sandbox = click.option(
     "--no-sandbox", is_flag=True, help="Where there is none, run the code unconfined."
 )
+yes = click.option("--yes", is_flag=True, help="Go on where the command would ask first.")

@@ -1,14 +1,15 @@
 """The instructor's commands before and after grading."""
 
-import getpass
+import functools
 from pathlib import Path
 from typing import Any
 
 import click
 
-from grader.cli import class_options, options
+from grader.cli import class_options, operating, options
 from grader.text import counted
 
+_KINDS = ("csv", "feedback", "similarity", "work")
 _CLEARED = {
     "score": "score",
     "comment": "comment",
@@ -25,6 +26,7 @@ _CLEARED = {
 @click.option("--due", metavar="TIME", help='Such as "2026-03-02 23:59 America/New_York".')
 @click.option("--notebooks", is_flag=True, help="Give notebooks in place of .py files.")
 @class_options.roster
+@class_options.yes
 @class_options.class_dir
 @options.course
 def release(
@@ -33,33 +35,27 @@ def release(
     due: str | None,
     notebooks: bool,
     roster_path: Path | None,
+    yes: bool,
     class_dir: Path | None,
     course_path: Path | None,
 ) -> None:
     """Set an assignment, and write the zip for the students."""
-    from grader.classroom import folder, releases, times
-    from grader.classroom.choosing import set_assignment
-    from grader.classroom.people import enrol
-    from grader.files import write_whole
-    from grader.lms.rosters import read_roster
+    from grader.classroom import folder, times
+    from grader.operations import assignments
 
     place = folder.class_folder(class_dir)
     deadline = times.parse_time(due) if due else None
     if due and deadline and deadline.tzinfo is None:
         deadline = times.parse_time(due, times.local_zone())
-    roster = read_roster(roster_path) if roster_path else None
-    with folder.open_if_there(place) as found:
-        assignment = releases.plan_release(found, name, only, deadline, course_path)
-    content = releases.bundle(assignment, notebooks=notebooks)
-    with folder.open_class(place, create=True) as classroom:
-        set_assignment(classroom, assignment)
-        if roster:
-            enrol(classroom.book, roster.people)
-        write_whole(target := releases.release_file(classroom, assignment.name), content)
-        when = f", due {times.show_time(assignment.due)}" if assignment.due else ""
+    wanted = assignments.Release(name, only, deadline, notebooks, roster_path, course_path)
+    operation = functools.partial(assignments.release, place, wanted)
+    assignment, outcome = operating.asking(operation, operating.actor(yes=yes))
+    when = f", due {times.show_time(assignment.due)}" if assignment.due else ""
+    with folder.open_class(place) as classroom:
         click.echo(f"{assignment.name}: {counted(len(assignment.points), 'exercise')}{when}.")
-        click.echo(f"Give the students {target}")
+        click.echo(f"Give the students {classroom.release_file(assignment.name)}")
         click.echo(f"Points and late policy: {classroom.assignment_file(assignment.name)}")
+    operating.tell(outcome)
 
 
 @click.command()
@@ -72,6 +68,7 @@ def release(
 @click.option("--handed-in", metavar="TIME", help="When the attempt that counts was handed in.")
 @click.option("--attempt", type=int, metavar="N", help="Count this attempt.")
 @click.option("--clear", type=click.Choice(list(_CLEARED)), multiple=True, help="Take one back.")
+@class_options.no_sandbox
 @class_options.assignment
 @class_options.class_dir
 @options.course
@@ -79,6 +76,7 @@ def adjust(
     student: str,
     exercise: str,
     clear: tuple[str, ...],
+    no_sandbox: bool,
     name: str | None,
     class_dir: Path | None,
     course_path: Path | None,
@@ -88,35 +86,33 @@ def adjust(
 
     With no option, show the student's scores, attempts and history.
     """
-    from grader.classroom import adjusting, choosing, folder
-    from grader.classroom.people import Directory
+    from grader.classroom.folder import class_folder
+    from grader.operations import adjusting
     from grader.reports import terminal
-    from grader.reports.refresh import ReportWriter, refresh
 
     changes: dict[Any, Any] = {_CLEARED[what]: None for what in clear}
     changes |= {kind: value for kind, value in given.items() if value is not None}
-    with folder.open_class(folder.class_folder(class_dir)) as classroom:
-        book, assignment = classroom.book, choosing.chosen_assignment(classroom, name, course_path)
-        student = Directory(book).meant_by(student)
-        standing = adjusting.adjust(book, assignment, student, exercise, changes, _user())
-        click.echo("\n".join(terminal.dossier(standing)))
-        if changes:
-            if book.announced(assignment.name):
-                book.announce(assignment.name, {student: standing.grade})
-            writer = ReportWriter()
-            refresh(classroom, assignment, writer.write)
-            for warning in writer.failures.values():
-                click.secho(warning, fg="yellow", err=True)
+    place, who = class_folder(class_dir), operating.actor(no_sandbox=no_sandbox)
+    standing, outcome = adjusting.adjust(
+        place, name, student, {exercise: changes}, who, course_path
+    )
+    click.echo("\n".join(terminal.dossier(standing)))
+    operating.tell(outcome, dict.fromkeys(options.ADVICE[hold.remedy] for hold in standing.holds))
 
 
 @click.command()
 @click.option("--sheet", type=Path, metavar="FILE", help="Fill in a copy of your LMS's sheet.")
 @click.option("--column", metavar="TITLE", help="The sheet's column, if that is unclear.")
+@click.option("--out-of", type=float, metavar="N", help="That column's maximum, if it states none.")
 @click.option("--csv", is_flag=True, help="A table with a column for each exercise.")
 @click.option("--feedback", is_flag=True, help="A page for each student, and Moodle's zip.")
 @click.option("--similarity", is_flag=True, help="A page of answers that match.")
-@click.option("--work", is_flag=True, help="The code of every attempt.")
+@click.option("--work", is_flag=True, help="The files of every attempt.")
 @click.option("--gradescope", is_flag=True, help="An autograder to upload to Gradescope.")
+@click.option(
+    "--minutes", type=click.IntRange(1), metavar="N", help="Its timeout in Gradescope; 10 at first."
+)
+@class_options.no_sandbox
 @click.option("--out", type=Path, metavar="DIR", help="By default, under the class's reports/.")
 @class_options.assignment
 @class_options.class_dir
@@ -124,7 +120,10 @@ def adjust(
 def export(
     sheet: Path | None,
     column: str | None,
+    out_of: float | None,
     gradescope: bool,
+    minutes: int | None,
+    no_sandbox: bool,
     out: Path | None,
     name: str | None,
     class_dir: Path | None,
@@ -133,32 +132,24 @@ def export(
 ) -> None:
     """Write grades and reports. With no option: --csv, --feedback and --similarity."""
     from grader.classroom import choosing, folder
-    from grader.reports import exports
-    from grader.reports.refresh import reports_folder
+    from grader.operations import exporting
 
-    if column and not sheet:
-        raise click.UsageError("--column needs --sheet.")
-    kinds = [kind for kind in exports.WRITERS if wanted[kind]]
-    with folder.open_class(folder.class_folder(class_dir)) as classroom:
-        assignment = choosing.chosen_assignment(classroom, name, course_path)
-        out = out or reports_folder(classroom, assignment)
-        if gradescope:
-            from grader.integrations.gradescope.autograder import write_autograder
+    if (column or out_of is not None) and not sheet:
+        raise click.UsageError("--column and --out-of need --sheet.")
+    if minutes and not gradescope:
+        raise click.UsageError("--minutes needs --gradescope.")
+    place, kinds = folder.class_folder(class_dir), [kind for kind in _KINDS if wanted[kind]]
+    if gradescope:
+        from grader.integrations.gradescope.autograder import write_autograder
 
-            click.echo(write_autograder(assignment, classroom.seed, out))
-            if not (sheet or kinds):
-                return
-        exports.require_work(classroom, assignment)
-        if sheet:
-            click.echo(exports.write_sheet(classroom, assignment, out, sheet, column))
-        for kind in kinds or ([] if sheet else ["csv", "feedback", "similarity"]):
-            click.echo(exports.WRITERS[kind](classroom, assignment, out))
-        if warning := exports.outdated(classroom, assignment):
-            click.secho(warning, fg="yellow", err=True)
-
-
-def _user() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        return ""
+        with folder.open_class(place) as classroom:
+            assignment = choosing.chosen_assignment(classroom, name, course_path)
+            target = out or classroom.reports_folder(assignment.name)
+            click.echo(write_autograder(assignment, classroom.seed, target, minutes or 10))
+    if not (sheet or kinds or gradescope):
+        kinds = ["csv", "feedback", "similarity"]
+    if sheet or kinds:
+        request = exporting.Export(kinds, sheet, column, out_of, out, course_path)
+        operating.tell(
+            *exporting.export(place, name, request, operating.actor(no_sandbox=no_sandbox))
+        )

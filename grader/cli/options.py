@@ -6,6 +6,23 @@ from typing import Any
 
 import click
 
+ADVICE = {
+    "assignment": "Give --assignment NAME.",
+    "column": "Give --column TITLE.",
+    "confirmation": "Give --yes to go on.",
+    "course": "Give --course PATH.",
+    "exercises": "Check the path, or give --only IDS. `mlkata list` shows the ids.",
+    "maximum": "If it is a column of points, give --out-of N.",
+    "roster": "Give that to `mlkata grade` as --roster.",
+    "score": "Mend the cause and grade again, or give `mlkata adjust` a --score.",
+    "rescore": "Give `mlkata adjust` the --score again, or --clear score.",
+    "attempt": "Give `mlkata adjust` the --attempt that is to count.",
+    "time": "Give `mlkata adjust` the time as --handed-in, or an --extension.",
+    "worksheet": "Give `mlkata grade` the current worksheet as --roster.",
+    "download": "Grade a download that has the work, or give `mlkata adjust` a --score.",
+}
+"""How the command line supplies each field that an operation needs, and settles each hold."""
+
 
 def _inherit(context: click.Context, _: click.Parameter, value: Path | None) -> Path | None:
     """--course may stand before the command's name too."""

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from grader.cli import class_options, options
+from grader.cli import class_options, operating, options
 
 
 @click.command()
@@ -26,9 +26,9 @@ def serve(
     from grader.extras import require_extra
 
     require_extra("server", "fastapi", "python_multipart", "uvicorn")
-    from grader.classroom.choosing import move_to_course
     from grader.classroom.folder import class_folder
     from grader.judge.workers import core_count
+    from grader.operations.assignments import set_course
     from grader.sandbox.processes import require_confinement
     from grader.server import app
 
@@ -39,5 +39,5 @@ def serve(
         require_confinement()
     folder = class_folder(class_dir)
     if course_path:
-        move_to_course(folder, course_path)
+        set_course(folder, course_path, operating.actor())
     app.serve(folder, host, port, jobs or core_count(), no_sandbox, tell)

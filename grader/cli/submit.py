@@ -88,6 +88,8 @@ def _send(root: Path, upload: "Upload", url: str, yes: bool) -> "Upload":
         f"{receipt.handed_in}{late}. Receipt {receipt.receipt}."
     )
     click.secho(one_line(told), bold=True)
+    if receipt.counting not in (None, receipt.attempt):
+        click.secho(f"Your attempt {receipt.counting} is the one that counts.", fg="yellow")
     if result := client.public_result(receipt):
         click.echo("\nOn the public cases:")
         _show(result)

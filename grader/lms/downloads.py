@@ -10,7 +10,13 @@ from datetime import datetime
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.lms.names import Part, read_lms_names, read_plain_names, without_clash_marks
+from grader.lms.names import (
+    Part,
+    read_lms_names,
+    read_plain_names,
+    unknown_layout,
+    without_clash_marks,
+)
 from grader.lms.outputs import without_outputs
 from grader.lms.people import Person
 from grader.lms.trees import Archive, Folder, Tree
@@ -19,6 +25,7 @@ from grader.text import one_line
 
 ONE_STUDENT = b"mlkata submit"
 """The comment of a zip that holds one student's work."""
+TIMESTAMP = "timestamp.txt"
 _ADVICE = "Give a folder with a folder or a file for each student, or your LMS's zip."
 
 
@@ -32,13 +39,14 @@ class HandIn:
     time: datetime | None
     serial: int | None
     marked_late: bool
+    unread_time: str
 
 
 @dataclass
 class Download:
     path: Path
     system: str | None
-    """Canvas, Moodle or Blackboard. None for a folder or a file for each student."""
+    """Canvas, Moodle, Blackboard or Brightspace. None for a folder or a file for each student."""
     hand_ins: list[HandIn]
     unknown: list[str]
     """The names that belong to nobody."""
@@ -60,13 +68,21 @@ class Download:
         gatherer = Gatherer()
         for entry in hand_in.entries:
             self.tree.gather(*entry, gatherer)
-        return without_outputs(gatherer.upload())
+        upload = without_outputs(gatherer.upload())
+        if self.system is None:  # it is the collector's, and correcting it changes no work
+            upload.attachments.pop(TIMESTAMP, None)
+        return upload
 
     def signature(self, hand_in: HandIn, salt: object) -> str:
         """While this stays the same, so does what `read` gives."""
         marks = [self.tree.signature(name) for name, _ in hand_in.entries]
         text = ascii((salt, hand_in.entries, hand_in.person.ids, hand_in.time, marks))
         return hashlib.sha256(text.encode()).hexdigest()[:24]
+
+    def saved(self, hand_in: HandIn) -> datetime | None:
+        """When Moodle got the last of its files, on the site's clock. Only its zip tells."""
+        names = (name for name, _ in hand_in.entries if "_assignsubmission_file" in name)
+        return max(filter(None, map(self.tree.saved, names)), default=None)
 
     def timestamp(self, hand_in: HandIn) -> str:
         """The timestamp.txt that a collecting tool put in a student's folder, as nbgrader does.
@@ -75,7 +91,7 @@ class Download:
         """
         if self.system or not self.tree.is_folder(name := hand_in.entries[0][0]):
             return ""
-        return self.tree.text(f"{name}/timestamp.txt").strip()
+        return self.tree.text(f"{name}/{TIMESTAMP}").strip()
 
 
 @contextlib.contextmanager
@@ -106,6 +122,13 @@ def one_students_work(path: Path) -> InputError:
     )
 
 
+def unknown_download(path: Path, sign: str) -> InputError:
+    return InputError(
+        f"{path} is in no layout that mlkata knows: {sign}. Put each student's work in one folder, "
+        "named after them, or give the zip of Canvas, Moodle, Blackboard or Brightspace as it is."
+    )
+
+
 def _split(path: Path, tree: Tree) -> Download:
     system, parts = read_lms_names(tree.names, tree.text) or (
         None,
@@ -113,6 +136,8 @@ def _split(path: Path, tree: Tree) -> Download:
     )
     if not parts:
         raise InputError(f"{path} holds no work. {_ADVICE}")
+    if system is None and (sign := unknown_layout(tree.names, parts)):
+        raise unknown_download(path, sign)
     unknown = [one_line(name) for name in tree.names if name not in parts]
     return Download(path, system, _hand_ins(parts, system), unknown, tree)
 
@@ -129,15 +154,16 @@ def _unwrapped(archive: Archive, path: Path) -> Archive:
 
 
 def _hand_ins(parts: dict[str, Part], system: str | None) -> list[HandIn]:
-    groups: dict[tuple[Person, datetime | None], list[str]] = defaultdict(list)
+    groups: dict[tuple[Person, datetime | None, str], list[str]] = defaultdict(list)
     for name, part in parts.items():
-        groups[part.person, part.time].append(name)
+        groups[part.person, part.time, part.unread_time].append(name)
     hand_ins = []
-    for (person, time), names in groups.items():
+    for (person, time, unread_time), names in groups.items():
         own = [parts[name] for name in names]
         files = [part.file for part in own]
         files = without_clash_marks(files) if system == "Canvas" else files
         serial = max((part.serial for part in own if part.serial), default=None)
         late = any(part.marked_late for part in own)
-        hand_ins.append(HandIn(person, tuple(zip(names, files, strict=True)), time, serial, late))
+        entries = tuple(zip(names, files, strict=True))
+        hand_ins.append(HandIn(person, entries, time, serial, late, unread_time))
     return hand_ins

@@ -10,18 +10,28 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from grader.errors import InputError
-from grader.lms.people import Person, clean
+from grader.lms.dates import written_time
+from grader.lms.people import Id, Person, clean
 from grader.text import listed
 
-_MOODLE = re.compile(r"(.*?)_(\d+)_assignsubmission_[a-z]+(?:_(.*))?", re.DOTALL)
+_MOODLE = re.compile(r"(.*?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_(.*))?", re.DOTALL)
+_BRIGHTSPACE = re.compile(
+    r"(\d+)-(\d+) - (.+?) - ([^-]*\d{4}[^-]*?|\d{4}-\d\d-\d\d),? (\d\d?)[:_]?(\d\d)"
+    r"( ?[AaPp]\.?[Mm]\.?)?(?: - (.+))?",
+    re.DOTALL,
+)
 _BLACKBOARD = re.compile(r"(.+?_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)", re.DOTALL)
 _RECEIPT = re.compile(r"\A[^:\n]*: *(.*) \((.+)\)\s*$", re.MULTILINE)
 _CANVAS = re.compile(r"_(?=(LATE_)?([1-9]\d{0,17})_(?:([1-9]\d{0,17})_(.+)|((?:text|link).html)$))")
 _ANONYMOUS = re.compile(r"(LATE_)?anon_(LATE_)?([A-Za-z0-9]{5})_(?:(\d{1,18})_(.+)|(\w+\.html))")
 _CLASH = re.compile(r"-(\d{1,2}|[0-9a-f]{8}-[0-9a-f-]{27})(?=\.\w+$)")
+_MANIFEST = re.compile(r"index\.html?|\w*(metadata|manifest)\.(ya?ml|xml)", re.IGNORECASE)
+_DATED = re.compile(r"\d{4}[-_.]\d\d[-_.]\d\d|20\d{6}[-_T]\d{4}|\d\d?,? [^\W\d]*\.? ?20\d\d \d")
+_AFTER_A_NAME = re.compile(r" - .*| ?\(\d+\)$|[-_ ]attempt.*", re.IGNORECASE)
 _EXTENSION = re.compile(r"(\.(py|ipynb|tar))?\.\w{1,6}$", re.IGNORECASE)
 _PAPERWORK = re.compile(
-    r"(?!.*\.(py|ipynb)\.).*\.(csv|tsv|xlsx?|md|toml|json|txt|ini|db|log)|readme|license|makefile",
+    r"(?!.*\.(py|ipynb)\.).*\.(csv|tsv|xlsx?|md|toml|json|txt|ini|db|log)|readme|license|makefile"
+    r"|index\.html?",
     re.IGNORECASE,
 )
 
@@ -36,6 +46,8 @@ class Part:
     time: datetime | None = None
     serial: int | None = None
     marked_late: bool = False
+    unread_time: str = ""
+    """A time that its name has, and that cannot be read."""
 
 
 def read_lms_names(
@@ -45,6 +57,7 @@ def read_lms_names(
     readers = {
         "Moodle": _moodle,
         "Blackboard": lambda names: _blackboard(names, read_text),
+        "Brightspace": _brightspace,
         "Canvas": _canvas,
     }
     for system, reader in readers.items():
@@ -62,10 +75,32 @@ def read_plain_names(names: Sequence[str], is_folder: Callable[[str], bool]) -> 
         if name == "mlkata-class":  # left by a `mlkata grade .` among the students' folders
             continue
         if is_folder(name):
-            parts[name] = Part(Person((clean(name) or repr(name),)), "")
+            parts[name] = Part(_called(name), "")
         elif not _PAPERWORK.fullmatch(name):
-            parts[name] = Part(Person((clean(_EXTENSION.sub("", name)) or repr(name),)), name)
+            parts[name] = Part(_called(_EXTENSION.sub("", name) or name), name)
     return parts
+
+
+def _called(name: str) -> Person:
+    return Person((Id("id", clean(name) or repr(name)),))
+
+
+def unknown_layout(names: Sequence[str], parts: dict[str, Part]) -> str | None:
+    """Why these are not a folder or a file for each student, if they show it."""
+    for name in names:
+        if _MANIFEST.fullmatch(name):
+            return f"it comes with {name}"
+        if any(lms.fullmatch(name) for lms in (_MOODLE, _BLACKBOARD, _BRIGHTSPACE)):
+            return f"{name} is named by an LMS, and most others are not"
+    keys = [part.person.ids[0].value for part in parts.values()]
+    if keys and all(map(_DATED.search, keys)):
+        return f"each name holds a time, as {keys[0]} does"
+    stems = Counter(_AFTER_A_NAME.sub("", key) for key in set(keys))
+    for stem, count in stems.items():
+        # `hw1 - Ann` and `hw1 - Bob` are two students.
+        if count > 1 and (len(stems) > 1 or stem in keys):
+            return f"{count} names start with {stem}, and may be one student's"
+    return None
 
 
 def moodle_folder(name: str, participant: str) -> str:
@@ -75,12 +110,28 @@ def moodle_folder(name: str, participant: str) -> str:
 
 
 def _moodle(names: Sequence[str]) -> dict[str, Part]:
+    matches = [match for name in names if (match := _MOODLE.fullmatch(name))]
+    # In anonymous marking everybody is called Participant, in the teacher's language.
+    called, numbers = {match[1] for match in matches}, {match[2] for match in matches}
+    is_anonymous = len(called) == 1 < len(numbers) and min(called).replace("/", "").isalpha()
     parts = {}
-    for name in names:
-        if match := _MOODLE.fullmatch(name):
-            key = f"Participant {match[2]}"
-            person = Person((key,), clean(match[1]) or key, goes_by_name=True)
-            parts[name] = Part(person, match[3] or "")
+    for match in matches:
+        name = "" if is_anonymous or match[1] == "Participant" else clean(match[1])
+        # Only the team of those who are in no group has no number.
+        key = Id("participant", f"Participant {match[2]}") if match[2] else Id("team", name)
+        parts[match[0]] = Part(Person((key,), name), match[3] or "")
+    return parts
+
+
+def _brightspace(names: Sequence[str]) -> dict[str, Part]:
+    matches = [match for name in names if (match := _BRIGHTSPACE.fullmatch(name))]
+    if len({match[2] for match in matches}) > 1:
+        raise InputError("This mixes several of Brightspace's assignments. Grade each by itself.")
+    parts = {}
+    for match in matches:
+        typed = f"{match[4]} {match[5]}:{match[6]} {(match[7] or '').strip()}".strip()
+        person, time = Person((Id("brightspace", match[1]),), clean(match[3])), written_time(typed)
+        parts[match[0]] = Part(person, match[8] or "", time, unread_time="" if time else typed)
     return parts
 
 
@@ -92,7 +143,7 @@ def _blackboard(names: Sequence[str], read_text: Callable[[str], str]) -> dict[s
     for match in matches:
         receipt = _RECEIPT.match(read_text(match[0])) if match[3] is None else None
         if receipt and match[1].endswith(f"_{receipt[2]}"):
-            people[match[1]] = Person((clean(receipt[2]),), clean(receipt[1]))
+            people[match[1]] = Person((Id("login", clean(receipt[2])),), clean(receipt[1]))
             titles.add(match[1].removesuffix(f"_{receipt[2]}"))
     if len(titles) > 1:
         raise InputError(f"This mixes {listed(sorted(titles)[:3])}. Grade each download by itself.")
@@ -101,7 +152,8 @@ def _blackboard(names: Sequence[str], read_text: Callable[[str], str]) -> dict[s
     title = titles.pop() if titles else "_".join(words[0] for words in shared)
     parts = {}
     for match in matches:
-        person = people.get(match[1]) or Person((clean(match[1].removeprefix(f"{title}_")),))
+        login = Id("login", clean(match[1].removeprefix(f"{title}_")))
+        person = people.get(match[1]) or Person((login,))
         with contextlib.suppress(ValueError):
             time = datetime(*map(int, match[2].split("-")))  # type: ignore[arg-type]
             # A receipt holds what the student typed into the text field.
@@ -130,11 +182,11 @@ def _canvas(names: Sequence[str]) -> dict[str, Part]:
 
 def _canvas_readings(name: str) -> list[Part]:
     if match := _ANONYMOUS.fullmatch(name):
-        person, late = Person((f"anon_{match[3]}",)), bool(match[1] or match[2])
+        person, late = Person((Id("anonymous", f"anon_{match[3]}"),)), bool(match[1] or match[2])
         return [Part(person, match[5] or match[6], None, int(match[4] or 0) or None, late)]
     return [
         Part(
-            Person((match[2],), clean(name[: match.start()])),
+            Person((Id("canvas", match[2]),), clean(name[: match.start()])),
             match[4] or match[5],
             serial=int(match[3]) if match[3] else None,
             marked_late=bool(match[1]),
@@ -145,7 +197,7 @@ def _canvas_readings(name: str) -> list[Part]:
 
 
 def _digits(part: Part) -> tuple[int, int]:
-    return len(part.person.ids[0]), len(str(part.serial))
+    return len(part.person.ids[0].value), len(str(part.serial))
 
 
 def without_clash_marks(files: Sequence[str]) -> list[str]:

@@ -1,18 +1,37 @@
 """A person as a download, a roster or a grade sheet names them."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from grader.text import one_line
+
+Namespace = Literal[
+    "id", "login", "email", "number", "canvas", "brightspace", "participant", "team", "anonymous"
+]
+"""An `id` is of no known kind: a folder's name, or a roster's column of that name."""
+OF_ONE_ASSIGNMENT = ("participant", "team", "anonymous")
+"""Moodle's numbers and Canvas's anonymous names mean nothing on another assignment."""
+
+
+class Id(NamedTuple):
+    namespace: Namespace
+    value: str
 
 
 @dataclass(frozen=True, slots=True)
 class Person:
-    ids: tuple[str, ...]
+    ids: tuple[Id, ...]
     """The main one first."""
     name: str = ""
-    goes_by_name: bool = False
-    """Moodle gives a person a new number on each assignment, so only the name lasts."""
+
+    @property
+    def goes_by_name(self) -> bool:
+        """Whether the main id is one that no instructor would know them by."""
+        return self.ids[0].namespace in ("participant", "team", "brightspace") or (
+            self.ids[0].value == self.name
+        )
 
 
 def clean(text: str) -> str:
@@ -20,3 +39,16 @@ def clean(text: str) -> str:
     if text.isascii() and text.isalnum():
         return text
     return one_line(" ".join(unicodedata.normalize("NFC", text).split()))
+
+
+def name_key(name: str) -> str:
+    """Equal for `One, Student` and `student one`."""
+    if name.count(",") == 1:
+        name = " ".join(reversed(name.split(",")))
+    name = unicodedata.normalize("NFC", re.sub("['\\u2019]", "", name))  # Moodle's zip drops them
+    return " ".join(re.findall(r"[^\W_]+", name.casefold()))
+
+
+def letters(name: str) -> str:
+    """Equal for a name in Moodle's worksheet and in its zip, which drops spaces and marks."""
+    return name_key(name.replace(",", " ")).replace(" ", "")

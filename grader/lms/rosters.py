@@ -6,14 +6,22 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.lms.people import Person, clean
-from grader.lms.tables import Row, Table, read_table
+from grader.lms.people import Id, Namespace, Person, clean
+from grader.lms.tables import Row, Table, heading, read_table
+from grader.lms.worksheets import Layout, layout_of, modified_column
 
 # In the order in which one becomes the student's id.
-_IDS = (
-    *("identifier", "id", "username", "studentid", "userid", "login", "loginid", "netid"),
-    *("sisloginid", "sisuserid", "studentnumber", "studentno", "idnumber", "email", "emailaddress"),
-)
+_IDS: dict[str, Namespace] = {
+    **dict.fromkeys(["identifier", "id"], "id"),
+    "username": "login",
+    "studentid": "number",
+    "userid": "id",
+    **dict.fromkeys(["login", "loginid", "netid", "sisloginid"], "login"),
+    **dict.fromkeys(["sisuserid", "studentnumber", "studentno", "idnumber"], "number"),
+    "orgdefinedid": "number",
+    "email": "email",
+    "emailaddress": "email",
+}
 _NAMES = ("fullname", "name", "studentname")
 _FIRST_NAMES = ("firstname", "givenname", "forename")
 _LAST_NAMES = ("lastname", "surname", "familyname")
@@ -25,14 +33,21 @@ _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+")
 @dataclass(frozen=True)
 class Roster:
     table: Table
-    is_moodle: bool
+    system: str | None
+    """The LMS that exported it, if one did."""
+    layout: Layout | None
+    """Of Moodle's grading worksheet, which is of one assignment."""
     entries: list[tuple[Person, Row]]
     identifying: list[int]
     """The columns of ids and names."""
 
     @property
-    def people(self) -> list[Person]:
-        return list(dict.fromkeys(person for person, _ in self.entries))
+    def lines(self) -> dict[Person, int]:
+        """Each person once, with their first line."""
+        lines: dict[Person, int] = {}
+        for person, row in self.entries:
+            lines.setdefault(person, row.line)
+        return lines
 
     def column(self, *titles: str) -> int | None:
         return next(iter(_columns(self.table, *titles)), None)
@@ -48,32 +63,28 @@ def read_roster(path: Path) -> Roster:
     # A long list may repeat its header on each page.
     rows = [row for row in table.rows if row.cells != table.header.cells]
     numbers = _participant_column(table)
-    is_moodle = numbers is not None
-    ids, names = _identifying_columns(table, numbers)
+    layout = None if numbers is None else layout_of(table)
+    system = "Moodle" if layout else _system(table)
+    ids, names = _identifying_columns(table, system, layout, numbers)
     entries = []
     for row in rows:
         name = clean(" ".join(row[column] for column in names))
-        keys = [key for column in ids if (key := _id(table, row, column))]
+        keys = [Id(ids[i], key) for i in ids if (key := _id(table, row, i, system))]
         if numbers is not None and (number := _PARTICIPANT.fullmatch(row[numbers])):
-            key = f"Participant {number[2]}"
-            entries.append((Person((key, *keys), name or key, goes_by_name=True), row))
-        elif is_moodle or _is_remark(table, row):
+            participant = Id("participant", f"Participant {number[2]}")
+            entries.append((Person((participant, *keys), name), row))
+        elif layout or _is_remark(table, row):
             continue
         elif keys:
             entries.append((Person(tuple(dict.fromkeys(keys)), name), row))
         elif name and not ids:
-            entries.append((Person((name,), name, goes_by_name=True), row))
+            entries.append((Person((Id("id", name),), name), row))
         elif name:
             raise InputError(f"{path}, line {row.line}: {name} has no id. Add one.")
     if not entries:
         raise InputError(f"{path} lists nobody below its header, on line {table.header.line}.")
-    return Roster(
-        table, is_moodle, _told_apart(table, entries), ids + names + [numbers or 0] * is_moodle
-    )
-
-
-def heading(title: str) -> str:
-    return re.sub(r"[\W_]", "", title).casefold()
+    identifying = [*ids, *names, *([] if numbers is None else [numbers])]
+    return Roster(table, system, layout, _told_apart(table, entries), identifying)
 
 
 def is_points_row(row: Row) -> bool:
@@ -81,13 +92,19 @@ def is_points_row(row: Row) -> bool:
 
 
 def _count_headings(cells: list[str]) -> int:
-    return sum(heading(cell) in _HEADINGS for cell in cells) + 2 * _has_moodle_times(cells)
+    is_worksheet = modified_column(cells) is not None
+    return sum(heading(cell) in _HEADINGS for cell in cells) + 2 * is_worksheet
 
 
-def _has_moodle_times(cells: list[str]) -> bool:
-    """In any language, a worksheet has `Last modified (submission)` and `Last modified (grade)`."""
-    found = (re.fullmatch(r"([^\d(]+)\([^\d)]+\)", cell.strip()) for cell in cells)
-    return 2 in Counter(match[1] for match in found if match).values()
+def _system(table: Table) -> str | None:
+    titles = set(map(heading, table.header.cells))
+    if titles & {"endoflineindicator", "orgdefinedid"}:
+        return "Brightspace"
+    if titles & {"sisloginid", "sisuserid"} or any(map(is_points_row, table.rows[:3])):
+        return "Canvas"
+    if "lastdownloadedfromthiscourse" in titles:
+        return "Moodle"
+    return "Blackboard" if {"username", "lastaccess"} <= titles else None
 
 
 def _participant_column(table: Table) -> int | None:
@@ -95,7 +112,7 @@ def _participant_column(table: Table) -> int | None:
     (column,) = _columns(table, "identifier") or [0]
     found = (_PARTICIPANT.fullmatch(row[column]) for row in table.rows)
     words = {heading(match[1]) for match in found if match}
-    is_moodle = "participant" in words or (words and _has_moodle_times(table.header.cells))
+    is_moodle = "participant" in words or (words and modified_column(table.header.cells))
     return column if is_moodle else None
 
 
@@ -108,26 +125,32 @@ def _columns(table: Table, *titles: str) -> list[int]:
     return [headings.index(title) for title in titles if title in headings]
 
 
-def _identifying_columns(table: Table, numbers: int | None) -> tuple[list[int], list[int]]:
-    ids, student = _columns(table, *_IDS), _columns(table, "student")
+def _identifying_columns(
+    table: Table, system: str | None, layout: Layout | None, numbers: int | None
+) -> tuple[dict[int, Namespace], list[int]]:
+    """Each column of ids with its namespace, and the columns of names."""
+    kinds: dict[str, Namespace] = _IDS | {"id": "canvas"} if system == "Canvas" else _IDS
+    ids = {i: kinds[heading(table.header[i])] for i in _columns(table, *_IDS) if i != numbers}
+    student = _columns(table, "student")
     parts = _columns(table, *_FIRST_NAMES)[:1] + _columns(table, *_LAST_NAMES)[:1]
     names = parts if len(parts) == 2 else _columns(table, *_NAMES)[:1] or parts
-    if numbers is not None:
-        mails = [index for index, cell in enumerate(table.rows[-1].cells) if "@" in cell]
-        is_translated = not _columns(table, "grade")
-        return [item for item in ids if item != numbers] or mails[:1], names or [1] * is_translated
+    if layout:
+        ids |= {} if layout.email is None else {layout.email: "email"}
+        return ids, names if layout.name is None else [layout.name]
     # `Student` holds the name where another column holds the id, as in Canvas.
-    if names or not set(ids) - set(_columns(table, "email", "emailaddress")):
-        return student + ids, names
+    if names or set(ids.values()) <= {"email"}:
+        own: dict[int, Namespace] = dict.fromkeys(student, "id")
+        return own | ids, names
     return ids, student
 
 
-def _id(table: Table, row: Row, column: int) -> str:
+def _id(table: Table, row: Row, column: int, system: str | None) -> str:
     if _ROUNDED.fullmatch(text := row[column]):
         raise InputError(
             f"{table.path}, line {row.line}: a spreadsheet has rounded an id to {text}. "
             "Download the file again, or format that column as text."
         )
+    text = text.removeprefix("#") if system == "Brightspace" else text
     # These are how spreadsheets keep leading zeros, and how they write whole numbers.
     kept = re.fullmatch(r"""="(.*)"|'(.+)|(\d+)\.0""", text)
     return clean(next(filter(None, kept.groups()), "") if kept else text)
@@ -146,16 +169,18 @@ def _told_apart(table: Table, entries: list[tuple[Person, Row]]) -> list[tuple[P
     """A further id that two people share says nothing about either."""
     seen: dict[str, tuple[Person, Row]] = {}
     for person, row in entries:
-        other, above = seen.setdefault(person.ids[0].casefold(), (person, row))
+        other, above = seen.setdefault(person.ids[0].value.casefold(), (person, row))
         if other != person:
             raise InputError(
                 f"{table.path}, lines {above.line} and {row.line}: two people have the id "
-                f"{person.ids[0]}. Give each their own."
+                f"{person.ids[0].value}. Give each their own."
             )
-    counts = Counter(key for item, _ in seen.values() for key in set(map(str.casefold, item.ids)))
+    counts = Counter(
+        key for item, _ in seen.values() for key in {own.value.casefold() for own in item.ids}
+    )
 
     def distinct(person: Person) -> Person:
-        own = [key for key in person.ids[1:] if counts[key.casefold()] == 1]
-        return Person((person.ids[0], *own), person.name, person.goes_by_name)
+        own = [key for key in person.ids[1:] if counts[key.value.casefold()] == 1]
+        return Person((person.ids[0], *own), person.name)
 
     return [(distinct(person), row) for person, row in entries]

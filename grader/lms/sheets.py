@@ -1,62 +1,112 @@
-"""Finds where a grade goes in the sheet that Canvas, Moodle or Blackboard exported."""
+"""Finds where a grade goes in an LMS's sheet, and what it is out of there."""
 
 import re
 from dataclasses import dataclass
 
-from grader.errors import InputError
-from grader.lms.rosters import Roster, heading, is_points_row
+from grader.errors import InputError, Needs
+from grader.lms.rosters import Roster, is_points_row
+from grader.lms.tables import heading
 
-_CANVAS = re.compile(r"(.*?)\s*\((\d+)\)", re.DOTALL)
-_BLACKBOARD = re.compile(r"(.*?)\s*\[[^\[\]:]*:([^\[\]]*)\]\s*(?:\|\s*\d+)?", re.DOTALL)
-_NUMBER = re.compile(r"\d+(?:([.,])(\d+))?")
+_TITLES = {
+    "Canvas": re.compile(r"(.*?)\s*\(\d+\)()", re.DOTALL),
+    "Blackboard": re.compile(r"(.*?)\s*\[[^\[\]:]*:([^\[\]]*)\]\s*(?:\|\s*\d+)?", re.DOTALL),
+    "Brightspace": re.compile(
+        r"(.*?) ((?:Points Grade|Scheme Symbol|Text Grade)(?: <.*>)?)", re.DOTALL
+    ),
+    "Moodle's gradebook": re.compile(r"[^:]+: (.*?) \((Real|Percentage|Letter)\)", re.DOTALL),
+}
+"""Each gives an assignment's name, and what the title says of its grades."""
+_NUMBER = re.compile(r"-?\d+(?:([.,])(\d+))?")
+_NO_GRADE = re.compile(r"-*|EX|N/A|(Needs (Grading|Marking)|In Progress).*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Column:
     index: int
     title: str
-    system: str | None
-    out_of: float | None
+    out_of: float
     decimal_mark: str
+    dropped: list[int]
+    """Other columns, whose old grades an upload would put back."""
 
     def number(self, value: float) -> str:
         text = f"{value:.4f}"
         return (text[:-2] + text[-2:].rstrip("0")).replace(".", self.decimal_mark)
 
 
-def grade_column(sheet: Roster, assignment: str, chosen: str | None) -> Column:
+def grade_column(
+    sheet: Roster, assignment: str, chosen: str | None, out_of: float | None = None
+) -> Column:
+    """`out_of` is for a column that does not state its maximum."""
     table = sheet.table
     index = _own_column(sheet, assignment) if chosen is None else _chosen_column(sheet, chosen)
-    title = table.header[index]
-    points = next(filter(is_points_row, table.rows), None)
-    system, most = None, ""
-    if sheet.is_moodle:
-        if sheet.column("scale") is not None:
-            raise InputError(f"{table.path} grades on a scale. Set the assignment to points.")
-        place = sheet.column("maximumgrade")
-        cells = (row[index + 1 if place is None else place] for _, row in sheet.entries)
-        system, most = "Moodle", next(filter(None, cells), "")
-    elif blackboard := _BLACKBOARD.fullmatch(title):
-        found = re.search(r"\d[\d.,]*", blackboard[2])
-        system, most = "Blackboard", found[0] if found else ""
-    elif points or _CANVAS.fullmatch(title):
-        system, most = "Canvas", points[index] if points else ""
-    number = _NUMBER.fullmatch(most)
-    if most and (number is None or re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", most)):
+    title, cells = table.header[index], [row[index] for _, row in sheet.entries]
+    most = _stated_maximum(sheet, index, out_of is not None)
+    if odd := [x for x in cells if not (_NUMBER.fullmatch(x) or _NO_GRADE.fullmatch(x))]:
+        raise _not_points(sheet, index, f"it holds {odd[0]!r}")
+    if most and (not _NUMBER.fullmatch(most) or re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", most)):
         raise InputError(
             f"{table.path}: {title} is out of {most!r}, which is no plain number. "
-            "Pick a column of points with --column, or write that number like 1000."
+            "Pick a column of points, or write that number like 1000."
         )
-    samples = [most, *(row[index] for _, row in sheet.entries)]
-    marks = (match[1] for text in samples if (match := _NUMBER.fullmatch(text)) and match[1])
+    stated = float(most.replace(",", ".")) if most else None
+    if stated and out_of is not None and out_of != stated:
+        raise InputError(f"{table.path}: {title} is out of {stated:g}, not {out_of:g}.")
+    if not (maximum := stated or out_of) or not 0 < maximum < 10**9:
+        raise Needs("maximum", f"{table.path} does not say what {title} is out of.")
+    marks = (match[1] for text in [most, *cells] if (match := _NUMBER.fullmatch(text)) and match[1])
     mark = next(marks, "," if table.separator == ";" else ".")
-    return Column(index, title, system, float(most.replace(",", ".")) if most else None, mark)
+    return Column(index, title, maximum, mark, _other_grades(sheet, index))
+
+
+def _stated_maximum(sheet: Roster, index: int, is_vouched_for: bool) -> str:
+    """Empty if the sheet does not say. Refuses a column that takes something else than points."""
+    if sheet.layout:
+        if sheet.column("scale") is not None or not (sheet.layout.is_english or sheet.layout.grade):
+            raise _not_points(sheet, index, "it grades on a scale")
+        place = sheet.layout.maximum
+        return next(
+            (row[place] for _, row in sheet.entries if place is not None and row[place]), ""
+        )
+    system, _, kind = _parts(sheet.table.header[index])
+    number = found[0] if (found := re.search(r"\d[\d.,]*", kind)) else ""
+    if system == "Blackboard":
+        display = kind.partition(number)[2].strip() if number else ""
+        if display not in ("", "Score") and not is_vouched_for:
+            raise Needs("maximum", str(_not_points(sheet, index, f"it shows {display!r}")))
+    elif system == "Brightspace":
+        if not re.match(r"Points Grade($| <Numeric)", kind):
+            raise _not_points(sheet, index, f"it is a {kind}")
+        number = found[1] if (found := re.search(r"MaxPoints:([\d.,]+)", kind)) else ""
+    elif kind in ("Percentage", "Letter"):
+        raise _not_points(sheet, index, f"it holds a {kind.lower()}")
+    points = next(filter(is_points_row, sheet.table.rows), None)
+    return points[index] if points else number
+
+
+def _not_points(sheet: Roster, index: int, cause: str) -> InputError:
+    return InputError(
+        f"{sheet.table.path}: {sheet.table.header[index]} is no column of points, as {cause}. "
+        "Set it to points in your LMS, and download the sheet again."
+    )
+
+
+def _other_grades(sheet: Roster, own: int) -> list[int]:
+    titles = sheet.table.header.cells
+    graded = [index for index, title in enumerate(titles) if _parts(title)[0] == sheet.system]
+    if sheet.system == "Canvas":  # who the student is comes first, and all the rest is scores
+        first = min([own, *graded])
+        graded = [index for index in range(first, len(titles)) if index not in sheet.identifying]
+    is_read_whole = sheet.system in ("Canvas", "Brightspace")
+    return [index for index in graded if index != own and is_read_whole]
 
 
 def _own_column(sheet: Roster, assignment: str) -> int:
     """The only one that takes grades, or the one that has the assignment's name."""
+    if sheet.layout and sheet.layout.grade is not None:
+        return sheet.layout.grade
     header = sheet.table.header
-    titles = {index: _plain_title(header[index]) for index in range(len(header.cells))}
+    titles = {index: _parts(header[index])[1] for index in range(len(header.cells))}
     graded = [
         index
         for index, title in titles.items()
@@ -72,7 +122,7 @@ def _own_column(sheet: Roster, assignment: str) -> int:
         numbers = [re.findall(r"\d+", _key(name)) for name in (titles[graded[0]], assignment)]
         if not all(numbers) or set(numbers[0]) & set(numbers[1]):
             return graded[0]
-    raise _choose(sheet, f"Say which column is for {assignment}", named or graded)
+    raise _choose(sheet, f"It is unclear which column is for {assignment}", named or graded)
 
 
 def _chosen_column(sheet: Roster, chosen: str) -> int:
@@ -80,7 +130,7 @@ def _chosen_column(sheet: Roster, chosen: str) -> int:
     found = [index for index, title in enumerate(titles) if title == chosen.strip()] or [
         index
         for index, title in enumerate(titles)
-        if _key(chosen) in (_key(title), _key(_plain_title(title)))
+        if _key(chosen) in (_key(title), _key(_parts(title)[1]))
     ]
     if len(found) != 1:
         raise _choose(
@@ -91,9 +141,12 @@ def _chosen_column(sheet: Roster, chosen: str) -> int:
     return found[0]
 
 
-def _plain_title(title: str) -> str:
-    match = _CANVAS.fullmatch(title) or _BLACKBOARD.fullmatch(title)
-    return match[1] if match else title
+def _parts(title: str) -> tuple[str, str, str]:
+    """The system that titles a column so, the assignment's name, and the kind of grade."""
+    for system, pattern in _TITLES.items():
+        if match := pattern.fullmatch(title.strip()):
+            return system, match[1], match[2]
+    return "", title, ""
 
 
 def _key(title: str) -> str:
@@ -103,6 +156,6 @@ def _key(title: str) -> str:
 def _choose(sheet: Roster, problem: str, columns: list[int]) -> InputError:
     header = sheet.table.header
     others = [index for index in range(len(header.cells)) if index not in sheet.identifying]
-    titles = ", ".join(repr(header[index]) for index in (columns or others)[:30])
-    advice = f"Give --column one of {titles}." if titles else "Add a column for the grades."
-    return InputError(f"{sheet.table.path}: {problem}. {advice}")
+    if not (titles := ", ".join(repr(header[index]) for index in (columns or others)[:30])):
+        return InputError(f"{sheet.table.path}: {problem}. Add a column for the grades.")
+    return Needs("column", f"{sheet.table.path}: {problem}. It has {titles}.")

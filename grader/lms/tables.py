@@ -1,10 +1,10 @@
-"""CSV files as spreadsheets save them, read so that single cells can be written back."""
+"""CSV files and workbooks, read so that single cells can be written back."""
 
 import csv
 import io
 import itertools
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,25 +34,46 @@ class Table:
     header: Row
     rows: list[Row]
     """Those below the header that hold anything."""
+    workbook: tuple[bytes, int] | None = None
+    """Of an .xlsx file: its content, and the position of this worksheet."""
 
-    def with_cells(self, column: int, values: Mapping[int, str]) -> bytes:
-        """The file with new values in one column, by line. Every other byte stays."""
-        field = re.compile(rf' *"(?:[^"]|"")*"[^{self.separator}\r\n]*|[^{self.separator}\r\n]*')
+    def with_cells(
+        self, column: int, values: Mapping[int, str], dropped: Collection[int] = ()
+    ) -> bytes:
+        """The file with new values in one column, by line, and without the `dropped` columns.
+
+        Every other byte of a text file stays.
+        """
+        if self.workbook:
+            from grader.lms.workbooks import filled
+
+            return filled(*self.workbook, column, values, dropped)
         pieces, done = [], 0
-        for row in (row for row in self.rows if row.line in values):
-            start, end, padding = row.span[0], row.span[0] - 1, ""
-            for _ in range(min(column + 1, len(row.cells))):
-                match = field.match(self.text, end + 1, row.span[1])
-                assert match is not None
-                start, end = match.span()
-            if column >= len(row.cells):
-                start, padding = end, self.separator * (column + 1 - len(row.cells))
-            value = values[row.line]
-            if self.text.startswith('"', start, end) or self.separator in value:
-                value = f'"{value}"'
-            pieces += [self.text[done:start], padding, value]
+        for row in [self.header, *self.rows]:
+            fields, end = self._fields(row)
+            if (value := values.get(row.line)) is not None:
+                fields += [""] * (column + 1 - len(fields))
+                is_quoted = fields[column].startswith('"') or self.separator in value
+                fields[column] = f'"{value}"' if is_quoted else value
+            kept = (field for index, field in enumerate(fields) if index not in dropped)
+            pieces += [self.text[done : row.span[0]], self.separator.join(kept)]
             done = end
         return "".join([*pieces, self.text[done:]]).encode(self.encoding)
+
+    def _fields(self, row: Row) -> tuple[list[str], int]:
+        """The row's cells as they are written, and where the last one ends."""
+        field = re.compile(rf' *"(?:[^"]|"")*"[^{self.separator}\r\n]*|[^{self.separator}\r\n]*')
+        fields, end = [], row.span[0] - 1
+        for _ in row.cells:
+            match = field.match(self.text, end + 1, row.span[1])
+            assert match is not None
+            fields.append(match[0])
+            end = match.end()
+        return fields, end
+
+
+def heading(title: str) -> str:
+    return re.sub(r"[\W_]", "", title).casefold()
 
 
 def read_table(path: Path, headings: Callable[[list[str]], int]) -> Table | None:
@@ -65,8 +86,10 @@ def read_table(path: Path, headings: Callable[[list[str]], int]) -> Table | None
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is past the limit of {MAX_BYTES >> 20} MB.")
     content = path.read_bytes()
-    if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"%PDF")):
-        raise InputError(f"{path} is not a text file. Save it as CSV (UTF-8).")
+    if content.startswith(b"PK\3\4"):
+        return _read_workbook(path, content, headings)
+    if content.startswith((b"\xd0\xcf\x11\xe0", b"%PDF")):
+        raise InputError(f"{path} is not a text file. Save it as CSV (UTF-8), or as .xlsx.")
     try:
         text, encoding = ftfy.guess_bytes(content)
     except UnicodeError:
@@ -86,6 +109,23 @@ def read_table(path: Path, headings: Callable[[list[str]], int]) -> Table | None
         after = f", after line {rows[-1].line}" if rows else ""
         raise InputError(f"{path}{after}: {error}. See that each quote is closed.") from None
     return Table(path, text, encoding, separator, rows[0], rows[1:])
+
+
+def _read_workbook(
+    path: Path, content: bytes, headings: Callable[[list[str]], int]
+) -> Table | None:
+    from grader.lms.workbooks import worksheets
+
+    tables = []
+    for position, lines in enumerate(worksheets(path, content)):
+        rows = [Row(n, cells, (0, 0)) for n, cells in enumerate(lines, 1) if "".join(cells).strip()]
+        known = [headings(row.cells) for row in rows[:_HEADER_WITHIN]]
+        if any(known):
+            header, *below = rows[known.index(max(known)) :]
+            tables.append(Table(path, "", "", "", header, below, (content, position)))
+    if len(tables) > 1:
+        raise InputError(f"{path} lists students on several worksheets. Keep one of them.")
+    return tables[0] if tables else None
 
 
 def _top(text: str, separator: str) -> list[Row]:

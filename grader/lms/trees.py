@@ -7,6 +7,7 @@ import time
 import zipfile
 import zlib
 from collections import defaultdict
+from datetime import datetime
 from pathlib import Path
 from typing import Protocol
 
@@ -30,6 +31,9 @@ class Tree(Protocol):
 
     def signature(self, name: str) -> object:
         """Found without reading the entry, and different whenever its content is."""
+
+    def saved(self, name: str) -> datetime | None:
+        """The latest time that an archive gives a file of the entry."""
 
 
 class Folder:
@@ -74,6 +78,9 @@ class Folder:
             return secrets.token_hex()
         return marks
 
+    def saved(self, name: str) -> None:
+        """Unpacking or copying may have set the times."""
+
 
 class Archive:
     def __init__(self, archive: zipfile.ZipFile, root: str = "") -> None:
@@ -112,6 +119,12 @@ class Archive:
 
     def signature(self, name: str) -> object:
         return [(inner, item.file_size, item.CRC) for inner, item in self._entries[name].items()]
+
+    def saved(self, name: str) -> datetime | None:
+        try:
+            return max(datetime(*item.date_time) for item in self._entries[name].values())
+        except ValueError:
+            return None
 
 
 def _may_change_unseen(status: os.stat_result, since: float) -> bool:

@@ -1,17 +1,17 @@
 """Writes what `export` is asked for. Each writer returns what there is to tell."""
 
+import dataclasses
 import hashlib
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from grader.classroom.assignments import Assignment, teaching_course
 from grader.classroom.bundles import zipped
 from grader.classroom.folder import Classroom
-from grader.classroom.grading import find_backlog
 from grader.classroom.standings import Standing, standings
-from grader.errors import InputError
 from grader.files import write_whole
 from grader.lms.names import moodle_folder
 from grader.lms.rosters import read_roster
@@ -20,16 +20,22 @@ from grader.reports.sheets import fill_sheet
 from grader.reports.similarity import Similarity
 from grader.reports.student_page import student_page_values
 from grader.reports.tables import assignment_table
-from grader.text import counted
+from grader.text import counted, some
 
+_OURS = b'<meta name="generator" content="mlkata">'
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 """Windows keeps these names for its devices."""
 
 
 def write_sheet(
-    classroom: Classroom, assignment: Assignment, out: Path, sheet: Path, column: str | None
+    classroom: Classroom,
+    assignment: Assignment,
+    out: Path,
+    sheet: Path,
+    column: str | None,
+    out_of: float | None,
 ) -> str:
-    filled = fill_sheet(classroom.book, assignment, read_roster(sheet), column)
+    filled = fill_sheet(classroom.book, assignment, read_roster(sheet), column, out_of)
     write_whole(target := out / f"{sheet.stem}-filled{sheet.suffix}", filled.content)
     return "\n".join([*filled.remarks, f"Sheet to upload: {target}"])
 
@@ -41,19 +47,43 @@ def write_csv(classroom: Classroom, assignment: Assignment, out: Path) -> str:
 
 
 def write_feedback(classroom: Classroom, assignment: Assignment, out: Path) -> str:
-    course, count, for_moodle = teaching_course(assignment.course), 0, {}
+    course, written = teaching_course(assignment.course), set[Path]()
+    by_label: dict[str, list[tuple[Standing, Path]]] = defaultdict(list)
+
+    def page(standing: Standing) -> bytes:
+        return render("student.html", **student_page_values(classroom.book, course, standing))
+
     for name, standing in _with_file_names(classroom, assignment):
-        page = render("student.html", **student_page_values(classroom.book, course, standing))
-        write_whole(path := out / "feedback" / f"{name}.html", page)
-        count += 1
-        if labels := [item.arrival.label for item in standing.attempts if item.arrival.label]:
-            for_moodle[f"{moodle_folder(standing.student.name, labels[-1])}/feedback.html"] = path
-    told = f"Feedback, {counted(count, 'page')}: {out / 'feedback'}"
-    if not for_moodle:
-        return told
-    content = zipped((name, path.read_bytes()) for name, path in for_moodle.items())
-    write_whole(target := out / "moodle-feedback.zip", content)
-    return f"{told}\nFeedback to upload to Moodle: {target}"
+        write_whole(path := out / "feedback" / f"{name}.html", page(standing))
+        written.add(path)
+        labels = [item.arrival.label for item in standing.attempts if item.arrival.label]
+        if labels and re.fullmatch(r"Participant \d+", labels[-1]):
+            by_label[labels[-1]].append((standing, path))
+    # Such as that of an id which has since been joined to another.
+    for path in set((out / "feedback").glob("*.html")) - written:
+        if _OURS in path.read_bytes()[:500]:
+            path.unlink()
+    told = [f"Feedback, {counted(len(written), 'page')}: {out / 'feedback'}"]
+    pages, apart = {}, []
+    for label, members in by_label.items():
+        standing, path = members[0]
+        if not (team := standing.decisions.get(("moodle_team", ""))):
+            pages[moodle_folder(standing.student.name, label)] = path.read_bytes()
+            continue
+        # Moodle gives a team's file to every member, so it may hold nothing of one alone.
+        student = dataclasses.replace(standing.student, id=team, name=team)
+        alike = {page(dataclasses.replace(own, student=student)) for own, _ in members}
+        if len(alike) == 1:
+            pages[moodle_folder(team, label)] = alike.pop()
+        else:
+            apart.append(team)
+    if pages:
+        content = zipped((f"{folder}/feedback.html", data) for folder, data in pages.items())
+        write_whole(target := out / "moodle-feedback.zip", content)
+        told.append(f"Feedback to upload to Moodle: {target}")
+    if apart:
+        told.append(f"Left out of that, as their members' feedback differs: {some(apart)}.")
+    return "\n".join(told)
 
 
 def write_similarity(classroom: Classroom, assignment: Assignment, out: Path) -> str:
@@ -84,27 +114,6 @@ WRITERS: dict[str, Callable[[Classroom, Assignment, Path], str]] = {
     "similarity": write_similarity,
     "work": write_work,
 }
-
-
-def require_work(classroom: Classroom, assignment: Assignment) -> None:
-    if not classroom.book.is_begun(assignment.name):
-        raise InputError(
-            f"Nothing has been graded for {assignment.name}. Run `mlkata grade` first."
-        )
-
-
-def outdated(classroom: Classroom, assignment: Assignment) -> str:
-    """What to say if `grade` could give other scores than those exported. Else empty."""
-    try:
-        count = len(find_backlog(classroom, assignment).items)
-    except InputError:  # the grades can be had without the course
-        return ""
-    if not count:
-        return ""
-    return (
-        f"The verdicts of {counted(count, 'submission')} are missing, or older than a change to "
-        "the course or to mlkata. Run `mlkata grade`, and export again."
-    )
 
 
 def _with_file_names(

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from grader.classroom.assignments import Assignment
-from grader.classroom.standings import Standing, in_short
+from grader.classroom.records import Status
+from grader.classroom.standings import Remedy, Standing, in_short
 from grader.results import Verdict
 
 _NAMED = 12
@@ -17,7 +18,15 @@ class Row(NamedTuple):
     name: str
     grade: str
     notes: str
-    enrolled: bool
+    status: Status
+    key: int
+
+
+class Review(NamedTuple):
+    student: str
+    subjects: list[str]
+    cause: str
+    remedy: Remedy
 
 
 @dataclass(slots=True)
@@ -43,17 +52,22 @@ class Overview:
     """By exercise and mistake."""
     unexplained: dict[tuple[str, str], Group] = field(default_factory=dict)
     """By exercise and behaviour."""
-    reviews: list[tuple[str, list[str], str]] = field(default_factory=list)
-    """A student, what waits, and why."""
+    reviews: list[Review] = field(default_factory=list)
     untimed: list[str] = field(default_factory=list)
     """Those of whose work neither a time nor the LMS says whether it was late."""
 
-    def reviews_by_cause(self) -> dict[tuple[str, str], list[str]]:
+    def reviews_by_cause(self) -> dict[tuple[str, str, Remedy], list[str]]:
         """By what waits and why. A broken check is one thing to mend, however large the class."""
         students = defaultdict(list)
-        for student, what, reason in self.reviews:
-            students[in_short(what), reason].append(student)
+        for student, what, reason, remedy in self.reviews:
+            students[in_short(what), reason, remedy].append(student)
         return students
+
+    @property
+    def strangers(self) -> list[str]:
+        """Those who have work and are not on the roster, if there is one."""
+        others = [row.student for row in self.rows if row.status != "enrolled"]
+        return others if len(others) < len(self.rows) else []
 
     def with_grade(self, grade: str) -> list[str]:
         return [row.student for row in self.rows if row.grade == grade]
@@ -61,7 +75,7 @@ class Overview:
 
 def row_of(standing: Standing) -> Row:
     student, notes = standing.student, "; ".join(standing.notes)
-    return Row(student.id, student.name, standing.grade, notes, student.enrolled)
+    return Row(student.id, student.name, standing.grade, notes, student.status, student.key)
 
 
 def overview(assignment: Assignment, standings: Iterable[Standing]) -> Overview:
@@ -77,7 +91,7 @@ def overview(assignment: Assignment, standings: Iterable[Standing]) -> Overview:
             continue
         arrival = standing.attempt.arrival
         is_vouched_for = arrival.serial and not arrival.marked_late
-        if not (standing.handed_in or is_vouched_for or standing.days_late is None):
+        if not (standing.timing.handed_in or is_vouched_for or standing.days_late is None):
             summary.untimed.append(student.id)
         for line in standing.lines:
             verdict, status = line.verdict, line.status
@@ -93,12 +107,8 @@ def overview(assignment: Assignment, standings: Iterable[Standing]) -> Overview:
     return summary
 
 
-def _reviews(standing: Standing) -> list[tuple[str, list[str], str]]:
-    reasons = {line.id: line.verdict.detail or line.verdict.message for line in standing.lines}
-    late = "The LMS marks it late and gives no time. Set one with `mlkata adjust --handed-in`."
-    if not standing.marked_late:
-        late = "Moodle's zip has no times. Give `mlkata grade` its English worksheet as --roster."
-    by_reason = defaultdict(list)
-    for what in standing.waiting:
-        by_reason[reasons.get(what, late)].append(what)
-    return [(standing.student.id, what, reason) for reason, what in by_reason.items()]
+def _reviews(standing: Standing) -> list[Review]:
+    alike = defaultdict(list)
+    for hold in standing.holds:
+        alike[hold.cause, hold.remedy].append(hold.subject)
+    return [Review(standing.student.id, subjects, *why) for why, subjects in alike.items()]

@@ -1,39 +1,18 @@
-"""Brings the files that show a class's grades up to date."""
+"""Brings the files that show a class's grades up to date, and tells which grades have moved."""
 
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from grader.classroom.assignments import Assignment, teaching_course
 from grader.classroom.folder import Classroom
-from grader.classroom.standings import standings
+from grader.classroom.gradebook import Gradebook
+from grader.classroom.records import Move
 from grader.files import write_whole
 from grader.reports.class_page import class_page_values
 from grader.reports.mathematics import mathml
-from grader.reports.overview import Overview, overview
+from grader.reports.overview import Overview, Row
 from grader.reports.pages import environment, render
 from grader.reports.tables import class_table
-from grader.text import one_line
-
-
-class ReportWriter:
-    """Goes on past a file that cannot be replaced. The grades themselves are in the gradebook."""
-
-    def __init__(self) -> None:
-        self.failures: dict[Path, str] = {}
-        """What to tell the user about each file that was left as it was."""
-
-    def write(self, path: Path, content: bytes) -> None:
-        try:
-            write_whole(path, content)
-        except OSError as error:
-            self.failures[path] = one_line(
-                f"{path} is out of date, as it could not be written. {error.strerror}. "
-                "The grades are saved: run this command again when the file can be written."
-            )
-
-
-def reports_folder(classroom: Classroom, assignment: Assignment) -> Path:
-    return classroom.folder / "reports" / assignment.name
 
 
 def warm_up(assignment: Assignment) -> None:
@@ -46,24 +25,48 @@ def warm_up(assignment: Assignment) -> None:
         mathml("x")
 
 
-def refresh(
-    classroom: Classroom, assignment: Assignment, write: Callable[[Path, bytes], None] = write_whole
-) -> Overview:
-    """Writes grades.csv and the class page."""
-    # In a transaction, so that of two commands the later one writes last.
-    with classroom.book.transaction(synced=False):
-        summary = overview(assignment, standings(classroom.book, assignment))
-        write(classroom.folder / "grades.csv", class_table(classroom, summary))
+def write_grades(classroom: Classroom, known: Sequence[Overview]) -> dict[Path, str]:
+    """Within a transaction, so that of two commands the later one writes last."""
+    return _write(classroom.folder / "grades.csv", class_table(classroom, known))
+
+
+def write_class_page(classroom: Classroom, summary: Overview) -> dict[Path, str]:
     page = render("class.html", **class_page_values(classroom.book, summary))
-    write(reports_folder(classroom, assignment) / "class.html", page)
-    return summary
+    return _write(classroom.reports_folder(summary.assignment.name) / "class.html", page)
 
 
-def moved_grades(classroom: Classroom, summary: Overview) -> list[tuple[str, str, str]]:
-    """Each student whose grade differs from the last time this was asked, with both grades."""
-    name = summary.assignment.name
-    before = classroom.book.announced(name)
-    new = {row.student: row.grade for row in summary.rows if before.get(row.student) != row.grade}
-    classroom.book.announce(name, new)
-    moves = [(student, before.get(student, "missing"), grade) for student, grade in new.items()]
-    return [move for move in moves if before and move[1] != move[2]]
+def _write(path: Path, content: bytes) -> dict[Path, str]:
+    """Gives the cause if it cannot. The grades themselves are in the gradebook."""
+    try:
+        write_whole(path, content)
+    except OSError as error:
+        return {path: str(error.strerror)}
+    return {}
+
+
+def moved_grades(
+    book: Gradebook,
+    assignment: str,
+    rows: Sequence[Row],
+    former_ids: Mapping[int, str] | None = None,
+) -> list[Move]:
+    """Those that differ from the last time this was asked. The first grades are no moves."""
+    announced, now = book.announced(assignment), {row.key: row for row in rows}
+    before = {key: grade for key, grade in announced.items() if key in now}
+    gone = {key: grade for key, grade in announced.items() if key not in now}
+    records = {item.key: item for item in book.records()} if gone else {}
+    moves = []
+    for key, grade in gone.items():
+        if (record := records.get(key)) and record.owner in now:
+            if before.get(record.owner, "missing") == "missing":  # joined, with the same grade
+                before[record.owner] = grade
+        elif grade != "missing" and (shown := record.id if record else (former_ids or {}).get(key)):
+            moves.append(Move(assignment, shown, grade, "missing"))
+    moves += [
+        Move(assignment, row.student, before.get(row.key, "missing"), row.grade)
+        for row in rows
+        if announced and before.get(row.key, "missing") != row.grade
+    ]
+    news = {row.key: row.grade for row in rows if announced.get(row.key) != row.grade}
+    book.announce(assignment, dict.fromkeys(gone) | news)
+    return moves

@@ -1,17 +1,19 @@
-"""Fills in the instructor's own grade sheet, and changes nothing else in it."""
+"""Fills in the instructor's own grade sheet, and changes no other cell of it."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 
+from grader.classroom import worksheets
 from grader.classroom.assignments import Assignment
+from grader.classroom.enrolment import contradictions
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.people import Directory
 from grader.classroom.standings import show_score, standings
-from grader.errors import InputError
-from grader.lms.people import Person
+from grader.errors import InputError, Needs
+from grader.lms.people import Person, letters
 from grader.lms.rosters import Roster
 from grader.lms.sheets import grade_column
-from grader.text import counted, one_line, some
+from grader.text import counted, listed, one_line, some
 
 _LEFT = {
     "pending": "Pending review, so left as they were",
@@ -26,59 +28,80 @@ class Filled:
     remarks: list[str]
 
 
-def fill_sheet(book: Gradebook, assignment: Assignment, sheet: Roster, title: str | None) -> Filled:
-    column = grade_column(sheet, assignment.name, title)
-    grades, labels = {}, set[str]()
-    for standing in standings(book, assignment):
-        grades[standing.student.id] = standing.grade, standing.score
-        labels.update(attempt.arrival.label for attempt in standing.attempts)
-    students = _students(book, sheet, assignment.name, labels - {""})
+def fill_sheet(
+    book: Gradebook, assignment: Assignment, sheet: Roster, title: str | None, out_of: float | None
+) -> Filled:
+    column = grade_column(sheet, assignment.name, title, out_of)
+    directory = Directory(book, assignment.name)
+    grades = {x.student.key: (x.grade, x.score) for x in standings(book, assignment)}
+    students = _students(directory, sheet, {x for x in grades if grades[x][0] != "missing"})
     if grades.keys().isdisjoint(students.values()):
-        raise InputError(
-            f"{sheet.table.path} lists none of the students of {assignment.name}. "
-            "Check the file, or give `mlkata grade` a --roster that has both kinds of id."
+        raise Needs(
+            "roster",
+            f"{sheet.table.path} lists none of the students of {assignment.name}. If it is the "
+            "right file, the class needs a roster that has both kinds of id.",
         )
-    most, out_of = assignment.max_score, column.out_of
-    scale = out_of / most if out_of and most and abs(out_of - most) > 0.005 else 1
+    most = assignment.max_score
+    scale = column.out_of / most if most and abs(column.out_of - most) > 0.005 else 1
     values, left = {}, defaultdict(list)
     for person, row in sheet.entries:
         student = students.get(person)
-        grade, score = grades.get(student or "", ("missing", 0.0))
-        if column.system == "Canvas" and "excused" in (grade, _excused(row[column.index])):
+        grade, score = grades.get(student or 0, ("missing", 0.0))
+        if sheet.system == "Canvas" and "excused" in (grade, _excused(row[column.index])):
             grade = "excused"
             if not _excused(row[column.index]):
                 values[row.line] = "EX"
                 continue
         if grade in _LEFT:
-            left[grade].append(student or person.name or person.ids[0])
+            known = student and directory.records[student].id
+            left[grade].append(known or person.name or person.ids[0].value)
         else:
             values[row.line] = column.number(round(score * scale, 4 if scale == 1 else 2))
     remarks = [f"Filled in {counted(len(values), 'cell')} of {one_line(column.title)}."]
-    if out_of and scale != 1:
-        remarks.append(f"Scaled from {show_score(most)} points to its {show_score(out_of)}.")
+    if scale != 1:
+        remarks.append(f"Scaled from {show_score(most)} points to its {show_score(column.out_of)}.")
     remarks += [f"{_LEFT[grade]}: {some(names)}." for grade, names in left.items()]
-    listed = set(students.values())
+    in_sheet = set(students.values())
     if absent := [
-        key for key, item in grades.items() if key not in listed and item[0] != "missing"
+        directory.records[key].id
+        for key, item in grades.items()
+        if key not in in_sheet and item[0] != "missing"
     ]:
         remarks.append(f"Graded, but not in the sheet: {some(absent)}.")
-    return Filled(sheet.table.with_cells(column.index, values), remarks)
+    return Filled(sheet.table.with_cells(column.index, values, column.dropped), remarks)
 
 
 def _excused(cell: str) -> str:
     return "excused" if cell.upper() == "EX" else ""
 
 
-def _students(book: Gradebook, sheet: Roster, name: str, labels: set[str]) -> dict[Person, str]:
-    people = sheet.people
-    if sheet.is_moodle and labels and labels.isdisjoint(person.ids[0] for person in people):
-        raise InputError(f"{sheet.table.path} is the worksheet of another assignment than {name}.")
-    students = Directory(book).identify(people)
-    owners: dict[str, Person] = {}
+def _students(directory: Directory, sheet: Roster, graded: set[int]) -> dict[Person, int]:
+    path = sheet.table.path
+    if sheet.layout:
+        teams = worksheets.teams_in(sheet)
+        folders = [directory.records[key] for key in worksheets.participants(directory).values()]
+        if any(
+            letters(item.name) in teams and not directory.owner(item.key).status for item in folders
+        ):
+            raise Needs(
+                "roster", f"The work was handed in by teams, whose members only {path} names."
+            )
+        worksheets.require_same_assignment(directory, sheet, [])
+    students = directory.identify(list(sheet.lines))
+    # A row may have the ids of two students, whom no roster has yet joined.
+    for person, line in sheet.lines.items():
+        holders = {directory.records[key].owner for x in person.ids for key in directory.with_id(x)}
+        if len(found := sorted(holders & graded)) > 1:
+            both = listed(directory.records[key].id for key in found)
+            raise Needs("roster", f"{path}, line {line}, is both {both}, who each have a grade.")
+        students.update((person, key) for key in found)
+    owners: dict[int, Person] = {}
     for person, student in students.items():
         if (other := owners.setdefault(student, person)) != person:
             raise InputError(
-                f"{sheet.table.path}: both {other.ids[0]} and {person.ids[0]} could be {student}. "
-                "Remove the row that is not."
+                f"{path}: both {other.ids[0].value} and {person.ids[0].value} could be "
+                f"{directory.records[student].id}. Remove the row that is not."
             )
+    if faults := contradictions(directory, sheet):
+        raise InputError(f"{path} contradicts what the class knows. {' '.join(faults[:3])}")
     return students

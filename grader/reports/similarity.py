@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from grader.classroom.adjusting import standing_of
 from grader.classroom.assignments import Assignment, teaching_course
 from grader.classroom.gradebook import Gradebook
-from grader.classroom.standings import Standing, standings
+from grader.classroom.standings import Standing, standing_of, standings
 from grader.course import Exercise
 from grader.course.handouts import chapter_file
 from grader.reports.answers import Lines, lines_of, written
@@ -23,6 +22,7 @@ class Similarity:
         self._course = teaching_course(assignment.course)
         self._solutions = {e.id: _solution(e) for e in self._course.select(assignment.points)}
         self._given = {name: self._names_in(answer) for name, answer in self._solutions.items()}
+        self._keys = {student.id: student.key for student in book.students()}
         self.matches = find_matches(self._work(), self._lines(self._solutions))
 
     def page_values(self) -> dict[str, Any]:
@@ -54,7 +54,7 @@ class Similarity:
 
     def _pairs(self, match: Match) -> list[list[tuple[str, str]]]:
         sides = [
-            (student, self._answers(standing_of(self._book, self._assignment, student)))
+            (student, self._answers(standing_of(self._book, self._assignment, self._keys[student])))
             for student in match.students[: 1 if match.with_solution else 2]
         ]
         sides += [("the solution", self._solutions)] * match.with_solution

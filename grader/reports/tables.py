@@ -3,28 +3,37 @@
 import csv
 import io
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from grader.classroom.assignments import Assignment, read_assignment
+from grader.classroom.assignments import Assignment
 from grader.classroom.folder import Classroom
 from grader.classroom.records import Student
 from grader.classroom.standings import Standing, show_score, standings
 from grader.reports.overview import Overview, Row, row_of
 
 
-def class_table(classroom: Classroom, known: Overview) -> bytes:
+def class_table(classroom: Classroom, known: Sequence[Overview]) -> bytes:
     """A row a student, with every assignment graded so far. `known` is not worked out again."""
-    book = classroom.book
-    columns: dict[str, tuple[float, Iterator[Row]]] = {}
-    for name in filter(book.is_begun, classroom.assignment_names()):
-        if name == known.assignment.name:
-            columns[name] = known.assignment.max_score, iter(known.rows)
+    book, summaries = classroom.book, {item.assignment.name: item for item in known}
+    columns: dict[str, tuple[str, Iterator[Row]]] = {}
+    for name, assignment in classroom.assignments().items():
+        if not book.is_begun(name):
+            continue
+        if summary := summaries.get(name):
+            columns[name] = show_score(summary.assignment.max_score), iter(summary.rows)
+        elif isinstance(assignment, Assignment):
+            rows = map(row_of, standings(book, assignment))
+            columns[name] = show_score(assignment.max_score), rows
         else:
-            other = read_assignment(classroom.assignment_file(name))
-            columns[name] = other.max_score, map(row_of, standings(book, other))
+            note = f"{name}.toml cannot be read"
+            waiting = [x for x in book.students() if x.enrolled or name in book.work_of(x.key)]
+            columns[name] = (
+                "",
+                iter([Row(x.id, x.name, "pending", note, x.status, x.key) for x in waiting]),
+            )
     titles = [f"{name}{suffix}" for name in columns for suffix in ("", " out of", " note")]
-    rows = _joined(book.students(), list(columns.values()))
-    return to_csv(itertools.chain([["student", "name", *titles]], rows))
+    cells = _joined(book.students(), list(columns.values()))
+    return to_csv(itertools.chain([["student", "name", *titles]], cells))
 
 
 def assignment_table(assignment: Assignment, rows: Iterable[Standing]) -> bytes:
@@ -60,7 +69,7 @@ def as_text(cell: str) -> str:
 
 
 def _joined(
-    students: Iterable[Student], columns: list[tuple[float, Iterator[Row]]]
+    students: Iterable[Student], columns: list[tuple[str, Iterator[Row]]]
 ) -> Iterator[list[str]]:
     """All come in the order of ids, so one student is in memory at a time."""
     heads = [next(rows, None) for _, rows in columns]
@@ -68,9 +77,9 @@ def _joined(
         cells, is_listed = [student.id, student.name], student.enrolled
         for index, (most, rows) in enumerate(columns):
             grade, notes = "missing", ""
-            if (head := heads[index]) and head.student == student.id:
+            if (head := heads[index]) and head.key == student.key:
                 grade, notes, is_listed = head.grade, head.notes, True
                 heads[index] = next(rows, None)
-            cells += [grade, show_score(most), notes]
+            cells += [grade, most, notes]
         if is_listed:
             yield cells

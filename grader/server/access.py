@@ -10,7 +10,6 @@ from starlette.datastructures import FormData, UploadFile
 from starlette.types import Message
 
 from grader.classroom.records import Student
-from grader.errors import InputError
 from grader.server import limits, store
 from grader.server.site import class_of, form_key, go_to, page, site_of
 from grader.server.store import Visitor
@@ -60,7 +59,7 @@ Me = Annotated[Student, Depends(student)]
 async def _read_form(request: Request, visitor: SignedIn) -> AsyncIterator[FormData]:
     """A zip that is the whole body counts as a form with that one file."""
     body = _guarded(request, limits.HAND_IN_BYTES if visitor.student else limits.DOWNLOAD_BYTES)
-    if visitor.student and not site_of(request).may_upload(visitor.student.id):
+    if visitor.student and not site_of(request).may_upload(visitor.student.owner):
         async for _ in body.stream():  # one who is still sending would never hear why
             pass
         raise HTTPException(429, limits.TOO_OFTEN)
@@ -92,18 +91,12 @@ def files_of(form: FormData) -> list[UploadFile]:
     return [item for _, item in form.multi_items() if not isinstance(item, str) and item.filename]
 
 
-def file_of(form: FormData) -> UploadFile:
-    if files := files_of(form):
-        return files[0]
-    raise InputError("Choose a file first.")
-
-
 @routes.get("/signin")
 def follow_link(request: Request, current: Anyone, token: str = "") -> Response:
     if not token:
         return page(request, "signin.html", problem="", other=None)
     found = _holder(request, token)
-    if found and current and found.student != current.student:
+    if found and current and _owner(found) != _owner(current):
         # Else a classmate's link, followed unawares, would send one's work to their account.
         return page(request, "signin.html", problem="", other=found)
     return _sign_in(request, found)
@@ -135,6 +128,10 @@ def _sign_in(request: Request, visitor: Visitor | None) -> Response:
         samesite="lax",
     )
     return response
+
+
+def _owner(visitor: Visitor) -> int | None:
+    return visitor.student.owner if visitor.student else None
 
 
 def _holder(request: Request, token: str) -> Visitor | None:

@@ -6,6 +6,7 @@ import os
 import socket
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
+from urllib.parse import quote
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
@@ -15,9 +16,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from grader.classroom.folder import open_class
-from grader.errors import GraderFault, InputError
+from grader.errors import GraderFault, InputError, Needs
 from grader.server import access, instructor, marking, people, store, student
 from grader.server.access import Anyone
+from grader.server.instructor_jobs import ADVICE, Question
 from grader.server.site import Site, page, wants_json
 
 _log = logging.getLogger("mlkata")
@@ -45,7 +47,6 @@ def serve(
     # asyncio sets this only on sockets of its own making. Without it each page waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     with open_class(folder, create=True) as classroom, classroom.book.transaction():
-        store.prepare(classroom.book)
         store.revoke(classroom.book, None)
         token = store.new_token(classroom.book, None)
     shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if is_v6 else host)
@@ -80,6 +81,7 @@ def make_app(site: Site) -> FastAPI:
     expected = (HTTPException, RequestValidationError, ClientDisconnect, store.TooMany)
     for kind in (*expected, InputError, GraderFault, OSError):
         app.add_exception_handler(kind, _refuse)
+    app.add_exception_handler(Question, _ask)
     return app
 
 
@@ -91,10 +93,23 @@ def _home(request: Request, visitor: Anyone) -> Response:
     return student.home(request, visitor.student) if visitor.student else instructor.home(request)
 
 
+def _ask(request: Request, question: Exception) -> Response:
+    assert isinstance(question, Question)
+    need, typed = question.need, question.form.multi_items()
+    fields = {x: y for x, y in typed if isinstance(y, str) and x not in ("csrf", "kept")}
+    values = {"fields": fields, "kept": question.kept, "advice": ADVICE[need.field]}
+    status = 409 if need.field == "confirmation" else 400
+    return page(
+        request, "question.html", status, need=need, action=quote(request.url.path), **values
+    )
+
+
 def _refuse(request: Request, error: Exception) -> Response:
     status, message = _reason(request, error)
     if status in (404, 405) and access.identify(request) is None:
         status, message = 401, ""
+    if request.method == "POST" and request.url.path.startswith("/work/"):
+        message = f"{message or 'You are signed out.'} Nothing was handed in."
     if wants_json(request):
         return JSONResponse({"error": message or "Sign in first."}, status)
     if status == 401:
@@ -112,7 +127,8 @@ def _reason(request: Request, error: Exception) -> tuple[int, str]:
         return 400, "The request is incomplete."
     visitor = getattr(request.state, "visitor", None)
     if visitor and visitor.student is None:
-        return 400 if isinstance(error, InputError) else 503, str(error)
+        advice = f" {ADVICE[error.field]}" if isinstance(error, Needs) else ""
+        return 400 if isinstance(error, InputError) else 503, f"{error}{advice}"
     # Such a message can quote the class's files or the course.
     _log.error("%s", error)
     return 503, "The server could not do that. Try again, and tell your instructor if it lasts."

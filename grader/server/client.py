@@ -48,6 +48,7 @@ class Receipt(msgspec.Struct):
     handed_in: str
     days_late: int
     public: _Public | None
+    counting: int | None = None
 
 
 class _Home(msgspec.Struct):
@@ -88,12 +89,15 @@ class Client:
     def hand_in(self, assignment: str | None, archive: bytes, *, anyway: bool = False) -> Receipt:
         """With no assignment, it is the only one that is open. May raise Lacking."""
         if len(archive) > HAND_IN_BYTES:
-            raise InputError(too_large(HAND_IN_BYTES))
+            raise InputError(f"{too_large(HAND_IN_BYTES)} Nothing was handed in.")
         # Asked first in any case, so that a bad link is refused before a long upload.
-        names = self._ask("/", _Home).open
+        try:
+            names = self._ask("/", _Home).open
+        except InputError as error:
+            raise InputError(f"{error} Nothing was handed in.") from None
         if assignment is None and len(names) != 1:
             if not names:
-                raise InputError("No assignment takes hand-ins now.")
+                raise InputError("No assignment takes hand-ins now. Nothing was handed in.")
             raise InputError(f"{listed(names)} are open. Submit from the folder of a release.")
         path = f"/work/{quote(assignment or names[0], safe='')}"
         return self._ask(f"{path}?anyway=true" if anyway else path, Receipt, archive)

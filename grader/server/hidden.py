@@ -9,25 +9,30 @@ from collections.abc import Iterable, Iterator
 from datetime import timedelta
 from pathlib import Path
 
-from grader.classroom.choosing import choose_assignment, set_assignment
 from grader.classroom.folder import Classroom, open_class
-from grader.classroom.grading import find_backlog, work_off
-from grader.judge.pool import Job, Setting, grade_all
-from grader.reports.refresh import refresh
+from grader.classroom.grading import Grader
+from grader.judge.pool import Job, Setting
+from grader.operations import grading
+from grader.operations.updating import Actor
+from grader.reports import wording
+from grader.reports.outcome import Outcome
 from grader.results import Result
 from grader.server import store
-from grader.server.workers import apart
+from grader.server.workers import run_in_subprocess
 
 _log = logging.getLogger("mlkata")
 _LULL = timedelta(seconds=1)
 
 
 class HiddenGrading:
-    def __init__(self, folder: Path, cores: int, *, unconfined: bool) -> None:
+    def __init__(self, folder: Path, actor: Actor) -> None:
         self.troubles: dict[str, str] = {}
-        """By assignment, why its last round failed."""
+        """By assignment, what went wrong in its last round."""
+        self.regrades: dict[str, Outcome] = {}
+        """By assignment, what the last regrade did."""
         self._folder = folder
-        self._grade = functools.partial(_grade, folder, cores, unconfined)
+        grader = functools.partial(_grade_in_lulls, folder, actor.grader)
+        self._actor = dataclasses.replace(actor, grader=grader)
         self._wanted: dict[str, bool] = {}
         self._current: str | None = None
         self._changed = threading.Condition()
@@ -65,44 +70,36 @@ class HiddenGrading:
                     return
                 self._current = name = next(iter(self._wanted))
             try:
-                self._round(name)
-                self.troubles.pop(name, None)
+                self.troubles[name] = " ".join(wording.warnings(self._round(name)))
             except Exception as error:
                 if not self._is_stopping:
                     _log.error("%s cannot be graded: %s", name, error)
-                    self.troubles[name] = str(error)
+                    self.troubles[name] = f"Grading has stopped: {error}"
 
-    def _round(self, name: str) -> None:
+    def _round(self, name: str) -> Outcome:
         try:
             with open_class(self._folder) as classroom:
                 _wait_for_a_lull(classroom)
         finally:
             with self._changed:
                 regrade = self._wanted.pop(name)
-        apart(self._grade, name, regrade)
+        if not regrade:
+            return run_in_subprocess(grading.grade_hand_ins, self._folder, name, self._actor)
+        request = grading.Request(assignment=name)
+        self.regrades[name] = run_in_subprocess(grading.grade, self._folder, request, self._actor)
+        return self.regrades[name]
 
 
-def _grade(folder: Path, cores: int, unconfined: bool, name: str, regrade: bool) -> None:
-    def in_lulls(jobs: Iterable[Job[int]]) -> Iterator[Job[int]]:
+def _grade_in_lulls(
+    folder: Path, grader: Grader, setting: Setting, jobs: Iterable[Job[int]]
+) -> Iterator[tuple[int, Result]]:
+    def in_lulls() -> Iterator[Job[int]]:
         for job in jobs:
             _wait_for_a_lull(classroom)
             yield job
 
-    def grader(setting: Setting, jobs: Iterable[Job[int]]) -> Iterator[tuple[int, Result]]:
-        return grade_all(setting, in_lulls(jobs), cores)
-
     with open_class(folder) as classroom:
-        if regrade:
-            set_assignment(classroom, choose_assignment(classroom, None, name, None, None, cores))
-        assignment = classroom.assignment(name)
-        # A student's feedback can be on another attempt than the one that counts by now.
-        for up_to in dict.fromkeys([None, store.published(classroom.book, name)]):
-            backlog = find_backlog(classroom, assignment, unconfined=unconfined, up_to=up_to)
-            new = store.never_graded(classroom.book, name)
-            items = [item for item in backlog.items if regrade or item[0] in new]
-            for _ in work_off(classroom, dataclasses.replace(backlog, items=items), grader):
-                pass
-        refresh(classroom, assignment)
+        yield from grader(setting, in_lulls())
 
 
 def _wait_for_a_lull(classroom: Classroom) -> None:

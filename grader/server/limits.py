@@ -17,4 +17,4 @@ TOO_OFTEN = f"The limit is {UPLOADS_A_MINUTE} uploads a minute. Wait, and try ag
 
 def too_large(limit: int) -> str:
     size = f"{limit // MB} MB" if limit >= MB else f"{limit} bytes"
-    return f"That is past the limit of {size}, so nothing was taken. Leave out data and outputs."
+    return f"That is past the limit of {size}. Leave out data and outputs."

@@ -6,17 +6,29 @@ from urllib.parse import quote, urlencode
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from starlette.datastructures import FormData
 
-from grader.classroom.adjusting import adjust, standing_of
 from grader.classroom.assignments import teaching_course
 from grader.classroom.folder import Classroom
-from grader.classroom.records import Kind
-from grader.classroom.standings import Standing, show_score
+from grader.classroom.history import history
+from grader.classroom.records import Kind, Move
+from grader.classroom.standings import Standing, set_time, show_score, standing_of
 from grader.errors import InputError
+from grader.operations.adjusting import Changes, adjust
 from grader.reports import terminal
 from grader.reports.answers import written
 from grader.server import access, store
 from grader.server.access import Form, text_of
-from grader.server.site import PARSING, assignment_in, attachment, class_of, go_to, page, site_of
+from grader.server.instructor_jobs import ADVICE
+from grader.server.site import (
+    PARSING,
+    actor_of,
+    assignment_in,
+    attachment,
+    class_of,
+    go_to,
+    page,
+    student_in,
+)
+from grader.server.workers import run_in_subprocess
 from grader.submissions import Submission, Upload
 from grader.submissions.documents import readable_text
 from grader.submissions.submission import Answer
@@ -32,11 +44,13 @@ _FILES = 50
 
 # An id goes in the query, since it may hold a slash.
 @routes.get("")
-def show(request: Request, name: str, id: str, saved: bool = False) -> Response:
+def show(request: Request, name: str, id: str, saved: int | None = None) -> Response:
     with class_of(request) as classroom:
         standing = _standing(classroom, name, id)
         fields = _fields(standing)
-        return _page(request, classroom, standing, fields, fields, "", saved)
+        changes = history(classroom.book, 1, f"key = {saved:d}") if saved and saved < 2**63 else []
+        moves = None if saved is None else [move for item in changes for move in item.moves]
+        return _page(request, classroom, standing, fields, fields, "", moves)
 
 
 @routes.post("")
@@ -44,18 +58,34 @@ def mark(request: Request, name: str, id: str, form: Form) -> Response:
     """Only the fields that were edited are saved, so that an old page undoes nobody's work."""
     with class_of(request) as classroom:
         standing = _standing(classroom, name, id)
-        assignment = standing.assignment
+        assignment, actor = standing.assignment, actor_of(request, form)
         try:
-            with classroom.book.transaction():
-                for exercise in ("", *assignment.points):
-                    if changes := _changes(form, exercise):
-                        adjust(classroom.book, assignment, id, exercise, changes, "instructor")
+            changes = {x: _changes(form, x) for x in ("", *assignment.points)}
+            _require_same_attempt(form, standing, changes)
+            arguments = (classroom.folder, assignment.name, standing.student.id, changes, actor)
+            if "attempt" in changes[""]:  # it may have to be judged
+                _, outcome = run_in_subprocess(adjust, *arguments)
+            else:
+                with PARSING:
+                    _, outcome = adjust(*arguments)
         except InputError as error:
             typed = {key: text_of(form, key) for key in _fields(standing)}
             before = {key: text_of(form, f"was {key}") for key in typed}
-            return _page(request, classroom, standing, typed, before, str(error), False)
-    site_of(request).hidden.ask(assignment.name)
-    return go_to(f"/class/{quote(assignment.name)}/student?{urlencode({'id': id, 'saved': 1})}")
+            return _page(request, classroom, standing, typed, before, str(error), None)
+    query = urlencode({"id": id, "saved": outcome.change or 0})
+    return go_to(f"/class/{quote(assignment.name)}/student?{query}")
+
+
+def _require_same_attempt(form: FormData, standing: Standing, changes: Changes) -> None:
+    """A score belongs to the work that was on the page."""
+    counting = str(standing.attempt.id if standing.attempt else 0)
+    is_scored = any(own.get("score") is not None for own in changes.values())
+    if is_scored and text_of(form, "shown") not in ("", counting):
+        raise InputError(
+            "Another attempt counts by now. It is shown below: save again if the scores fit it."
+        )
+    if is_scored and "attempt" in changes[""]:
+        raise InputError("Choose the attempt first, and then score it.")
 
 
 @routes.get("/file")
@@ -70,11 +100,9 @@ def file(request: Request, name: str, id: str, path: str) -> Response:
 
 
 def _standing(classroom: Classroom, name: str, student: str) -> Standing:
-    assignment = assignment_in(classroom, name)
-    try:
-        return standing_of(classroom.book, assignment, student)
-    except InputError as error:
-        raise HTTPException(404, str(error)) from None
+    return standing_of(
+        classroom.book, assignment_in(classroom, name), student_in(classroom, student).key
+    )
 
 
 def _key(kind: Kind, exercise: str) -> str:
@@ -84,18 +112,18 @@ def _key(kind: Kind, exercise: str) -> str:
 def _fields(standing: Standing) -> dict[str, str]:
     """The decisions in force, as the form shows them."""
     numbers = {attempt.id: str(number) for number, attempt in enumerate(standing.attempts, 1)}
+    scores = {"": standing.manual} | {line.id: line.manual for line in standing.lines}
     fields = {}
     for exercise in ("", *standing.assignment.points):
         for kind in _OF_EXERCISE if exercise else _OF_WHOLE:
-            if (value := standing.decisions.get((kind, exercise))) is None:
-                value = ""
-            elif kind == "score":
-                value = show_score(value)
+            value = standing.decisions.get((kind, exercise))
+            if kind == "score":
+                value = None if (score := scores[exercise]) is None else show_score(score)
             elif kind == "attempt":
-                value = numbers.get(value, "")
+                value = numbers.get(value or 0)
             elif kind == "handed_in":
-                value = value[1] if standing.attempt and standing.attempt.id == value[0] else ""
-            fields[_key(kind, exercise)] = "yes" if value is True else value
+                value = standing.attempt and set_time(standing.history, standing.attempt)
+            fields[_key(kind, exercise)] = "yes" if value is True else value or ""
     return fields
 
 
@@ -109,6 +137,8 @@ def _changes(form: FormData, exercise: str) -> dict[Kind, Any]:
                 changes[kind] = read(text) if text else None
             except ValueError:
                 raise InputError(f"{shorten(text, 40)!r} is no number.") from None
+    if text_of(form, f"clear {_key('score', exercise)}"):
+        changes.setdefault("score", None)
     return changes
 
 
@@ -119,7 +149,7 @@ def _page(
     fields: dict[str, str],
     before: dict[str, str],
     problem: str,
-    saved: bool,
+    moves: list[Move] | None,
 ) -> Response:
     upload = classroom.book.upload(standing.attempt.upload) if standing.attempt else Upload({})
     submission = Submission(upload, teaching_course(standing.assignment.course).ids)
@@ -142,11 +172,12 @@ def _page(
         files=files,
         not_kept=upload.others,
         receipts=[store.receipt_code(attempt) for attempt in standing.attempts],
-        record=list(terminal.dossier(standing))[1 + len(standing.lines) :],
+        record=list(terminal.record(standing)),
         fields=fields,
         before=before,
         problem=problem,
-        saved=saved,
+        moves=moves,
+        advice=ADVICE,
     )
 
 

@@ -1,21 +1,19 @@
 """The instructor's page of students, and their sign-in links."""
 
-from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 
-from grader.classroom.people import Directory, enrol
-from grader.classroom.records import Student
 from grader.errors import InputError
-from grader.lms.people import clean
-from grader.lms.rosters import read_roster
+from grader.operations import students as operations
+from grader.reports import wording
 from grader.reports.tables import to_csv
 from grader.server import access, store
-from grader.server.access import Form, file_of, link, text_of
-from grader.server.instructor import received
-from grader.server.site import attachment, class_of, go_to, page
+from grader.server.access import Form, link, text_of
+from grader.server.instructor import outcome_page
+from grader.server.instructor_jobs import ADVICE, received
+from grader.server.site import actor_of, attachment, class_of, go_to, page, site_of, student_in
+from grader.server.workers import run_in_subprocess
 
 routes = APIRouter(prefix="/students", dependencies=[Depends(access.instructor)])
-
-_LONGEST_ID = 200
 
 
 @routes.get("")
@@ -23,28 +21,28 @@ def show(request: Request) -> Response:
     with class_of(request) as classroom:
         students = list(classroom.book.students())
         linked = store.students_with_tokens(classroom.book)
-    return page(request, "students.html", students=students, linked=linked)
+        names = classroom.assignment_names()
+    return page(request, "students.html", students=students, linked=linked, names=names)
 
 
 @routes.post("")
 def add(request: Request, form: Form) -> Response:
-    key, name = clean(text_of(form, "id")), clean(text_of(form, "name"))
-    if not 0 < len(key) <= _LONGEST_ID:
-        raise InputError(f"Give the student an id of at most {_LONGEST_ID} characters.")
-    with class_of(request) as classroom, classroom.book.transaction():
-        directory = Directory(classroom.book)
-        if known := directory.with_id(key) or next(iter(directory.spelt_like(key)), None):
-            raise InputError(f"The class has {known} already.")
-        has_roster = any(student.enrolled for student in directory.students.values())
-        directory.save(Student(key, name, has_roster))
+    shown, name = text_of(form, "id"), text_of(form, "name")
+    operations.add_student(site_of(request).folder, shown, name, actor_of(request, form))
     return go_to("/students")
 
 
 @routes.post("/roster")
 def set_roster(request: Request, form: Form) -> Response:
-    with class_of(request) as classroom, received(classroom.folder, file_of(form)) as path:
-        enrol(classroom.book, read_roster(path).people)
-    return go_to("/students")
+    with received(folder := site_of(request).folder, form) as files:
+        if "file" not in files:
+            raise InputError("Choose a file first.")
+        name, actor = text_of(form, "name") or None, actor_of(request, form)
+        outcome = run_in_subprocess(operations.set_roster, folder, files["file"], name, actor)
+    found = (wording.about_strangers(item.summary, ADVICE) for item in outcome.updates)
+    return outcome_page(
+        request, "Roster set", outcome, "", dict.fromkeys(x for own in found for x in own)
+    )
 
 
 @routes.post("/links.csv")
@@ -53,7 +51,7 @@ def links(request: Request, _: Form) -> Response:
     with class_of(request) as classroom, classroom.book.transaction():
         students = list(classroom.book.students())
         rows = [
-            [item.id, item.name, link(request.base_url, store.new_token(classroom.book, item.id))]
+            [item.id, item.name, link(request.base_url, store.new_token(classroom.book, item.key))]
             for item in [student for student in students if student.enrolled] or students
         ]
     return attachment("links.csv", to_csv([["student", "name", "link"], *rows]))
@@ -62,9 +60,8 @@ def links(request: Request, _: Form) -> Response:
 @routes.post("/link")
 def one_link(request: Request, form: Form) -> Response:
     with class_of(request) as classroom, classroom.book.transaction():
-        if (student := Directory(classroom.book).students.get(text_of(form, "id"))) is None:
-            raise HTTPException(404)
-        token = store.new_token(classroom.book, student.id)
+        student = student_in(classroom, text_of(form, "id"))
+        token = store.new_token(classroom.book, student.key)
     return page(request, "link.html", student=student, link=link(request.base_url, token))
 
 
@@ -74,5 +71,5 @@ def revoke(request: Request, form: Form) -> Response:
         if text_of(form, "all"):
             store.revoke_students(classroom.book)
         else:
-            store.revoke(classroom.book, text_of(form, "id"))
+            store.revoke(classroom.book, student_in(classroom, text_of(form, "id")).key)
     return go_to("/students")

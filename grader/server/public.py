@@ -12,7 +12,6 @@ from concurrent.futures import Future
 from pathlib import Path
 
 from grader.classroom.folder import Classroom, open_class
-from grader.classroom.releases import release_file
 from grader.results import Mark, Result, Verdict
 from grader.server import checking, store
 from grader.server.store import HandIn
@@ -26,8 +25,8 @@ _UNCHECKED = Verdict("review", "Your work is stored, but the public checks could
 
 class _Lane:
     def __init__(self) -> None:
-        self._waiting: dict[str, list[HandIn]] = {}
-        self._busy: set[str] = set()
+        self._waiting: dict[int, list[HandIn]] = {}
+        self._busy: set[int] = set()
         self._changed = threading.Condition()
         self._is_closed = False
 
@@ -56,7 +55,7 @@ class _Lane:
                 if rest := self._waiting.pop(student):
                     self._waiting[student] = rest
 
-    def _next(self) -> str | None:
+    def _next(self) -> int | None:
         return next((student for student in self._waiting if student not in self._busy), None)
 
 
@@ -85,13 +84,13 @@ class PublicChecks:
         self._pending[hand_in] = Future()
         self._quick.put(hand_in)
 
-    def pending(self, student: str) -> list[Future[None]]:
+    def pending(self, student: int) -> list[Future[None]]:
         """A future for each of the student's hand-ins that has no results yet."""
         return [future for item, future in self._pending.copy().items() if item.student == student]
 
     def _work(self, lane: _Lane) -> None:
         with contextlib.closing(Worker()) as worker, open_class(self._folder) as classroom:
-            releases = [release_file(classroom, name) for name in classroom.assignment_names()]
+            releases = [classroom.release_file(name) for name in classroom.assignment_names()]
             # A release that cannot be used is reported when a hand-in needs it.
             with contextlib.suppress(Exception):
                 if lane is self._quick:
@@ -106,7 +105,7 @@ class PublicChecks:
                     self._slow.put(hand_in)
 
     def _settle(self, classroom: Classroom, worker: Worker, hand_in: HandIn, brief: bool) -> None:
-        release = release_file(classroom, hand_in.assignment)
+        release = classroom.release_file(hand_in.assignment)
         upload = classroom.book.upload(hand_in.upload)
         try:
             result = worker.call(

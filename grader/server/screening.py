@@ -5,7 +5,7 @@ from fastapi import HTTPException
 from grader.classroom.assignments import Assignment
 from grader.server import limits
 from grader.server.site import PARSING
-from grader.server.workers import apart
+from grader.server.workers import run_in_subprocess
 from grader.submissions import Submission, Upload
 from grader.text import some
 
@@ -25,7 +25,7 @@ def screen(upload: Upload, assignment: Assignment, counting: Upload | None) -> l
         cause = (
             f"No .py file or notebook answers an exercise of {assignment.name}: you sent {names}."
         )
-        raise HTTPException(400, f"{[*submission.problems, cause][0]} Nothing was handed in.")
+        raise HTTPException(400, [*submission.problems, cause][0])
     if counting is None or min(new) == _WRITTEN:
         return []
     old = _attempts(counting, Submission(counting), ids)
@@ -34,7 +34,7 @@ def screen(upload: Upload, assignment: Assignment, counting: Upload | None) -> l
 
 def _attempts(upload: Upload, submission: Submission, ids: list[str]) -> list[int]:
     if sum(len(code.text) for code in submission.codebase.texts.values()) > _PARSED_HERE:
-        return apart(_attempts_in_files, upload.files, ids)
+        return run_in_subprocess(_attempts_in_files, upload.files, ids)
     with PARSING:
         return [_attempt(submission, name) for name in ids]
 

@@ -1,6 +1,7 @@
 """What all requests share, and how a page or a file is sent."""
 
 import asyncio
+import dataclasses
 import functools
 import hashlib
 import hmac
@@ -14,9 +15,13 @@ from urllib.parse import quote
 import jinja2
 from fastapi import HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
+from starlette.datastructures import FormData
 
 from grader.classroom.assignments import Assignment
 from grader.classroom.folder import Classroom, open_class
+from grader.classroom.records import Student
+from grader.judge.pool import grade_all
+from grader.operations.updating import Actor
 from grader.reports import pages
 from grader.server import workers
 from grader.server.hidden import HiddenGrading
@@ -25,17 +30,19 @@ from grader.server.public import PublicChecks
 from grader.server.store import Visitor
 
 PARSING = threading.Lock()
-"""Python's parser and sympy are for one thread at a time."""
+"""The readers of courses and derivations are for one thread at a time."""
 
 
 class Site:
     def __init__(self, folder: Path, cores: int, *, unconfined: bool) -> None:
         self.folder = folder
         self.public = PublicChecks(folder, cores, unconfined=unconfined)
-        self.hidden = HiddenGrading(folder, cores, unconfined=unconfined)
-        self.turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        grader = functools.partial(grade_all, workers=cores)
+        self.actor = Actor("instructor", grader, cores, unconfined)
+        self.hidden = HiddenGrading(folder, self.actor)
+        self.turns: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         """A student's uploads are unpacked one at a time, which bounds their share of memory."""
-        self._uploads: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=UPLOADS_A_MINUTE))
+        self._uploads: dict[int, deque[float]] = defaultdict(lambda: deque(maxlen=UPLOADS_A_MINUTE))
 
     def start(self) -> None:
         self.public.start()
@@ -50,7 +57,7 @@ class Site:
                 thread.join(0.05)
         workers.kill_all()
 
-    def may_upload(self, student: str) -> bool:
+    def may_upload(self, student: int) -> bool:
         """If so, it counts as one."""
         recent, now = self._uploads[student], time.monotonic()
         if len(recent) == UPLOADS_A_MINUTE and now - recent[0] < 60:
@@ -63,6 +70,10 @@ def site_of(request: Request) -> Site:
     return request.app.state.site
 
 
+def actor_of(request: Request, form: FormData) -> Actor:
+    return dataclasses.replace(site_of(request).actor, is_confirmed=bool(form.get("confirmed")))
+
+
 def class_of(request: Request) -> AbstractContextManager[Classroom]:
     return open_class(site_of(request).folder)
 
@@ -71,6 +82,13 @@ def assignment_in(classroom: Classroom, name: str) -> Assignment:
     if assignment := classroom.find_assignment(name):
         return assignment
     raise HTTPException(404)
+
+
+def student_in(classroom: Classroom, shown: str) -> Student:
+    query = "SELECT key FROM students WHERE id = ? AND key = owner AND status != 'team'"
+    if (key := classroom.book.one(query, shown)) is None:
+        raise HTTPException(404, f"There is no student {shown!r}.")
+    return classroom.book.student(key)
 
 
 def form_key(visitor: Visitor) -> str:

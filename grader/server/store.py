@@ -1,5 +1,6 @@
-"""What the server adds to a gradebook: tokens, public results, and what has been published."""
+"""What the server keeps in a gradebook: tokens, hand-ins and their public results."""
 
+import dataclasses
 import hashlib
 import secrets
 from dataclasses import dataclass
@@ -14,12 +15,6 @@ from grader.server.limits import ATTEMPTS_A_DAY
 from grader.submissions import Upload
 
 ORIGIN = "the class server"
-
-_SCHEMA = """
-CREATE TABLE IF NOT EXISTS tokens (digest TEXT PRIMARY KEY, student TEXT);
-CREATE TABLE IF NOT EXISTS hand_ins (attempt INTEGER PRIMARY KEY, public TEXT);
-CREATE TABLE IF NOT EXISTS unconfirmed (student TEXT PRIMARY KEY, assignment TEXT, content BLOB)
-"""
 
 
 class TooMany(Exception):
@@ -39,17 +34,11 @@ class HandIn:
 
     attempt: int
     assignment: str
-    student: str
+    student: int
     upload: str
 
 
-def prepare(book: Gradebook) -> None:
-    with book.transaction():
-        for statement in _SCHEMA.split(";"):
-            book.db.execute(statement)
-
-
-def new_token(book: Gradebook, student: str | None) -> str:
+def new_token(book: Gradebook, student: int | None) -> str:
     """For a student, or with None for an instructor. Only its hash is kept."""
     token = secrets.token_hex(20)
     with book.transaction():
@@ -57,9 +46,10 @@ def new_token(book: Gradebook, student: str | None) -> str:
     return token
 
 
-def revoke(book: Gradebook, student: str | None) -> None:
+def revoke(book: Gradebook, student: int | None) -> None:
     with book.transaction():
-        book.db.execute("DELETE FROM tokens WHERE student IS ?", (student,))
+        own = "student IN (SELECT key FROM students WHERE owner = :key)"
+        book.db.execute(f"DELETE FROM tokens WHERE student IS :key OR {own}", {"key": student})
 
 
 def revoke_students(book: Gradebook) -> None:
@@ -68,21 +58,21 @@ def revoke_students(book: Gradebook) -> None:
 
 
 def holder(book: Gradebook, token: str) -> Visitor | None:
-    query = (
-        "SELECT id, name, enrolled FROM tokens LEFT JOIN students ON id = student "
-        "WHERE digest = ? AND student IS id"
-    )
-    for key, name, enrolled in book.db.execute(query, (_hashed(token),)).fetchall():
-        return Visitor(token, None if key is None else Student(key, name, bool(enrolled)))
+    query = "SELECT student FROM tokens WHERE digest = ?"
+    for (key,) in book.db.execute(query, (_hashed(token),)).fetchall():
+        # Work goes under the link's own record, and so stays theirs if a join is taken back.
+        return Visitor(token, key and dataclasses.replace(book.student(key), key=key))
     return None
 
 
-def students_with_tokens(book: Gradebook) -> set[str]:
-    return {key for (key,) in book.db.execute("SELECT student FROM tokens WHERE student NOT NULL")}
+def students_with_tokens(book: Gradebook) -> set[int]:
+    return {
+        key for (key,) in book.db.execute("SELECT owner FROM tokens JOIN students ON key = student")
+    }
 
 
 def hand_in(
-    book: Gradebook, assignment: str, student: str, upload: Upload, now: datetime
+    book: Gradebook, assignment: str, student: int, upload: Upload, now: datetime
 ) -> tuple[int, HandIn | None]:
     """Put an attempt on disk. Returns its number, and itself unless it repeats the last one."""
     digest = digest_of(upload)
@@ -93,19 +83,21 @@ def hand_in(
             return len(attempts), None
         if sum(now - item.received < timedelta(days=1) for item in attempts) >= ATTEMPTS_A_DAY:
             raise TooMany(f"You have made {ATTEMPTS_A_DAY} attempts in a day, the limit.")
-        attempt = book.add_attempt(assignment, student, upload, Arrival(ORIGIN, now))
+        attempt = book.add_attempt(
+            assignment, student, book.save_upload(upload), Arrival(ORIGIN, now)
+        )
         book.db.execute("INSERT INTO hand_ins VALUES (?, NULL)", (attempt,))
     return len(attempts) + 1, HandIn(attempt, assignment, student, digest)
 
 
-def keep_unconfirmed(book: Gradebook, assignment: str, student: str, upload: Upload) -> None:
+def keep_unconfirmed(book: Gradebook, assignment: str, student: int, upload: Upload) -> None:
     """An upload that its sender is being asked about. It is no attempt, and they have but one."""
     with book.transaction(synced=False):
         row = (student, assignment, msgspec.msgpack.encode(upload))
         book.db.execute("REPLACE INTO unconfirmed VALUES (?, ?, ?)", row)
 
 
-def unconfirmed(book: Gradebook, assignment: str, student: str) -> Upload | None:
+def unconfirmed(book: Gradebook, assignment: str, student: int) -> Upload | None:
     query = "SELECT content FROM unconfirmed WHERE student = ? AND assignment = ?"
     rows = book.db.execute(query, (student, assignment)).fetchall()
     return msgspec.msgpack.decode(rows[0][0], type=Upload) if rows else None
@@ -117,8 +109,8 @@ def receipt_code(attempt: Attempt) -> str:
 
 def unchecked(book: Gradebook) -> list[HandIn]:
     rows = book.db.execute(
-        "SELECT id, assignment, student, upload FROM hand_ins JOIN attempts ON id = attempt "
-        "WHERE public IS NULL ORDER BY id"
+        "SELECT key, assignment, student, upload FROM hand_ins JOIN attempts ON key = attempt "
+        "WHERE public IS NULL ORDER BY key"
     )
     return [HandIn(*row) for row in rows]
 
@@ -134,47 +126,20 @@ def public_result(book: Gradebook, attempt: int) -> Result | None:
     return msgspec.json.decode(rows[0][0], type=Result) if rows and rows[0][0] else None
 
 
-def authors(book: Gradebook, assignment: str) -> dict[int, str]:
+def authors(book: Gradebook, assignment: str) -> dict[int, int]:
     """The student of each attempt."""
-    query = "SELECT id, student FROM attempts WHERE assignment = ?"
+    query = (
+        "SELECT attempts.key, owner FROM attempts JOIN students ON students.key = student "
+        "WHERE assignment = ? AND status != 'team'"
+    )
     return dict(book.db.execute(query, (assignment,)))
 
 
-def never_graded(book: Gradebook, assignment: str) -> set[int]:
-    query = "SELECT id FROM attempts WHERE assignment = ? AND judged = '{}'"
-    return {attempt for (attempt,) in book.db.execute(query, (assignment,))}
-
-
 def since_last_hand_in(book: Gradebook) -> timedelta:
-    query = "SELECT received FROM attempts WHERE id = (SELECT max(attempt) FROM hand_ins)"
+    query = "SELECT received FROM attempts WHERE key = (SELECT max(attempt) FROM hand_ins)"
     for (received,) in book.db.execute(query).fetchall():
         return abs(datetime.now(UTC) - datetime.fromisoformat(received))
     return timedelta.max
-
-
-def published(book: Gradebook, assignment: str) -> int | None:
-    """The id of the last attempt whose hidden results its student may see."""
-    return book.get(f"published of {assignment}")
-
-
-def publish(book: Gradebook, assignment: str, *, withdraw: bool = False) -> None:
-    with book.transaction():
-        (newest,) = book.db.execute("SELECT coalesce(max(id), 0) FROM attempts").fetchone()
-        book.set(f"published of {assignment}", None if withdraw else newest)
-
-
-def unpublished_count(book: Gradebook, assignment: str) -> int:
-    query = "SELECT count(*) FROM attempts WHERE assignment = ? AND id > ?"
-    return book.db.execute(query, (assignment, published(book, assignment) or 0)).fetchone()[0]
-
-
-def is_closed(book: Gradebook, assignment: str) -> bool:
-    return bool(book.get(f"closed of {assignment}"))
-
-
-def set_closed(book: Gradebook, assignment: str, closed: bool) -> None:
-    with book.transaction():
-        book.set(f"closed of {assignment}", closed)
 
 
 def _hashed(token: str) -> str:

@@ -1,7 +1,6 @@
 """A student's pages. Only `feedback` may read a hidden verdict, or what follows from one."""
 
 import asyncio
-import contextlib
 from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import quote
@@ -11,16 +10,15 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 from starlette.datastructures import FormData
 
-from grader.classroom.adjusting import standing_of
+from grader.classroom import publishing
 from grader.classroom.assignments import Assignment, teaching_course
 from grader.classroom.bundles import zipped
 from grader.classroom.folder import Classroom
 from grader.classroom.gradebook import digest_of
+from grader.classroom.lateness import count_days_late
 from grader.classroom.records import Attempt, Student
-from grader.classroom.releases import release_file
-from grader.classroom.standings import Standing, count_days_late, standings
+from grader.classroom.standings import Standing, standing_of
 from grader.classroom.times import in_utc, show_time
-from grader.errors import InputError
 from grader.reports.student_page import student_page_values
 from grader.server import access, limits, store
 from grader.server.access import Form, Me
@@ -45,23 +43,23 @@ _WAIT_SECONDS = 2
 
 def home(request: Request, me: Student) -> Response:
     with class_of(request) as classroom:
-        names = [name for name in classroom.assignment_names() if _is_set(classroom, name)]
-        if wants_json(request):
-            return JSONResponse({"open": [name for name in names if _is_open(classroom, name)]})
-        rows = []
-        for name in names:
-            # A slip in one assignment's file must not bar the way to the others.
-            with contextlib.suppress(InputError):
-                standing = standing_of(classroom.book, classroom.assignment(name), me.id)
-                rows.append(_facts(classroom, standing))
+        rows = [
+            # The cause of a slip can quote the class's files.
+            _facts(classroom, standing_of(classroom.book, assignment, me.key))
+            if isinstance(assignment, Assignment)
+            else {"name": name, "assignment": None, "is_open": False}
+            for name, assignment in classroom.assignments().items()
+            if _is_set(classroom, name)
+        ]
+    if wants_json(request):
+        return JSONResponse({"open": [row["name"] for row in rows if row["is_open"]]})
     return page(request, "student_home.html", rows=rows)
 
 
 @routes.get("")
 def attempts(request: Request, name: str, me: Me) -> Response:
     with class_of(request) as classroom:
-        assignment = _assignment(classroom, name)
-        standing = standing_of(classroom.book, assignment, me.id)
+        standing = standing_of(classroom.book, _assignment(classroom, name), me.key)
         receipts = [_receipt(classroom, standing, item) for item in reversed(standing.attempts)]
         return page(request, "work.html", receipts=receipts, **_facts(classroom, standing))
 
@@ -71,7 +69,7 @@ async def hand_in(
     request: Request, name: str, me: Me, form: Form, anyway: bool = False
 ) -> Response:
     now = datetime.now(UTC)  # before any wait, which is not the student's fault
-    async with site_of(request).turns[me.id]:
+    async with site_of(request).turns[me.owner]:
         return await run_in_threadpool(_receive, request, name, me, form, now, anyway)
 
 
@@ -80,10 +78,10 @@ def hand_in_anyway(request: Request, name: str, me: Me, form: Form) -> Response:
     """The upload that the student was asked about."""
     now = datetime.now(UTC)
     with class_of(request) as classroom:
-        assignment = _open_assignment(classroom, name)
-        upload = store.unconfirmed(classroom.book, assignment.name, me.id)
+        assignment = _open_standing(classroom, name, me).assignment
+        upload = store.unconfirmed(classroom.book, assignment.name, me.key)
         if upload is None or digest_of(upload) != access.text_of(form, "upload"):
-            raise HTTPException(409, "That page is out of date. Nothing was handed in by it.")
+            raise HTTPException(409, "That page is out of date.")
         return _keep(request, classroom, assignment, me, upload, now)
 
 
@@ -91,14 +89,11 @@ def _receive(
     request: Request, name: str, me: Student, form: FormData, now: datetime, anyway: bool
 ) -> Response:
     with class_of(request) as classroom:
-        book, assignment = classroom.book, _open_assignment(classroom, name)
+        standing = _open_standing(classroom, name, me)
+        book, assignment = classroom.book, standing.assignment
         sent = ((item.filename or "", item.file.read()) for item in access.files_of(form))
         upload = read_files(sent, limits.HAND_IN_BYTES)
-        standing = standing_of(book, assignment, me.id)
-        # Which attempt is the best follows from hidden verdicts, which the question must not tell.
-        counting = standing.attempt
-        if assignment.attempt == "best" and standing.attempts:
-            counting = standing.attempts[-1]
+        counting = _counting(standing) or next(reversed(standing.attempts), None)
         earlier = book.upload(counting.upload) if counting and not anyway else None
         if not (lacking := screen(upload, assignment, earlier)):
             return _keep(request, classroom, assignment, me, upload, now)
@@ -109,7 +104,7 @@ def _receive(
         )
         if wants_json(request):
             return JSONResponse({"error": message, "lacking": lacking}, 409)
-        store.keep_unconfirmed(book, assignment.name, me.id, upload)
+        store.keep_unconfirmed(book, assignment.name, me.key, upload)
     values = {"name": assignment.name, "files": list(upload.files), "digest": digest_of(upload)}
     return page(request, "lacking.html", 409, message=message, **values)
 
@@ -123,7 +118,7 @@ def _keep(
     now: datetime,
 ) -> Response:
     now = now.astimezone(assignment.due.tzinfo if assignment.due else None)
-    number, new = store.hand_in(classroom.book, assignment.name, me.id, upload, now)
+    number, new = store.hand_in(classroom.book, assignment.name, me.key, upload, now)
     if new:
         site_of(request).public.add(new)
         site_of(request).hidden.ask(assignment.name)
@@ -133,7 +128,7 @@ def _keep(
 
 
 async def _results_or_a_moment(request: Request, me: Me) -> None:
-    if pending := site_of(request).public.pending(me.id):
+    if pending := site_of(request).public.pending(me.key):
         await asyncio.wait([asyncio.wrap_future(pending[-1])], timeout=_WAIT_SECONDS)
 
 
@@ -159,7 +154,7 @@ def files(request: Request, name: str, number: int, me: Me) -> Response:
 @routes.get("/release.zip")
 def release(request: Request, name: str) -> Response:
     with class_of(request) as classroom:
-        path = release_file(classroom, _assignment(classroom, name).name)
+        path = classroom.release_file(_assignment(classroom, name).name)
     if not path.exists():
         raise HTTPException(404)
     return attachment(path.name, path.read_bytes())
@@ -169,36 +164,57 @@ def release(request: Request, name: str) -> Response:
 def feedback(request: Request, name: str, me: Me) -> Response:
     with class_of(request) as classroom:
         book, assignment = classroom.book, _assignment(classroom, name)
-        now = standing_of(book, assignment, me.id)
-        if (up_to := _published_for(classroom, now)) is None:
-            raise HTTPException(404, "Your instructor has not published this yet.")
-        (then,) = standings(book, assignment, me.id, up_to)
+        now = standing_of(book, assignment, me.key)
+        if reason := _why_unpublished(classroom, now):
+            raise HTTPException(404, reason)
+        then = standing_of(book, assignment, me.key, publishing.published(book, assignment.name))
         with PARSING:
             values = student_page_values(book, teaching_course(assignment.course), then)
     return page(request, "feedback.html", later=len(now.attempts) - len(then.attempts), **values)
 
 
-def _published_for(classroom: Classroom, standing: Standing) -> int | None:
-    """The id of the last attempt whose hidden results this student may see."""
-    up_to = store.published(classroom.book, standing.assignment.name)
-    is_extended = ("extension", "") in standing.decisions and not _is_past_due(standing)
-    if up_to is None or is_extended or (standing.attempts and standing.attempts[0].id > up_to):
-        return None
-    return up_to
+def _why_unpublished(classroom: Classroom, standing: Standing) -> str | None:
+    """Why this student may see no hidden result."""
+    if (up_to := publishing.published(classroom.book, standing.assignment.name)) is None:
+        return "Your instructor has not published this yet."
+    if _is_extended(standing):
+        assert standing.timing.due is not None
+        return f"Your grade is shown once your extension ends, at {show_time(standing.timing.due)}."
+    if standing.attempts and standing.attempts[0].id > up_to:
+        return "You handed in after the grades were published. Yours is shown when they next are."
+    return None
+
+
+def _is_extended(standing: Standing) -> bool:
+    has_own = standing.decisions.keys() & {("extension", ""), ("moodle_due", "")}
+    return bool(has_own and standing.timing.due) and not _is_past_due(standing)
 
 
 def _is_past_due(standing: Standing) -> bool:
-    return count_days_late(standing.assignment, datetime.now(UTC), standing.due) > 0
+    return count_days_late(standing.assignment, datetime.now(UTC), standing.timing.due) > 0
 
 
 def _is_set(classroom: Classroom, name: str) -> bool:
     """Whether students are to know of it."""
-    is_published = store.published(classroom.book, name) is not None
-    return is_published or release_file(classroom, name).exists()
+    is_published = publishing.published(classroom.book, name) is not None
+    return is_published or classroom.release_file(name).exists()
 
 
-def _is_open(classroom: Classroom, name: str) -> bool:
-    return release_file(classroom, name).exists() and not store.is_closed(classroom.book, name)
+def _why_closed(classroom: Classroom, standing: Standing) -> str | None:
+    name = standing.assignment.name
+    if standing.student.status == "dropped":
+        return "You are no longer on the roster of this class."
+    is_closed = publishing.is_closed(classroom.book, name) and not _is_extended(standing)
+    if is_closed or not classroom.release_file(name).exists():
+        return f"{name} takes no hand-ins now."
+    return None
+
+
+def _counting(standing: Standing) -> Attempt | None:
+    """None where that follows from hidden verdicts, as the best attempt does."""
+    is_chosen = standing.attempt and standing.attempt.id == standing.decisions.get(("attempt", ""))
+    is_known = is_chosen or standing.assignment.attempt == "latest" or len(standing.attempts) == 1
+    return standing.attempt if is_known else None
 
 
 def _assignment(classroom: Classroom, name: str) -> Assignment:
@@ -208,11 +224,11 @@ def _assignment(classroom: Classroom, name: str) -> Assignment:
     return assignment
 
 
-def _open_assignment(classroom: Classroom, name: str) -> Assignment:
-    assignment = _assignment(classroom, name)
-    if not _is_open(classroom, assignment.name):
-        raise HTTPException(403, f"{assignment.name} takes no hand-ins now. Nothing was handed in.")
-    return assignment
+def _open_standing(classroom: Classroom, name: str, me: Student) -> Standing:
+    standing = standing_of(classroom.book, _assignment(classroom, name), me.key)
+    if reason := _why_closed(classroom, standing):
+        raise HTTPException(403, reason)
+    return standing
 
 
 def _number(standing: Standing, attempt: Attempt) -> int:
@@ -220,36 +236,43 @@ def _number(standing: Standing, attempt: Attempt) -> int:
 
 
 def _attempt(classroom: Classroom, name: str, me: Student, number: int) -> tuple[Standing, Attempt]:
-    standing = standing_of(classroom.book, _assignment(classroom, name), me.id)
+    standing = standing_of(classroom.book, _assignment(classroom, name), me.key)
     if not 1 <= number <= len(standing.attempts):
         raise HTTPException(404)
     return standing, standing.attempts[number - 1]
 
 
 def _facts(classroom: Classroom, standing: Standing) -> dict[str, Any]:
-    assignment = standing.assignment
+    assignment, counting = standing.assignment, _counting(standing)
+    why_closed = _why_closed(classroom, standing)
     return {
         "name": assignment.name,
         "assignment": assignment,
-        "due": standing.due,
+        "due": standing.timing.due,
         "is_past_due": _is_past_due(standing),
         "count": len(standing.attempts),
-        "is_released": release_file(classroom, assignment.name).exists(),
-        "is_open": _is_open(classroom, assignment.name),
-        "has_feedback": _published_for(classroom, standing) is not None,
+        "chosen": ("attempt", "") in standing.decisions
+        and counting
+        and _number(standing, counting),
+        "is_released": classroom.release_file(assignment.name).exists(),
+        "is_open": not why_closed,
+        "why_closed": why_closed,
+        "has_feedback": not _why_unpublished(classroom, standing),
     }
 
 
 def _receipt(classroom: Classroom, standing: Standing, attempt: Attempt) -> dict[str, Any]:
-    assignment, time = standing.assignment, attempt.arrival.handed_in
-    zone = assignment.due.tzinfo if assignment.due else None
+    assignment, timing = standing.assignment, standing.timing_of(attempt)
+    zone, counting = assignment.due.tzinfo if assignment.due else None, _counting(standing)
     return {
         "assignment": assignment.name,
         "student": standing.student.id,
         "attempt": _number(standing, attempt),
+        "counting": counting and _number(standing, counting),
         "receipt": store.receipt_code(attempt),
-        "handed_in": time and show_time(in_utc(time, zone).astimezone(zone)),
-        "days_late": count_days_late(assignment, time, standing.due),
+        "handed_in": timing.handed_in
+        and show_time(in_utc(timing.handed_in, zone).astimezone(zone)),
+        "days_late": timing.days_late or 0,
         "came_here": attempt.arrival.origin == store.ORIGIN,
         "public": store.public_result(classroom.book, attempt.id),
     }

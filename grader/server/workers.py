@@ -37,7 +37,7 @@ class Worker:
             self._pool = None
 
 
-def apart(
+def run_in_subprocess(
     function: Callable[Arguments, Value], *args: Arguments.args, **named: Arguments.kwargs
 ) -> Value:
     """Call a function in a process of its own, which sees the course as it is now."""

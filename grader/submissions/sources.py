@@ -4,6 +4,7 @@ import ast
 import bisect
 import functools
 import re
+import threading
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -16,6 +17,8 @@ from grader.submissions.statements import Statement, analyse
 from grader.submissions.syntax import parse_whole
 from grader.text import one_line, shorten
 
+_PARSING = threading.Lock()
+"""Python's parser and its warnings are for one thread at a time."""
 _MAX_GIVEN = 10_000
 _FIRST_ANSWER = re.compile(r"^(?:#.*\n){0,20}def [^_]", re.MULTILINE)
 
@@ -105,7 +108,7 @@ class Source:
 def parse(path: str, code: Code) -> Source:
     given: list[Statement] = []
     head = ""
-    with warnings.catch_warnings(action="ignore"):
+    with _PARSING, warnings.catch_warnings(action="ignore"):
         if code.cells:
             text, nodes = parse_notebook(code.text, [line for line, _ in code.cells])
         else:

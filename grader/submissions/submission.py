@@ -50,7 +50,7 @@ class Submission:
     """
 
     def __init__(self, upload: Upload, chapters: Mapping[str, Chapter] | None = None) -> None:
-        self.chapters = chapters or {}
+        self._upload, self.chapters = upload, chapters or {}
         self.codebase = Codebase(upload)
         self.documents = Documents(upload, self.codebase)
         unreadable = self.codebase.unreadable.items()
@@ -75,6 +75,22 @@ class Submission:
     def may_answer(self, name: str) -> bool:
         """Whether some code may prove to be an answer, right or wrong."""
         return bool(self._definitions(name))
+
+    def version(self, name: str) -> object:
+        """Equal for two submissions where a person would give the answer the same score."""
+        if isinstance(answer := self.answer(name), Answer):
+            reach = answer.reach
+            is_whole = not (reach.unreadable or reach.undefined or self.problems)
+            return reach.version(), is_whole or self._all_but_code()
+        sources = (self._answer(*item, name).reach.version() for item in self._definitions(name))
+        return frozenset(sources), answer.status == "review" and self._all_but_code()
+
+    def _all_but_code(self) -> object:
+        prose = (item.text for code in self.codebase.texts.values() for item in code.prose)
+        unread = (self._upload.files.get(path) for path in self.codebase.unreadable)
+        return frozenset(
+            [*self._upload.attachments.values(), *unread, *prose, *self.documents.names]
+        )
 
     def calls(self, name: str, other: str) -> bool:
         """Whether the answer to `name` may reach `other`, directly or through further code."""

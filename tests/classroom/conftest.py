@@ -3,6 +3,8 @@ import json
 
 import pytest
 
+from tests.term import Term
+
 
 @pytest.fixture
 def grade(mlkata):
@@ -67,3 +69,8 @@ def negate(x):
 @pytest.fixture
 def small_course(tmp_path, write_files):
     return write_files(tmp_path / "small", SMALL_COURSE) / "course"
+
+
+@pytest.fixture
+def term(tmp_path, small_course):
+    return Term(tmp_path, small_course)

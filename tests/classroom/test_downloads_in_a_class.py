@@ -11,9 +11,9 @@ import psutil
 import pytest
 
 from grader.classroom import choosing, disks, intake
+from grader.classroom.assignments import Assignment
 from grader.classroom.folder import open_class
-from grader.classroom.grading import find_backlog, work_off
-from grader.classroom.people import Directory, enrol
+from grader.classroom.people import Directory
 from grader.classroom.records import Arrival
 from grader.classroom.standings import standings
 from grader.classroom.times import parse_time
@@ -21,9 +21,11 @@ from grader.errors import InputError
 from grader.judge.judge import Judge
 from grader.lms.downloads import open_download
 from grader.lms.outputs import without_outputs
-from grader.lms.people import Person
-from grader.reports import exports, terminal
-from grader.reports.refresh import refresh
+from grader.lms.people import Id, Person
+from grader.operations import grading
+from grader.operations.updating import Actor
+from grader.reports import terminal
+from grader.reports.overview import overview
 from grader.sandbox.processes import Launcher
 from grader.submissions import Upload
 from tests.hand_ins import packagings
@@ -33,6 +35,7 @@ LAYOUTS = {
     "Canvas": "{name}_{user}_{serial}_{file}",
     "Moodle": "{name}_{participant}_assignsubmission_file/{file}",
     "flat Moodle": "{name}_{participant}_assignsubmission_file_{file}",
+    "Brightspace": "{user}-90{homework} - {name} - Mar {day}, 2026 1030 PM/{file}",
     "Blackboard": "HW {homework}_{name}_attempt_2026-03-0{day}-22-30-00_{file}",
 }
 PLAIN = {"trees.py": packagings.PLAIN}
@@ -46,7 +49,7 @@ def classroom(tmp_path):
 
 
 @pytest.fixture(params=LAYOUTS)
-def take(request, tmp_path, classroom):
+def take(request, tmp_path, classroom, grader):
     """Takes in {student's number: files} as submissions.zip. Returns the assignment."""
     layout, serials, counter = LAYOUTS[request.param], {}, itertools.count(50_000)
 
@@ -63,11 +66,9 @@ def take(request, tmp_path, classroom):
                         day=2 + (files is EDITED),
                     )  # fmt: skip
                     archive.writestr(name, content)
-        with open_download(path, classroom.folder) as download:
-            chosen = choosing.choose_assignment(classroom, download, assignment, only, None, 1)
-            choosing.set_assignment(classroom, chosen)
-            intake.take_in(classroom.book, chosen.name, download, {})
-        return chosen
+        wanted = grading.Request(path, None, assignment, only)
+        outcome = grading.grade(classroom.folder, wanted, Actor("", grader))
+        return outcome.updates[0].summary.assignment
 
     run.system = request.param
     return run
@@ -83,12 +84,11 @@ def grader(course):
         yield lambda _, jobs: ((j.key, judge.grade(j.upload, course.select(j.ids))) for j in jobs)
 
 
-def test_each_packaging_earns_the_same_and_each_refusal_waits(take, classroom, grader):
+def test_each_packaging_earns_the_same_and_each_refusal_waits(take, classroom):
     good = [*packagings.PACKAGINGS.values()]
     good.append({"a.ipynb": packagings.notebook(*packagings.NOTEBOOKS["large outputs"][:4])})
     bad = [files for cause, files in packagings.REFUSED.items() if "limit" not in cause]
     assignment = take(dict(enumerate(good + bad)), only="entropy")
-    list(work_off(classroom, find_backlog(classroom, assignment), grader))
     grades = [item.grade for item in standings(classroom.book, assignment)]
     assert grades == ["1"] * len(good) + ["pending"] * len(bad)
 
@@ -96,7 +96,7 @@ def test_each_packaging_earns_the_same_and_each_refusal_waits(take, classroom, g
 @pytest.mark.parametrize("called", ["Smith, Jr", "=1+1", "<b>", "x\x1b[2J\n"])
 def test_a_name_stays_text(take, classroom, called):
     assignment = take({1: PLAIN, 2: PLAIN}, only="entropy", called=called)
-    shown = "\n".join(terminal.table(refresh(classroom, assignment)))
+    shown = "\n".join(terminal.table(overview(assignment, standings(classroom.book, assignment))))
     assert called.partition("\x1b")[0] in shown and "\x1b" not in shown
     rows = list(csv.reader((classroom.folder / "grades.csv").read_text("utf-8-sig").splitlines()))
     assert [len(row) for row in rows] == [5] * 3
@@ -115,7 +115,7 @@ def test_a_second_homework_on_the_same_exercises_replaces_nothing(take, classroo
 def test_late_work_comes_in_a_new_download(take, classroom):
     assignment = take(dict.fromkeys(range(9), PLAIN))
     take(dict.fromkeys(range(12), PLAIN) | dict.fromkeys(range(4), EDITED))
-    take(dict.fromkeys([4, 5, 6, 12], EDITED))
+    take(dict.fromkeys([4, 5, 6, 12], EDITED), assignment="submissions")
     assert attempts(classroom, assignment) == [2] * 7 + [1] * 6
     take(dict.fromkeys(range(13), EDITED), assignment="submissions")
     assert attempts(classroom, assignment) == [2] * 12 + [1]
@@ -128,9 +128,8 @@ def test_moodle_s_numbers_give_away_a_homework_under_the_wrong_name(take):
         take(dict.fromkeys(range(4), EDITED), homework=2, assignment="hw1")
 
 
-def test_work_is_on_time_only_where_that_is_known(take, classroom, grader):
+def test_work_is_on_time_only_where_that_is_known(take, classroom):
     assignment = take({1: PLAIN, 2: EDITED}, only="entropy")
-    list(work_off(classroom, find_backlog(classroom, assignment), grader))
 
     def grades(due, percent):
         due = parse_time(due)
@@ -138,53 +137,10 @@ def test_work_is_on_time_only_where_that_is_known(take, classroom, grader):
         return [item.grade for item in standings(classroom.book, terms)]
 
     late = ["pending"] * 2 if "Moodle" in take.system else ["1", "1"]
-    late = ["1", "0.9"] if take.system == "Blackboard" else late
+    late = ["1", "0.9"] if take.system in ("Blackboard", "Brightspace") else late
     assert grades("2026-03-02 23:59 America/New_York", 10) == late
     assert grades("2026-03-02 23:59 America/New_York", 0) == ["1", "1"]
     assert grades(f"{datetime.now(UTC).year + 1}-03-02 UTC", 10) == ["1", "1"]
-
-
-def test_a_moodle_team_never_passes_for_the_participant_with_its_number(classroom):
-    def identified(number, name):
-        person = Person((f"Participant {number}",), name, goes_by_name=True)
-        return Directory(classroom.book).identify([person]).get(person)
-
-    enrol(classroom.book, [Person(("Participant 17",), "Student O'One", goes_by_name=True)])
-    assert identified(17, "Team B") is None
-    for number, name in [(17, "Team B-Student OOne"), (17, "Participant"), (99, "Student OOne")]:
-        assert identified(number, name) == "Student O'One"
-
-
-def hand_in(book, assignment, *people):
-    for key in Directory(book).admit(people).values():
-        book.add_attempt(assignment, key, Upload(PLAIN), Arrival(""))
-
-
-def test_a_roster_that_joins_two_ids_keeps_the_known_one_and_moves_no_score(classroom):
-    book = classroom.book
-    enrol(book, [Person(("student001",))])
-    hand_in(book, "hw1", Person(("student001",)))
-    hand_in(book, "hw2", Person(("1001",)))
-    book.announce("hw1", {"student001": "1"})
-    book.announce("hw2", {"student001": "missing", "1001": "2"})
-    enrol(book, [Person(("1001", "student001"))])
-    assert [item.id for item in book.students()] == ["student001"]
-    assert book.holders("hw1") == book.holders("hw2") == {"student001"}
-    assert [book.announced("hw1"), book.announced("hw2")] == [{"student001": n} for n in "12"]
-
-
-def test_a_worksheet_after_its_zip_gives_namesakes_their_own_work(classroom):
-    def participant(number, *mail):
-        return Person((f"Participant {number}", *mail), "Same Name", goes_by_name=True)
-
-    book = classroom.book
-    enrol(book, [Person((key, f"{key}@example.edu"), "Same Name") for key in ("one", "two")])
-    hand_in(book, "hw1", participant(7))
-    hand_in(book, "hw2", participant(8), participant(9))
-    enrol(book, [participant(7, "two@example.edu"), participant(6, "one@example.edu")])
-    enrol(book, [participant(8, "two@example.edu"), participant(9, "one@example.edu")])
-    assert [item.id for item in book.students()] == ["one", "two"]
-    assert [book.holders("hw1"), book.holders("hw2")] == [{"two"}, {"one", "two"}]
 
 
 @pytest.mark.parametrize("file", ["trees.py", "09_trees/trees.py"])
@@ -193,16 +149,6 @@ def test_one_student_s_folder_is_no_class(tmp_path, write_files, classroom, file
     refusal = pytest.raises(InputError, match="one student's work")
     with open_download(folder, classroom.folder) as download, refusal:
         choosing.choose_assignment(classroom, download, "hw1", None, None, 1)
-
-
-@pytest.mark.parametrize("take", ["folders"], indirect=True)
-def test_export_tells_of_verdicts_that_are_not_up_to_date(take, classroom, grader):
-    assignment = take({1: PLAIN}, only="entropy")
-    assert "1 submission " in exports.outdated(classroom, assignment)
-    list(work_off(classroom, find_backlog(classroom, assignment), grader))
-    assert not exports.outdated(classroom, assignment)
-    classroom.book.set("seed", "another")
-    assert "1 submission " in exports.outdated(classroom, assignment)
 
 
 @pytest.mark.parametrize(("system", "mode"), [("nfs4", "delete"), ("tmpfs", "wal")])
@@ -218,6 +164,9 @@ def test_a_network_folder_gets_no_write_ahead_log(tmp_path, monkeypatch, system,
 def test_a_notebook_that_the_class_holds_with_its_outputs_is_no_new_attempt(classroom):
     cell = {"source": packagings.ENTROPY, "outputs": [{"text": "1.0"}]}
     whole, arrival = Upload({"a.ipynb": packagings.notebook(cell)}), Arrival("hw1")
-    classroom.book.add_attempt("hw1", "student001", whole, arrival)
+    book = classroom.book
+    ann = Directory(book).add(Person((Id("id", "ann"),)))
+    book.add_attempt("hw1", ann, book.save_upload(whole), arrival)
     assert (cleared := without_outputs(whole)) != whole
-    assert not intake.keep(classroom.book, "hw1", "student001", cleared, arrival)
+    known, again = book.attempts("hw1", ann), book.save_upload(cleared)
+    assert not intake.keep(book, Assignment("hw1", {"entropy": 1}), ann, known, again, arrival)

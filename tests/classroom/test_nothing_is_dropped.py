@@ -1,5 +1,6 @@
 """Every file that is handed in can be opened, and what is not is named."""
 
+import dataclasses
 import zipfile
 
 from grader.classroom.folder import open_class
@@ -63,12 +64,12 @@ def test_an_attempt_that_was_kept_without_its_documents_gains_them(tmp_path, gra
     folder = write_files(tmp_path / "work", {"ann/trees.py": work(), "ann/report.pdf": PDF})
     grade(folder, "--only", "gini")
     with open_class(tmp_path / "mlkata-class") as classroom, classroom.book.transaction():
-        (attempt,) = classroom.book.attempts("work", "ann")
-        classroom.book.set_upload(
-            attempt.id, Upload({"trees.py": work().encode()}, ("report.pdf",))
-        )
-        classroom.book.set("last download of work", [])
+        book = classroom.book
+        (attempt,) = book.attempts("work", 1)
+        bare = book.save_upload(Upload({"trees.py": work().encode()}, ("report.pdf",)))
+        book.save_attempt("work", dataclasses.replace(attempt, upload=bare))
+        classroom.book.set("last download of work", {})
     grade(folder)
     with open_class(tmp_path / "mlkata-class") as classroom:
-        (attempt,) = classroom.book.attempts("work", "ann")
+        (attempt,) = classroom.book.attempts("work", 1)
         assert classroom.book.upload(attempt.upload).attachments == {"report.pdf": PDF}

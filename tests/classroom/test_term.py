@@ -3,11 +3,9 @@
 import shutil
 import sqlite3
 
-from grader.classroom.choosing import move_to_course
-
-RIGHT = "def double(x):\n    return 2 * x\n"
-WRONG = "def double(x):\n    return 3 * x\n"
-NEGATE = "def negate(x):\n    return -x\n"
+from grader.operations.assignments import set_course
+from grader.operations.updating import Actor
+from tests.term import NEGATE, RIGHT, WRONG
 
 
 def edit(path, old, new):
@@ -40,7 +38,7 @@ def test_a_regrade_follows_each_change_and_keeps_manual_scores(
     edit(small_course.parent / "reference/sums.py", "x + x", "x + x + x")
     edit(small_course / "01_sums/exercises.toml", "[quad", "[double]\npoints = 4\n[quad")
     students, _ = grade()
-    assert scores(students) == {"a": 0, "b": 0, "c": 0.5}
+    assert scores(students) == {"a": 0, "b": 0, "c": 2}
     result = students["c"]["results"][0]
     assert (result["automatic_score"], result["comment"]) == (4, "Close.")
 
@@ -64,7 +62,9 @@ def test_late_penalties_follow_the_current_deadline(
     file = tmp_path / "mlkata-class/assignments/hw1.toml"
     edit(file, 'due = ""', 'due = "2026-03-02 23:59 America/New_York"')
     edit(file, "day = 0", "day = 10")
-    assert scores(grade()[0]) == {"a": 1, "b": 1, "c": 0.9, "d": 0.7, "e": 1}
+    students = grade()[0]
+    assert scores(students) == {"a": 1, "b": 1, "c": 0.9, "d": 0.7, "e": 1}
+    assert [key for key, item in students.items() if item["pending"]] == ["e"]
     mlkata("adjust", "d", "--extension", "2026-03-04")
     edit(file, 'due = "2026-03-02', 'due = "2026-03-03')
     assert scores(grade("hw1")[0]) == {"a": 1, "b": 1, "c": 1, "d": 0.9, "e": 1}
@@ -80,7 +80,7 @@ def test_canvas_work_that_is_late_by_an_unknown_time_waits(
     student = grade("old")[0]["11"]
     assert (student["score"], student["pending"], student["attempts"]) == (1, 1, 2)
     assert "11, hw1: 0.8 of 1" in mlkata("adjust", "11", "--handed-in", "2026-03-04 09:00").stdout
-    assert "11, hw1: pending" in mlkata("adjust", "11", "--attempt", 2).stdout
+    assert "11: 0.8 -> 0" in mlkata("adjust", "11", "--attempt", 2).stdout
     student = grade()[0]["11"]
     assert (student["score"], student["pending"], student["late"]) == (0, 0, False)
 
@@ -188,7 +188,7 @@ def test_a_homework_on_a_part_of_the_first_does_not_replace_it(
     work = write_files(tmp_path / "submissions", {"a.py": RIGHT + NEGATE, "b.py": RIGHT + NEGATE})
     grade(work, "--course", small_course)
     refused = mlkata("grade", write_files(work, {"a.py": NEGATE, "b.py": NEGATE}))
-    assert refused.returncode == 2 and "no longer answers double" in refused.stderr
+    assert refused.returncode == 2 and "replaces the work of 2 students" in refused.stderr
     assert scores(grade(write_files(work, {"b.py": RIGHT + NEGATE}))[0]) == {"a": 1, "b": 2}
 
 
@@ -232,6 +232,7 @@ def test_a_class_can_be_moved_with_its_downloads_and_its_course(
     grade("hw1", "--course", small_course, cwd=autumn)
     grade("late", cwd=autumn)
     spring = shutil.copytree(autumn, tmp_path / "spring")
-    move_to_course(spring / "mlkata-class", small_course.parent.rename(tmp_path / "moved"))
+    moved = small_course.parent.rename(tmp_path / "moved")
+    set_course(spring / "mlkata-class", moved, Actor("", None))
     assert scores(grade("hw1", cwd=spring)[0]) == {"a": 1}
     assert "from late, counts" in mlkata("adjust", "a", cwd=spring).stdout

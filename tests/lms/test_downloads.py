@@ -23,7 +23,7 @@ def read(request, tmp_path, write_files):
         with open_download(path, tmp_path / "mlkata-class") as download:
             work = {}
             for item in download.hand_ins:
-                work.setdefault(item.person.ids[0], []).append((item, download.read(item)))
+                work.setdefault(item.person.ids[0].value, []).append((item, download.read(item)))
             return download, work
 
     return run
@@ -145,7 +145,7 @@ def test_a_zip_that_names_no_encoding_gives_the_same_ids(tmp_path, encoding, sta
         archive.writestr(f"{stand_in.decode()}.py", "a")
     path.write_bytes(path.read_bytes().replace(stand_in, "José".encode(encoding)))
     with open_download(path, tmp_path) as download:
-        assert download.hand_ins[0].person.ids == ("José",)
+        assert download.hand_ins[0].person.ids == (("id", "José"),)
 
 
 def test_the_limit_on_files_holds_for_a_flat_download(read, monkeypatch):

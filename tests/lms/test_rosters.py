@@ -1,11 +1,14 @@
 import pytest
 
 from grader.errors import InputError
-from grader.lms.people import Person
 from grader.lms.rosters import read_roster
 
 CLEAN = 'id,name,email\n007,"Één, Student",a@example.edu\n008,Two,b@example.edu\n'
-PEOPLE = [Person(("007", "a@example.edu"), "Één, Student"), Person(("008", "b@example.edu"), "Two")]
+PEOPLE = [("007", "a@example.edu", "Één, Student"), ("008", "b@example.edu", "Two")]
+
+
+def people(roster):
+    return [(*(own.value for own in person.ids), person.name) for person in roster.lines]
 
 
 @pytest.fixture
@@ -36,18 +39,18 @@ def read(tmp_path):
 )
 def test_a_roster_reads_the_same_however_it_is_saved(read, content):
     roster = read(content)
-    assert roster.people == PEOPLE
+    assert people(roster) == PEOPLE
     unchanged = roster.table.with_cells(0, {})
     assert unchanged == (content.encode() if isinstance(content, str) else content)
 
 
 def test_utf_8_is_never_taken_for_another_encoding(read):
-    assert read("id,name\n1," + "劫茨梗抵" * 9).people[0].name == "劫茨梗抵" * 9
+    assert people(read("id,name\n1," + "劫茨梗抵" * 9)) == [("1", "劫茨梗抵" * 9)]
 
 
 def test_a_moodle_worksheet_with_its_columns_moved(read):
     roster = read("Full name,Identifier,Grade\n,,points\nOne,Participant 3001,\n")
-    assert roster.people == [Person(("Participant 3001",), "One", goes_by_name=True)]
+    assert people(roster) == [("Participant 3001", "One")]
 
 
 @pytest.mark.parametrize(
@@ -61,7 +64,8 @@ def test_a_moodle_worksheet_with_its_columns_moved(read):
         ("id,name\n1.23457E+11,One\n", "line 2: a spreadsheet has rounded"),
         ("id,name\n1,One\n,Two\n", "line 3: Two has no id"),
         ('id,name\n1,"One\n2,Two\n', "each quote is closed"),
-        (b"PK\3\4abc", "Save it as CSV"),
+        (b"PK\3\4abc", "no whole workbook"),
+        (b"\xd0\xcf\x11\xe0", "Save it as CSV"),
     ],
 )
 def test_an_unclear_roster_is_refused_with_the_cause(read, content, cause):

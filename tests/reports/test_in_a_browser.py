@@ -3,9 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from grader.classroom.adjusting import adjust
 from grader.reports.exports import WRITERS
-from grader.reports.refresh import refresh
 
 NAMES = ["<img src=x onerror=alert(1)>", "w" * 200, "=1+1, Jr", "طالب ٣"]
 CHAIN = (
@@ -14,23 +12,22 @@ CHAIN = (
 RAISING = f"def entropy(y):\n    raise OSError('<script>alert(1)</script>{'x' * 300}')\n"
 
 
-def write_pages(graded, solution):
+def write_pages(graded, adjust, solution):
     files = {f"{name}/a.py": solution("svd") + RAISING + CHAIN for name in NAMES}
     points = {"entropy": 1, "svd": 1, "derive_sigmoid_grad": 1}
     classroom, assignment = graded(files | {"<b>scan.pdf": "%PDF"}, points)
     comment = "$" + r"\frac{a}{b} + " * 40 + "1$ <i>"
-    adjust(classroom.book, assignment, NAMES[0], "", {"comment": comment}, "")
-    refresh(classroom, assignment)
+    adjust(NAMES[0], "", comment=comment)
     for kind in ("feedback", "similarity"):
         WRITERS[kind](classroom, assignment, out := classroom.folder / "reports/hw1")
     return sorted(out.rglob("*.html"))
 
 
-def test_every_page_fits_a_phone_keeps_text_as_text_and_needs_no_network(graded, solution):
+def test_every_page_fits_a_phone_keeps_text_as_text_and_needs_no_network(graded, adjust, solution):
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if chromium is None:
         pytest.skip("Chromium is not installed.")
-    paths, requests, typeset = write_pages(graded, solution), [], 0
+    paths, requests, typeset = write_pages(graded, adjust, solution), [], 0
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
         page = browser.new_page(viewport={"width": 360, "height": 740})

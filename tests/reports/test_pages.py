@@ -3,11 +3,9 @@ from html.parser import HTMLParser
 
 import pytest
 
-from grader.classroom.adjusting import adjust
 from grader.reports.derivations import typeset_lines
 from grader.reports.exports import WRITERS
 from grader.reports.mathematics import prose
-from grader.reports.refresh import refresh
 
 
 class Page(HTMLParser):
@@ -25,7 +23,7 @@ class Page(HTMLParser):
         self.text += data + " "
 
 
-def test_the_pages_tell_what_went_wrong_and_keep_text_as_text(tmp_path, graded, solution):
+def test_the_pages_tell_what_went_wrong_and_keep_text_as_text(graded, adjust, solution):
     chain = 'derive_sigmoid_grad = r"""\nd/dz 1/(1 + e^-z)\n= e^-z / (1 + e^-z)^2\n<img src=x>\n"""'
     natural = solution("entropy").replace("np.log2", "np.log")
     files = {
@@ -37,9 +35,8 @@ def test_the_pages_tell_what_went_wrong_and_keep_text_as_text(tmp_path, graded, 
         "<img src=x>/a.py": f"def entropy(y):\n    raise OSError('<script>x</script>')\n{chain}\n",
     }
     classroom, assignment = graded(files, {"entropy": 1, "derive_sigmoid_grad": 2})
-    comment = {"comment": r"Use $\log_2 p$, for $5 or $6. <script>"}
-    adjust(classroom.book, assignment, "student001", "entropy", comment, "")
-    summary, out = refresh(classroom, assignment), classroom.folder / "reports/hw1"
+    summary = adjust("student001", "entropy", comment=r"Use $\log_2 p$, for $5 or $6. <script>")
+    out = classroom.folder / "reports/hw1"
     for write in WRITERS.values():
         write(classroom, assignment, out)
     pages = {path.stem: Page(path.read_text("utf-8")) for path in out.rglob("*.html")}
@@ -59,10 +56,9 @@ def test_the_pages_tell_what_went_wrong_and_keep_text_as_text(tmp_path, graded, 
     assert (out / "work/student001/attempt 1/student001.py").read_text("utf-8") == natural
 
 
-def test_a_manual_total_leaves_nothing_pending_on_any_page(graded):
+def test_a_manual_total_leaves_nothing_pending_on_any_page(graded, adjust):
     classroom, assignment = graded({"student001.pdf": "%PDF"}, {"entropy": 1})
-    adjust(classroom.book, assignment, "student001", "", {"score": 1}, "")
-    assert refresh(classroom, assignment).statuses["entropy"]["review"] == 0
+    assert adjust("student001", "", score=1).statuses["entropy"]["review"] == 0
     WRITERS["feedback"](classroom, assignment, classroom.folder)
     page = Page((classroom.folder / "feedback/student001.html").read_text("utf-8"))
     assert "pending" not in page.text.lower()

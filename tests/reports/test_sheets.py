@@ -2,7 +2,6 @@ import zipfile
 
 import pytest
 
-from grader.classroom.adjusting import adjust
 from grader.errors import InputError
 from grader.reports.exports import write_feedback, write_sheet
 
@@ -18,6 +17,17 @@ Student,ID,SIS User ID,SIS Login ID,Section,Quiz (2000),Homework 1 (2001),Curren
 "Five, Student",1005,S005,student005,Section A,,,
 "Six, Student",1006,S006,student006,Section A,,EX,
 """
+FILLED = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Homework 1 (2001)
+,,,,,Manual Posting
+    Points Possible,,,,,10.00
+"One, Student",1001,S001,student001,"Section ""A"", north",10.00
+"Twó, Student",1002,S002,student002,Section A,2.50
+"Three, Student",1003,S003,student003,Section A,3.00
+"Four, Student",1004,S004,student004,Section A,EX
+"Five, Student",1005,S005,student005,Section A,
+"Six, Student",1006,S006,student006,Section A,EX
+"""
 MOODLE = """\
 Identifier,"Full name","Email address",Status,Grade,"Maximum Grade","Grade can be changed",\
 "Last modified (submission)","Last modified (grade)","Feedback comments"
@@ -29,9 +39,9 @@ lines"
 
 @pytest.fixture
 def fill(tmp_path):
-    def run(classroom, assignment, content, column=None):
+    def run(classroom, assignment, content, column=None, out_of=None):
         (tmp_path / "sheet.csv").write_bytes(content)
-        said = write_sheet(classroom, assignment, tmp_path, tmp_path / "sheet.csv", column)
+        said = write_sheet(classroom, assignment, tmp_path, tmp_path / "sheet.csv", column, out_of)
         return (tmp_path / "sheet-filled.csv").read_bytes(), said
 
     return run
@@ -43,7 +53,7 @@ def german(text):
 
 
 @pytest.mark.parametrize("saved", [str.encode, lambda text: text.encode("utf-8-sig"), german])
-def test_only_the_grades_change_in_a_canvas_sheet(graded, fill, solution, saved):
+def test_a_canvas_sheet_keeps_its_ids_and_our_column(graded, adjust, fill, solution, saved):
     files = {
         "one_1001_51_a.py": solution("entropy,gini"),
         "two_1002_52_a.py": solution("gini"),
@@ -53,9 +63,9 @@ def test_only_the_grades_change_in_a_canvas_sheet(graded, fill, solution, saved)
         "seven_1007_57_a.py": solution("gini"),
     }
     classroom, assignment = graded(files, POINTS)
-    adjust(classroom.book, assignment, "1004", "", {"excused": True}, "")
+    adjust("1004", "", excused=True)
     filled, said = fill(classroom, assignment, saved(CANVAS.format("1.00", "", "")))
-    assert filled == saved(CANVAS.format("10.00", "2.50", "EX"))
+    assert filled == saved(FILLED)
     assert "Pending review, so left as they were: 1003." in said
     assert "Five, Student" in said and "not in the sheet: 1007." in said
 
@@ -74,12 +84,10 @@ def test_moodle_namesakes_are_told_apart_and_scaled(tmp_path, graded, fill, solu
         "ID,Name,E-Mail,Status,Bewertung,Bestwertung,Geändert (Abgabe),Geändert (Bewertung)\n"
         'Teilnehmer/in3002,Same Name,b@example.edu,Abgegeben,{},"10,00",-,-\n'
     )
-    with pytest.raises(InputError, match="--column one of .*'Bewertung'"):
-        fill(classroom, assignment, translated.format("").encode())
-    filled, _ = fill(classroom, assignment, translated.format("").encode(), "bewertung")
+    filled, _ = fill(classroom, assignment, translated.format("").encode())
     assert filled.decode() == translated.format('"2,50"')
-    with pytest.raises(InputError, match="another assignment"):
-        fill(classroom, assignment, MOODLE.replace("300", "400").encode())
+    with pytest.raises(InputError, match="not the worksheet of hw1"):
+        fill(classroom, assignment, MOODLE.format("", "").replace("300", "400").encode())
 
     write_feedback(classroom, assignment, tmp_path)
     with zipfile.ZipFile(tmp_path / "moodle-feedback.zip") as archive:
@@ -102,7 +110,7 @@ def test_a_blackboard_sheet_in_utf_16(graded, fill, solution):
     ("sheet", "column", "cause"),
     [
         (CANVAS.replace("Homework 1", "Trees"), None, "'Quiz .2000.', 'Trees .2001.'"),
-        ("Student,ID,Homework 2 (9)\nOne,1001,\n", None, "Say which column is for hw1"),
+        ("Student,ID,Homework 2 (9)\nOne,1001,\n", None, "unclear which column is for hw1"),
         (CANVAS, "Essay", "No column is called 'Essay'"),
         (CANVAS, "ID", "says who the students are"),
         (CANVAS.replace("10.00", "1.000"), None, "no plain number"),
@@ -112,5 +120,5 @@ def test_a_blackboard_sheet_in_utf_16(graded, fill, solution):
 def test_nothing_is_written_where_it_is_unclear(tmp_path, graded, fill, sheet, column, cause):
     classroom, assignment = graded({"one_1001_51_a.py": "x = 1\n"}, POINTS)
     with pytest.raises(InputError, match=cause):
-        fill(classroom, assignment, sheet.encode(), column)
+        fill(classroom, assignment, sheet.replace("{}", "").encode(), column)
     assert not (tmp_path / "sheet-filled.csv").exists()

@@ -46,10 +46,10 @@ class Server:
         self.home, self.folder, self.log = home, home / "mlkata-class", home / "log"
         self._people, self._numbers, self._port = [], itertools.count(1), 0
 
-    def start(self):
+    def start(self, *options):
         with self.log.open("a") as log:
             self.process = psutil.Popen(
-                [*MLKATA, "serve", "--port", str(self._port), "--jobs", "1"],
+                [*MLKATA, "serve", "--port", str(self._port), "--jobs", "1", *options],
                 cwd=self.home,
                 env=ENVIRONMENT,
                 stdout=subprocess.PIPE,

@@ -53,7 +53,8 @@ def test_these_tests_know_every_route():
 def test_a_stranger_gets_the_sign_in_form_and_nothing_else(stranger, author, method, path):
     response = stranger.request(method, path)
     assert response.status_code == 401
-    assert response.text == stranger.get("/").text
+    notice = r'<p class="notice[^>]*>You are signed out. Nothing was handed in.</p>'
+    assert re.sub(notice, "", response.text) == stranger.get("/").text
     assert stranger.request(method, path, headers={"Authorization": "Bearer 0"}).status_code == 401
 
 

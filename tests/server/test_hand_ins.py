@@ -13,7 +13,9 @@ import pytest
 
 from grader.classroom.bundles import zipped
 from grader.classroom.folder import open_class
+from grader.classroom.people import Directory
 from grader.errors import InputError
+from grader.lms.people import Id, Person
 from grader.server import limits, store
 from grader.server.client import Client
 from grader.submissions import Upload
@@ -109,7 +111,8 @@ def test_slow_work_gets_its_whole_time_and_keeps_nobody_waiting(server):
     other.hand_in("return -x")
     assert statuses(other.public(1)) == ["passed"]
     with open_class(server.folder) as classroom:
-        assert any(item.student == loopers[1].id for item in store.unchecked(classroom.book))
+        waiting = [classroom.book.student(x.student).id for x in store.unchecked(classroom.book)]
+    assert loopers[1].id in waiting
     assert [statuses(person.public(1)) for person in loopers] == [["timeout"], ["passed"]]
 
 
@@ -167,15 +170,18 @@ def test_no_receipt_is_sent_before_the_work_is_stored(server):
 
 
 def test_lateness_goes_by_the_servers_clock_and_the_students_extension(server):
-    person = server.student()
+    person, other = server.student(), server.student()
     receipt = person.hand_in("return -x", to="hw0").json()
     assert receipt["days_late"] > 365 and receipt["handed_in"].endswith("Asia/Tokyo")
     server.instructor.post(f"/class/hw0/student?id={person.id}", extension="2999-01-01")
     assert person.get("/work/hw0/attempts/1", headers=JSON).json()["days_late"] == 0
     server.instructor.post("/class/hw0/state", change="close")
-    refused = person.hand_in("return x", to="hw0")
+    extended, refused = (x.hand_in("return x", to="hw0") for x in (person, other))
+    homes = [x.get("/").text for x in (person, other)]
     server.instructor.post("/class/hw0/state", change="open")
-    assert refused.status_code == 403
+    assert (extended.status_code, refused.status_code) == (200, 403)
+    assert "Nothing was handed in." in refused.json()["error"]
+    assert ["hw0 takes no hand-ins now" in text for text in homes] == [False, True]
 
 
 @pytest.mark.parametrize(
@@ -282,9 +288,9 @@ def test_work_at_the_limit_of_size_is_taken(server):
 
 def test_a_days_attempts_are_limited(tmp_path):
     with open_class(tmp_path / "class", create=True) as classroom, classroom.book.transaction():
-        store.prepare(classroom.book)
+        ann = Directory(classroom.book).add(Person((Id("id", "ann"),)))
         with pytest.raises(store.TooMany):
             for count in range(limits.ATTEMPTS_A_DAY + 1):
                 upload = Upload({"a.py": b"%d" % count})
-                store.hand_in(classroom.book, "hw1", "student001", upload, datetime.now(UTC))
+                store.hand_in(classroom.book, "hw1", ann, upload, datetime.now(UTC))
     assert count == limits.ATTEMPTS_A_DAY

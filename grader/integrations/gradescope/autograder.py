@@ -18,7 +18,8 @@ from grader.integrations.gradescope.wheel import own_wheel
 from grader.judge.own_work import own_judge
 
 
-def write_autograder(assignment: Assignment, seed: bytes, out: Path) -> str:
+def write_autograder(assignment: Assignment, seed: bytes, out: Path, minutes: int) -> str:
+    """`minutes` is the autograder timeout that is set in Gradescope."""
     course = teaching_course(assignment.course)
     files = packed_course(course) if assignment.course else {}
     files |= {f"public/{name}": data for name, data in _public(assignment, files).items()}
@@ -28,6 +29,7 @@ def write_autograder(assignment: Assignment, seed: bytes, out: Path) -> str:
     python = "{}.{}".format(*sys.version_info)
     for name in ("setup.sh", "run_autograder"):
         script = Path(__file__).with_name(name).read_text(encoding="utf-8")
+        script = script.replace("@SECONDS@", str(60 * minutes - 30))
         files[name] = script.replace("@PYTHON@", python).encode()
     target = out / f"{assignment.name}-gradescope.zip"
     write_whole(target, zipped(sorted(files.items())))

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from grader.classroom.standings import late_penalty, show_score
+from grader.classroom.lateness import late_penalty
+from grader.classroom.standings import show_score
 from grader.integrations.gradescope.terms import Terms
 from grader.results import Mark, Verdict
 from grader.text import counted, printable

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from grader.classroom.assignments import Assignment
-from grader.classroom.standings import count_days_late
+from grader.classroom.lateness import count_days_late
 
 TERMS_FILE = "assignment.json"
 

@@ -52,6 +52,13 @@ def test_scores_equal_grades_and_hidden_cases_stay_hidden(
     assert "TOLD [" not in json.dumps(results)
 
 
+def test_the_grader_stops_just_before_the_timeout_that_is_set(exported, mlkata, tmp_path):
+    assert "KILL 570 " in (exported() / "source/run_autograder").read_text()
+    mlkata("export", "--gradescope", "--minutes", 40)
+    root = unpack(tmp_path / "mlkata-class", tmp_path / "longer")
+    assert "KILL 2370 " in (root / "source/run_autograder").read_text()
+
+
 def test_there_is_always_a_result(exported, mlkata, tmp_path):
     mlkata("new", "own")
     root = stand_in_for_setup(exported("--course", "own", only="geometric_sum"))

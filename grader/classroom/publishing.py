@@ -1,0 +1,29 @@
+"""Whether an assignment takes hand-ins, and which attempts' grades its students may see."""
+
+from grader.classroom.gradebook import Gradebook
+
+
+def published(book: Gradebook, assignment: str) -> int | None:
+    """The id of the last attempt whose hidden results its student may see."""
+    return book.get(f"published of {assignment}")
+
+
+def set_published(book: Gradebook, assignment: str, up_to: int | None) -> None:
+    book.set(f"published of {assignment}", up_to)
+
+
+def newest_attempt(book: Gradebook) -> int:
+    return book.one("SELECT coalesce(max(key), 0) FROM attempts")
+
+
+def unpublished_count(book: Gradebook, assignment: str) -> int:
+    query = "SELECT count(*) FROM attempts WHERE assignment = ? AND key > ?"
+    return book.one(query, assignment, published(book, assignment) or 0)
+
+
+def is_closed(book: Gradebook, assignment: str) -> bool:
+    return bool(book.get(f"closed of {assignment}"))
+
+
+def set_closed(book: Gradebook, assignment: str, closed: bool) -> None:
+    book.set(f"closed of {assignment}", closed or None)

@@ -1,0 +1,77 @@
+"""Gives out grades, as files or to students. What is out of date is judged first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.classroom import choosing, publishing
+from grader.classroom.assignments import Assignment
+from grader.classroom.folder import Classroom, open_class
+from grader.classroom.history import changing
+from grader.errors import InputError
+from grader.operations.updating import Actor, conclude, judge
+from grader.reports import exports
+from grader.reports.outcome import Outcome
+from grader.text import some
+
+
+@dataclass(frozen=True)
+class Export:
+    kinds: Sequence[str] = ()
+    sheet: Path | None = None
+    column: str | None = None
+    out_of: float | None = None
+    out: Path | None = None
+    course: Path | None = None
+
+
+def export(
+    place: Path, name: str | None, wanted: Export, actor: Actor
+) -> tuple[Outcome, list[str]]:
+    """Also gives what there is to tell of each file."""
+    with open_class(place) as classroom:
+        assignment = choosing.chosen_assignment(classroom, name, wanted.course)
+        if not classroom.book.is_begun(assignment.name):
+            raise InputError(f"{assignment.name} has no work yet.")
+        assignment, outcome = _up_to_date(classroom, assignment, actor, saves=not wanted.course)
+        out, told = wanted.out or classroom.reports_folder(assignment.name), []
+        if wanted.sheet:
+            column = wanted.column, wanted.out_of
+            told.append(exports.write_sheet(classroom, assignment, out, wanted.sheet, *column))
+        told += [exports.WRITERS[kind](classroom, assignment, out) for kind in wanted.kinds]
+    return outcome, "\n".join(told).split("\n")
+
+
+def publish(place: Path, name: str, actor: Actor) -> Outcome:
+    with open_class(place) as classroom:
+        # Work that comes in meanwhile has not been judged, and is left for the next time.
+        up_to = publishing.newest_attempt(classroom.book)
+        assignment, outcome = _up_to_date(classroom, classroom.assignment(name), actor, saves=True)
+        summary = outcome.updates[0].summary
+        if summary.strangers and (missing := summary.with_grade("missing")):
+            question = (
+                f"{some(missing, 5)} would read that they handed in nothing, while the work of "
+                f"{some(summary.strangers, 5)} belongs to nobody on the roster."
+            )
+            actor.confirm([question])
+        with changing(classroom, actor.author, f"Published {assignment.name}"):
+            publishing.set_published(classroom.book, assignment.name, up_to)
+    outcome.done.append(f"Students see their grades on {assignment.name}.")
+    return outcome
+
+
+def withdraw(place: Path, name: str, actor: Actor) -> None:
+    with open_class(place) as classroom, changing(classroom, actor.author, f"Withdrew {name}"):
+        publishing.set_published(classroom.book, name, None)
+
+
+def _up_to_date(
+    classroom: Classroom, assignment: Assignment, actor: Actor, *, saves: bool
+) -> tuple[Assignment, Outcome]:
+    with changing(classroom, actor.author, f"Set the terms of {assignment.name}") as draft:
+        name, course = assignment.name, assignment.course
+        assignment = choosing.choose_assignment(classroom, None, name, None, course, 1)
+        if saves:
+            choosing.set_assignment(classroom, draft, assignment)
+    graded = [(assignment, judge(classroom, assignment, actor) or None)]
+    return assignment, conclude(classroom, actor, Outcome(), draft.id, graded)

@@ -1,0 +1,88 @@
+"""Puts an operation's outcome into sentences. Each front has its own words for what to do."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from grader.classroom.records import Move
+from grader.reports.outcome import Outcome
+from grader.reports.overview import Overview
+from grader.text import counted, one_line, shorten, some
+
+Advice = Mapping[str, str]
+"""By each remedy of a hold, and each field that an operation may need."""
+
+_SHOWN = 20
+
+
+def told(outcome: Outcome, advice: Advice) -> Iterator[str]:
+    """What was done."""
+    yield from outcome.done
+    if enrolment := outcome.enrolment:
+        yield f"The roster has {counted(enrolment.count, 'student')}."
+        if enrolment.dropped:
+            yield f"No longer on it, with their work kept: {some(enrolment.dropped)}."
+        if joined := [f"{old} is {kept}" for old, kept in enrolment.joined if old != kept]:
+            yield f"Joined: {some(joined)}."
+        if enrolment.parted:
+            yield f"Parted: {some([f'{one} from {other}' for one, other in enrolment.parted])}."
+    if intake := outcome.intake:
+        source = f" from a {intake.system} download" if intake.system else ""
+        yield f"Read {counted(intake.hand_ins, 'hand-in')}{source}, {intake.new} new."
+        if intake.unknown:
+            yield f"Not graded, as they name no student: {some(intake.unknown)}."
+        yield from (f"Left aside {doubt}" for doubt in intake.unread_times[:_SHOWN])
+        if intake.lacks_worksheet:
+            yield f"Moodle's zip has no times and no teams. {advice['worksheet']}"
+    for update in outcome.updates:
+        name = update.summary.assignment.name
+        if update.graded:
+            yield f"Graded {counted(update.graded, 'submission')} for {name}."
+        elif update.graded == 0:
+            yield f"Graded 0 submissions for {name}: every verdict is up to date."
+
+
+def moves(moved: Sequence[Move]) -> Iterator[str]:
+    by_assignment = defaultdict(list)
+    for move in moved:
+        by_assignment[move.assignment].append(move)
+    for name, own in by_assignment.items():
+        where = f" in {name}" if len(by_assignment) > 1 else ""
+        yield f"{counted(len(own), 'score')} moved{where}:"
+        yield from (f"  {move.student}: {move.before} -> {move.after}" for move in own)
+
+
+def warnings(outcome: Outcome) -> Iterator[str]:
+    for path, cause in outcome.unwritten.items():
+        yield one_line(
+            f"{path} is out of date, as it could not be written. {cause}. "
+            "The grades are saved, and it is written again with the next change."
+        )
+
+
+def remarks(summary: Overview, advice: Advice) -> Iterator[str]:
+    """What the instructor has to look at."""
+    alike: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for (subject, reason, _), students in summary.reviews_by_cause().items():
+        alike[subject, shorten(reason.partition("\n")[0], 200)] += students
+    for (subject, reason), students in list(alike.items())[:_SHOWN]:
+        yield f"Review {subject} for {some(students, 10)}: {reason}"
+    if pending := summary.with_grade("pending"):
+        remedies = dict.fromkeys(review.remedy for review in summary.reviews)
+        yield " ".join(
+            [f"Pending: {counted(len(pending), 'student')}.", *map(advice.__getitem__, remedies)]
+        )
+    if missing := summary.with_grade("missing"):
+        yield f"Nothing from: {some(missing)}."
+    if summary.untimed and summary.assignment.late_percent_per_day:
+        yield f"Taken as on time, as they came with no time: {some(summary.untimed, 10)}."
+    yield from about_strangers(summary, advice)
+
+
+def about_strangers(summary: Overview, advice: Advice) -> Iterator[str]:
+    if strangers := summary.strangers:
+        yield f"Graded, but not on the roster: {some(strangers)}."
+        if summary.with_grade("missing"):
+            yield (
+                "If these are missing students under other ids, a roster with both ids in a row "
+                f"joins them, as your LMS's grade sheet does. {advice['roster']}"
+            )

@@ -1,0 +1,94 @@
+"""The history of a class, taking changes back, and what keeps one homework from another."""
+
+import pytest
+
+from grader.errors import InputError, Needs
+from grader.operations import assignments
+from tests.term import NEGATE, RIGHT, WRONG, moved
+
+QUADRUPLE = "def quadruple(x):\n    return 4 * x\n"
+
+
+def test_the_commands_tell_whose_grades_move_and_take_each_change_back(
+    tmp_path, mlkata, grade, write_files, small_course, read_csv
+):
+    write_files(tmp_path, {"hw1/ann.py": RIGHT, "hw1/bob.py": WRONG, "late/bob.py": RIGHT})
+    grade("hw1", "--course", small_course)
+    grade("late")
+    assert "ann: 1 -> 0.5" in mlkata("adjust", "ann", "--score", 0.5).stdout
+    assert "Took back: Adjusted ann on hw1: score.\n1 score moved:\n  ann: 0.5 -> 1" in (
+        mlkata("undo").stdout
+    )
+    assert "bob: 1 -> 0" in mlkata("undo").stdout
+    assert read_csv(tmp_path / "mlkata-class/grades.csv")["bob"]["hw1"] == "0"
+    history = mlkata("history").stdout
+    assert "Took in late for hw1 (taken back)\n    1 score moved:\n      bob: 0 -> 1" in history
+
+    refused = mlkata("remove", "hw1")
+    assert refused.returncode == 2 and "holds the work of 2 students" in refused.stderr
+    assert "ann: 1 -> missing" in mlkata("remove", "hw1", "--yes").stdout
+    assert "ann: missing -> 1" not in mlkata("history").stdout
+    mlkata("undo")
+    assert read_csv(tmp_path / "mlkata-class/grades.csv")["ann"]["hw1"] == "1"
+    assert "hw1 is no assignment any more" in mlkata("undo").stdout
+    assert "no change to take back" in mlkata("undo").stderr
+
+
+def test_another_homework_under_the_first_one_s_name_is_held_and_can_be_undone(term):
+    term.grade({f"s{n}.py": RIGHT + NEGATE for n in range(5)})
+    second = {f"s{n}.py": WRONG + QUADRUPLE for n in range(5)}
+    with pytest.raises(Needs, match="replaces the work of 5 students on hw1.*answers quadruple"):
+        term.grade(second)
+    assert set(term.grades().values()) == {"2"}
+    assert set(moved(term.grade(second, yes=True)).values()) == {("2", "pending")}
+    assert set(moved(term.undo()).values()) == {("pending", "2")}
+    assert len(term.standing("s0").attempts) == 1
+
+
+def test_an_attempt_that_lacks_an_answer_does_not_replace_one_that_has_it(term):
+    term.grade({"ann.py": RIGHT + NEGATE})
+    term.grade({"ann.py": RIGHT})
+    (hold,) = term.standing("ann").holds
+    assert "lacks negate" in hold.cause
+    assert moved(term.adjust("ann", attempt=2)) == {"ann": ("pending", "1")}
+
+
+def test_a_mistyped_assignment_is_removed_and_nothing_else(term):
+    term.grade(work := term.download({"ann.py": RIGHT}))
+    term.grade(work, to="hw11")
+    term.adjust("ann", to="hw11", comment="Oops.")
+    assignments.remove(term.folder, "HW11", term.actor(yes=True))
+    assert "hw11" not in (term.folder / "grades.csv").read_text("utf-8-sig")
+    assert term.grades() == {"ann": "1"}
+    term.grade({"ann.py": WRONG}, to="hw11")
+    again = term.standing("ann", "hw11")
+    assert (len(again.attempts), again.comment) == (1, "")
+
+
+def test_what_changes_nothing_is_no_step_of_undo(term):
+    term.grade(work := term.download({"ann.py": RIGHT}), "id\nann\n")
+    term.adjust("ann", score=0.5)
+    term.grade(work, "id\nann\n")
+    term.adjust("ann", score=0.5)
+    term.fill("id,hw1\nann,\n", out_of=1)
+    with pytest.raises(InputError, match="from 0 to 1"):
+        term.adjust("ann", comment="Half of it.", score=7)
+    assert moved(term.undo()) == {"ann": ("0.5", "1")}
+
+
+def test_undo_never_deletes_an_edit_to_an_assignment_s_file(term):
+    term.grade({"ann.py": RIGHT})
+    term.edit("hw1", "double = 1", "double = 77")
+    term.undo()
+    assert not list((term.folder / "assignments").iterdir())
+    assert ["double = 77" in x.read_text() for x in (term.folder / "removed").iterdir()] == [True]
+
+
+def test_the_same_folder_twice_is_one_attempt_and_a_part_of_it_may_change(term):
+    files = {f"s{n}.py": WRONG for n in range(4)}
+    term.grade(term.download(files, "submissions"), to=None)
+    assert term.grade(term.download(files, "submissions"), to=None).intake.new == 0
+    mended = files | {f"s{n}.py": RIGHT for n in range(3)}
+    assert len(term.grade(term.download(mended, "submissions"), to=None).moves) == 3
+    with pytest.raises(Needs, match="also answers negate"):
+        term.grade(term.download(mended | {"s0.py": RIGHT + NEGATE}, "submissions"), to=None)
