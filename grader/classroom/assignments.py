@@ -54,7 +54,9 @@ class Assignment:
         return sum(self.points.values())
 
 
-class _File(msgspec.Struct, forbid_unknown_fields=True):
+class TypedTerms(msgspec.Struct, forbid_unknown_fields=True):
+    """An assignment as it is typed, into its file or a form."""
+
     points: dict[str, Any]
     course: str = ""
     due: Any = ""
@@ -62,41 +64,49 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     grace_minutes: Any = 0
     attempt: str = "latest"
 
+    def checked(self, name: str, folder: Path = Path()) -> Assignment:
+        """The course's path starts from `folder`."""
+        if (attempt := self.attempt.strip().lower()) not in ("latest", "best"):
+            raise InputError(f'attempt is "latest" or "best", not {self.attempt!r}.')
+        if "\0" in self.course:
+            raise InputError("course is no path. Write it with forward slashes.")
+        if not self.points:
+            raise InputError("[points] lists no exercise. Add a line such as `entropy = 1`.")
+        try:
+            text = self.due.isoformat() if isinstance(self.due, date) else str(self.due).strip()
+            due = parse_time(text) if text else None
+        except InputError as error:
+            raise InputError(f"due: {error}") from None
+        if due and due.tzinfo is None:
+            raise InputError(f"due needs its time zone. Write it like {EXAMPLE}.")
+        return Assignment(
+            name,
+            {key: _number(key, value, 10**6) for key, value in self.points.items()},
+            (folder / self.course).resolve() if self.course else None,
+            due,
+            _number("late_percent_per_day", self.late_percent_per_day, 100),
+            _number("grace_minutes", self.grace_minutes, 10**6),
+            "best" if attempt == "best" else "latest",
+        )
+
+
+def _number(key: str, value: object, most: int) -> float:
+    with contextlib.suppress(ValueError):
+        if 0 <= (found := float(str(value).removesuffix("%" * (most == 100)))) <= most:
+            return found
+    raise InputError(f"{key} needs a number from 0 to {most:,}, not {value!r}.")
+
 
 def read_assignment(path: Path) -> Assignment:
-    def number(key: str, value: object, most: int) -> float:
-        with contextlib.suppress(ValueError):
-            if 0 <= (found := float(str(value).removesuffix("%" * (most == 100)))) <= most:
-                return found
-        raise InputError(f"{path}: {key} needs a number from 0 to {most:,}, not {value!r}.")
-
-    file: _File = read_toml(path, _File)
-    if (attempt := file.attempt.strip().lower()) not in ("latest", "best"):
-        raise InputError(f'{path}: attempt is "latest" or "best", not {file.attempt!r}.')
-    if "\0" in file.course:
-        raise InputError(f"{path}: course is no path. Write it with forward slashes.")
-    if not file.points:
-        raise InputError(f"{path}: [points] lists no exercise. Add a line such as `entropy = 1`.")
+    terms: TypedTerms = read_toml(path, TypedTerms)
     try:
-        text = file.due.isoformat() if isinstance(file.due, date) else str(file.due).strip()
-        due = parse_time(text) if text else None
+        return terms.checked(path.stem, path.parent)
     except InputError as error:
-        raise InputError(f"{path}: due: {error}") from None
-    if due and due.tzinfo is None:
-        raise InputError(f"{path}: due needs its time zone. Write it like {EXAMPLE}.")
-    return Assignment(
-        path.stem,
-        {name: number(name, value, 10**6) for name, value in file.points.items()},
-        (path.parent / file.course).resolve() if file.course else None,
-        due,
-        number("late_percent_per_day", file.late_percent_per_day, 100),
-        number("grace_minutes", file.grace_minutes, 10**6),
-        "best" if attempt == "best" else "latest",
-    )
+        raise InputError(f"{path}: {error}") from None
 
 
 def assignment_text(path: Path, assignment: Assignment) -> bytes:
-    """The file with this course, deadline and points. All else in one that exists stays."""
+    """The file with these terms. In one that exists, all that is unchanged stays as written."""
     due = show_time(assignment.due) if assignment.due else ""
     points = {key: int(v) if v == int(v) else v for key, v in assignment.points.items()}
     if not path.exists():
@@ -113,6 +123,9 @@ def assignment_text(path: Path, assignment: Assignment) -> bytes:
         document["course"] = str(assignment.course or "")
     if stored.due != assignment.due:
         document["due"] = due
+    for key in ("late_percent_per_day", "grace_minutes", "attempt"):
+        if getattr(stored, key) != getattr(assignment, key):
+            document[key] = getattr(assignment, key)
     for key in stored.points.keys() - points.keys():
         del document["points"][key]
     document["points"].update({k: v for k, v in points.items() if stored.points.get(k) != v})

@@ -11,12 +11,14 @@ _TITLES = {
     "Canvas": re.compile(r"(.*?)\s*\(\d+\)()", re.DOTALL),
     "Blackboard": re.compile(r"(.*?)\s*\[[^\[\]:]*:([^\[\]]*)\]\s*(?:\|\s*\d+)?", re.DOTALL),
     "Brightspace": re.compile(
-        r"(.*?) ((?:Points Grade|Scheme Symbol|Text Grade)(?: <.*>)?)", re.DOTALL
+        r"(.*?) ((?:Points Grade|Scheme Symbol|Text Grade)(?: <.*>)?)", re.DOTALL | re.IGNORECASE
     ),
-    "Moodle's gradebook": re.compile(r"[^:]+: (.*?) \((Real|Percentage|Letter)\)", re.DOTALL),
+    "Moodle's gradebook": re.compile(
+        r"[^:]+: (.*?) \((Real|Percentage|Letter)\)", re.DOTALL | re.IGNORECASE
+    ),
 }
 """Each gives an assignment's name, and what the title says of its grades."""
-_NUMBER = re.compile(r"-?\d+(?:([.,])(\d+))?")
+_NUMBER = re.compile(r"-?\d+(?:([.,])(\d+))?(?:[Ee][+-]?\d\d?)?")
 _NO_GRADE = re.compile(r"-*|EX|N/A|(Needs (Grading|Marking)|In Progress).*", re.IGNORECASE)
 
 
@@ -72,13 +74,13 @@ def _stated_maximum(sheet: Roster, index: int, is_vouched_for: bool) -> str:
     number = found[0] if (found := re.search(r"\d[\d.,]*", kind)) else ""
     if system == "Blackboard":
         display = kind.partition(number)[2].strip() if number else ""
-        if display not in ("", "Score") and not is_vouched_for:
+        if display.casefold() not in ("", "score") and not is_vouched_for:
             raise Needs("maximum", str(_not_points(sheet, index, f"it shows {display!r}")))
     elif system == "Brightspace":
-        if not re.match(r"Points Grade($| <Numeric)", kind):
+        if not re.match(r"(?i)Points Grade($| <Numeric)", kind):
             raise _not_points(sheet, index, f"it is a {kind}")
-        number = found[1] if (found := re.search(r"MaxPoints:([\d.,]+)", kind)) else ""
-    elif kind in ("Percentage", "Letter"):
+        number = found[1] if (found := re.search(r"(?i)Max ?Points: ?([\d.,]+)", kind)) else ""
+    elif kind.casefold() in ("percentage", "letter"):
         raise _not_points(sheet, index, f"it holds a {kind.lower()}")
     points = next(filter(is_points_row, sheet.table.rows), None)
     return points[index] if points else number

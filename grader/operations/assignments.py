@@ -1,16 +1,17 @@
 """Sets, releases, closes and removes assignments."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
 from grader.classroom import choosing, publishing, releases
-from grader.classroom.assignments import Assignment, place_of, teaching_course
+from grader.classroom.assignments import Assignment, TypedTerms, place_of, teaching_course
 from grader.classroom.folder import open_class, open_if_there
 from grader.classroom.history import changing
+from grader.errors import InputError
 from grader.lms.rosters import read_roster
 from grader.operations.grading import Filing
-from grader.operations.updating import Actor, begun, conclude, conclude_removal
+from grader.operations.updating import Actor, begun, conclude, conclude_removal, judge_new
 from grader.reports.outcome import Outcome
 from grader.text import counted
 
@@ -46,6 +47,19 @@ def release(place: Path, wanted: Release, actor: Actor) -> tuple[Assignment, Out
     return assignment, outcome
 
 
+def set_terms(place: Path, name: str, terms: TypedTerms, actor: Actor) -> Outcome:
+    """What editing the assignment's file does, as a change that can be taken back."""
+    with open_class(place) as classroom:
+        with changing(classroom, actor.author, f"Set the terms of {name}") as draft:
+            stored = classroom.assignment(name)
+            if terms.points.keys() != stored.points.keys():
+                raise InputError(f"The exercises of {name} have changed. Load the page again.")
+            assignment = replace(terms.checked(stored.name), course=stored.course)
+            choosing.set_assignment(classroom, draft, assignment)
+        graded = [(assignment, judge_new(classroom, assignment, actor))]
+        return conclude(classroom, actor, Outcome(), draft.id, graded)
+
+
 def set_closed(place: Path, name: str, closed: bool, actor: Actor) -> None:
     summary = f"{'Closed' if closed else 'Opened'} {name} for hand-ins"
     with open_class(place) as classroom, changing(classroom, actor.author, summary):
@@ -74,7 +88,9 @@ def remove(place: Path, name: str, actor: Actor) -> Outcome:
         with changing(classroom, actor.author, f"Removed {name}") as draft:
             query = "SELECT count(DISTINCT student) FROM attempts WHERE assignment = ?"
             if count := book.one(query, name):
-                actor.confirm([f"{name} holds the work of {counted(count, 'student')}."])
+                actor.confirm(
+                    [f"This removes {name} with the work of {counted(count, 'student')}."]
+                )
             for table in ("attempts", "adjustments", "ids"):
                 rows = book.db.execute(f"SELECT key FROM {table} WHERE assignment = ?", (name,))
                 for (key,) in rows.fetchall():

@@ -14,7 +14,7 @@ def table(summary: Overview) -> Iterator[str]:
     """A line for each student, then one for each exercise."""
     most = show_score(summary.assignment.max_score)
     labels = [
-        row.student if row.name in ("", row.student) else f"{row.student}  {row.name}"
+        row.student if row.student.startswith(row.name) else f"{row.student}  {row.name}"
         for row in summary.rows
     ]
     width = min(max(map(len, [*labels, *summary.assignment.points, "exercise"])), 44)

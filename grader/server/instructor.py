@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import FileResponse
 
 from grader.classroom import history, publishing
-from grader.classroom.assignments import Assignment
+from grader.classroom.assignments import Assignment, TypedTerms
 from grader.classroom.folder import Classroom
 from grader.classroom.grading import find_backlog
 from grader.classroom.standings import standings
@@ -103,6 +103,17 @@ def change_state(request: Request, name: str, form: Form) -> Response:
     else:
         raise InputError("Choose publish, withdraw, release, open or close.")
     return go_to(f"/class/{quote(name)}")
+
+
+@routes.post("/class/{name}/terms")
+def set_terms(request: Request, name: str, form: Form) -> Response:
+    name, folder, actor = _name(request, name), site_of(request).folder, actor_of(request, form)
+    points = {x.partition(".")[2]: text_of(form, x) for x in form if x.startswith("points.")}
+    fields = ("due", "late_percent_per_day", "grace_minutes", "attempt")
+    terms = TypedTerms(points, **{key: text_of(form, key) for key in fields})
+    outcome = run_in_subprocess(assignments.set_terms, folder, name, terms, actor)
+    outcome.done.append("The deadline, the late policy and the points are saved.")
+    return outcome_page(request, "Terms set", outcome, name)
 
 
 @routes.post("/class/{name}/removal")

@@ -69,6 +69,12 @@ def test_a_column_of_unknown_kind_or_maximum_is_not_filled(term, sheet, cause):
     assert not list(term.home.glob("*filled*"))
 
 
+def test_a_sheet_in_capitals_with_a_number_in_scientific_notation(term):
+    term.grade({"ann.py": RIGHT})
+    sheet = BRIGHTSPACE.upper().format("", "", "{}", "", "1.25E+01")
+    assert term.fill(sheet.format("")) == sheet.format("25.00")
+
+
 def test_a_workbook_is_a_roster_and_a_sheet(term):
     book = openpyxl.Workbook()
     book.active.append(["Remember to publish"])

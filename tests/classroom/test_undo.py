@@ -25,7 +25,7 @@ def test_the_commands_tell_whose_grades_move_and_take_each_change_back(
     assert "Took in late for hw1 (taken back)\n    1 score moved:\n      bob: 0 -> 1" in history
 
     refused = mlkata("remove", "hw1")
-    assert refused.returncode == 2 and "holds the work of 2 students" in refused.stderr
+    assert refused.returncode == 2 and "with the work of 2 students" in refused.stderr
     assert "ann: 1 -> missing" in mlkata("remove", "hw1", "--yes").stdout
     assert "ann: missing -> 1" not in mlkata("history").stdout
     mlkata("undo")
