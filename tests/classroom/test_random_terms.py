@@ -5,37 +5,24 @@ import csv
 import io
 import math
 import os
-import shutil
-import tempfile
+import random
 from dataclasses import dataclass, field
 from datetime import timedelta
-from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, Phase, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    initialize,
-    precondition,
-    rule,
-    run_state_machine_as_test,
-)
 
 from grader.classroom.folder import open_class
 from grader.classroom.history import last_change
 from grader.errors import InputError
 from tests import moodle
-from tests.term import Term
 
 NAMES = {"ann": "Ann Lee", "sam1": "Sam Ray", "sam2": "Sam Ray", "cy": "Çy Day"}
 NUMBERS = {login: number for number, login in enumerate(NAMES, 101)}
 EXERCISES = ("double", "negate")
 HOMEWORK = ("hw1", "hw2")
+CODE = "def double(x):\n    return {} * x\n\ndef negate(x):\n    return {} * x\n"
 
-logins, homework = st.sampled_from(list(NAMES)), st.sampled_from(HOMEWORK)
-parts = st.sampled_from([*EXERCISES, ""])
-answers = st.tuples(st.sampled_from([2, 3]), st.sampled_from([-1, 1]))
+SYSTEMS = ("folders", "Canvas", "Blackboard", "Moodle")
 
 
 @dataclass
@@ -81,21 +68,30 @@ class Record:
         return 100 * score / sum(points) * (1 - days / 10)
 
 
-class Terms(RuleBasedStateMachine):
-    template = None
+class RandomTerm:
+    """Each step acts on the class and on the model."""
 
-    @initialize(
-        systems=st.tuples(*[st.sampled_from(["folders", "Canvas", "Blackboard", "Moodle"])] * 2)
-    )
-    def begin(self, systems):
-        self.home = Path(tempfile.mkdtemp(dir=self.template.parent))
-        course = shutil.copytree(self.template, self.home / "small") / "course"
-        self.term, self.systems = Term(self.home, course), dict(zip(HOMEWORK, systems, strict=True))
+    def __init__(self, term, seed):
+        self.term, self.rng = term, random.Random(seed)
+        self.systems = {"hw1": SYSTEMS[seed % 4], "hw2": self.rng.choice(SYSTEMS)}
         for name in HOMEWORK:
-            self.term.release(name, "double,negate", f"{moodle.DUE} {moodle.ZONE}", 10)
-        self.points, self.factor, self.hours = {name: [1, 1] for name in HOMEWORK}, 2, -5.5
+            term.release(name, "double,negate", f"{moodle.DUE} {moodle.ZONE}", 10)
+        self.points, self.factor, self.hours = {name: [1, 1] for name in HOMEWORK}, 2, -12.5
         self.records = {(name, login): Record() for name in HOMEWORK for login in NAMES}
-        self.steps = [(self.last_change(), copy.deepcopy(self.records))]
+        self.changes = [(self.last_change(), copy.deepcopy(self.records))]
+
+    def step(self):
+        weights = {
+            self.download: 5, self.download_again: 1, self.roster: 2, self.roster_with_a_slip: 1,
+            self.edit_points: 2, self.edit_the_check: 2, self.regrade: 1, self.mark: 5,
+            self.decide: 4, self.undo: 3,
+        }  # fmt: skip
+        (action,) = self.rng.choices(list(weights), list(weights.values()))
+        name = self.rng.choice(HOMEWORK)
+        print(action.__name__, name)
+        action(name)
+        if self.rng.random() < 0.5:  # not always, or nothing would stay out of date for long
+            self.export(self.rng.choice(HOMEWORK))
 
     def last_change(self):
         with open_class(self.term.folder) as classroom:
@@ -103,38 +99,32 @@ class Terms(RuleBasedStateMachine):
 
     def done(self):
         """After an operation. One that changed the model must be a step of undo."""
-        if (change := self.last_change()) != self.steps[-1][0]:
-            self.steps.append((change, copy.deepcopy(self.records)))
-        assert self.records == self.steps[-1][1]
+        if (change := self.last_change()) != self.changes[-1][0]:
+            self.changes.append((change, copy.deepcopy(self.records)))
+        assert self.records == self.changes[-1][1]
 
-    @rule(
-        name=homework,
-        work=st.dictionaries(logins, answers, min_size=1),
-        hours=st.sampled_from([1, 11]),
-    )
-    def download(self, name, work, hours):
-        self.hours += hours if self.hours < 70 else 0.25
-        for login, factors in work.items():
+    def some_students(self):
+        return self.rng.sample(list(NAMES), self.rng.randint(1, len(NAMES)))
+
+    def download(self, name):
+        self.hours += self.rng.choice([1, 11]) if self.hours < 70 else 0.25
+        for login in self.some_students():
             attempts = self.records[name, login].attempts
+            factors = self.rng.choice([2, 3]), self.rng.choice([-1, 1])
             if not attempts or attempts[-1][0] != factors:
                 attempts.append((factors, self.hours))
         self.download_again(name)
 
-    @rule(name=homework)
     def download_again(self, name):
         """As an LMS gives it: everybody's latest work."""
         people, files, system = [], {}, self.systems[name]
         for login, number in NUMBERS.items():
             attempts = self.records[name, login].attempts
             factors, hours = attempts[-1] if attempts else (None, 0)
-            code = (
-                factors
-                and "def double(x): return {} * x\ndef negate(x): return {} * x\n".format(*factors)
-            )
+            code = factors and CODE.format(*factors)
             participant = number + 100 * HOMEWORK.index(name)
-            people.append(
-                person := moodle.Participant(participant, NAMES[login], code, hours, login=login)
-            )
+            person = moodle.Participant(participant, NAMES[login], code, hours, login=login)
+            people.append(person)
             if code and system == "folders":
                 files |= {f"{login}/a.py": code, f"{login}/timestamp.txt": f"{person.time:%F %R}"}
             elif code and system == "Canvas":
@@ -149,117 +139,99 @@ class Terms(RuleBasedStateMachine):
             self.term.grade(files, None, name, yes=True)
         self.done()
 
-    def table(self, listed, column=""):
-        rows = [["Student", "ID", "SIS Login ID", "Email", column]]
-        rows += [[NAMES[x], NUMBERS[x], x, f"{x}@example.edu", ""] for x in listed]
-        csv.writer(text := io.StringIO()).writerows(rows)
-        return text.getvalue()
-
-    @rule(listed=st.lists(logins, min_size=1, unique=True))
-    def roster(self, listed):
-        self.term.roster(self.table(listed), yes=True)
+    def roster(self, _):
+        self.term.roster(sheet_of(self.some_students()), yes=True)
         self.done()
 
-    @rule(pair=st.lists(logins, min_size=2, max_size=2, unique=True))
-    def roster_with_a_slip(self, pair):
+    def roster_with_a_slip(self, name):
         """It is refused, or else taken back."""
+        one, other = self.rng.sample(list(NAMES), 2)
         try:
-            self.term.roster(f"id,email\n{pair[0]},{pair[1]}@example.edu\n", yes=True)
+            self.term.roster(f"id,email\n{one},{other}@example.edu\n", yes=True)
         except InputError:
-            assert self.last_change() == self.steps[-1][0]
+            assert self.last_change() == self.changes[-1][0]
         else:
             self.done()
-            self.undo()
+            self.undo(name)
 
-    @rule(name=homework, index=st.sampled_from([0, 1]), points=st.sampled_from([1, 3, 50]))
-    def edit_points(self, name, index, points):
+    def edit_points(self, name):
+        index, points = self.rng.randrange(2), self.rng.choice([1, 3, 50])
         line = f"\n{EXERCISES[index]} = "
         self.term.edit(name, f"{line}{self.points[name][index]}", f"{line}{points}")
         self.points[name][index] = points
 
-    @rule()
-    def edit_the_check(self):
+    def edit_the_check(self, _):
         self.factor = 5 - self.factor
         self.term.set_factor(self.factor)
 
-    @rule()
-    def regrade(self):
+    def regrade(self, _):
         self.term.grade(to=None)
         self.done()
 
-    def having_work(self):
-        return [key for key, record in self.records.items() if record.attempts]
+    def one_with_work(self, name):
+        logins = [login for login in NAMES if self.records[name, login].attempts]
+        return self.rng.choice(logins) if logins else None
 
-    def adjust(self, key, exercise="", **changes):
-        name, login = key
+    def adjust(self, name, login, exercise="", **changes):
         ids = {"Canvas": str(NUMBERS[login]), "Moodle": f"{login}@example.edu"}
         self.term.adjust(ids.get(self.systems[name], login), exercise, name, **changes)
         self.done()
 
-    @precondition(having_work)
-    @rule(data=st.data(), exercise=parts, share=st.sampled_from([None, 0, 0.5, 1]))
-    def mark(self, data, exercise, share):
-        record = self.records[key := data.draw(st.sampled_from(self.having_work()))]
-        points = self.points[key[0]]
-        most = points[EXERCISES.index(exercise)] if exercise else sum(points)
+    def mark(self, name):
+        if not (login := self.one_with_work(name)):
+            return
+        record, points = self.records[name, login], self.points[name]
+        exercise, most = self.rng.choice([*zip(EXERCISES, points, strict=True), ("", sum(points))])
         own = [mark for mark in record.marks if mark[0] == exercise]
-        if share is None:
+        if (share := self.rng.choice([None, 0, 0.5, 1])) is None:
             record.marks = [mark for mark in record.marks if mark not in own]
         elif own[-1:] != [mark := (exercise, record.counting, share)]:
             record.marks.append(mark)
-        self.adjust(key, exercise, score=None if share is None else share * most)
+        self.adjust(name, login, exercise, score=None if share is None else share * most)
 
-    @precondition(having_work)
-    @rule(
-        data=st.data(),
-        kind=st.sampled_from(["attempt", "extension", "excused"]),
-        n=st.integers(0, 2),
-    )
-    def decide(self, data, kind, n):
-        record = self.records[key := data.draw(st.sampled_from(self.having_work()))]
-        if kind == "attempt":
+    def decide(self, name):
+        if not (login := self.one_with_work(name)):
+            return
+        record, n = self.records[name, login], self.rng.randrange(3)
+        if (kind := self.rng.choice(["attempt", "attempt", "extension", "excused"])) == "attempt":
             value = record.chosen = min(n, len(record.attempts))
         elif kind == "extension":
             record.extension, value = n, n and str(moodle.DUE + timedelta(days=n))
         else:
             value = record.is_excused = n == 1
-        self.adjust(key, **{kind: value or None})
+        self.adjust(name, login, **{kind: value or None})
 
-    @precondition(lambda self: len(self.steps) > 1)
-    @rule()
-    def undo(self):
-        self.term.undo()
-        self.steps.pop()
-        self.records = copy.deepcopy(self.steps[-1][1])
-        assert self.last_change() == self.steps[-1][0]
+    def undo(self, _):
+        if len(self.changes) > 1:
+            self.term.undo()
+            self.changes.pop()
+            self.records = copy.deepcopy(self.changes[-1][1])
+            assert self.last_change() == self.changes[-1][0]
 
-    @rule(name=homework)
     def export(self, name):
-        if not any(key[0] == name for key in self.having_work()):
+        if not self.one_with_work(name):
             return
-        filled = self.term.fill(self.table(NAMES, name), name, out_of=100)
+        filled = self.term.fill(sheet_of(NAMES, name), name, out_of=100)
         self.done()
         for login, row in zip(NAMES, csv.DictReader(io.StringIO(filled)), strict=True):
             record, is_timed = self.records[name, login], self.systems[name] != "Canvas"
             right = record.percent(self.points[name], self.factor, is_timed)
             assert (row[name] == "EX") == record.is_excused
             cell = float(row[name].replace("EX", "") or "nan")
-            assert cell == pytest.approx(right, abs=0.0051, nan_ok=True), login
-
-    def teardown(self):
-        for name in HOMEWORK if hasattr(self, "steps") else ():
-            self.export(name)
+            assert cell == pytest.approx(right, abs=0.0051, nan_ok=True), (name, login, record)
 
 
-def test_every_exported_cell_is_the_model_s(small_course):
-    Terms.template = small_course.parent
-    options = settings(
-        max_examples=int(os.environ.get("MLKATA_TERMS", "25")),
-        stateful_step_count=30,
-        deadline=None,
-        derandomize=True,
-        database=None,
-        phases=[Phase.generate],  # shrinking a term takes minutes
-        suppress_health_check=list(HealthCheck),
-    )
-    run_state_machine_as_test(Terms, settings=options)
+def sheet_of(logins, column=""):
+    rows = [["Student", "ID", "SIS Login ID", "Email", column]]
+    rows += [[NAMES[x], NUMBERS[x], x, f"{x}@example.edu", ""] for x in logins]
+    csv.writer(text := io.StringIO()).writerows(rows)
+    return text.getvalue()
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MLKATA_TERMS", "12"))))
+def test_every_exported_cell_is_the_model_s(term, seed):
+    running = RandomTerm(term, seed)
+    for _ in range(60):
+        running.step()
+    for name in HOMEWORK:
+        running.export(name)
