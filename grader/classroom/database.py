@@ -68,6 +68,13 @@ class Database:
         with self.db:
             yield
 
+    @contextlib.contextmanager
+    def trial(self) -> Iterator[None]:
+        """A transaction of which nothing is kept."""
+        with self.transaction(synced=False):
+            yield
+            self.db.rollback()
+
     def one(self, query: str, *values: Any) -> Any:
         rows = self.db.execute(query, values).fetchall()
         return rows[0][0] if rows else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from grader.classroom.people import Directory, clash
 from grader.errors import InputError
-from grader.lms.people import OF_ONE_ASSIGNMENT, Id, Person, name_key
+from grader.lms.people import OF_ONE_ASSIGNMENT, Id, Person, name_key, spelling
 from grader.lms.rosters import Roster
 from grader.text import counted, listed, some
 
@@ -19,6 +19,8 @@ class Enrolment:
     joined: list[tuple[str, str]] = field(default_factory=list)
     """A student, and the one whom they are now."""
     parted: list[tuple[str, str]] = field(default_factory=list)
+    renamed: list[Person] = field(default_factory=list)
+    """Those who may be newcomers with the id of another."""
     questions: list[str] = field(default_factory=list)
     """What of this must not happen unless the instructor agrees."""
 
@@ -31,24 +33,24 @@ def enrol(directory: Directory, roster: Roster) -> tuple[Enrolment, dict[Person,
     return _Enroller(directory, roster).run()
 
 
-def contradictions(directory: Directory, roster: Roster) -> list[str]:
-    """A sentence for each row that cannot be true of the people whom the class knows."""
-    return _Enroller(directory, roster).contradictions()
-
-
 class _Enroller:
     def __init__(self, directory: Directory, roster: Roster) -> None:
         self._directory, self._roster, self._lines = directory, roster, roster.lines
         self._names = Counter(name_key(person.name) for person in self._lines)
-        self._hits = {x: {own: directory.with_id(own) for own in x.ids} for x in self._lines}
+        self._hits = self._look_up()
         self._done = Enrolment(len(self._lines))
+
+    def _look_up(self) -> dict[Person, dict[Id, list[int]]]:
+        return {x: {own: self._directory.with_id(own) for own in x.ids} for x in self._lines}
 
     def run(self) -> tuple[Enrolment, dict[Person, int]]:
         directory = self._directory
         before = [item for item in directory.students if item.enrolled]
         for person in self._lines:
             self._drop_guesses(person)
-        if faults := self.contradictions():
+        if [person for person in self._lines if self._correct_ids(person)]:
+            self._hits = self._look_up()
+        if faults := list(filter(None, map(self._contradiction, self._lines))):
             more = f" So do {counted(len(faults) - 3, 'more row')}." if len(faults) > 3 else ""
             raise InputError(
                 f"{self._roster.table.path} contradicts what the class knows. "
@@ -68,9 +70,6 @@ class _Enroller:
         if not is_anonymous:
             self._drop([item.key for item in before], found)
         return self._done, found
-
-    def contradictions(self) -> list[str]:
-        return list(filter(None, map(self._contradiction, self._lines)))
 
     def _records(self, person: Person) -> list[int]:
         return list(dict.fromkeys(key for keys in self._hits[person].values() for key in keys))
@@ -92,21 +91,45 @@ class _Enroller:
             ):
                 directory.part(key)
 
+    def _correct_ids(self, person: Person) -> bool:
+        """Where the main id and the name agree, a classmate's id beside them has changed hands."""
+        directory, (main, *further) = self._directory, self._hits[person].items()
+        name, count = spelling(person.name), len(self._done.questions)
+        if not (name and main[1] and spelling((owner := directory.owner(main[1][0])).name) == name):
+            return False
+        for own, key in ((own, key) for own, keys in further for key in keys):
+            other = directory.owner(key)
+            is_known = own in (x for x, _ in directory.ids_of([key]))
+            if is_known and other.enrolled and spelling(other.name) not in ("", name):
+                self._done.questions.append(
+                    f"Line {self._lines[person]} takes {own.value}, and the work that came under "
+                    f"it, from {self._shown(other.key)} to {self._shown(owner.key)}."
+                )
+                directory.move_id(own, key, main[1][0])
+        return len(self._done.questions) > count
+
+    def _clash(self, one: int, other: int) -> tuple[str, str] | None:
+        return clash(*(self._directory.ids_of(self._directory.group(x)) for x in (one, other)))
+
     def _contradiction(self, person: Person) -> str | None:
         directory, line = self._directory, f"Line {self._lines[person]}"
         owners = self._owners(person)
-        ids = {key: directory.ids_of(directory.group(key)) for key in owners}
         for position, key in enumerate(owners):
             for other in owners[position + 1 :]:
-                if pair := clash(ids[key], ids[other]):
+                # One person's e-mail may change. An LMS vouches for that, or a row with both.
+                names = {spelling(directory.records[x].name) for x in (key, other)}
+                if (pair := self._clash(key, other)) and not (
+                    (self._roster.system and len(names) == 1)
+                    or set(pair) <= {own.value for own in person.ids}
+                ):
                     both = listed(self._shown(x) for x in (key, other))
                     return f"{line} makes one student of {both}, who are {listed(pair)}."
         # An LMS never numbers its people anew, and its downloads spell names in their own way.
         for own, keys in () if self._roster.system else self._hits[person].items():
-            if not keys or name_key(directory.owner(keys[0]).name) in ("", name_key(person.name)):
+            if not keys:
                 continue
             # A name may change, but not into that of a classmate who has another such id.
-            for other in set(directory.with_name(person.name)) - set(owners):
+            for other in set(directory.rather_named(person.name, keys[0])) - set(owners):
                 theirs = directory.ids_of(directory.group(other))
                 wanted = [
                     x
@@ -150,14 +173,20 @@ class _Enroller:
         for other in others:
             own, theirs = directory.book.work_of(kept), directory.book.work_of(other)
             # An LMS knows which ids are one person's. Whoever types a roster may slip.
-            if own and theirs and (own & theirs or not self._roster.system):
-                both = listed(map(self._shown, (kept, other)))
+            both = listed(map(self._shown, (kept, other)))
+            if pair := self._clash(kept, other):
+                self._done.questions.append(
+                    f"Line {self._lines[person]} makes one student of {both}, "
+                    f"who are {listed(pair)}."
+                )
+            elif own and theirs and (own & theirs or not self._roster.system):
                 self._done.questions.append(
                     f"Line {self._lines[person]} makes one student of {both}, who both have work."
                 )
             self._done.joined.append((directory.records[other].id, directory.records[kept].id))
             directory.join(other, kept)
         if not others and self._seems_another(person, kept):
+            self._done.renamed.append(person)
             self._done.questions.append(
                 f"Line {self._lines[person]} gives the work of {self._shown(kept)} to "
                 f"{person.name or person.ids[-1].value}."

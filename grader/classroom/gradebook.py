@@ -86,6 +86,16 @@ class Gradebook(Database):
         facts = (_json(attempt.arrival), attempt.received.isoformat(), _json(attempt.judged))
         self.write("attempts", attempt.id, assignment, attempt.student, attempt.upload, *facts)
 
+    def move_work(self, came_as: str, source: int, target: int) -> None:
+        query = "SELECT key, json_extract(arrival, '$.came_as') FROM attempts WHERE student = ?"
+        for attempt, own in self.db.execute(query, (source,)).fetchall():
+            if (own or "").casefold() != came_as.casefold():
+                continue
+            for table, column in (("attempts", "key"), ("adjustments", "attempt")):
+                rows = self.db.execute(f"SELECT * FROM {table} WHERE {column} = ?", (attempt,))
+                for key, assignment, _, *rest in rows.fetchall():
+                    self.write(table, key, assignment, target, *rest)
+
     def attempts(self, assignment: str, student: int) -> list[Attempt]:
         """In the order in which they reached the class."""
         rows = self.db.execute(

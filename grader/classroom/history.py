@@ -40,7 +40,7 @@ def changing(classroom: Classroom, author: str, summary: str) -> Iterator[Draft]
             for path, content in draft.files.items():
                 if (before := _content(path)) != content:
                     book.note(_FILE, path.relative_to(classroom.folder).as_posix(), before, content)
-                    _replace(classroom, path, content, key)
+                    _replace(classroom, path, content, str(key))
         finally:
             book.change = None
         if book.one("SELECT 1 FROM journal WHERE change = ? LIMIT 1", key):
@@ -84,39 +84,45 @@ def take_back(classroom: Classroom, change: Change) -> list[Path]:
     book = classroom.book
     query = "SELECT place, key, before, after FROM journal WHERE change = ? ORDER BY rowid DESC"
     entries = book.db.execute(query, (change.id,)).fetchall()
-    in_use = _in_use(book, {key for place, key, _, _ in entries if place == "attempts"})
+    # Newcomers who have since got a link, or handed in work with it, stay with their ids.
+    new = {(place, key) for place, key, before, _ in entries if before is None}
+    staying = _in_use(book, new)
     for place, key, before, _ in entries:
-        if place == "students" and before is None and key in in_use:
-            # They have since got a link, or handed in work with it.
-            book.db.execute("UPDATE students SET status = '', owner = key WHERE key = ?", (key,))
-        elif place != _FILE:
+        if place != _FILE and (place, key) not in staying:
             book.write(place, key, *json.loads(before or "[]"))
+    rows = ((key,) for place, key in staying if place == "students")
+    book.db.executemany("UPDATE students SET status = '', owner = key WHERE key = ?", rows)
     kept = []
     for name, before, after in (entry[1:] for entry in entries if entry[0] == _FILE):
         path = classroom.folder / name
-        is_free = not book.is_begun(path.stem) if before is None else _content(path) == after
-        if is_free:
-            _replace(classroom, path, before, change.id)
-        else:
+        if after is None:  # a namesake that was made since gives way
+            _replace(classroom, path, None, f"{change.id}-later")
+        if _content(path) != after or (before is None and book.is_begun(path.stem)):
             kept.append(path)
+        else:
+            _replace(classroom, path, before, str(change.id))
     book.db.execute("DELETE FROM journal WHERE change = ?", (change.id,))
     book.db.execute("UPDATE changes SET is_undone = TRUE WHERE key = ?", (change.id,))
     return kept
 
 
-def _in_use(book: Gradebook, undone_attempts: set[int]) -> set[int]:
+def _in_use(book: Gradebook, new: set[tuple[str, int]]) -> set[tuple[str, int]]:
+    """Among the `new` rows, by table and key: those of such students, and of their ids."""
     attempts = book.db.execute("SELECT key, student FROM attempts")
-    linked = {key for (key,) in book.db.execute("SELECT student FROM tokens")}
-    return linked | {student for key, student in attempts if key not in undone_attempts}
+    students = {key for (key,) in book.db.execute("SELECT student FROM tokens")}
+    students |= {student for key, student in attempts if ("attempts", key) not in new}
+    students = {key for key in students if ("students", key) in new}
+    ids = book.db.execute("SELECT key, student FROM ids")
+    return {("students", x) for x in students} | {("ids", x) for x, y in ids if y in students}
 
 
 def _content(path: Path) -> bytes | None:
     return path.read_bytes() if path.exists() else None
 
 
-def _replace(classroom: Classroom, path: Path, content: bytes | None, change: int) -> None:
+def _replace(classroom: Classroom, path: Path, content: bytes | None, mark: str) -> None:
     if content is not None:
         write_whole(path, content)
     elif path.exists():  # an instructor's edits are never deleted
         (folder := classroom.folder / "removed").mkdir(exist_ok=True)
-        path.replace(folder / f"{path.stem}-{change}{path.suffix}")
+        path.replace(folder / f"{path.stem}-{mark}{path.suffix}")

@@ -84,7 +84,8 @@ def _arrival(download: Download, hand_in: HandIn, origin: str) -> Arrival:
     except InputError as error:  # one student's folder never stops the class
         doubt = one_line(f"{hand_in.entries[0][0]}/timestamp.txt: {error}")
     arrival = Arrival(origin, time, hand_in.serial, hand_in.marked_late, unread_time=doubt)
-    return dataclasses.replace(arrival, is_stamped=bool(time) and download.system is None)
+    is_stamped = bool(time) and download.system is None
+    return dataclasses.replace(arrival, is_stamped=is_stamped, came_as=hand_in.person.ids[0].value)
 
 
 def file_work(directory: Directory, assignment: Assignment, works: Sequence[Work]) -> list[Filed]:

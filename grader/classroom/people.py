@@ -10,7 +10,7 @@ from typing import Any
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.records import Student
 from grader.errors import InputError
-from grader.lms.people import OF_ONE_ASSIGNMENT, Id, Person, name_key
+from grader.lms.people import OF_ONE_ASSIGNMENT, Id, Person, name_key, spelling
 from grader.text import listed
 
 _NOT_TYPED_IN = (*OF_ONE_ASSIGNMENT, "brightspace")
@@ -25,6 +25,7 @@ class Directory:
         self.records: dict[int, Student] = {}
         self._groups: dict[int, set[int]] = defaultdict(set)
         self._named: dict[str, set[int]] = defaultdict(set)
+        self._spelt: dict[str, set[int]] = defaultdict(set)
         self._shown: dict[str, set[int]] = defaultdict(set)
         self._ids: dict[int, dict[tuple[Id, str], int]] = defaultdict(dict)
         """For each record, the row of each of its ids, with the assignment that the id is of."""
@@ -70,6 +71,13 @@ class Directory:
 
     def with_name(self, name: str) -> list[int]:
         return self._owners(self._named.get(name_key(name), ())) if name else []
+
+    def rather_named(self, name: str, key: int) -> list[int]:
+        """The classmates who have this name, if that student has another."""
+        known = spelling(self.owner(key).name)
+        if not known or spelling(name) in ("", known):
+            return []
+        return self._owners(self._spelt.get(spelling(name), ()))
 
     def _owners(self, keys: Iterable[int]) -> list[int]:
         return sorted(x for x in keys if (r := self.records[x]).owner == x and r.status != "team")
@@ -157,6 +165,15 @@ class Directory:
         """The record under which each one's work goes. Somebody new gets one."""
         distinct = list(dict.fromkeys(people))
         found = self.by_id(distinct)
+        for person, key in found.items():
+            # A roster's running numbers may happen to be the LMS's ids of other students.
+            is_new_id = person.ids[0] not in (own for own, _ in self._ids[key])
+            if is_new_id and (others := self.rather_named(person.name, key)):
+                raise InputError(
+                    f"The download gives the id {person.ids[0].value} to "
+                    f"{self.records[others[0]].name}, and the roster to {self.owner(key).name}. "
+                    "Use your LMS's grade sheet as the roster."
+                )
         teams = [person for person in distinct if person.ids[0].namespace == "team"]
         named = self.by_name([person for person in distinct if person not in teams], found)
         namesakes = Counter(person.name for person in distinct)
@@ -220,6 +237,12 @@ class Directory:
             if entry[1] in ("", self.assignment):
                 self.book.write("ids", self._ids[key].pop(entry))
 
+    def move_id(self, own: Id, source: int, target: int) -> None:
+        """With the work that came under it, and the decisions on that."""
+        self.remove_id(source, own.value)
+        self.add_id(target, own)
+        self.book.move_work(own.value, source, target)
+
     def update(self, key: int, **changes: Any) -> None:
         self.save(dataclasses.replace(self.records[key], **changes))
 
@@ -238,7 +261,8 @@ class Directory:
 
     def _indexes(self, record: Student) -> list[set[int]]:
         named = self._named[name_key(record.name or record.id)]
-        return [self._groups[record.owner], named, self._shown[record.id.casefold()]]
+        spelt = self._spelt[spelling(record.name)]
+        return [self._groups[record.owner], named, spelt, self._shown[record.id.casefold()]]
 
 
 def clash(one: list[tuple[Id, str]], other: list[tuple[Id, str]]) -> tuple[str, str] | None:

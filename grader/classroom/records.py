@@ -75,6 +75,10 @@ class Arrival:
     clock: Clock | None = None
     unsubmitted: str = ""
     """Moodle's word for it, if it is a draft or the like."""
+    is_superseded: bool = False
+    """Whether Moodle has later work, which no download has brought."""
+    came_as: str = ""
+    """The id that the download gave it."""
     lacks: tuple[str, ...] = ()
     """Exercises that the attempt before it answers, where nobody was asked."""
 

@@ -141,13 +141,17 @@ class Standing:
         return holds + list(self._holds_on_attempt())
 
     def _holds_on_attempt(self) -> Iterator[Hold]:
+        is_marked = all(line.marked for line in self.lines)
         if self.attempt is None:
             status = self.decisions.get(("moodle_status", ""))
-            if status and not all(line.marked for line in self.lines):
+            if status and not is_marked:
                 cause = f'Moodle says "{status}", and no download has brought that work.'
                 yield Hold("the work", cause, "download")
         elif self.decisions.get(("attempt", "")) != self.attempt.id:
             arrival = self.attempt.arrival
+            if self.attempts[-1].arrival.is_superseded and not is_marked:
+                cause = "Moodle's worksheet tells of later work, and no download has brought that."
+                yield Hold("the work", cause, "download")
             if arrival.unsubmitted:
                 yield Hold("the attempt", f'Moodle says "{arrival.unsubmitted}".', "attempt")
             lacking = [x.id for x in self.lines if x.id in arrival.lacks and x.manual is None]

@@ -88,11 +88,23 @@ def note_teams(directory: Directory, sheet: Roster, records: dict[Person, int]) 
 
 
 def share_team_work(directory: Directory, assignment: Assignment) -> None:
-    """Each member gets the team's latest attempt as their own."""
+    """Each member gets the team's latest attempt as their own, and keeps none of another team."""
     book, members = directory.book, _members(directory)
+    teams = {member: team for team, own in members.items() for member in own}
+    copies = defaultdict(list)
+    query = (
+        "SELECT key, student, json_extract(arrival, '$.label') FROM attempts WHERE assignment = ?"
+    )
+    for copy, student, label in book.db.execute(query, (assignment.name,)) if members else ():
+        copies[label].append((copy, directory.records[student].owner))
     query = "SELECT student FROM ids WHERE namespace = 'team' AND assignment = ?"
     for (key,) in book.db.execute(query, (assignment.name,)).fetchall() if members else ():
-        if not (own := members.get(letters(directory.records[key].name))):
+        team = letters(directory.records[key].name)
+        labels = {x.arrival.label for x in book.attempts(assignment.name, key) if x.student == key}
+        for copy, member in (item for label in labels for item in copies[label]):
+            if member in teams and teams[member] != team:
+                book.write("attempts", copy)
+        if not (own := members.get(team)):
             continue
         for other in directory.group(key):  # its name had joined it to another week's team
             if directory.records[other].owner != other:
@@ -119,12 +131,16 @@ def note_times(directory: Directory, sheet: Roster, records: dict[Person, int]) 
         is_draft, is_reopened = (report.state.startswith(x) for x in ("Draft", "Reopened"))
         is_odd = is_draft or (submitted is not None and report.state != submitted)
         is_absent = report.has_work and (is_reopened or not attempts[key])
-        statuses[key] = (report.state or "Submitted") if is_absent else None
+        is_withdrawn = not report.has_work and any(x.arrival.clock for x in attempts[key])
+        statuses[key] = (report.state or "Submitted") if is_absent or is_withdrawn else None
         if attempts[key] and report.has_work and not is_reopened:
             arrival = _timed(attempts[key], report, ahead)
-            if arrival is not attempts[key][-1].arrival:
+            if _is_superseded(known := attempts[key][-1].arrival, report, clock):
+                arrival = dataclasses.replace(known, is_superseded=True)
+            elif arrival is not known:
+                state = report.state * is_odd
                 arrival = dataclasses.replace(
-                    arrival, clock=clock, unsubmitted=report.state * is_odd
+                    arrival, clock=clock, unsubmitted=state, is_superseded=False
                 )
             if arrival != attempts[key][-1].arrival:
                 book.save_attempt(name, dataclasses.replace(attempts[key][-1], arrival=arrival))
@@ -150,6 +166,14 @@ def _timed(attempts: list[Attempt], report: Report, ahead: int | None) -> Arriva
     if not is_stale:
         return dataclasses.replace(arrival, handed_in=report.modified, unread_time="")
     return arrival if arrival.handed_in else dataclasses.replace(arrival, unread_time=_STALE)
+
+
+def _is_superseded(arrival: Arrival, report: Report, clock: Clock) -> bool:
+    """Whether work that was submitted has been modified since, and since its files were saved."""
+    if not (arrival.clock and arrival.handed_in and report.modified) or arrival.unsubmitted:
+        return False
+    known = max(arrival.handed_in - arrival.clock.ahead * _MINUTE, arrival.saved or datetime.min)
+    return report.modified - clock.ahead * _MINUTE > known + _MINUTE
 
 
 def _minutes_ahead(pairs: Iterable[tuple[Report, Attempt]]) -> int | None:

@@ -269,17 +269,18 @@ def _is_put_off(verdict: Verdict) -> bool:
 
 
 def _foreseen_timeout(attempt: Attempt) -> Verdict | None:
-    if attempt.seconds_foreseen <= (limit := attempt.exercise.seconds):
+    # Hidden cases are larger than public ones, so half of the limit has to be left for that.
+    if 2 * attempt.seconds_foreseen <= (limit := attempt.exercise.seconds):
         return None
     # The first calls may have paid for an import or a table, which later ones will not.
     again = Attempt(attempt.exercise, attempt.plan, attempt.runtime, one_by_one=False)
     again.run_public()
-    if again.wrong or (seconds := again.seconds_foreseen) <= limit:
+    if again.wrong or 2 * (seconds := again.seconds_foreseen) <= limit:
         return None
     return Verdict(
         "timeout",
         "It is right on the public cases, but too slow. At this pace grading's cases would take "
-        f"{seconds:.2g} s or more, and the limit is {limit:g} s.",
+        f"{seconds:.2g} s, and longer as many are larger. The limit is {limit:g} s.",
     )
 
 

@@ -51,6 +51,7 @@ class Download:
     unknown: list[str]
     """The names that belong to nobody."""
     tree: Tree
+    dropbox: str
     _previewed: dict[HandIn, Upload] = field(default_factory=dict)
     _room: int = 8 * 2**20
 
@@ -139,7 +140,8 @@ def _split(path: Path, tree: Tree) -> Download:
     if system is None and (sign := unknown_layout(tree.names, parts)):
         raise unknown_download(path, sign)
     unknown = [one_line(name) for name in tree.names if name not in parts]
-    return Download(path, system, _hand_ins(parts, system), unknown, tree)
+    dropbox = next(iter(parts.values())).dropbox
+    return Download(path, system, _hand_ins(parts, system), unknown, tree, dropbox)
 
 
 def _unwrapped(archive: Archive, path: Path) -> Archive:

@@ -48,6 +48,8 @@ class Part:
     marked_late: bool = False
     unread_time: str = ""
     """A time that its name has, and that cannot be read."""
+    dropbox: str = ""
+    """The LMS's own number or title for the assignment."""
 
 
 def read_lms_names(
@@ -131,7 +133,8 @@ def _brightspace(names: Sequence[str]) -> dict[str, Part]:
     for match in matches:
         typed = f"{match[4]} {match[5]}:{match[6]} {(match[7] or '').strip()}".strip()
         person, time = Person((Id("brightspace", match[1]),), clean(match[3])), written_time(typed)
-        parts[match[0]] = Part(person, match[8] or "", time, unread_time="" if time else typed)
+        unread = "" if time else typed
+        parts[match[0]] = Part(person, match[8] or "", time, unread_time=unread, dropbox=match[2])
     return parts
 
 
@@ -149,7 +152,8 @@ def _blackboard(names: Sequence[str], read_text: Callable[[str], str]) -> dict[s
         raise InputError(f"This mixes {listed(sorted(titles)[:3])}. Grade each download by itself.")
     columns = zip(*(match[1].split("_")[:-1] for match in matches), strict=False)
     shared = itertools.takewhile(lambda words: len(set(words)) == 1, columns)
-    title = titles.pop() if titles else "_".join(words[0] for words in shared)
+    stated = min(titles, default="")
+    title = stated or "_".join(words[0] for words in shared)
     parts = {}
     for match in matches:
         login = Id("login", clean(match[1].removeprefix(f"{title}_")))
@@ -157,7 +161,7 @@ def _blackboard(names: Sequence[str], read_text: Callable[[str], str]) -> dict[s
         with contextlib.suppress(ValueError):
             time = datetime(*map(int, match[2].split("-")))  # type: ignore[arg-type]
             # A receipt holds what the student typed into the text field.
-            parts[match[0]] = Part(person, match[3] or "receipt.txt", time)
+            parts[match[0]] = Part(person, match[3] or "receipt.txt", time, dropbox=stated)
     return parts
 
 

@@ -49,6 +49,11 @@ def name_key(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", name.casefold()))
 
 
+def spelling(name: str) -> str:
+    """Equal for `Ann Lee` and Canvas's `leeann`."""
+    return "".join(sorted(letters(name)))
+
+
 def letters(name: str) -> str:
     """Equal for a name in Moodle's worksheet and in its zip, which drops spaces and marks."""
     return name_key(name.replace(",", " ")).replace(" ", "")

@@ -97,6 +97,7 @@ def remove(place: Path, name: str, actor: Actor) -> Outcome:
                     book.write(table, key)
             publishing.set_published(book, name, None)
             publishing.set_closed(book, name, False)
+            book.set(f"dropboxes of {name}", None)
             draft.files |= dict.fromkeys(
                 [classroom.assignment_file(name), classroom.release_file(name)]
             )

@@ -124,6 +124,8 @@ class Filing:
         )
         self._owners = {key: item.owner for key, item in self._directory.records.items()}
         self.questions: list[str] = []
+        self.records: dict[Person, int] = {}
+        """Of each one on the roster."""
 
     @property
     def has_joined(self) -> bool:
@@ -148,19 +150,18 @@ class Filing:
                 worksheets.require_same_assignment(directory, sheet, works)
         elif sheet and not any(person.name or person.ids[1:] for person in sheet.lines):
             raise Needs("assignment", f"It is unclear which assignment {sheet.table.path} is of.")
-        records: dict[Person, int] = {}
         if self._roster:
-            self._outcome.enrolment, records = enrol(directory, self._roster)
+            self._outcome.enrolment, self.records = enrol(directory, self._roster)
             self.questions += self._outcome.enrolment.questions
         if assignment is None:
             return
         if download:
             self._file_work(assignment, download, works, is_named, only)
         if sheet:
-            worksheets.note_teams(directory, sheet, records)
+            worksheets.note_teams(directory, sheet, self.records)
         worksheets.share_team_work(directory, assignment)
         if sheet:
-            worksheets.note_times(directory, sheet, records)
+            worksheets.note_times(directory, sheet, self.records)
 
     def _file_work(
         self,
@@ -174,6 +175,8 @@ class Filing:
         is_known = assignment.name in self._classroom.assignment_names()
         earlier = book.uploads_of(assignment.name)
         filed = intake.file_work(self._directory, assignment, works)
+        if download.dropbox:
+            self._note_dropbox(assignment.name, download, is_named)
         if is_known:
             self._require_fit(assignment, Fit(book, assignment, earlier, filed), is_named, only)
         if not self._sheet:
@@ -187,6 +190,18 @@ class Filing:
             [work.arrival.unread_time for work in works if work.arrival.unread_time],
             download.system == "Moodle" and not self._sheet,
         )
+
+    def _note_dropbox(self, name: str, download: Download, is_named: bool) -> None:
+        """A second one may be for late work, or be another homework."""
+        known = self._classroom.book.get(key := f"dropboxes of {name}") or []
+        if download.dropbox in known:
+            return
+        if known:
+            cause = f"{download.system} calls it {download.dropbox}, not {known[0]}"
+            if not is_named:
+                raise self._misfit(cause)
+            self.questions.append(f"This may not be {name}: {cause}.")
+        self._classroom.book.set(key, [*known, download.dropbox])
 
     def _require_fit(
         self, assignment: Assignment, fit: Fit, is_named: bool, only: str | None

@@ -14,9 +14,9 @@ from grader.classroom.folder import Classroom
 from grader.classroom.standings import Standing, standings
 from grader.files import write_whole
 from grader.lms.names import moodle_folder
-from grader.lms.rosters import read_roster
+from grader.lms.rosters import Roster
 from grader.reports.pages import render
-from grader.reports.sheets import fill_sheet
+from grader.reports.sheets import Filled
 from grader.reports.similarity import Similarity
 from grader.reports.student_page import student_page_values
 from grader.reports.tables import assignment_table
@@ -27,16 +27,9 @@ _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 """Windows keeps these names for its devices."""
 
 
-def write_sheet(
-    classroom: Classroom,
-    assignment: Assignment,
-    out: Path,
-    sheet: Path,
-    column: str | None,
-    out_of: float | None,
-) -> str:
-    filled = fill_sheet(classroom.book, assignment, read_roster(sheet), column, out_of)
-    write_whole(target := out / f"{sheet.stem}-filled{sheet.suffix}", filled.content)
+def write_sheet(sheet: Roster, filled: Filled, out: Path) -> str:
+    source = sheet.table.path
+    write_whole(target := out / f"{source.stem}-filled{source.suffix}", filled.content)
     return "\n".join([*filled.remarks, f"Sheet to upload: {target}"])
 
 

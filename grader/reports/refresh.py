@@ -60,6 +60,8 @@ def moved_grades(
         if (record := records.get(key)) and record.owner in now:
             if before.get(record.owner, "missing") == "missing":  # joined, with the same grade
                 before[record.owner] = grade
+        elif record and record.status == "team":  # its members have the grade now
+            continue
         elif grade != "missing" and (shown := record.id if record else (former_ids or {}).get(key)):
             moves.append(Move(assignment, shown, grade, "missing"))
     moves += [

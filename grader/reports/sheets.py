@@ -5,20 +5,20 @@ from dataclasses import dataclass
 
 from grader.classroom import worksheets
 from grader.classroom.assignments import Assignment
-from grader.classroom.enrolment import contradictions
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.people import Directory
 from grader.classroom.standings import show_score, standings
 from grader.errors import InputError, Needs
 from grader.lms.people import Person, letters
 from grader.lms.rosters import Roster
-from grader.lms.sheets import grade_column
+from grader.lms.sheets import Column
 from grader.text import counted, listed, one_line, some
 
 _LEFT = {
     "pending": "Pending review, so left as they were",
     "missing": "Nothing handed in, so left as they were",
     "excused": "Excused, so left as they were",
+    "disputed": "Left as they were, since their grades would move with this sheet as the roster",
 }
 
 
@@ -29,31 +29,30 @@ class Filled:
 
 
 def fill_sheet(
-    book: Gradebook, assignment: Assignment, sheet: Roster, title: str | None, out_of: float | None
+    book: Gradebook,
+    assignment: Assignment,
+    sheet: Roster,
+    column: Column,
+    students: dict[Person, int],
+    by_sheet: dict[Person, str],
 ) -> Filled:
-    column = grade_column(sheet, assignment.name, title, out_of)
-    directory = Directory(book, assignment.name)
+    """`by_sheet` are the grades if the sheet is right where it and the class disagree."""
+    ids = {item.key: item.id for item in book.students()}
     grades = {x.student.key: (x.grade, x.score) for x in standings(book, assignment)}
-    students = _students(directory, sheet, {x for x in grades if grades[x][0] != "missing"})
-    if grades.keys().isdisjoint(students.values()):
-        raise Needs(
-            "roster",
-            f"{sheet.table.path} lists none of the students of {assignment.name}. If it is the "
-            "right file, the class needs a roster that has both kinds of id.",
-        )
     most = assignment.max_score
     scale = column.out_of / most if most and abs(column.out_of - most) > 0.005 else 1
     values, left = {}, defaultdict(list)
     for person, row in sheet.entries:
         student = students.get(person)
         grade, score = grades.get(student or 0, ("missing", 0.0))
+        grade = grade if grade == by_sheet[person] else "disputed"
         if sheet.system == "Canvas" and "excused" in (grade, _excused(row[column.index])):
             grade = "excused"
             if not _excused(row[column.index]):
                 values[row.line] = "EX"
                 continue
         if grade in _LEFT:
-            known = student and directory.records[student].id
+            known = student and ids[student]
             left[grade].append(known or person.name or person.ids[0].value)
         else:
             values[row.line] = column.number(round(score * scale, 4 if scale == 1 else 2))
@@ -63,9 +62,7 @@ def fill_sheet(
     remarks += [f"{_LEFT[grade]}: {some(names)}." for grade, names in left.items()]
     in_sheet = set(students.values())
     if absent := [
-        directory.records[key].id
-        for key, item in grades.items()
-        if key not in in_sheet and item[0] != "missing"
+        ids[key] for key, item in grades.items() if key not in in_sheet and item[0] != "missing"
     ]:
         remarks.append(f"Graded, but not in the sheet: {some(absent)}.")
     return Filled(sheet.table.with_cells(column.index, values, column.dropped), remarks)
@@ -75,8 +72,11 @@ def _excused(cell: str) -> str:
     return "excused" if cell.upper() == "EX" else ""
 
 
-def _students(directory: Directory, sheet: Roster, graded: set[int]) -> dict[Person, int]:
-    path = sheet.table.path
+def students_in(book: Gradebook, assignment: Assignment, sheet: Roster) -> dict[Person, int]:
+    """The student of each row, if the class knows them."""
+    directory, path = Directory(book, assignment.name), sheet.table.path
+    is_missing = {x.student.key: x.missing and not x.excused for x in standings(book, assignment)}
+    graded = {key for key in is_missing if not is_missing[key]}
     if sheet.layout:
         teams = worksheets.teams_in(sheet)
         folders = [directory.records[key] for key in worksheets.participants(directory).values()]
@@ -102,6 +102,10 @@ def _students(directory: Directory, sheet: Roster, graded: set[int]) -> dict[Per
                 f"{path}: both {other.ids[0].value} and {person.ids[0].value} could be "
                 f"{directory.records[student].id}. Remove the row that is not."
             )
-    if faults := contradictions(directory, sheet):
-        raise InputError(f"{path} contradicts what the class knows. {' '.join(faults[:3])}")
+    if is_missing.keys().isdisjoint(students.values()):
+        raise Needs(
+            "roster",
+            f"{path} lists none of the students of {assignment.name}. If it is the right file, "
+            "the class needs a roster that has both kinds of id.",
+        )
     return students

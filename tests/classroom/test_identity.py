@@ -103,6 +103,49 @@ def test_a_row_with_the_ids_of_two_students_gets_a_grade_only_if_one_of_them_has
         term.fill(CANVAS.format("", ""))
 
 
+@pytest.mark.parametrize("order", ["roster first", "download first", "sheet"])
+def test_running_numbers_are_not_taken_for_canvas_s_ids_of_other_students(term, order):
+    work = {"leeann_1_51_a.py": RIGHT, "raybob_2_52_a.py": WRONG}
+    table = "id,name,hw1\n1,Bob Ray,\n2,Ann Lee,\n"
+    with pytest.raises(InputError, match="gives (the id )?1 to"):
+        term.grade(work, table if order == "roster first" else None)
+        term.fill(table, out_of=1) if order == "sheet" else term.roster(table)
+
+
+def test_a_corrected_roster_takes_the_work_along_with_each_id(term):
+    roster = "id,name,email\n1,Ann Lee,{}@example.edu\n2,Bob Ray,{}@example.edu\n"
+    term.grade(
+        {"ann@example.edu.py": RIGHT, "bob@example.edu.py": WRONG}, roster.format("bob", "ann")
+    )
+    term.grade({"1.py": NEGATE}, to="hw2")
+    term.adjust("bob@example.edu", "double", score=0.5)
+    with pytest.raises(Needs, match="Line 2 takes ann@example.edu, and the work"):
+        term.roster(roster.format("ann", "bob"))
+    outcome = term.roster(roster.format("ann", "bob"), yes=True)
+    assert moved(outcome) == {"1": ("0.5", "1"), "2": ("1", "0.5")}
+    assert term.grades("hw2") == {"1": "1", "2": "missing"}
+    assert moved(term.undo()) == {"1": ("1", "0.5"), "2": ("0.5", "1")}
+
+
+@pytest.mark.parametrize("is_typed", [False, True])
+def test_a_student_whose_e_mail_has_changed_can_be_joined(term, is_typed):
+    sheet = "Identifier,Full name,Email address,Grade\nParticipant {},Ann Lee,{}@example.edu,\n"
+    term.grade({"Ann Lee_1_assignsubmission_file/a.py": RIGHT}, sheet.format(1, "old"))
+    work = {"Ann Lee_7_assignsubmission_file/a.py": NEGATE}
+    term.grade(work, sheet.format(7, "new"), "hw2", yes=True)
+    both = "id,email\nold@example.edu,new@example.edu\n" if is_typed else sheet.format(1, "new")
+    with pytest.raises(Needs, match="makes one student of .* who are .*old@example.edu"):
+        term.roster(both)
+    term.roster(both, yes=True)
+    assert term.grades() == term.grades("hw2") and list(term.grades().values()) == ["1"]
+
+
+def test_a_sheet_that_gives_an_id_to_somebody_else_gets_no_grade_for_them(term):
+    term.grade({"1.py": RIGHT, "2.py": RIGHT}, "id,name\n1,Ann Lee\n2,Bob Ray\n")
+    sheet = "id,name,hw1\n1,Cy Day,\n2,Bob Ray,{}\n"
+    assert term.fill(sheet.format(""), out_of=1) == sheet.format("1.00")
+
+
 def test_equal_ids_of_two_namespaces_are_two_people(term):
     term.release()
     term.roster("Student,ID,SIS User ID,SIS Login ID\nAnn,101,555,ann\nBob,102,777,bob\n")

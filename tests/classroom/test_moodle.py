@@ -93,6 +93,34 @@ def test_new_work_never_gets_the_time_of_an_earlier_worksheet(term, uploaded):
     assert uploaded(CLASS) == ["20.00", "16.00", "18.00", ""]
 
 
+def test_earlier_work_never_gets_the_time_of_a_later_worksheet(term, uploaded):
+    uploaded(CLASS)
+    later = [*CLASS[:2], dataclasses.replace(CLASS[2], code=RIGHT, hours_late=3), CLASS[3]]
+    assert moodle.grades_in(term.fill(moodle.worksheet(later))) == ["20.00", "16.00", "", ""]
+    assert term.grades()["Çy Day"] == "0"
+    term.roster(moodle.worksheet(later))
+    assert "tells of later work" in term.standing("Çy Day").holds[0].cause
+    assert uploaded(later) == ["20.00", "16.00", "18.00", ""]
+
+
+def test_a_sheet_that_shows_a_new_extension_does_not_get_the_late_grade(term, uploaded):
+    uploaded(CLASS)
+    sheet = moodle.worksheet([CLASS[0], dataclasses.replace(CLASS[1], extension=2), *CLASS[2:]])
+    assert moodle.grades_in(term.fill(sheet)) == ["20.00", "", "0.00", ""]
+    term.roster(sheet)
+    assert moodle.grades_in(term.fill(sheet)) == ["20.00", "20.00", "0.00", ""]
+
+
+def test_whoever_changes_team_has_the_new_team_s_grade(uploaded):
+    uploaded(TEAMS)
+    moved = [
+        dataclasses.replace(TEAMS[n], number=x.number, name=x.name)
+        for n, x in [(1, TEAMS[0]), (4, TEAMS[3])]
+    ]
+    people = [moved[0], TEAMS[1], TEAMS[2], moved[1], TEAMS[4]]
+    assert uploaded(people) == ["0.00", "0.00", "16.00", "", ""]
+
+
 @pytest.mark.parametrize("apart", [False, True])
 @pytest.mark.parametrize("flat", [False, True])
 def test_each_member_gets_the_team_s_grade_whatever_its_number(term, uploaded, apart, flat):

@@ -3,7 +3,7 @@
 import openpyxl
 import pytest
 
-from grader.errors import InputError
+from grader.errors import InputError, Needs
 from grader.operations import exporting, grading
 from tests.term import RIGHT, WRONG
 
@@ -67,6 +67,29 @@ def test_a_column_of_unknown_kind_or_maximum_is_not_filled(term, sheet, cause):
     with pytest.raises(InputError, match=cause):
         term.fill(sheet)
     assert not list(term.home.glob("*filled*"))
+
+
+def test_a_namesake_who_first_appears_in_the_sheet_leaves_both_cells_empty(term):
+    sheet = BRIGHTSPACE.format("", "", "", "", "")
+    term.grade({"101-900 - Ann Lee - Sep 24, 2024 926 PM/a.py": RIGHT}, sheet)
+    assert term.fill(more := sheet + "#009,#ann2,Lee,Ann,,#\n") == more
+
+
+@pytest.mark.parametrize("system", ["Brightspace", "Blackboard"])
+def test_the_lms_s_own_name_for_an_assignment_gives_another_homework_away(term, system):
+    def work(number, code):
+        if system == "Brightspace":
+            return {f"101-90{number} - Ann Lee - Sep 2{number}, 2024 926 PM/a.py": code}
+        stem = f"HW {number}_ann_attempt_2024-09-2{number}-21-00-05"
+        return {f"{stem}.txt": "Name: Ann Lee (ann)\n", f"{stem}_a.py": code}
+
+    term.grade(work(1, RIGHT))
+    for name, field in [(None, "assignment"), ("hw1", "confirmation")]:
+        with pytest.raises(Needs, match=f"{system} calls it") as raised:
+            term.grade(work(2, WRONG), to=name)
+        assert raised.value.field == field
+    term.grade(work(2, WRONG), yes=True)
+    assert list(term.grades().values()) == ["0"]
 
 
 def test_a_sheet_in_capitals_with_a_number_in_scientific_notation(term):

@@ -1,9 +1,15 @@
 """The history of a class, taking changes back, and what keeps one homework from another."""
 
+from datetime import UTC, datetime
+
 import pytest
 
+from grader.classroom.folder import open_class
+from grader.classroom.people import Directory
 from grader.errors import InputError, Needs
 from grader.operations import assignments
+from grader.server import store
+from grader.submissions import Upload
 from tests.term import NEGATE, RIGHT, WRONG, moved
 
 QUADRUPLE = "def quadruple(x):\n    return 4 * x\n"
@@ -76,12 +82,43 @@ def test_what_changes_nothing_is_no_step_of_undo(term):
     assert moved(term.undo()) == {"ann": ("0.5", "1")}
 
 
-def test_undo_never_deletes_an_edit_to_an_assignment_s_file(term):
+def test_undo_leaves_an_assignment_s_file_that_has_been_edited(term):
     term.grade({"ann.py": RIGHT})
     term.edit("hw1", "double = 1", "double = 77")
+    assert "hw1.toml stays" in term.undo().done[1]
+    assert term.grades() == {}
+    term.grade({"ann.py": RIGHT})
+    assert term.grades() == {"ann": "77"}
+
+
+def hand_in(term, student, code):
+    with open_class(term.folder) as classroom:
+        key = Directory(classroom.book).meant_by(student).key
+        store.hand_in(
+            classroom.book, "hw1", key, Upload({"a.py": code.encode()}), datetime.now(UTC)
+        )
+
+
+def test_work_that_was_handed_in_since_keeps_its_author_when_a_roster_is_undone(term):
+    term.release()
+    term.roster(roster := "id,name,email\nann,Ann Lee,a@example.edu\nbob,Bob Ray,b@example.edu\n")
+    hand_in(term, "ann", RIGHT)
     term.undo()
-    assert not list((term.folder / "assignments").iterdir())
-    assert ["double = 77" in x.read_text() for x in (term.folder / "removed").iterdir()] == [True]
+    assert term.grades() == {"ann": "1"}
+    assert term.standing("a@example.edu").student.name == "Ann Lee"
+    term.roster(roster)
+    assert term.grades() == {"ann": "1", "bob": "missing"}
+
+
+def test_a_removed_assignment_comes_back_whole_over_a_later_one_of_its_name(term):
+    term.grade({"ann.py": RIGHT + NEGATE}, "id\nann\nbob\n")
+    assignments.remove(term.folder, "hw1", term.actor(yes=True))
+    term.release(only="double")
+    hand_in(term, "bob", RIGHT)
+    term.undo()
+    term.undo()
+    term.grade()
+    assert term.grades() == {"ann": "2", "bob": "1"}
 
 
 def test_the_same_folder_twice_is_one_attempt_and_a_part_of_it_may_change(term):

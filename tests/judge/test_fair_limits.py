@@ -38,6 +38,14 @@ def test_slow_work_is_foretold_and_waits_for_review(check, graded, work):
     assert "never ends" not in foretold.message + verdict.message
 
 
+def test_work_that_only_larger_cases_make_too_slow_is_foretold(check, graded, work, course):
+    with own_judge(course) as judge:
+        batches = judge.plan(course.exercise("gini")).batches
+    count = sum(len(batch.public + batch.hidden) for batch in batches)
+    text = work(before=BURN.format(f"{0.2 / count} * (1 if len(labels) < 6 else 4)"))
+    assert (check(text).status, graded(text).status) == ("timeout", "review")
+
+
 def test_a_slow_first_call_is_no_slow_answer(check, graded, work):
     once = "if not SEEN:\n    SEEN.append(1)\n    " + BURN.format(0.1).replace("\n", "\n    ")
     text = work(before=once, above="SEEN = []")

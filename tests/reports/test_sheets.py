@@ -3,7 +3,9 @@ import zipfile
 import pytest
 
 from grader.errors import InputError
-from grader.reports.exports import write_feedback, write_sheet
+from grader.operations.exporting import Export, export
+from grader.operations.updating import Actor
+from grader.reports.exports import write_feedback
 
 POINTS = {"entropy": 7.5, "gini": 2.5}
 CANVAS = """\
@@ -41,8 +43,9 @@ lines"
 def fill(tmp_path):
     def run(classroom, assignment, content, column=None, out_of=None):
         (tmp_path / "sheet.csv").write_bytes(content)
-        said = write_sheet(classroom, assignment, tmp_path, tmp_path / "sheet.csv", column, out_of)
-        return (tmp_path / "sheet-filled.csv").read_bytes(), said
+        wanted = Export((), tmp_path / "sheet.csv", column, out_of, tmp_path)
+        _, said = export(classroom.folder, assignment.name, wanted, Actor("", lambda *_: iter(())))
+        return (tmp_path / "sheet-filled.csv").read_bytes(), "\n".join(said)
 
     return run
 
