@@ -31,7 +31,9 @@ def main() -> None:
         first, _ = timed(grade, folder)
         write_download(folder / "submissions.zip", folders)
         late, said = timed(grade, folder)
-        export, _ = timed([*MLKATA, "export", "--sheet", "sheet.csv", "--out", "."], folder)
+        export, _ = timed(
+            [*MLKATA, "export", "--sheet", "sheet.csv", "--out-of", "100", "--out", "."], folder
+        )
         with (folder / "sheet-filled.csv").open(newline="") as file:
             filled = {row["Student"]: float(row["Trees (7)"]) for row in csv.DictReader(file)}
     full = max(filled.values())

@@ -1,5 +1,6 @@
 """A person as a download, a roster or a grade sheet names them."""
 
+import functools
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -41,6 +42,7 @@ def clean(text: str) -> str:
     return one_line(" ".join(unicodedata.normalize("NFC", text).split()))
 
 
+@functools.lru_cache(maxsize=64)  # one name is looked up in several ways in a row
 def name_key(name: str) -> str:
     """Equal for `One, Student` and `student one`."""
     if name.count(",") == 1:

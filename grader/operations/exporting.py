@@ -41,13 +41,11 @@ def export(
         assignment, outcome = _up_to_date(classroom, assignment, actor, saves=not wanted.course)
         out, told = wanted.out or classroom.reports_folder(assignment.name), []
         if wanted.sheet:
-            sheet = read_roster(wanted.sheet)
+            sheet, summary = read_roster(wanted.sheet), outcome.updates[0].summary
             column = grade_column(sheet, assignment.name, wanted.column, wanted.out_of)
-            students = sheets.students_in(classroom.book, assignment, sheet)
+            students = sheets.students_in(classroom.book, summary, sheet)
             by_sheet = _grades_by(sheet, classroom, assignment)
-            filled = sheets.fill_sheet(
-                classroom.book, assignment, sheet, column, students, by_sheet
-            )
+            filled = sheets.fill_sheet(summary, sheet, column, students, by_sheet)
             told.append(exports.write_sheet(sheet, filled, out))
         told += [exports.WRITERS[kind](classroom, assignment, out) for kind in wanted.kinds]
     return outcome, "\n".join(told).split("\n")

@@ -20,6 +20,7 @@ class Row(NamedTuple):
     notes: str
     status: Status
     key: int
+    score: float = 0.0
 
 
 class Review(NamedTuple):
@@ -75,7 +76,8 @@ class Overview:
 
 def row_of(standing: Standing) -> Row:
     student, notes = standing.student, "; ".join(standing.notes)
-    return Row(student.id, student.name, standing.grade, notes, student.status, student.key)
+    shown = (student.id, student.name, standing.grade, notes)
+    return Row(*shown, student.status, student.key, standing.score)
 
 
 def overview(assignment: Assignment, standings: Iterable[Standing]) -> Overview:
@@ -86,7 +88,7 @@ def overview(assignment: Assignment, standings: Iterable[Standing]) -> Overview:
         if grade == "pending":
             summary.reviews += _reviews(standing)
         elif grade not in ("missing", "excused"):
-            summary.scores.append(standing.score)
+            summary.scores.append(summary.rows[-1].score)
         if standing.attempt is None:
             continue
         arrival = standing.attempt.arrival

@@ -4,14 +4,14 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from grader.classroom import worksheets
-from grader.classroom.assignments import Assignment
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.people import Directory
-from grader.classroom.standings import show_score, standings
+from grader.classroom.standings import show_score
 from grader.errors import InputError, Needs
 from grader.lms.people import Person, letters
 from grader.lms.rosters import Roster
 from grader.lms.sheets import Column
+from grader.reports.overview import Overview
 from grader.text import counted, listed, one_line, some
 
 _LEFT = {
@@ -29,17 +29,16 @@ class Filled:
 
 
 def fill_sheet(
-    book: Gradebook,
-    assignment: Assignment,
+    summary: Overview,
     sheet: Roster,
     column: Column,
     students: dict[Person, int],
     by_sheet: dict[Person, str],
 ) -> Filled:
     """`by_sheet` are the grades if the sheet is right where it and the class disagree."""
-    ids = {item.key: item.id for item in book.students()}
-    grades = {x.student.key: (x.grade, x.score) for x in standings(book, assignment)}
-    most = assignment.max_score
+    ids = {row.key: row.student for row in summary.rows}
+    grades = {row.key: (row.grade, row.score) for row in summary.rows}
+    most = summary.assignment.max_score
     scale = column.out_of / most if most and abs(column.out_of - most) > 0.005 else 1
     values, left = {}, defaultdict(list)
     for person, row in sheet.entries:
@@ -52,7 +51,7 @@ def fill_sheet(
                 values[row.line] = "EX"
                 continue
         if grade in _LEFT:
-            known = student and ids[student]
+            known = ids.get(student or 0)
             left[grade].append(known or person.name or person.ids[0].value)
         else:
             values[row.line] = column.number(round(score * scale, 4 if scale == 1 else 2))
@@ -72,11 +71,11 @@ def _excused(cell: str) -> str:
     return "excused" if cell.upper() == "EX" else ""
 
 
-def students_in(book: Gradebook, assignment: Assignment, sheet: Roster) -> dict[Person, int]:
+def students_in(book: Gradebook, summary: Overview, sheet: Roster) -> dict[Person, int]:
     """The student of each row, if the class knows them."""
-    directory, path = Directory(book, assignment.name), sheet.table.path
-    is_missing = {x.student.key: x.missing and not x.excused for x in standings(book, assignment)}
-    graded = {key for key in is_missing if not is_missing[key]}
+    name = summary.assignment.name
+    directory, path = Directory(book, name), sheet.table.path
+    graded = {row.key for row in summary.rows if row.grade != "missing"}
     if sheet.layout:
         teams = worksheets.teams_in(sheet)
         folders = [directory.records[key] for key in worksheets.participants(directory).values()]
@@ -102,10 +101,10 @@ def students_in(book: Gradebook, assignment: Assignment, sheet: Roster) -> dict[
                 f"{path}: both {other.ids[0].value} and {person.ids[0].value} could be "
                 f"{directory.records[student].id}. Remove the row that is not."
             )
-    if is_missing.keys().isdisjoint(students.values()):
+    if {row.key for row in summary.rows}.isdisjoint(students.values()):
         raise Needs(
             "roster",
-            f"{path} lists none of the students of {assignment.name}. If it is the right file, "
+            f"{path} lists none of the students of {name}. If it is the right file, "
             "the class needs a roster that has both kinds of id.",
         )
     return students
