@@ -1,6 +1,7 @@
 """Points to the code around a failed answer that may be why: an error, a set-up line, a loop."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from grader.judge.runtime import Runtime
@@ -49,7 +50,8 @@ def _headline(runtime: Runtime, raised: Raised) -> str:
 
 def top_level_causes(runtime: Runtime, answer: Answer) -> list[str]:
     """None of it depends on a case: the top-level code has run before any is sent."""
-    causes = [*_missed(runtime, answer), *_set_again(runtime, answer)][:_MOST_NAMED]
+    causes = [*_missed(runtime, answer), *_unparsed(answer), *_set_again(runtime, answer)]
+    del causes[_MOST_NAMED:]
     below = answer.source.statements[answer.source.statements.index(answer.statement) + 1 :]
     # A line of the function that lost its indentation ends the function early.
     if below and (broken := below[0].broken) and not below[0].binds:
@@ -77,6 +79,17 @@ def _missed(runtime: Runtime, answer: Answer) -> Iterator[str]:
                 cause = _headline(runtime, raised)
             if cause:
                 yield f"{_needs(answer, statement)} failed: {cause}\n{source.quote(line)}"
+
+
+def _unparsed(answer: Answer) -> Iterator[str]:
+    """What a line with a syntax error was to define cannot be known, but it must hold the name."""
+    for source, positions in answer.reach.positions.items():
+        for index, statement in enumerate(source.statements):
+            if statement.broken and not statement.binds and index not in positions:
+                words = re.findall(r"\w+", source.text_of(statement))
+                if names := sorted(answer.reach.undefined.intersection(words)):
+                    place = source.quote(statement.broken.error_line)
+                    yield f"A line with {names[0]} was left out. {statement.broken.error}\n{place}"
 
 
 def _needs(answer: Answer, statement: Statement) -> str:
