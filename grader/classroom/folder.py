@@ -47,10 +47,12 @@ class Classroom:
     def assignment_file(self, name: str) -> Path:
         return self.folder / "assignments" / f"{name}.toml"
 
-    def find_assignment(self, name: str) -> Assignment | None:
+    def stored_name(self, name: str) -> str | None:
         """Letter case is set aside, as many file systems do."""
-        known = {item.casefold(): item for item in self.assignment_names()}
-        found = known.get(name.casefold())
+        return {item.casefold(): item for item in self.assignment_names()}.get(name.casefold())
+
+    def find_assignment(self, name: str) -> Assignment | None:
+        found = self.stored_name(name)
         return read_assignment(self.assignment_file(found)) if found else None
 
     def assignment(self, name: str | None) -> Assignment:

@@ -111,6 +111,11 @@ class Adjustment:
     """The attempt that a score, a comment or a time was given for."""
 
 
+def subject_of(kind: Kind, exercise: str) -> str:
+    """What an adjustment is about, such as `score of gini`."""
+    return " of ".join(filter(None, [kind.replace("_", " "), exercise]))
+
+
 class Move(NamedTuple):
     assignment: str
     student: str

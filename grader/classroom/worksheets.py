@@ -134,16 +134,17 @@ def note_times(directory: Directory, sheet: Roster, records: dict[Person, int]) 
         is_withdrawn = not report.has_work and any(x.arrival.clock for x in attempts[key])
         statuses[key] = (report.state or "Submitted") if is_absent or is_withdrawn else None
         if attempts[key] and report.has_work and not is_reopened:
-            arrival = _timed(attempts[key], report, ahead)
-            if _is_superseded(known := attempts[key][-1].arrival, report, clock):
-                arrival = dataclasses.replace(known, is_superseded=True)
-            elif arrival is not known:
+            latest = attempts[key][-1]
+            arrival = latest.arrival
+            if _is_superseded(arrival, report, clock):
+                arrival = dataclasses.replace(arrival, is_superseded=True)
+            elif timed := _timed(attempts[key], report, ahead):
                 state = report.state * is_odd
                 arrival = dataclasses.replace(
-                    arrival, clock=clock, unsubmitted=state, is_superseded=False
+                    timed, clock=clock, unsubmitted=state, is_superseded=False
                 )
-            if arrival != attempts[key][-1].arrival:
-                book.save_attempt(name, dataclasses.replace(attempts[key][-1], arrival=arrival))
+            if arrival != latest.arrival:
+                book.save_attempt(name, dataclasses.replace(latest, arrival=arrival))
     _note(directory, "moodle_status", statuses.items())
     dues = ((key, x.own_due.isoformat() if x.own_due else None) for key, x in rows.items())
     _note(directory, "moodle_due", dues)
@@ -154,8 +155,8 @@ def note_arrived(directory: Directory, students: Iterable[int]) -> None:
     _note(directory, "moodle_status", ((key, None) for key in students))
 
 
-def _timed(attempts: list[Attempt], report: Report, ahead: int | None) -> Arrival:
-    """The latest attempt's arrival. It is that very object if the row is of earlier work."""
+def _timed(attempts: list[Attempt], report: Report, ahead: int | None) -> Arrival | None:
+    """The latest attempt's arrival. None if it has its time, and the row is of earlier work."""
     *earlier, arrival = (item.arrival for item in attempts)
     if report.is_unclear or report.modified is None:
         doubt = "A time in its row of Moodle's worksheet cannot be read."
@@ -165,7 +166,7 @@ def _timed(attempts: list[Attempt], report: Report, ahead: int | None) -> Arriva
         is_stale |= arrival.saved + (ahead - 1) * _MINUTE > report.modified
     if not is_stale:
         return dataclasses.replace(arrival, handed_in=report.modified, unread_time="")
-    return arrival if arrival.handed_in else dataclasses.replace(arrival, unread_time=_STALE)
+    return None if arrival.handed_in else dataclasses.replace(arrival, unread_time=_STALE)
 
 
 def _is_superseded(arrival: Arrival, report: Report, clock: Clock) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from grader.errors import InputError
@@ -41,7 +42,7 @@ class Roster:
     identifying: list[int]
     """The columns of ids and names."""
 
-    @property
+    @cached_property
     def lines(self) -> dict[Person, int]:
         """Each person once, with their first line."""
         lines: dict[Person, int] = {}

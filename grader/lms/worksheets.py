@@ -46,7 +46,6 @@ class Report:
     """From an extension or an override."""
     is_unclear: bool
     """Whether it holds a time that cannot be read."""
-    group: str
 
 
 def modified_column(cells: list[str]) -> int | None:
@@ -98,8 +97,7 @@ def reports_of(rows: list[Row], layout: Layout) -> tuple[list[Report], list[Span
         modified, *own = times = [written_time(text) for text in texts]
         own_due = max((time for time in own if time and time != common), default=None)
         is_unclear = any(text and not time for text, time in zip(texts, times, strict=True))
-        group = _cell(row, layout.group)
-        reports.append(Report(state, bool(texts[0]), modified, own_due, is_unclear, group))
+        reports.append(Report(state, bool(texts[0]), modified, own_due, is_unclear))
         numbers = [int(number) for part in remarks for number in re.findall(r"\d{1,3}", part)]
         if modified and not (dated or own_due) and len(numbers) in (1, 2):
             spans = _common(spans, _deadlines(modified, numbers))

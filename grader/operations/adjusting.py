@@ -9,7 +9,7 @@ from grader.classroom.choosing import chosen_assignment
 from grader.classroom.folder import open_class
 from grader.classroom.history import changing
 from grader.classroom.people import Directory
-from grader.classroom.records import Kind
+from grader.classroom.records import Kind, subject_of
 from grader.classroom.standings import Standing, standing_of
 from grader.operations.updating import Actor, conclude, judge_new
 from grader.reports.outcome import Outcome
@@ -31,11 +31,7 @@ def adjust(
     with open_class(place) as classroom:
         book, assignment = classroom.book, chosen_assignment(classroom, name, course)
         found, outcome = Directory(book).meant_by(student), Outcome()
-        what = [
-            " of ".join(filter(None, [kind.replace("_", " "), exercise]))
-            for exercise, own in changes.items()
-            for kind in own
-        ]
+        what = [subject_of(kind, exercise) for exercise, own in changes.items() for kind in own]
         summary = f"Adjusted {found.id} on {assignment.name}: {listed(what or ['nothing'])}"
         with changing(classroom, actor.author, summary) as draft:
             # The attempt that counts comes first, since scores are for that one.

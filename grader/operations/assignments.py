@@ -81,10 +81,7 @@ def set_course(place: Path, course: Path, actor: Actor) -> None:
 def remove(place: Path, name: str, actor: Actor) -> Outcome:
     """Its file need not be readable: it may be the very mistake."""
     with open_class(place) as classroom:
-        book, known = classroom.book, classroom.assignments()
-        name = next((x for x in known if x.casefold() == name.casefold()), None) or (
-            classroom.assignment(name).name
-        )
+        book, name = classroom.book, classroom.stored_name(name) or classroom.assignment(name).name
         with changing(classroom, actor.author, f"Removed {name}") as draft:
             query = "SELECT count(DISTINCT student) FROM attempts WHERE assignment = ?"
             if count := book.one(query, name):

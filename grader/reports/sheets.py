@@ -36,23 +36,21 @@ def fill_sheet(
     by_sheet: dict[Person, str],
 ) -> Filled:
     """`by_sheet` are the grades if the sheet is right where it and the class disagree."""
-    ids = {row.key: row.student for row in summary.rows}
-    grades = {row.key: (row.grade, row.score) for row in summary.rows}
+    known = {row.key: row for row in summary.rows}
     most = summary.assignment.max_score
     scale = column.out_of / most if most and abs(column.out_of - most) > 0.005 else 1
     values, left = {}, defaultdict(list)
     for person, row in sheet.entries:
-        student = students.get(person)
-        grade, score = grades.get(student or 0, ("missing", 0.0))
+        own = known.get(students.get(person, 0))
+        grade, score = (own.grade, own.score) if own else ("missing", 0.0)
         grade = grade if grade == by_sheet[person] else "disputed"
-        if sheet.system == "Canvas" and "excused" in (grade, _excused(row[column.index])):
+        if sheet.system == "Canvas" and row[column.index].upper() == "EX":
             grade = "excused"
-            if not _excused(row[column.index]):
-                values[row.line] = "EX"
-                continue
+        elif sheet.system == "Canvas" and grade == "excused":
+            values[row.line] = "EX"
+            continue
         if grade in _LEFT:
-            known = ids.get(student or 0)
-            left[grade].append(known or person.name or person.ids[0].value)
+            left[grade].append(own.student if own else person.name or person.ids[0].value)
         else:
             values[row.line] = column.number(round(score * scale, 4 if scale == 1 else 2))
     remarks = [f"Filled in {counted(len(values), 'cell')} of {one_line(column.title)}."]
@@ -60,15 +58,10 @@ def fill_sheet(
         remarks.append(f"Scaled from {show_score(most)} points to its {show_score(column.out_of)}.")
     remarks += [f"{_LEFT[grade]}: {some(names)}." for grade, names in left.items()]
     in_sheet = set(students.values())
-    if absent := [
-        ids[key] for key, item in grades.items() if key not in in_sheet and item[0] != "missing"
-    ]:
+    graded = (row for row in summary.rows if row.grade != "missing")
+    if absent := [row.student for row in graded if row.key not in in_sheet]:
         remarks.append(f"Graded, but not in the sheet: {some(absent)}.")
     return Filled(sheet.table.with_cells(column.index, values, column.dropped), remarks)
-
-
-def _excused(cell: str) -> str:
-    return "excused" if cell.upper() == "EX" else ""
 
 
 def students_in(book: Gradebook, summary: Overview, sheet: Roster) -> dict[Person, int]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from grader.classroom.records import Adjustment
+from grader.classroom.records import Adjustment, subject_of
 from grader.classroom.standings import Standing, show_score
 from grader.classroom.times import show_time
 from grader.reports.overview import Overview
@@ -54,7 +54,7 @@ def record(standing: Standing) -> Iterator[str]:
         counts = ", counts" * (attempt is standing.attempt)
         yield f"Attempt {numbers[attempt.id]}: {when}, from {attempt.arrival.origin}{counts}"
     for item in standing.history:
-        what = " of ".join(filter(None, [item.kind.replace("_", " "), item.exercise]))
+        what = subject_of(item.kind, item.exercise)
         yield f"{minute(item.made)} {item.author}: {what}: {one_line(_value(item, numbers))}"
 
 
