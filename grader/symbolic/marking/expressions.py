@@ -13,7 +13,7 @@ from grader.symbolic.numbers.agreement import Link, counterexample, examine, val
 from grader.symbolic.numbers.matrices import is_array
 from grader.symbolic.numbers.sampling import Space
 from grader.symbolic.reading.answers import read_answer
-from grader.symbolic.reading.parser import parse
+from grader.symbolic.reading.grammar.parser import parse
 from grader.symbolic.reading.vocabulary import Vocabulary
 from grader.symbolic.tree import Node
 from grader.symbolic.writing.printing import show

@@ -18,7 +18,7 @@ from grader.symbolic.numbers.intervals import PRECISION
 from grader.symbolic.numbers.point import Point
 from grader.symbolic.numbers.sampling import Space, contains
 from grader.symbolic.numbers.solving import solve
-from grader.symbolic.reading.parser import parse
+from grader.symbolic.reading.grammar.parser import parse
 from grader.symbolic.reading.prose import clauses
 from grader.symbolic.reading.steps import Heading, read_step
 from grader.symbolic.reading.vocabulary import Entry, Vocabulary

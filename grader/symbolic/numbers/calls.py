@@ -2,9 +2,9 @@
 
 import math
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from grader.symbolic.numbers import matrices
+from grader.symbolic.numbers.arithmetic import Arithmetic
 from grader.symbolic.numbers.intervals import Undefined
 from grader.symbolic.numbers.matrices import (
     Misfit,
@@ -18,13 +18,10 @@ from grader.symbolic.numbers.matrices import (
 from grader.symbolic.numbers.point import Bound
 from grader.symbolic.tree import Node
 
-if TYPE_CHECKING:
-    from grader.symbolic.numbers.evaluate import Evaluator
-
 _LARGEST_DETERMINANT = 6
 
 
-def call(evaluator: "Evaluator", node: Node, bound: Bound) -> Value:
+def call(evaluator: Arithmetic, node: Node, bound: Bound) -> Value:
     name = node.value
     if name in ("if_positive", "if_not_negative"):
         return _case(evaluator, node, bound)
@@ -57,7 +54,7 @@ def call(evaluator: "Evaluator", node: Node, bound: Bound) -> Value:
     return evaluator.each(name, x)
 
 
-def _case(evaluator: "Evaluator", node: Node, bound: Bound) -> Value:
+def _case(evaluator: Arithmetic, node: Node, bound: Bound) -> Value:
     """Only the case that applies is worked out, since the others may have no value."""
     gap, value, *otherwise = node.args
     sign = evaluator.function("sign", evaluator.scalar(gap, bound))
@@ -69,7 +66,7 @@ def _case(evaluator: "Evaluator", node: Node, bound: Bound) -> Value:
     return evaluator.value(otherwise[0], bound)
 
 
-def _of_array(evaluator: "Evaluator", name: str, x: Value) -> Value:
+def _of_array(evaluator: Arithmetic, name: str, x: Value) -> Value:
     if name in ("total", "mean"):
         return sum(entries(x)) / (x.size if name == "mean" else 1)
     if name == "norm" or (name in ("norm2", "abs") and is_vector(x)):

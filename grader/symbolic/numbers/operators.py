@@ -3,10 +3,11 @@
 import itertools
 import math
 from functools import reduce
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from grader.symbolic.limits import MAX_TERMS, Unreadable
 from grader.symbolic.numbers import matrices
+from grader.symbolic.numbers.arithmetic import Arithmetic
 from grader.symbolic.numbers.intervals import Unclear
 from grader.symbolic.numbers.matrices import (
     Misfit,
@@ -18,11 +19,8 @@ from grader.symbolic.numbers.matrices import (
 from grader.symbolic.numbers.point import Bound
 from grader.symbolic.tree import ABSENT, Node
 
-if TYPE_CHECKING:
-    from grader.symbolic.numbers.evaluate import Evaluator
 
-
-def _range(evaluator: "Evaluator", index: str, body: Node, bound: Bound) -> int:
+def _range(evaluator: Arithmetic, index: str, body: Node, bound: Bound) -> int:
     """An index runs over the axis that it is used on, or else as declared."""
     known = {*bound, *evaluator.point.values} - {index}
     for part in body.walk(closed=("named", "local")):
@@ -39,13 +37,13 @@ def _range(evaluator: "Evaluator", index: str, body: Node, bound: Bound) -> int:
     return evaluator.point.ranges[index.rstrip("'")]
 
 
-def family(evaluator: "Evaluator", node: Node, bound: Bound) -> Value:
+def family(evaluator: Arithmetic, node: Node, bound: Bound) -> Value:
     span = range(1, _range(evaluator, node.value, node.args[0], bound) + 1)
     rows = [entries(evaluator.value(node.args[0], {**bound, node.value: at})) for at in span]
     return matrices.array([x for row in rows for x in row], len(rows[0]))
 
 
-def series(evaluator: "Evaluator", node: Node, bound: Bound) -> Value:
+def series(evaluator: Arithmetic, node: Node, bound: Bound) -> Value:
     body, low, high, test = node.args
     first = 1 if low == ABSENT else evaluator.whole(low, bound)
     last = (
@@ -68,18 +66,18 @@ def series(evaluator: "Evaluator", node: Node, bound: Bound) -> Value:
     return reduce(matrices.add, terms) if node.op == "sum" else matrices.multiply(terms)
 
 
-def test(evaluator: "Evaluator", node: Node, bound: Bound) -> bool:
+def test(evaluator: Arithmetic, node: Node, bound: Bound) -> bool:
     left, right = (evaluator.scalar(arg, bound) for arg in node.args)
     return (evaluator.size_of(left - right) == -math.inf) == (node.value == "=")
 
 
-def substituted(evaluator: "Evaluator", node: Node, bound: Bound) -> Value:
+def substituted(evaluator: Arithmetic, node: Node, bound: Bound) -> Value:
     return evaluator.value(
         node.args[0], {**bound, node.value: evaluator.value(node.args[1], bound)}
     )
 
 
-def derivative(evaluator: "Evaluator", node: Node, bound: Bound) -> Value:
+def derivative(evaluator: Arithmetic, node: Node, bound: Bound) -> Value:
     """By a vector: the gradient of a number, and the Jacobian of a vector."""
     body, variable = node.args
     if variable.op == "transpose":
@@ -106,7 +104,7 @@ def derivative(evaluator: "Evaluator", node: Node, bound: Bound) -> Value:
     return matrices.array([x for slope in slopes for x in slope.flat], slopes[0].size).T
 
 
-def probability(evaluator: "Evaluator", node: Node, bound: Bound) -> Value:
+def probability(evaluator: Arithmetic, node: Node, bound: Bound) -> Value:
     wanted = [(arg.value.rstrip("'"), evaluator.whole(arg, bound)) for arg in node.args]
     evaluator.meter.spend(len(evaluator.point.joint))
 
@@ -118,7 +116,7 @@ def probability(evaluator: "Evaluator", node: Node, bound: Bound) -> Value:
     return chance(wanted) / chance(given) if given else chance(wanted)
 
 
-def expectation(evaluator: "Evaluator", node: Node, bound: Bound) -> Value:
+def expectation(evaluator: Arithmetic, node: Node, bound: Bound) -> Value:
     names = sorted(node.free & evaluator.point.laws.keys())
     terms = []
     for draw in itertools.product(*(evaluator.point.laws[name] for name in names)):

@@ -19,8 +19,8 @@ from grader.symbolic.numbers.matrices import Value, entries, is_array, is_vector
 from grader.symbolic.numbers.point import Point
 from grader.symbolic.numbers.sampling import contains
 from grader.symbolic.proving import exact, proofs
+from grader.symbolic.reading.grammar.parser import parse
 from grader.symbolic.reading.lines import split_lines
-from grader.symbolic.reading.parser import parse
 from grader.symbolic.spec import FEATURES, PRIVATE_KEYS, PUBLIC_KEYS, Spec, listed
 from grader.symbolic.tree import Node
 from grader.symbolic.writing.printing import show

@@ -1,8 +1,8 @@
 """Reads a lone answer: one expression, perhaps with a label before it and a remark after."""
 
 from grader.symbolic.limits import MAX_LINE, Unreadable
-from grader.symbolic.reading.cursor import readings
-from grader.symbolic.reading.parser import Parser
+from grader.symbolic.reading.grammar.cursor import readings
+from grader.symbolic.reading.grammar.parser import Parser
 from grader.symbolic.reading.prose import split_sides
 from grader.symbolic.reading.spelling import without_markup
 from grader.symbolic.reading.tokens import Token, depths, is_sign, tokenize

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 from grader.symbolic.limits import MAX_LINE, Unreadable
-from grader.symbolic.reading.cursor import END
+from grader.symbolic.reading.grammar.cursor import END
 from grader.symbolic.reading.tokens import RELATIONS, Token, depths, is_sign, tokenize
 from grader.symbolic.reading.vocabulary import Vocabulary
 from grader.symbolic.tree import SPARE_INDICES

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from grader.symbolic.limits import UnknownName, Unreadable
-from grader.symbolic.reading.cursor import Choices, readings
-from grader.symbolic.reading.parser import Parser
+from grader.symbolic.reading.grammar.cursor import Choices, readings
+from grader.symbolic.reading.grammar.parser import Parser
 from grader.symbolic.reading.prose import Clause
 from grader.symbolic.reading.tokens import Token, depths
 from grader.symbolic.reading.vocabulary import Entry, Vocabulary

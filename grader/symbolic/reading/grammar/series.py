@@ -2,19 +2,16 @@
 
 import re
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from grader.symbolic.limits import Unreadable
-from grader.symbolic.reading.cursor import END
+from grader.symbolic.reading.grammar.base import Grammar
+from grader.symbolic.reading.grammar.cursor import END
 from grader.symbolic.reading.tokens import OPENERS, Token
 from grader.symbolic.tree import ABSENT, NAMES, ONE, Node, call, number, symbol
 from grader.symbolic.writing.printing import show
 
-if TYPE_CHECKING:
-    from grader.symbolic.reading.parser import Parser
 
-
-def series(parser: "Parser", op: str) -> Node:
+def series(parser: Grammar, op: str) -> Node:
     below = parser.subscript()
     high = _upper_bound(parser) if parser.accept("^") else ABSENT
     below = below or parser.subscript()
@@ -34,7 +31,7 @@ def series(parser: "Parser", op: str) -> Node:
     return node
 
 
-def continued(parser: "Parser", terms: list[Node]) -> list[Node]:
+def continued(parser: Grammar, terms: list[Node]) -> list[Node]:
     """The terms with the dots after them written out: `x_1 + ... + x_n`, or an endless series."""
     if not parser.accept("+"):
         last = terms[-1]
@@ -56,7 +53,7 @@ def _at_index(node: Node, old: Node, new: Node) -> Node:
     return node if node.op in NAMES else node.map(lambda arg: _at_index(arg, old, new))
 
 
-def _range(inner: "Parser") -> tuple[list[str], Node, Node]:
+def _range(inner: Grammar) -> tuple[list[str], Node, Node]:
     """The indices, the lower bound and the condition in `i=1`, `i,j`, `j != k` or `i: y_i = 1`."""
     indices: list[str] = []
     low = test = ABSENT
@@ -80,7 +77,7 @@ def _range(inner: "Parser") -> tuple[list[str], Node, Node]:
     return list(dict.fromkeys(indices)), low, test
 
 
-def _as_outcome(parser: "Parser", index: str) -> str:
+def _as_outcome(parser: Grammar, index: str) -> str:
     """In `sum_k P(x | k) P(k)` and `sum_k P(x | c_k) P(c_k)`, the index stands for `c`."""
     outcomes = parser.vocabulary.having("outcome")
     if not outcomes or index.rstrip("'") in parser.vocabulary.entries:
@@ -104,13 +101,13 @@ def _as_outcome(parser: "Parser", index: str) -> str:
     return name
 
 
-def _with_later_terms(parser: "Parser", body: Node, indices: list[str]) -> Node:
+def _with_later_terms(parser: Grammar, body: Node, indices: list[str]) -> Node:
     while _next_term_uses(parser, indices) and not parser.choices.other_reading():
         body = Node("add", body, parser.term())
     return body
 
 
-def _next_term_uses(parser: "Parser", indices: list[str]) -> bool:
+def _next_term_uses(parser: Grammar, indices: list[str]) -> bool:
     """In `sum_i a_i - b_i`, the second term is most likely meant as part of the sum."""
     if not parser.sees("+", "-"):
         return False
@@ -123,14 +120,14 @@ def _next_term_uses(parser: "Parser", indices: list[str]) -> bool:
     return not has_own_sum and any(index in subscripts for index in indices)
 
 
-def _upper_bound(parser: "Parser") -> Node:
+def _upper_bound(parser: Grammar) -> Node:
     """The term that follows must not be read as the bound's suffix or argument."""
     if parser.peek().kind == "name":
         parser.set_apart(1)
     return parser.primary()
 
 
-def _series_without_index(parser: "Parser", op: str) -> Node:
+def _series_without_index(parser: Grammar, op: str) -> Node:
     """`Σ x_i`, `np.sum(x)` and sympy's `Sum(x_i, (i, 1, m))`."""
     if parser.sees("("):
         end = parser.past_group()

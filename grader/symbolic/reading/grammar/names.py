@@ -1,23 +1,19 @@
 """The grammar of names and their subscripts: `x_i`, `A[i, j]`, `σ^2_1`."""
 
-from typing import TYPE_CHECKING
-
 from grader.symbolic.limits import UnknownName, Unreadable
-from grader.symbolic.reading import functions
-from grader.symbolic.reading.calls import build
-from grader.symbolic.reading.cursor import END
+from grader.symbolic.reading.grammar import functions
+from grader.symbolic.reading.grammar.base import Grammar
+from grader.symbolic.reading.grammar.calls import build
+from grader.symbolic.reading.grammar.cursor import END
 from grader.symbolic.reading.tokens import Token
 from grader.symbolic.reading.vocabulary import Entry
 from grader.symbolic.tree import IDENTITY, PI, SPARE_INDICES, E, Node, call, number, symbol
-
-if TYPE_CHECKING:
-    from grader.symbolic.reading.parser import Parser
 
 _LETTER_FUNCTIONS = {"γ": "gamma", "Γ": "gamma", "C": "binomial", "S": "matrix"}
 _CONSTANTS = {"e": E, "E": E, "π": PI}
 
 
-def named(parser: "Parser") -> Node:
+def named(parser: Grammar) -> Node:
     name = _with_late_subscript(parser, parser.take().text)
     entry = parser.vocabulary.entries.get(name)
     if name in parser.bound:
@@ -53,7 +49,7 @@ def _letter_function(name: str, args: list[Node]) -> Node:
     return build(_LETTER_FUNCTIONS[name], args)
 
 
-def _with_late_subscript(parser: "Parser", name: str) -> str:
+def _with_late_subscript(parser: Grammar, name: str) -> str:
     """`σ^2_1` is the square of `σ_1`."""
     late = parser.past_group(1) if parser.sees("^") else 0
     if late and parser.peek(late).kind == "subscript":
@@ -64,14 +60,14 @@ def _with_late_subscript(parser: "Parser", name: str) -> str:
     return name
 
 
-def _suffix(parser: "Parser") -> str:
+def _suffix(parser: Grammar) -> str:
     token = parser.peek()
     if token.kind == "subscript":
         return "_" + token.text
     return token.text if token.kind == "number" and not token.spaced else ""
 
 
-def _entry_of(parser: "Parser", array: Node) -> Node:
+def _entry_of(parser: Grammar, array: Node) -> Node:
     """`x_i`, and also `xi`, `x1` and `x[i]`."""
     token = parser.peek()
     if token.kind == "subscript":
@@ -87,23 +83,23 @@ def _entry_of(parser: "Parser", array: Node) -> Node:
     return array
 
 
-def sees_indices(parser: "Parser") -> bool:
+def sees_indices(parser: Grammar) -> bool:
     """`[i]` or `[i, j]`, touching what comes before."""
     is_short = parser.sees("[") and parser.sees("]", ",", ahead=2)
     return is_short and not parser.peek().spaced and _is_index(parser, parser.peek(1))
 
 
-def _is_index(parser: "Parser", token: Token) -> bool:
+def _is_index(parser: Grammar, token: Token) -> bool:
     return token.kind == "name" and (
         token.text in parser.bound or token.text in parser.vocabulary.having("index")
     )
 
 
-def indexed(parser: "Parser", array: Node) -> Node:
+def indexed(parser: Grammar, array: Node) -> Node:
     return Node("index", array, *_indices(parser, parser.take().text))
 
 
-def _indices(parser: "Parser", text: str) -> list[Node]:
+def _indices(parser: Grammar, text: str) -> list[Node]:
     if text.isascii() and text.isdigit():
         return [number(int(digit)) for digit in text]
     inner = parser.inside(text)

@@ -1,15 +1,11 @@
 """The grammar of what stands between brackets or bars: groups, matrices, norms."""
 
-from typing import TYPE_CHECKING
-
 from grader.symbolic.limits import Unreadable
+from grader.symbolic.reading.grammar.base import Grammar
 from grader.symbolic.tree import Node, call
 
-if TYPE_CHECKING:
-    from grader.symbolic.reading.parser import Parser
 
-
-def group(parser: "Parser") -> Node:
+def group(parser: Grammar) -> Node:
     opener = parser.peek().text
     is_rows = opener == "[" and parser.sees("[", ahead=1)
     items = parser.arguments()
@@ -23,7 +19,7 @@ def group(parser: "Parser") -> Node:
     return items[0] if len(items) == 1 else Node("matrix", *items, value=1)
 
 
-def bars(parser: "Parser") -> Node:
+def bars(parser: Grammar) -> Node:
     outer, parser.in_bars = parser.in_bars, True
     doubled = parser.sees("|") and not parser.peek().spaced
     inner = parser.expression()

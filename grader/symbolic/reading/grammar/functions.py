@@ -1,22 +1,18 @@
 """The grammar of function calls: `ln x`, `log_2(x)`, `tanh^2 x`, `f'(x)`, `np.dot(w, x)`."""
 
-from typing import TYPE_CHECKING
-
 from grader.symbolic.limits import Unreadable
-from grader.symbolic.reading import cases
-from grader.symbolic.reading.calls import build
+from grader.symbolic.reading.grammar import cases
+from grader.symbolic.reading.grammar.base import Grammar
+from grader.symbolic.reading.grammar.calls import build
 from grader.symbolic.reading.tokens import OPENERS
 from grader.symbolic.reading.vocabulary import INVERSES, Entry
 from grader.symbolic.tree import MINUS_ONE, Node, call, combine, symbol
-
-if TYPE_CHECKING:
-    from grader.symbolic.reading.parser import Parser
 
 _INVERSES = INVERSES | {"sigmoid": "logit", "logit": "sigmoid"}
 _LOGS = ("log", "log2", "log10")
 
 
-def application(parser: "Parser", function: str) -> Node:
+def application(parser: Grammar, function: str) -> Node:
     """What follows a function's name."""
     if function in ("piecewise", "ifelse"):
         return cases.choice(parser, function)
@@ -57,7 +53,7 @@ def application(parser: "Parser", function: str) -> Node:
     return node if exponent is None else Node("pow", node, exponent)
 
 
-def _operands(parser: "Parser", function: str) -> list[Node]:
+def _operands(parser: Grammar, function: str) -> list[Node]:
     if parser.sees("|") or (function == "det" and parser.sees("[")):
         return [parser.power()]
     if not parser.sees(*OPENERS):
@@ -76,12 +72,12 @@ def _operands(parser: "Parser", function: str) -> list[Node]:
     return parser.arguments()
 
 
-def _raised_to_number(parser: "Parser", ahead: int) -> bool:
+def _raised_to_number(parser: Grammar, ahead: int) -> bool:
     exponent = [parser.peek(at) for at in range(ahead, parser.past_group(ahead))]
     return all(token.kind in ("number", "sign") for token in exponent)
 
 
-def _bare_operand(parser: "Parser", function: str) -> Node:
+def _bare_operand(parser: Grammar, function: str) -> Node:
     """`ln 2x` takes both factors. `ln x y` and `ln x/2` can be read either way."""
     negative = parser.signs()
     factors = [parser.power()]
@@ -98,7 +94,7 @@ def _bare_operand(parser: "Parser", function: str) -> Node:
     return Node("neg", node) if negative else node
 
 
-def method(parser: "Parser", owner: Node) -> Node:
+def method(parser: Grammar, owner: Node) -> Node:
     """`w.dot(x)`, `A.inv()` and `x.sum()`, from the name on."""
     name = parser.take().text
     if parser.sees(")", ahead=1):
@@ -109,7 +105,7 @@ def method(parser: "Parser", owner: Node) -> Node:
     return build(name, [owner, *parser.arguments()])
 
 
-def root(parser: "Parser", sign: str) -> Node:
+def root(parser: Grammar, sign: str) -> Node:
     if parser.sees("[") and parser.sees("{", "(", ahead=parser.past_group()) and _is_degree(parser):
         degree, radicand = parser.primary(), parser.primary()
         return build("real_root", [radicand, degree])
@@ -123,14 +119,14 @@ def root(parser: "Parser", sign: str) -> Node:
     return call("sqrt" if sign == "√" else "cbrt", radicand)
 
 
-def _is_degree(parser: "Parser") -> bool:
+def _is_degree(parser: Grammar) -> bool:
     """`√[3](x)` is a cube root, and `√[1 - x](y)` a product."""
     return parser.sees("{", ahead=parser.past_group()) or (
         parser.peek(1).kind == "number" and parser.past_group() == 3
     )
 
 
-def called(parser: "Parser", entry: Entry) -> Node:
+def called(parser: Grammar, entry: Entry) -> Node:
     """A name with its primes and arguments. `s(z)` is a call, and `s(1 - s)` is a product."""
     node = entry.node
     if not entry.parameters:

@@ -1,19 +1,15 @@
 """The grammar of derivatives, limits, expectations and probabilities."""
 
-from typing import TYPE_CHECKING
-
 from grader.symbolic.limits import Unreadable
-from grader.symbolic.reading.cursor import END
-from grader.symbolic.reading.names import named
-from grader.symbolic.reading.series import series
+from grader.symbolic.reading.grammar.base import Grammar
+from grader.symbolic.reading.grammar.cursor import END
+from grader.symbolic.reading.grammar.names import named
+from grader.symbolic.reading.grammar.series import series
 from grader.symbolic.reading.tokens import OPENERS
 from grader.symbolic.tree import NAMES, TWO, Node, minus, symbol
 
-if TYPE_CHECKING:
-    from grader.symbolic.reading.parser import Parser
 
-
-def operator(parser: "Parser") -> Node | None:
+def operator(parser: Grammar) -> Node | None:
     """The operator that starts here, with its operand, if one does."""
     token = parser.peek()
     if token.text in ("d", "∂", "⌹") and (node := _leibniz(parser)):
@@ -33,23 +29,23 @@ def operator(parser: "Parser") -> Node | None:
     return None
 
 
-def primed(parser: "Parser", node: Node) -> Node:
+def primed(parser: Grammar, node: Node) -> Node:
     if parser.vocabulary.holds_arrays(node):
         return Node("transpose", node)
     return Node("derivative", node, _usual_variable(parser))
 
 
-def _usual_variable(parser: "Parser") -> Node:
+def _usual_variable(parser: Grammar) -> Node:
     if parser.vocabulary.variable is None:
         raise Unreadable("say which variable the derivative is by, as in `d/dx`")
     return parser.vocabulary.variable
 
 
-def _is_d(parser: "Parser", ahead: int = 0) -> bool:
+def _is_d(parser: Grammar, ahead: int = 0) -> bool:
     return parser.peek(ahead).text in ("d", "∂") and parser.peek(ahead).kind != "subscript"
 
 
-def _leibniz(parser: "Parser") -> Node | None:
+def _leibniz(parser: Grammar) -> Node | None:
     """`d/dx f`, `df/dx`, `∂²f/∂x∂y`, and the same with `\\frac`."""
     is_fraction = parser.sees("⌹")
     if is_fraction:
@@ -85,7 +81,7 @@ def _leibniz(parser: "Parser") -> Node | None:
     return node
 
 
-def _derivative(parser: "Parser", function: Node, variable: Node) -> Node:
+def _derivative(parser: Grammar, function: Node, variable: Node) -> Node:
     """By a student's own `u = g(z)`, a function written in `z` has the slope `f'(z)/g'(z)`."""
     base = parser.vocabulary.variable
     if base and variable.op == "local" and variable.value not in function.free:
@@ -95,7 +91,7 @@ def _derivative(parser: "Parser", function: Node, variable: Node) -> Node:
     return Node("derivative", function, variable)
 
 
-def _differentials(parser: "Parser", bracketed: bool, is_second: bool) -> list[Node]:
+def _differentials(parser: Grammar, bracketed: bool, is_second: bool) -> list[Node]:
     variables: list[Node] = []
     while _is_d(parser) and parser.peek(1).kind == "name":
         after = 3 if parser.peek(2).kind == "subscript" else 2
@@ -114,7 +110,7 @@ def _differentials(parser: "Parser", bracketed: bool, is_second: bool) -> list[N
     return variables
 
 
-def _variable(parser: "Parser") -> Node:
+def _variable(parser: Grammar) -> Node:
     """A name or an entry, which takes no arguments even where a bracket follows."""
     name = parser.peek().text
     entry = parser.vocabulary.entries.get(name)
@@ -128,7 +124,7 @@ def _variable(parser: "Parser") -> Node:
     return node
 
 
-def _operand(parser: "Parser") -> Node:
+def _operand(parser: Grammar) -> Node:
     """A bracket that touches the operator is its operand. Otherwise the whole product is."""
     if parser.sees("(", "[", "{"):
         after = parser.past_group()
@@ -143,7 +139,7 @@ def _operand(parser: "Parser") -> Node:
     return parser.term()
 
 
-def _gradient(parser: "Parser") -> Node:
+def _gradient(parser: Grammar) -> Node:
     by = parser.subscript()
     order = 1
     if parser.accept("^"):
@@ -159,7 +155,7 @@ def _gradient(parser: "Parser") -> Node:
     return node
 
 
-def _limit(parser: "Parser") -> Node:
+def _limit(parser: Grammar) -> Node:
     below = parser.subscript()
     if below is None and parser.sees("(") and not parser.sees("->", ahead=2):
         args = parser.arguments()
@@ -185,7 +181,7 @@ def _limit(parser: "Parser") -> Node:
     return Node("limit", body, target, value=name)
 
 
-def _mentions(parser: "Parser", name: str) -> bool:
+def _mentions(parser: Grammar, name: str) -> bool:
     ahead = 0
     while parser.peek(ahead) is not END and not parser.sees("lim", ")", "]", "}", ahead=ahead):
         end = parser.past_group(ahead)
@@ -195,7 +191,7 @@ def _mentions(parser: "Parser", name: str) -> bool:
     return False
 
 
-def _probability(parser: "Parser") -> Node:
+def _probability(parser: Grammar) -> Node:
     parser.take()
     if not parser.sees("(", "["):
         raise Unreadable("write a probability as in `P(a | b)`")
@@ -215,7 +211,7 @@ def _probability(parser: "Parser") -> Node:
     return Node("probability", *map(symbol, names), value=len(sides[0]))
 
 
-def _moment(parser: "Parser") -> Node:
+def _moment(parser: Grammar) -> Node:
     name = parser.take().text
     parser.subscript()
     if name == "Cov":

@@ -1,19 +1,15 @@
 """The grammar of a definition by cases: `Piecewise`, `np.where` and LaTeX's `cases`."""
 
-from typing import TYPE_CHECKING
-
 from grader.symbolic.limits import Unreadable
+from grader.symbolic.reading.grammar.base import Grammar
 from grader.symbolic.reading.tokens import RELATIONS
 from grader.symbolic.tree import Node, call, minus
-
-if TYPE_CHECKING:
-    from grader.symbolic.reading.parser import Parser
 
 Test = tuple[str, Node]
 """`if_positive` or `if_not_negative`, and what is to be so."""
 
 
-def choice(parser: "Parser", function: str) -> Node:
+def choice(parser: Grammar, function: str) -> Node:
     """A call with the quantity that decides, the value, and the value otherwise if there is one."""
     parser.expect("(")
     node = _pieces(parser) if function == "piecewise" else _if_else(parser)
@@ -21,7 +17,7 @@ def choice(parser: "Parser", function: str) -> Node:
     return node
 
 
-def _if_else(parser: "Parser") -> Node:
+def _if_else(parser: Grammar) -> Node:
     tests = _condition(parser)
     parser.expect(",")
     value = parser.expression()
@@ -29,7 +25,7 @@ def _if_else(parser: "Parser") -> Node:
     return _provided(tests, value, parser.expression())
 
 
-def _pieces(parser: "Parser") -> Node:
+def _pieces(parser: Grammar) -> Node:
     parser.expect("(")
     value = parser.expression()
     parser.expect(",")
@@ -48,7 +44,7 @@ def _provided(tests: list[Test], value: Node, *otherwise: Node) -> Node:
     return value
 
 
-def _condition(parser: "Parser") -> list[Test]:
+def _condition(parser: Grammar) -> list[Test]:
     """`x > 0`, `y = 1` or `-a <= x <= a`."""
     left, tests = parser.expression(), []
     while relation := parser.accept(*RELATIONS, "!="):

@@ -11,15 +11,15 @@ from grader.symbolic.limits import (
     MAX_DIGITS,
     MAX_NESTING,
     MAX_POWER_OF_TEN,
-    MAX_SUBSCRIPT,
     PastLimit,
     UnknownName,
     Unreadable,
 )
-from grader.symbolic.reading import brackets, calculus, functions, names, series
-from grader.symbolic.reading.calls import build
-from grader.symbolic.reading.cursor import END, Choices, Cursor
-from grader.symbolic.reading.tokens import OPENERS, Token, scan, tokenize
+from grader.symbolic.reading.grammar import brackets, calculus, functions, names, series
+from grader.symbolic.reading.grammar.base import Grammar
+from grader.symbolic.reading.grammar.calls import build
+from grader.symbolic.reading.grammar.cursor import Choices
+from grader.symbolic.reading.tokens import OPENERS, tokenize
 from grader.symbolic.reading.vocabulary import Vocabulary
 from grader.symbolic.tree import (
     INFINITY,
@@ -32,45 +32,13 @@ from grader.symbolic.tree import (
     number,
 )
 
-_PREFIXES = (*OPENERS, "⌹", "⍠", "√", "∛", "∑", "∏", "∂", "∇", "∞", "lim")
-
 
 def parse(text: str, vocabulary: Vocabulary, bound: Sequence[str] = ()) -> Node:
     """One expression, in its usual reading."""
     return Parser(tokenize(text, vocabulary), vocabulary, Choices(), bound).whole()
 
 
-class Parser(Cursor):
-    def __init__(
-        self,
-        tokens: Sequence[Token],
-        vocabulary: Vocabulary,
-        choices: Choices,
-        bound: Sequence[str] = (),
-    ) -> None:
-        super().__init__(tokens)
-        self.vocabulary, self.choices = vocabulary, choices
-        self.bound = list(bound)
-        self.depth = 0
-        self.in_bars = False
-
-    def inside(self, subscript: str) -> "Parser":
-        if len(subscript) > MAX_SUBSCRIPT:
-            raise PastLimit(f"a subscript may have {MAX_SUBSCRIPT} characters")
-        tokens = scan(subscript, self.vocabulary, in_subscript=True)
-        inner = Parser(tokens, self.vocabulary, self.choices, self.bound)
-        inner.depth = self.depth
-        return inner
-
-    def free_indices(self, node: Node) -> list[str]:
-        return sorted(node.free & self.vocabulary.having("index") - set(self.bound))
-
-    def whole(self) -> Node:
-        node = self.expression()
-        if self.peek() is not END:
-            raise self.unexpected()
-        return node
-
+class Parser(Grammar):
     def expression(self) -> Node:
         terms = [self.term()]
         while sign := self.accept("+", "-"):
@@ -110,16 +78,9 @@ class Parser(Cursor):
         return "·" if joins and not self.peek(1).spaced and self.accept(".") else ""
 
     def product(self) -> Node:
-        """Factors side by side, with any signs before them."""
         negative = self.signs()
         node = combine("mul", self._factors(self.power()))
         return Node("neg", node) if negative else node
-
-    def signs(self) -> bool:
-        negative = False
-        while sign := self.accept("+", "-"):
-            negative ^= sign == "-"
-        return negative
 
     def _factors(self, first: Node) -> list[Node]:
         factors = [first]
@@ -128,13 +89,6 @@ class Parser(Cursor):
                 raise Unreadable("two numbers stand side by side")
             factors.append(self.power())
         return factors
-
-    def starts_factor(self) -> bool:
-        return (
-            self.peek().kind in ("number", "name", "function", "word")
-            or self.sees(*_PREFIXES)
-            or (self.sees("|") and not self.in_bars)
-        )
 
     def _quotient(self, top: Node) -> Node:
         tight = not self.peek().spaced
@@ -201,20 +155,6 @@ class Parser(Cursor):
         is_function = self.peek(1).kind == "function" or self.sees("∑", ahead=1)
         return self.peek(1).text == "dot" or (is_function and self.vocabulary.holds_arrays(owner))
 
-    def transposes(self) -> bool:
-        if not self.sees("^"):
-            return False
-        taken = {
-            *self.vocabulary.entries,
-            *self.bound,
-            *([] if self.vocabulary.having("array") else "t"),
-        }
-        texts = [self.peek(ahead).text for ahead in (1, 2, 3)]
-        texts = ["" if text in taken else text.upper() for text in texts]
-        length = 2 if texts[0] == "T" else 4 if texts in (["{", "T", "}"], ["(", "T", ")"]) else 0
-        self.at += length
-        return length > 0
-
     def _raises_to_plus(self) -> bool:
         texts = [self.peek(ahead).text for ahead in range(4)]
         is_bare = texts[:2] == ["^", "+"] and self.peek(2).kind != "number"
@@ -263,17 +203,6 @@ class Parser(Cursor):
         if self.accept("∞"):
             return INFINITY
         raise self.unexpected()
-
-    def arguments(self) -> list[Node]:
-        """The expressions inside a pair of brackets."""
-        closer = OPENERS[self.take().text]
-        outer, self.in_bars = self.in_bars, False
-        items = [self.expression()]
-        while self.accept(","):
-            items.append(self.expression())
-        self.expect(closer)
-        self.in_bars = outer
-        return items
 
     def _latex_argument(self) -> Node:
         token = self.peek()

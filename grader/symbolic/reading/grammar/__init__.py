@@ -1,0 +1,1 @@
+"""Tokens to trees. `parser` puts the parts together, and each part knows only `base`."""
