@@ -55,20 +55,43 @@ def beside_simplify(rows, results):
     print(f"sympy's simplify on {len(pairs)} of them: {theirs / ours:.0f} times the median cost")
 
 
-def whole_course():
-    files = sorted(ROOT.glob("course/*/derivations.toml"))
-    specs = [spec for file in files for spec in tomllib.loads(file.read_text("utf-8")).values()]
+def whole_course(specs):
     passed = True
     for label, prove in (("judged", False), ("then proved, with sympy's import", True)):
-        results = [timed(judge_derivation, spec, spec["solution"], prove=prove) for spec in specs]
+        results = [
+            timed(judge_derivation, spec, spec["solution"], own_work=prove) for spec in specs
+        ]
         passed &= all(verdict.status == "passed" for verdict, _ in results)
         print(f"{len(specs)} solutions {label}: {sum(cost for _, cost in results):.2f} s")
     return passed
 
 
+def fresh_chains(specs):
+    """Each line is read and valued for the first time, with the exercise's milestones known."""
+    text = (ROOT / "tests" / "data" / "derivation_blind.jsonl").read_text("utf-8")
+    costs = []
+    for row in map(json.loads, text.splitlines()):
+        spec = specs[row["id"]]
+        if not any(
+            word in str(spec["symbols"]) for word in ("size", "vector", "outcome", "random")
+        ):
+            lines = [line for line in row["text"].splitlines() if line.strip()]
+            costs.append(timed(judge_derivation, spec, row["text"])[1] / len(lines))
+    median, mean = statistics.median(costs), statistics.mean(costs)
+    print(
+        f"{len(costs)} scalar chains: a line costs {median * 1e3:.1f} ms (median), "
+        f"{mean * 1e3:.1f} ms (mean)"
+    )
+
+
 def main():
     rows, results, all_right = scalar_lines()
-    all_passed = whole_course()
+    files = sorted(ROOT.glob("course/*/derivations.toml"))
+    specs = {
+        name: x for file in files for name, x in tomllib.loads(file.read_text("utf-8")).items()
+    }
+    all_passed = whole_course(specs.values())
+    fresh_chains(specs)
     beside_simplify(rows, results)
     return 0 if all_right and all_passed else 1
 

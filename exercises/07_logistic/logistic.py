@@ -1,4 +1,4 @@
-# mlkata:6e4cfb4ac46d
+# mlkata:41346000e391
 """Logistic regression: from a score to a probability, and what to do about missing values.
 
 X holds one sample a row, shape (n, d). No function here adds a bias to the weights: for a model
@@ -295,7 +295,8 @@ derive_logistic_hessian = r"""
 # Symbols:
 #   z_1: the score of class 1 (real)
 #   z_2: the score of class 2 (real)
-# Abbreviations:
+#   z: their difference (real)
+# Facts:
 #   z = z_1 - z_2
 # Start from: e^z_1/(e^z_1 + e^z_2)
 # End with: an expression in z alone.

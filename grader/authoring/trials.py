@@ -31,6 +31,7 @@ def chapter_findings(judge: Judge, exercises: list[Exercise]) -> Iterator[str]:
         if faults := list(_derivation_faults(judge.course, exercises)):
             yield from faults
             return
+        yield from _name_clashes(exercises)
         for exercise, fault in (solutions := list(_solution_faults(judge, exercises))):
             if fault:
                 yield fault
@@ -184,6 +185,15 @@ def _functions_in_time(course: Course, chapter: Chapter) -> SimpleNamespace:
         raise InputError(f"{chapter.reference}:1: {cause}") from None
     functions = {name: item for name, item in names.items() if callable(item)}
     return SimpleNamespace(**{name: partial(in_time, item) for name, item in functions.items()})
+
+
+def _name_clashes(exercises: list[Exercise]) -> Iterator[Advice]:
+    for exercise in exercises:
+        if exercise.kind == "derivation":
+            from grader.symbolic import name_clashes
+
+            for clash in name_clashes(exercise.spec):
+                yield Advice(f"{place_of(exercise)}: [{exercise.id}] {clash}")
 
 
 def _derivation_faults(course: Course, exercises: list[Exercise]) -> Iterator[str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from grader.course import Course, Exercise
 
 _JUDGING = ("checks", "course", "judge", "sandbox", "submissions", "symbolic")
-_JUDGING_LIBRARIES = ("mpmath", "sympy")
+_JUDGING_LIBRARIES = ("mpmath", "pylatexenc", "sympy")
 
 
 def fingerprints(course: Course, exercises: Sequence[Exercise], seed: bytes) -> dict[str, str]:

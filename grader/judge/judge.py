@@ -109,7 +109,7 @@ class Judge:
         from grader.symbolic import judge_derivation
 
         try:
-            return judge_derivation(exercise.spec, text, prove=self._own_work)
+            return judge_derivation(exercise.spec, text, own_work=self._own_work)
         except Exception as error:
             return self._review(error)
 

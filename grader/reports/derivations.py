@@ -1,13 +1,30 @@
-"""A derivation's lines, for a page."""
+"""A derivation's rows, for a page."""
+
+from typing import NamedTuple
+
+from markupsafe import Markup
 
 from grader.reports.mathematics import mathml
-from grader.symbolic import Spec, latex_lines
+from grader.symbolic import Spec, typeset_rows
 from grader.text import printable
 
 
-def typeset_lines(spec: Spec, text: str) -> list[tuple[int, str]]:
-    """Each line's number, with its MathML, or with its text if it is no mathematics."""
-    return [
-        (number, (latex and mathml(latex)) or printable(written))
-        for number, written, latex in latex_lines(spec, text)
-    ]
+class ShownRow(NamedTuple):
+    number: int
+    content: Markup
+    style: str
+    passed_over: tuple[str, ...]
+
+
+def shown_rows(spec: Spec, text: str) -> list[ShownRow]:
+    """In the student's own notation, with the relation marked at which the derivation breaks."""
+    rows = []
+    for row in typeset_rows(spec, text):
+        parts = []
+        for piece in row.pieces:
+            formula = None if piece.kind == "words" else mathml(rf"\displaystyle {piece.text}")
+            part = formula or printable(piece.text)
+            parts.append(Markup("<mark>{}</mark>").format(part) if piece.is_faulty else part)
+        style = "faulty" if row.is_faulty else "quiet" if row.is_comment else ""
+        rows.append(ShownRow(row.number, Markup(" ").join(parts), style, row.passed_over))
+    return rows

@@ -1,17 +1,20 @@
 """A student's answer, for a page."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from grader.course import Exercise
 from grader.reports.answers import written
 from grader.submissions import Submission
 from grader.submissions.submission import Answer
 
+if TYPE_CHECKING:
+    from grader.reports.derivations import ShownRow
+
 
 class Example(NamedTuple):
     code: str = ""
-    steps: tuple[tuple[int, str], ...] = ()
-    """A derivation's lines, typeset."""
+    steps: tuple["ShownRow", ...] = ()
+    """A derivation's rows, typeset."""
 
 
 def example_of(submission: Submission, exercise: Exercise) -> Example:
@@ -20,6 +23,6 @@ def example_of(submission: Submission, exercise: Exercise) -> Example:
         return Example()
     if exercise.kind == "code" or not answer.text:
         return Example(written(answer))
-    from grader.reports.derivations import typeset_lines
+    from grader.reports.derivations import shown_rows
 
-    return Example(written(answer), tuple(typeset_lines(exercise.spec, answer.text)))
+    return Example(written(answer), tuple(shown_rows(exercise.spec, answer.text)))

@@ -89,7 +89,7 @@ def warm_up(release: Path, *, unconfined: bool) -> None:
         if exercise.kind == "derivation":
             from grader.symbolic import judge_derivation
 
-            judge_derivation(exercise.spec, "0", prove=False)
+            judge_derivation(exercise.spec, "0")
     launcher.launch().end()
 
 

@@ -182,15 +182,15 @@ def _page(
 
 
 def _answers(submission: Submission, standing: Standing) -> list[tuple[str, list[Any]]]:
-    """For each exercise, what the student wrote, and a derivation's lines typeset."""
+    """For each exercise, what the student wrote, and a derivation's rows typeset."""
     course, answers = teaching_course(standing.assignment.course), []
     for line in standing.lines:
         code, steps = "", []
         if isinstance(answer := submission.answer(line.id), Answer):
             code, exercise = written(answer, course.ids), course.exercise(line.id)
             if exercise.kind == "derivation" and answer.text:
-                from grader.reports.derivations import typeset_lines
+                from grader.reports.derivations import shown_rows
 
-                steps = typeset_lines(exercise.spec, answer.text)
+                steps = shown_rows(exercise.spec, answer.text)
         answers.append((code, steps))
     return answers

@@ -5,6 +5,8 @@ from collections.abc import Hashable
 MAX_TEXT = 20_000
 MAX_LINES = 200
 MAX_LINE = 1_000
+MAX_FORMULAS = 100
+"""In one line."""
 MAX_NESTING = 30
 MAX_SUBSCRIPT = 100
 MAX_NODES = 5_000
@@ -13,12 +15,12 @@ MAX_POWER_OF_TEN = 1_000
 MAX_TERMS = 100
 MAX_READINGS = 8
 MAX_OWN_NAMES = 30
-MAX_WORK = 80_000
+MAX_WORK = 240_000
 """Operations on numbers for one derivation."""
 MAX_VALUE_WORK = 20_000
 """A value is charged only once it is known, so it needs a limit of its own."""
 MAX_SOLVING_WORK = 20_000
-"""For solving a premise at one point. Where that does not suffice, the point is left out."""
+"""For each unknown number of a premise at one point. A point that needs more is left out."""
 
 
 class Unreadable(Exception):

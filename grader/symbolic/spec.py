@@ -11,7 +11,7 @@ Spec = Mapping[str, Any]
 TABLES = ("symbols", "helpers", "given", "define", "spellings", "parents")
 JUDGING_KEYS = (*TABLES, "start", "unknowns", "find", "bound", "form", "lemmas", "facts")
 PUBLIC_KEYS = (*JUDGING_KEYS, "statement", "points", "hints")
-PRIVATE_KEYS = ("solution", "broken", "broken_line", "reference")
+PRIVATE_KEYS = ("solution", "routes", "broken", "broken_line", "reference")
 
 _NUMBERS = {
     "real": "real",
@@ -24,10 +24,16 @@ _NUMBERS = {
 _OTHERS = {
     ("size", 0): "a count",
     ("outcome", 0): "a discrete variable",
+    ("binary outcome", 0): "a discrete variable, 0 or 1",
+    ("sign outcome", 0): "a discrete variable, -1 or 1",
+    ("function", 0): "any smooth function",
+    ("positive function", 0): "any smooth positive function",
+    ("density", 0): "any smooth density",
     ("random", 0): "random",
     ("noise", 0): "random, with mean 0",
     ("index", 1): "an index from 1 to {0}",
     ("probability", 1): "{0} positive entries that sum to 1",
+    ("probability", 2): "{0} by {1}, with positive rows that sum to 1",
     ("symmetric", 2): "symmetric, {0} by {1}",
     ("definite", 2): "symmetric and positive definite, {0} by {1}",
     ("diagonal", 2): "diagonal, {0} by {1}",
@@ -46,6 +52,7 @@ FEATURES = {
     "matrix": "written-out matrix",
     "index": "subscript",
     "expectation": "expectation",
+    "integral": "integral",
 }
 
 
@@ -60,6 +67,8 @@ class Domain:
         """From text such as `real matrix m d: the samples`."""
         declared, _, meaning = text.partition(":")
         kind, *sizes = [w for w in declared.split() if w not in ("vector", "matrix")] or [""]
+        if (" ".join([kind, *sizes]), 0) in _OTHERS:
+            kind, sizes = " ".join([kind, *sizes]), []
         if not (kind in _NUMBERS and len(sizes) <= 2) and (kind, len(sizes)) not in _OTHERS:
             raise InputError(
                 f"`{declared}` is not a domain for {name}: write one like `real`, `unit`, "
@@ -69,8 +78,9 @@ class Domain:
 
     @property
     def role(self) -> str:
-        if self.kind in ("index", "outcome"):
-            return self.kind
+        last = self.kind.split()[-1].replace("density", "function")
+        if last in ("index", "outcome", "function"):
+            return last
         return "random" if self.kind in ("random", "noise") else "array" if self.sizes else "scalar"
 
     def __str__(self) -> str:
@@ -91,11 +101,11 @@ def listed(spec: Spec, key: str) -> list[str]:
     return [value] if isinstance(value, str) else list(value)
 
 
-def public_part(spec: Spec) -> dict[str, Any]:
-    """What a release may hold. Tables become lists of pairs, so no format can reorder them."""
+def ordered(spec: Spec, keys: tuple[str, ...]) -> dict[str, Any]:
+    """Those keys, with tables as lists of pairs, so that no format can reorder them."""
     return {
         key: [list(pair) for pair in table(spec, key).items()] if key in TABLES else spec[key]
-        for key in PUBLIC_KEYS
+        for key in keys
         if key in spec
     }
 
@@ -129,7 +139,9 @@ def goal(spec: Spec) -> str:
         limits.append(
             f"at most {count} {feature}{plural}" if feature else f"{name} at most {times}"
         )
-    if any(mark in listed(spec, "start")[0] for mark in ("∇", "∂", "d/d")):
+    symbols = table(spec, "symbols").items()
+    has_function = any(Domain.read(name, text).role == "function" for name, text in symbols)
+    if not has_function and any(mark in listed(spec, "start")[0] for mark in ("∇", "∂", "d/d")):
         limits.append("no derivative left")
     text += f", with {_and(limits)}" if limits else ""
     if "bound" in spec:

@@ -13,8 +13,14 @@
 | test | `=` or `!=` | the sides |
 | derivative | | the function, the variable |
 | at, limit | the variable | the function, the variable's value or target |
-| probability | how many stand before the bar | the variables |
+| integral | the variable | the integrand and the bounds |
+| extremum | `min`, `max`, `argmin` or `argmax` | the function, then the variables |
+| probability | how many stand before the bar | the variables, or a test of each |
 | expectation | | the random quantity |
+| density | its family | its formula, its variable and its parameters |
+| unspecified | | the example that stands in for a function of which nothing is known |
+| pair | | two numbers, or the two vectors of an inner product |
+| guess | the notation that the exercise lacks | what it is likely to mean |
 """
 
 from collections.abc import Callable, Iterator
@@ -24,10 +30,11 @@ from typing import Any
 from grader.symbolic.limits import MAX_NESTING, MAX_NODES, PastLimit
 
 NAMES = ("symbol", "named", "local")
-BINDERS = ("sum", "prod", "family", "limit")
+BINDERS = ("sum", "prod", "family", "limit", "integral")
+WRAPPERS = ("density", "unspecified", "guess")
+"""Their value is that of their first argument."""
 SPARE_INDICES = ("i", "j", "k", "l")
 """Where an exercise has no such symbol, each is an index that takes the values 1 and 2."""
-_LONGEST_RUN = 6
 
 
 class Node:
@@ -44,6 +51,8 @@ class Node:
             ops |= arg.ops
         if op in BINDERS:
             free.discard(value)
+        if op == "at":
+            free = {*args[0].free - {value}, *args[1].free}
         self.free: frozenset[str] = frozenset(free)
         self.ops: frozenset[str] = frozenset(ops)
         self.size: int = 1 + sum(arg.size for arg in args)
@@ -94,12 +103,11 @@ def combine(op: str, parts: list[Node]) -> Node:
     return parts[0] if len(parts) == 1 else Node(op, *parts)
 
 
-def runs(node: Node) -> Iterator[tuple[tuple[Node, ...], Node, tuple[Node, ...]]]:
-    """Each stretch of a sum or product, shortest first, with what comes before and after it."""
-    args = node.args
-    for length in range(1, min(len(args), _LONGEST_RUN) + 1):
-        for at in range(len(args) - length + 1):
-            yield args[:at], combine(node.op, list(args[at : at + length])), args[at + length :]
+def unspecified_function(node: Node) -> Node | None:
+    """The `a` of `a(x)` or `a'(x)`. Its derivatives cannot be worked out, so they are final."""
+    while node.op in ("derivative", "at"):
+        node = node.args[0]
+    return node if node.op == "named" and node.args[0].op == "unspecified" else None
 
 
 ABSENT = Node("absent")

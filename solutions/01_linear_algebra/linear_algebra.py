@@ -1,4 +1,4 @@
-# mlkata:3cffe3ac5a89
+# mlkata:c382aeb97b3b
 """Linear algebra: norms, kinds of matrices, eigenvectors and the singular value decomposition."""
 
 import numpy as np
@@ -307,7 +307,7 @@ derive_characteristic_polynomial = r"""
 det(A - lambda I)
 = det([[a - lambda, b], [c, d - lambda]])
 = (a - lambda)(d - lambda) - b c
-= lambda^2 - (a + d) lambda + a d - b c
+= lambda^2 - a lambda - d lambda + a d - b c
 = lambda^2 - t lambda + D
 """
 

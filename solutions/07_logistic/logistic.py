@@ -1,4 +1,4 @@
-# mlkata:cbef44790804
+# mlkata:6922b361951a
 """Logistic regression: from a score to a probability, and what to do about missing values.
 
 X holds one sample a row, shape (n, d). No function here adds a bias to the weights: for a model
@@ -264,7 +264,7 @@ def impute_by_model(X: np.ndarray) -> np.ndarray:
 derive_sigmoid_grad = r"""
 d/dz 1/(1 + e^-z)
 = e^-z / (1 + e^-z)^2                        # chain rule
-= 1/(1 + e^-z) * (1 - 1/(1 + e^-z))
+= 1/(1 + e^-z) * (1 + e^-z - 1)/(1 + e^-z)
 = s (1 - s)
 """
 
@@ -362,7 +362,8 @@ derive_logistic_hessian = r"""
 # Symbols:
 #   z_1: the score of class 1 (real)
 #   z_2: the score of class 2 (real)
-# Abbreviations:
+#   z: their difference (real)
+# Facts:
 #   z = z_1 - z_2
 # Start from: e^z_1/(e^z_1 + e^z_2)
 # End with: an expression in z alone.

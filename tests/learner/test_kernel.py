@@ -129,11 +129,12 @@ def test_check_with_no_id_hints_and_a_mistyped_id(cells):
     )
 
 
-def test_a_derivation_is_typeset_as_it_was_read(cells):
+def test_a_derivation_is_typeset_with_its_fault_marked(cells):
     # With no r before the quotes, as a file would be read too.
     chain = "d/dz 1/(1 + e^-z)\n= \\frac{e^-z}{(1 + e^-z)^2}  # $<b>\n= s (1 + s)"
     cell = f'derive_sigmoid_grad = """\n{chain}\n"""'
     shown = cells(cell, 'check("derive_sigmoid_grad")', form="text/markdown")
-    assert r"&= \frac{{e}^{-z}}{{\left(1 + {e}^{-z}\right)}^{2}}" in shown
+    assert r"&=\frac{e^{-z}}{{{(1+e^{-z})}}^{2}}" in shown.replace(" ", "")
+    assert r"\boxed{\color{red}{=}}" in shown
     assert "Line 3, `= s (1 + s)`, does not follow" in shown
     assert "<b>" not in shown

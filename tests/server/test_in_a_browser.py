@@ -99,7 +99,7 @@ def test_work_is_handed_in_marked_and_published_by_keyboard_on_a_phone(server, p
     ]:
         press(teacher, "link", link)
         arrive(teacher, heading)
-    assert teacher.locator("math").count() == 3
+    assert teacher.locator(".steps tr:has(math)").count() == 3
     tab_to(teacher, teacher.get_by_role("group", name="flip").get_by_label("Score"))
     teacher.keyboard.type("1.5")
     teacher.keyboard.press("Tab")

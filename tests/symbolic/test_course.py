@@ -6,11 +6,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from grader.symbolic import judge_derivation, verify_derivation
+from grader.symbolic import judge_derivation, name_clashes, verify_derivation
 from reference import ensembles
 
+DATA = Path(__file__).parents[1] / "data"
 TEXTS, ANSWERS = (
-    tomllib.loads((Path(__file__).parents[1] / "data" / name).read_text("utf-8"))
+    tomllib.loads((DATA / name).read_text("utf-8"))
     for name in ("derivation_routes.toml", "derivation_answers.toml")
 )
 
@@ -42,7 +43,8 @@ def test_a_sound_declaration_has_no_faults(specs):
         ({"start": ["dL/dalpha = 0", "alpha = eps"]}, "ways to `start` differ"),
         ({"unknowns": []}, "list its `unknowns`"),
         ({"unknowns": ["beta"]}, "declare the unknown beta"),
-        ({"facts": ["eps = 1/2"]}, "`facts` does not hold"),
+        ({"facts": ["eps < 1", "eps = 1/2"]}, "The fact `eps = 1/2` does not hold: at eps = 0.08"),
+        ({"routes": ["e^alpha = eps"]}, "Mend route 1"),
         ({"form": {"without": ["logs"]}}, "`form` counts `logs`"),
         ({"solution": "alpha = ln(1/eps - 1)/2"}, "does not earn full marks"),
         ({"broken": "e^(2 alpha) = 1/eps - 1"}, "`broken` is not refused"),
@@ -67,7 +69,7 @@ def test_a_reference_with_another_formula_is_a_fault(specs):
 
 
 def declared(symbols, start, solution, **more):
-    broken = {"broken": f"{start}\nx = x + 1", "broken_line": 2}
+    broken = {"broken": f"{start}\n2 x = x + 1", "broken_line": 2}
     return {"symbols": symbols, "start": start, "solution": solution, **broken, **more}
 
 
@@ -84,3 +86,65 @@ def test_a_step_that_sympy_cannot_prove_is_a_fault():
     start = "atan(x) + atan(1/x)"
     spec = declared({"x": "positive"}, start, f"{start} = atan(x) + acot(x) = pi/2")
     assert "cannot prove" in verify_derivation(spec | {"form": {"uses": []}}, None)[0]
+
+
+OTHER_COURSES = tomllib.loads((DATA / "derivations_of_other_courses.toml").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("name", OTHER_COURSES)
+def test_what_other_courses_set_can_be_declared(name):
+    """`verify` holds that the solution passes, and that the broken chain fails at its line."""
+    assert verify_derivation(OTHER_COURSES[name], None) == []
+    assert name_clashes(OTHER_COURSES[name]) == []
+
+
+def test_a_value_that_an_outcome_cannot_take_is_named():
+    spec = OTHER_COURSES["derive_posterior_odds"] | {"symbols": {"y": "outcome", "x": "outcome"}}
+    assert "`binary outcome`" in " ".join(verify_derivation(spec, None))
+
+
+@pytest.mark.parametrize(
+    ("symbols", "start", "hidden"),
+    [
+        ({"T": "positive", "x": "real vector 2"}, "x · x/T", "the transpose"),
+        ({"T": "positive", "x": "real"}, "x/T", None),
+        ({"E": "real", "f": "random"}, "f + E", "the expectation"),
+        ({"e": "real"}, "e + e", "`e^x`"),
+    ],
+)
+def test_a_name_that_hides_notation_is_pointed_out(symbols, start, hidden):
+    clashes = name_clashes({"symbols": symbols, "start": start})
+    assert [hidden in clash for clash in clashes] == ([True] if hidden else [])
+
+
+def test_a_transpose_is_still_read_beside_a_symbol_called_t():
+    symbols = {"T": "positive", "w": "real vector 2", "x": "real vector 2"}
+    spec = {"symbols": symbols, "start": "∇_w (w^T x/T)^2", "form": {"uses": ["w", "x", "T"]}}
+    spec["solution"] = r"2 (w^\top x/T) ∇_w (wᵀx/T) = 2 (w^T x) x/T^2"
+    assert judge_derivation(spec, spec["solution"]).status == "passed"
+
+
+def test_a_fact_that_fails_in_a_narrow_range_is_found(specs):
+    spec = specs["derive_sigmoid_grad"] | {"facts": ["z^2 + 0.01 > z/4"]}
+    assert "does not hold" in verify_derivation(spec, None)[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "derive_softmax_jacobian",
+            "If i = j, ∂p_i/∂z_j = p_i - e^(2 z_i)/(sum_k e^z_k)^2.\n∂p_i/∂z_j = p_i (I_ij - p_j)",
+        ),
+        (
+            "derive_gaussian_second_moment",
+            "Let u = x - mu, so dx = du.\n= int (u + mu)^2 N(u | 0, sigma^2) du\n= sigma^2 + mu^2",
+        ),
+        (
+            "derive_exponential_family",
+            "∂ ln(p)/∂eta = y - a'(eta)\n∂p/∂eta = p (y - a')\n∂²p/∂eta² = p ((y - a')^2 - a'')",
+        ),
+    ],
+)
+def test_usual_ways_through_other_courses_homework_need_no_route(name, text):
+    assert judge_derivation(OTHER_COURSES[name], text).status == "passed"

@@ -8,9 +8,7 @@ import sympy
 from sympy.printing.numpy import NumPyPrinter
 
 from grader import compare_expressions
-from grader.symbolic import judge_derivation
-from grader.symbolic.marking.marks import judge
-from grader.symbolic.marking.problem import load
+from grader.symbolic import judge_derivation, typeset
 
 SYMBOLS = {"x": "real", "alpha": "real", "sigma": "positive", "w_1": "positive"}
 X, ALPHA = sympy.symbols("x alpha", real=True)
@@ -69,7 +67,8 @@ SPELLINGS = r"""
 ( ) [ ] { } | || ^ _ ' = = = + - * / , ; . : < <= => -> ! 0 1 2 0.5 1e3 99 e pi oo I T d ∂ ∇ ∑ ∏ √
 ln exp max det tr diag inv norm dot sum lim diff Sum P E Var O let so the where \frac \left \hat
 \text{ \begin{pmatrix} \end{pmatrix} \\ & # u f(t) _i _1 _{ ^T ^-1 d/d x w y z s A X m i k p c
-alpha \sqrt ½ ² ᵢ
+alpha \sqrt ½ ² ᵢ $ $$ \[ \] \underbrace{ \begin{aligned} \end{aligned} \begin{cases} \int \min_
+argmin ≈ != ∈ ± 。 （ ） 的 N( KL( |_ \tag{ \cancelto{ dx
 """
 PIECES = [*SPELLINGS.split(), " ", " ", "\n", "\n= "]
 
@@ -93,18 +92,22 @@ def test_fuzzed_text_gets_a_verdict(specs):
     rng = random.Random(2)
     for spec in specs.values():
         for _ in range(12):
-            verdict = judge(load(spec), fuzzed(rng, spec))
+            text = fuzzed(rng, spec)
+            verdict = judge_derivation(spec, text)
+            assert not verdict.detail, text
             assert verdict.message or verdict.status in ("passed", "todo")
+            assert typeset(spec, text).count("$$") in (0, 2)
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("9^9^9^9", "too large"),
+        ("= 9^9^9^9", "too large"),
         ("s^9^9^9^9", "too large"),
-        ("10^1001", "beyond"),
+        ("= 10^1001", "beyond"),
         ("1" * 200, "digits"),
-        ("(" * 10_000, "characters"),
+        ("z + " * 1_000 + "z", "characters"),
+        ("$" + "{" * 5_000, "nested"),
         ("(" * 400 + "z" + ")" * 400, "nested"),
         ("z^" * 400 + "z", "nested"),
         ("\\frac{" * 90 + "z" + "}{2}" * 90, "nested"),
@@ -118,12 +121,12 @@ def test_fuzzed_text_gets_a_verdict(specs):
     ],
     ids=lambda value: value[:12],
 )
-def test_past_a_limit_is_refused_in_little_memory(specs, text, cause):
+def test_past_a_limit_waits_with_the_cause_in_little_memory(specs, text, cause):
     tracemalloc.start()
     verdict = judge_derivation(specs["derive_sigmoid_grad"], text)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert (verdict.status, verdict.credit) == ("failed", 0)
+    assert (verdict.status, verdict.credit) == ("review", 0)
     assert cause in verdict.message
     assert len(verdict.message) < 1_000
     assert peak < 30_000_000
@@ -137,6 +140,7 @@ AT_A_LIMIT = {
     "names": (30, lambda n: "".join(f"a{k} = z\n" for k in range(n)) + f"s' = {STEP}"),
     "nesting": (30, lambda n: "(" * n + "s" + ")" * n + " s e^-z"),
     "readings": (3, lambda n: STEP + " + 0*1/2z" * n),
+    "formulas": (100, lambda n: "z, " * (n - 1) + f"s' = {STEP}"),
     "digits": (100, lambda n: f"{'7' * n} {STEP}/{'7' * n}"),
     "subscript": (100, lambda n: f"sum_{{i={'0' * (n - 3)}1}}^1 {STEP}"),
     "terms": (100, lambda n: f"sum_{{i=1}}^{{{n}}} {STEP}/{n}"),

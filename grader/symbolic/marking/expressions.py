@@ -6,17 +6,18 @@ from functools import lru_cache
 from typing import Literal
 
 from grader.symbolic.limits import Meter, OutOfWork, Unreadable
-from grader.symbolic.marking.faults import quoted
-from grader.symbolic.marking.problem import SCALAR_POINTS, declare, reading
+from grader.symbolic.marking.declaration import declare, reading
+from grader.symbolic.marking.notes import quoted
+from grader.symbolic.marking.trials import SCALAR_POINTS
 from grader.symbolic.numbers import probes
 from grader.symbolic.numbers.agreement import Link, counterexample, examine, value_at
 from grader.symbolic.numbers.matrices import is_array
 from grader.symbolic.numbers.sampling import Space
+from grader.symbolic.printing import show
 from grader.symbolic.reading.answers import read_answer
 from grader.symbolic.reading.grammar.parser import parse
 from grader.symbolic.reading.vocabulary import Vocabulary
 from grader.symbolic.tree import Node
-from grader.symbolic.writing.printing import show
 
 _BUDGET = 300_000
 

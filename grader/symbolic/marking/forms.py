@@ -1,15 +1,22 @@
 """The form that a derivation has to reach."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from grader.symbolic.tree import E, Node
+from grader.symbolic.tree import E, Node, symbol, unspecified_function
 
-_UNFINISHED = {"derivative", "limit", "order"}
+_UNFINISHED = {"derivative", "limit", "order", "extremum"}
 _WHOLES = ("named", "probability")
-_COUNTED_AS = {"total": "sum", "mean": "sum", "norm2": "norm", "softplus": "log", "log1p": "log"}
+_COUNTED_AS = {
+    "total": "sum",
+    "mean": "sum",
+    "mean_row": "sum",
+    "norm2": "norm",
+    "softplus": "log",
+    "log1p": "log",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,24 +32,39 @@ class Form:
     def fits(self, node: Node, barred: frozenset[str] = frozenset()) -> bool:
         bound = {part.value for part in node.walk() if part.op in ("sum", "prod", "family")}
         counts: Counter[str] = Counter()
-        for part in node.walk(closed=_WHOLES):
-            if part.op in _WHOLES or part.op == "symbol":
+        for part in self._parts(node):
+            if self._is_whole(part) or part.op == "symbol":
                 is_index = part.op == "symbol" and part.value in bound | self.indices
                 if part.value in barred or not (is_index or self._allows(part)):
                     return False
-            counts[_feature(part)] += 1
+            is_given = self._is_whole(part) and part.op not in _WHOLES
+            counts["" if is_given else _feature(part)] += 1
         return not _UNFINISHED & counts.keys() and all(
             counts[name] <= most for name, most in self.at_most.items()
         )
 
+    def _parts(self, node: Node) -> Iterator[Node]:
+        yield node
+        for arg in () if self._is_whole(node) else node.args:
+            yield from self._parts(arg)
+
+    def _is_whole(self, part: Node) -> bool:
+        """Whether it counts as one name, as all that `uses` lists does."""
+        is_listed = bool(part.args) and part in (self.uses or ())
+        return part.op in _WHOLES or is_listed or unspecified_function(part) is not None
+
     def _allows(self, part: Node) -> bool:
-        return self.uses is None or _unprimed(part) in self.uses
+        if self.uses is None or part in self.uses or unspecified_function(part) in self.uses:
+            return True
+        return part.op == "probability" and _variables(part) in self.uses
 
 
-def _unprimed(part: Node) -> Node:
-    if part.op == "probability":
-        return part.map(lambda arg: Node("symbol", value=arg.value.rstrip("'")))
-    return part
+def _variables(probability: Node) -> Node:
+    """`P(y | x)` stands for it at any of their values."""
+    names = (arg.args[0] if arg.op == "test" else arg for arg in probability.args)
+    return Node(
+        "probability", *(symbol(x.value.rstrip("'")) for x in names), value=probability.value
+    )
 
 
 def _feature(part: Node) -> str:

@@ -1,66 +1,116 @@
 """Turns a derivation into a verdict."""
 
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from grader.results import Verdict
-from grader.symbolic.limits import OutOfWork, Unreadable
-from grader.symbolic.marking.chain import Walk
+from grader.symbolic.limits import OutOfWork, PastLimit
+from grader.symbolic.marking.findings import Findings, findings_of
+from grader.symbolic.marking.milestones import Routes, milestones
+from grader.symbolic.marking.notes import PASSED_OVER, Note, explained, passed_over
+from grader.symbolic.marking.path import follow
 from grader.symbolic.marking.problem import Problem, load
-from grader.symbolic.marking.progress import Progress, measure
-from grader.symbolic.reading.lines import split_lines
+from grader.symbolic.marking.work import Work
+from grader.symbolic.reading.rows import split_rows
 from grader.symbolic.spec import Spec
 
 _LONGEST_REMEMBERED = 2_000
 
 
-def judge_safely(spec: Spec, text: str) -> Verdict:
+@dataclass(frozen=True)
+class Marked:
+    """A verdict, with what it rests on."""
+
+    verdict: Verdict
+    findings: Findings | None = None
+    fault: Note | None = None
+    """The step that fails, or the gap for which the work waits."""
+
+
+def mark(spec: Spec, text: str, own_work: bool = False) -> Marked:
     """Full marks for a sound chain, half for the bare result, a quarter for a sound beginning."""
     problem = load(spec)
     try:
-        return (_remembered if len(text) <= _LONGEST_REMEMBERED else judge)(problem, text)
+        remembered = _remembered if len(text) <= _LONGEST_REMEMBERED else judge
+        marked = remembered(problem, Routes.of(spec), text)
     except Exception as error:  # A fault of the checker is never the student's zero.
-        message = "The checker failed on this derivation, so it waits for review."
-        return Verdict("review", message, detail=repr(error))
+        marked = Marked(Verdict("review", "The checker failed on it.", detail=repr(error)))
+    # One's own work has nobody to wait for.
+    waits = "It cannot be marked as it stands." if own_work else "The derivation waits for review."
+    notes = marked.findings.notes if marked.findings else []
+    listing = passed_over([x for x in notes if x.kind in PASSED_OVER and x != marked.fault])
+    sentences = (
+        marked.verdict.message,
+        waits if marked.verdict.status == "review" else "",
+        listing,
+    )
+    return replace(
+        marked, verdict=replace(marked.verdict, message=" ".join(filter(None, sentences)))
+    )
 
 
-def judge(problem: Problem, text: str) -> Verdict:
+def judge(problem: Problem, routes: Routes, text: str) -> Marked:
     try:
-        lines = split_lines(text)
-        if not lines:
-            return Verdict("todo")
-        walk = Walk(problem, lines)
-        return _verdict(walk, measure(walk))
-    except Unreadable as error:
-        return Verdict("failed", f"The derivation cannot be read: {error}.")
-    except OutOfWork:
-        message = "The derivation takes too much work to check, so it waits for review."
-        return Verdict(
-            "review", f"{message} Use fewer lines, or fewer nested sums and derivatives."
+        rows = split_rows(text)
+        if not rows:
+            return Marked(Verdict("todo"))
+        findings = findings_of(follow(problem, rows))
+        return (
+            _of_fault(findings, findings.fault)
+            if findings.fault
+            else _of_sound_work(findings, routes)
         )
+    except PastLimit as error:
+        return Marked(Verdict("review", f"The derivation cannot be read: {error}."))
+    except OutOfWork:
+        advice = "Use fewer lines, or fewer nested sums and derivatives."
+        return Marked(Verdict("review", f"The derivation takes too much work to check. {advice}"))
 
 
 _remembered = lru_cache(maxsize=1024)(judge)
 
 
-def _verdict(walk: Walk, progress: Progress) -> Verdict:
-    fault, goal = walk.fault or (None if progress.is_complete else walk.unread), walk.problem.goal
-    if fault and not fault.is_sure:
-        return Verdict("review", f"{fault.message} The derivation waits for review.")
-    if fault:
-        right = " The result is right, which earns half." if progress.ends_right else ""
-        return Verdict("failed", fault.message + right, fault.mistake, 0.5 * progress.ends_right)
-    if progress.is_complete:
-        return Verdict("passed", " ".join(walk.notes[:3]), credit=1.0)
-    if progress.ends_right:
+def _of_fault(findings: Findings, fault: Note) -> Marked:
+    message, slip = explained(findings.path.checker, fault)
+    if fault.kind != "refuted":
+        return Marked(Verdict("review", message), findings, fault)
+    earns_half = findings.is_reached and not findings.path.checker.problem.bound
+    message += " The result is right, which earns half." if earns_half else ""
+    verdict = Verdict("failed", message, slip.mistake if slip else None, 0.5 if earns_half else 0.0)
+    return Marked(verdict, findings, fault)
+
+
+def _of_sound_work(findings: Findings, routes: Routes) -> Marked:
+    work, known = Work(findings), None
+    if not (findings.is_reached and work.is_shown()):
+        known = milestones(findings.path.checker.problem, routes)
+        work = Work(findings, known or frozenset())
+    if findings.is_reached and work.is_shown():
+        notes = [note for note in findings.notes if note.kind == "reading"][:3]
+        said = (f"Line {note.row.number} can be read two ways. {note.reason}" for note in notes)
+        return Marked(Verdict("passed", " ".join(said), credit=1.0), findings)
+    if findings.is_reached and known is None and work.has_new_quantity():
+        message = "Every line follows. Grading decides whether it shows enough work."
+        return Marked(Verdict("passed", message, credit=1.0), findings)
+    if gap := next((note for note in findings.notes if note.kind == "gap"), None):
+        reason = f"may hold what is missing, but {gap.reason}. Rewrite it, or take it out"
+        message = explained(findings.path.checker, replace(gap, reason=reason, ruling=None))[0]
+        return Marked(Verdict("review", message), findings, gap)
+    return Marked(_of_incomplete_work(findings, work), findings)
+
+
+def _of_incomplete_work(findings: Findings, work: Work) -> Verdict:
+    problem = findings.path.checker.problem
+    if findings.is_reached and work.has_new_quantity():
+        message = "The result is right, but no line is known to lead to it. Show a step on the way."
+        return Verdict("review", message)
+    if (
+        findings.is_reached and not problem.bound
+    ):  # The question states a bound, so it earns nothing.
         message = "The result is right, but no step leads to it. Show one on the way."
-        mistake, credit = "no_steps", 0.5
-    elif progress.has_step:
-        message = f"Every line follows, but it is not finished. End with {goal}."
-        mistake, credit = "unfinished", 0.25
-    else:
-        message = f"No line takes the question further. Work towards {goal}."
-        mistake, credit = "no_progress", 0.0
-    own = [name for name in walk.vocabulary.entries if name not in walk.problem.vocabulary.entries]
-    if own and not progress.ends_right:
-        message += f" `{own[-1][:40]}` was taken as a new name of your own."
-    return Verdict("failed", " ".join([message, *walk.notes[:3]]), mistake, credit)
+        return Verdict("failed", message, "no_steps", 0.5)
+    if not findings.is_reached and (work.is_shown() or work.has_begun()):
+        message = f"Every line follows, but it is not finished. End with {problem.goal}."
+        return Verdict("failed", message, "unfinished", 0.25)
+    message = f"No line takes the question further. Work towards {problem.goal}."
+    return Verdict("failed", message, "no_progress")

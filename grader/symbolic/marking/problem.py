@@ -1,49 +1,18 @@
-"""A declaration made ready for judging: its names, its start, its goal and its points."""
+"""A declaration made ready for judging: its names, its start and its goal."""
 
 import json
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from grader.errors import InputError
-from grader.symbolic.limits import Meter, Unreadable
+from grader.symbolic.marking.declaration import declarations, formulas, links, reading
 from grader.symbolic.marking.forms import Form
-from grader.symbolic.marking.outline import balance, outline
-from grader.symbolic.numbers import probes
-from grader.symbolic.numbers.agreement import Link, sides_at, truth
-from grader.symbolic.numbers.intervals import PRECISION
-from grader.symbolic.numbers.point import Point
-from grader.symbolic.numbers.sampling import Space, contains
-from grader.symbolic.numbers.solving import solve
+from grader.symbolic.numbers.agreement import Link
+from grader.symbolic.numbers.sampling import Space
 from grader.symbolic.reading.grammar.parser import parse
-from grader.symbolic.reading.prose import clauses
-from grader.symbolic.reading.steps import Heading, read_step
-from grader.symbolic.reading.vocabulary import Entry, Vocabulary
-from grader.symbolic.spec import JUDGING_KEYS, Domain, Spec, goal, listed, public_part, table
-from grader.symbolic.tree import Node, minus, symbol
-
-SCALAR_POINTS = 14
-_ARRAY_POINTS = 3
-_SOLVED_POINTS = 4
-_MOST_SOLVED_BITS = 2 * PRECISION
-_SOLVED_MARKS = ("hat", "star", "opt", "new")
-
-
-@dataclass(frozen=True)
-class Trial:
-    """Where links are tried."""
-
-    solutions: tuple[Point, ...]
-    """Every link has to hold here."""
-    others: tuple[Point, ...] = ()
-    """The premise is false here, so a link that holds here too says nothing of the unknown."""
-    boundary: tuple[Point, ...] = ()
-    """Here the sides of an inequality are equal."""
-    is_coarse: bool = False
-    """The points do not reach as far as the constants call for: they can only refute."""
+from grader.symbolic.reading.vocabulary import Vocabulary
+from grader.symbolic.spec import JUDGING_KEYS, Spec, goal, listed, ordered
+from grader.symbolic.tree import Node, symbol
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,97 +21,38 @@ class Problem:
     vocabulary: Vocabulary
     form: Form
     goal: str
+    statement: str
     starts: tuple[Node, ...] = ()
     """The expression to transform, in each way that it is given."""
     bound: Link | None = None
     premises: tuple[tuple[Link, ...], ...] = ()
     """Or else the equations or the inequality to solve, in each way that they are given."""
-    unknowns: tuple[str, ...] = ()
     wanted: tuple[Node, ...] = ()
     lemmas: tuple[Node, ...] = ()
     facts: tuple[Link, ...] = ()
 
-    @cached_property
-    def arrays(self) -> frozenset[str]:
-        return self.vocabulary.having("array")
+    @property
+    def unknowns(self) -> tuple[str, ...]:
+        return self.vocabulary.unknowns
 
     @property
     def asked(self) -> tuple[Node, ...]:
-        """The start, or the left side of each premise."""
-        return (*self.starts, *(link.left for way in self.premises for link in way))
+        """The start, or the sides of each premise."""
+        sides = (side for way in self.premises for x in way for side in (x.left, x.right))
+        return (*self.starts, *sides)
 
     @property
     def is_inequality(self) -> bool:
         return bool(self.premises) and self.premises[0][0].relation != "="
 
-    def outline(self, node: Node) -> Node:
-        return outline(node, self.arrays)
-
-    def balance(self, link: Link) -> frozenset[Node]:
-        return balance(self.outline(link.left), self.outline(link.right))
-
-    def trial(self, *nodes: Node) -> Trial:
-        return _trial(self, _scrutiny(self, nodes))
-
-
-@lru_cache(maxsize=4096)
-def _scrutiny(problem: Problem, nodes: tuple[Node, ...]) -> probes.Scrutiny:
-    return probes.scrutiny(problem.space, *nodes, is_solved=bool(problem.premises))
-
-
-@lru_cache(maxsize=256)
-def _trial(problem: Problem, care: probes.Scrutiny) -> Trial:
-    space = problem.space
-    if care.is_coarse:
-        return replace(_trial(problem, replace(care, is_coarse=False)), is_coarse=True)
-    if not problem.premises:
-        count = SCALAR_POINTS if space.is_scalar else _ARRAY_POINTS * (3 if problem.bound else 1)
-        return Trial(probes.points(space, care, count))
-    if care.bits > _MOST_SOLVED_BITS:
-        return replace(_trial(problem, replace(care, bits=_MOST_SOLVED_BITS)), is_coarse=True)
-    # Solving is dear, so it is not repeated for each set of constants.
-    care = replace(care, landmarks=None if care.landmarks is None else frozenset())
-    drawn = probes.points(space, care, _SOLVED_POINTS if space.is_scalar else _ARRAY_POINTS)
-    drawn = drawn if space.is_scalar else drawn[: _ARRAY_POINTS + 2]
-    solved = tuple(filter(None, (_solved(problem, point) for point in drawn)))
-    if not problem.is_inequality:
-        return Trial(solved, drawn[:2])
-    premise = problem.premises[0][0]
-    inside: list[Point] = []
-    outside: list[Point] = []
-    for point in (near for root in solved for near in _around(problem, root)):
-        is_true = truth(premise.relation, *sides_at(premise, point, Meter()))
-        if is_true is not None:
-            (inside if is_true else outside).append(point)
-    return Trial(tuple(inside), tuple(outside), solved)
-
-
-@lru_cache(maxsize=1024)
-def _solved(problem: Problem, point: Point) -> Point | None:
-    gaps = [minus(link.left, link.right) for link in problem.premises[0]]
-    return solve(problem.space, gaps, problem.unknowns, point)
-
-
-def _around(problem: Problem, root: Point) -> Iterator[Point]:
-    name = problem.unknowns[0]
-    x, hair = root.values[name], Fraction(1, 10**20)
-    for place in (
-        x * Fraction(5, 4),
-        x * Fraction(3, 4),
-        x + hair,
-        x - hair,
-        x * 40,
-        x / 40,
-        -x,
-        x,
-    ):
-        if contains(problem.space.domains[name], place):
-            yield replace(root, values={**root.values, name: place})
+    @property
+    def is_about_size(self) -> bool:
+        return self.is_inequality or self.bound is not None
 
 
 def load(spec: Spec) -> Problem:
     """Raises `InputError` for a bad declaration."""
-    return _load(json.dumps(public_part({key: spec[key] for key in JUDGING_KEYS if key in spec})))
+    return _load(json.dumps(ordered(spec, (*JUDGING_KEYS, "statement"))))
 
 
 @lru_cache(maxsize=256)
@@ -150,94 +60,68 @@ def _load(text: str) -> Problem:
     spec = json.loads(text)
     if not spec.get("start"):
         raise InputError("add `start`, the expression or equation that the derivation begins with")
-    space, vocabulary = _declarations(spec)
+    space, vocabulary = declarations(spec)
     with reading("start"):
-        first = read_step(clauses(listed(spec, "start")[0], vocabulary)[0], vocabulary)[0]
-    slopes = [part for term in first.terms for part in term.walk() if part.op == "derivative"]
-    if slopes:
-        vocabulary = replace(vocabulary, variable=slopes[0].args[1])
-    declared = spec.get("form", {})
-    with reading("form"):
-        uses = frozenset(parse(text, vocabulary) for text in declared.get("uses", []))
-    limits = dict.fromkeys(declared.get("without", []), 0) | declared.get("at_most", {})
-    form = Form(
-        uses if "uses" in declared else None, limits, frozenset(space.of_kind("index", "size"))
-    )
+        sides, relations = formulas(listed(spec, "start")[0], vocabulary)[0]
+    vocabulary = _with_defaults(vocabulary, sides)
     with reading("facts"):
-        facts = tuple(link for text in listed(spec, "facts") for link in _links(text, vocabulary))
+        facts = tuple(link for text in listed(spec, "facts") for link in links(text, vocabulary))
     lemmas = _all(spec, "lemmas", vocabulary)
-    problem = Problem(space, vocabulary, form, goal(spec), lemmas=lemmas, facts=facts)
-    if unknowns := tuple(listed(spec, "unknowns")):
-        if strays := set(unknowns) - space.domains.keys():
+    statement = " ".join(spec.get("statement", "").split())
+    form = _form(spec.get("form", {}), space, vocabulary)
+    problem = Problem(space, vocabulary, form, goal(spec), statement, lemmas=lemmas, facts=facts)
+    if problem.unknowns:
+        if strays := set(problem.unknowns) - space.domains.keys():
             raise InputError(f"declare the unknown {min(strays)} under `symbols`")
         with reading("start"):
-            premises = tuple(_links(text, vocabulary) for text in listed(spec, "start"))
-        wanted = _all(spec, "find", vocabulary) or tuple(map(symbol, unknowns))
-        return replace(problem, premises=premises, unknowns=unknowns, wanted=wanted)
-    if first.relations:
+            premises = tuple(links(text, vocabulary) for text in listed(spec, "start"))
+        wanted = _all(spec, "find", vocabulary) or tuple(map(symbol, problem.unknowns))
+        return replace(problem, premises=premises, wanted=wanted)
+    if relations:
         raise InputError("`start` is an equation or inequality, so list its `unknowns`")
     problem = replace(problem, starts=_all(spec, "start", vocabulary))
     if "bound" not in spec:
         return problem
     with reading("bound"):
-        return replace(problem, bound=_links(spec["bound"], vocabulary)[0])
+        return replace(problem, bound=links(spec["bound"], vocabulary)[0])
 
 
-@contextmanager
-def reading(key: str) -> Iterator[None]:
-    try:
-        yield
-    except Unreadable as error:
-        raise InputError(f"mend `{key}`: {error}") from None
+def _with_defaults(vocabulary: Vocabulary, start: list[Node]) -> Vocabulary:
+    """What a student leaves unsaid is taken from the start, and a letter may be in either case."""
+    parts = [part for side in start for part in side.walk()]
+    slopes = [part for part in parts if part.op == "derivative"]
+    variables = [x.args[1] for x in slopes] + [symbol(x.value) for x in parts if x.op == "integral"]
+    functions = [slope.args[0] for slope in slopes if slope.args[0].op != "derivative"]
+    parameters = {
+        x for name in vocabulary.having("function") for x in vocabulary.entries[name].parameters
+    }
+    letters = {x: name for x, name in vocabulary.spellings.items() if len(x) == 1}
+    guesses = {
+        letter.swapcase(): vocabulary.entries[name]
+        for letter, name in letters.items()
+        if name in vocabulary.entries
+    }
+    return replace(
+        vocabulary,
+        variable=next(iter(variables), None),
+        function=next(iter(functions), None),
+        limit=next((part for part in parts if part.op == "limit"), None),
+        base=next((x.args[1] for x in parts if x.value == "log" and x.args[1:]), None),
+        placeholders=frozenset(parameters - {name for side in start for name in side.free}),
+        guesses=guesses,
+    )
 
 
-def _links(text: str, vocabulary: Vocabulary) -> tuple[Link, ...]:
-    """The author's equations or inequalities, with `;` between them."""
-    steps = [read_step(clause, vocabulary)[0] for clause in clauses(text, vocabulary)]
-    if not steps or any(len(step.terms) != 2 for step in steps):
-        raise Unreadable(f"`{text}` needs a declared expression on each side of its relation")
-    return tuple(Link(step.terms[0], step.relations[0], step.terms[1]) for step in steps)
+def _form(declared: Spec, space: Space, vocabulary: Vocabulary) -> Form:
+    uses = frozenset(_all(declared, "uses", vocabulary, "form")) if "uses" in declared else None
+    if uses:  # `N_k` stands for `N_j` too.
+        arrays = {x.args[0].args[0] for x in uses if x.op == "named" and x.args[0].op == "index"}
+        named = (x.node for x in vocabulary.entries.values() if x.node.op == "named")
+        uses |= {x for x in named if x.args[0].op == "index" and x.args[0].args[0] in arrays}
+    limits = dict.fromkeys(declared.get("without", []), 0) | declared.get("at_most", {})
+    return Form(uses, limits, frozenset(space.of_kind("index", "size")))
 
 
-def _all(spec: Spec, key: str, vocabulary: Vocabulary) -> tuple[Node, ...]:
-    with reading(key):
+def _all(spec: Spec, key: str, vocabulary: Vocabulary, name: str = "") -> tuple[Node, ...]:
+    with reading(name or key):
         return tuple(parse(text, vocabulary) for text in listed(spec, key))
-
-
-def declare(symbols: dict[str, str]) -> tuple[dict[str, Domain], Vocabulary]:
-    domains = {name: Domain.read(name, text) for name, text in symbols.items()}
-    for name, domain in domains.items():
-        for size in domain.sizes:
-            if not size.isdigit() and (size not in domains or domains[size].kind != "size"):
-                raise InputError(f'{name} needs {size} = "size" among the symbols')
-    return domains, Vocabulary({name: Entry(symbol(name), d.role) for name, d in domains.items()})
-
-
-def _declarations(spec: Spec) -> tuple[Space, Vocabulary]:
-    domains, everything = declare(table(spec, "symbols") | table(spec, "helpers"))
-    vocabulary = declare(table(spec, "symbols"))[1]
-    for text, formula in table(spec, "define").items():
-        heading = _heading(text, vocabulary)
-        with reading(f"define.{text}"):
-            entry = heading.entry("named", parse(formula, vocabulary), vocabulary)
-        vocabulary = vocabulary.adding(heading.name, entry)
-        everything = everything.adding(heading.name, entry)
-    given = {}
-    for text, formula in table(spec, "given").items():
-        heading = _heading(text, everything)
-        if heading.name not in domains:
-            raise InputError(f"declare {heading.name} under `symbols`, since it is `given`")
-        with reading(f"given.{text}"):
-            entry = heading.entry("named", parse(formula, everything), everything)
-        given[heading.name] = entry.node.args[0]
-    space = Space(domains, given, table(spec, "parents"))
-    solved = {f"{name}_{mark}": name for name in listed(spec, "unknowns") for mark in _SOLVED_MARKS}
-    return space, replace(vocabulary, aliases=solved | table(spec, "spellings"))
-
-
-def _heading(text: str, vocabulary: Vocabulary) -> Heading:
-    name, _, parameters = text.rstrip(")").partition("(")
-    stem, _, index = name.rpartition("_")
-    if stem and index in vocabulary.having("index"):
-        return Heading(stem, index=index)
-    return Heading(name, tuple(re.findall(r"\w+", parameters)))

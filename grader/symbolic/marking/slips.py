@@ -11,8 +11,8 @@ from grader.symbolic.numbers import agreement
 from grader.symbolic.numbers.agreement import Link, holds
 from grader.symbolic.numbers.matrices import is_array
 from grader.symbolic.numbers.point import Point
+from grader.symbolic.printing import show
 from grader.symbolic.tree import TWO, Node, call, number
-from grader.symbolic.writing.printing import show
 
 _MOST_REPAIRS = 40
 _BUDGET = 30_000
@@ -29,6 +29,7 @@ _SIGN = Slip("sign", "Check the signs.")
 _BASE = Slip("log_base", "Check the base of the logarithm: `log` and `ln` are both to base e.")
 _TRANSPOSE = Slip("transposed", "Check the transposes.")
 _ORDER = Slip("product_order", "Check the order of the factors: matrices do not commute.")
+SHAPE_SLIPS = (_TRANSPOSE, _ORDER)
 _TERM = Slip("constant_factor", "One of its terms is off by a factor of 2.")
 _DIRECTION = Slip(
     "inequality_direction",

@@ -9,6 +9,7 @@ from grader.symbolic.limits import MAX_VALUE_WORK, Meter, Unreadable
 from grader.symbolic.numbers.evaluate import Evaluator
 from grader.symbolic.numbers.intervals import (
     PRECISION,
+    SHARPNESS,
     Interval,
     NearPole,
     NoValue,
@@ -22,6 +23,10 @@ from grader.symbolic.tree import Node, symbol
 
 _SIGNS = {"=": (0,), "<=": (-1, 0), "<": (-1,), ">=": (0, 1), ">": (1,)}
 _ENOUGH_POINTS = 2
+
+
+class Valueless(Unreadable):
+    """A side has a pole at every point."""
 
 
 @dataclass(frozen=True)
@@ -69,10 +74,10 @@ def sides_at(link: Link, point: Point, meter: Meter) -> tuple[Value, Value]:
     return fit(link.left, left, right), fit(link.right, right, left)
 
 
-def truth(relation: str, left: Value, right: Value) -> bool | None:
+def truth(relation: str, left: Value, right: Value, sharpness: int = SHARPNESS) -> bool | None:
     if shape_of(left) != shape_of(right):
         return False
-    signs = [a.compare(b) for a, b in zip(entries(left), entries(right), strict=True)]
+    signs = [a.compare(b, sharpness) for a, b in zip(entries(left), entries(right), strict=True)]
     if any(sign is not None and sign not in _SIGNS[relation] for sign in signs):
         return False
     return None if None in signs else True
@@ -108,13 +113,13 @@ def ratio(link: Link, points: tuple[Point, ...], meter: Meter) -> float | None:
                 return None
             pairs = zip(entries(left), entries(right), strict=True)
             ratios += [b / a for a, b in pairs if a.sign or b.sign]
-            if not all(truth("=", x, ratios[0]) for x in ratios):
+            if not all(truth("=", x, ratios[0], point.sharpness) for x in ratios):
                 return None
     except (NoValue, Unreadable):
         return None
-    return (
-        float(ratios[0]) if ratios and ratios[0].sign and abs(ratios[0].magnitude) <= 20 else None
-    )
+    if len(ratios) < min(_ENOUGH_POINTS, len(points)) or not ratios:
+        return None
+    return float(ratios[0]) if ratios[0].sign and abs(ratios[0].magnitude) <= 20 else None
 
 
 @lru_cache(maxsize=2048)
@@ -134,7 +139,7 @@ def _examine(
             found += [side] if isinstance(side, Pole | NearPole | TooLarge) else []
         is_out_of_reach |= bool(point.far) and any(isinstance(x, TooLarge) for x in missing)
         if not missing:
-            is_true = truth(link.relation, *sides)
+            is_true = truth(link.relation, *sides, point.sharpness)
             if is_true is False or (point.far and _slopes_differ(link, point, meter)):
                 return Finding("fails", point), meter.paid
             agreed += bool(is_true)
@@ -145,7 +150,7 @@ def _examine(
                 poles.append(point)
     for found in gaps:
         if len(found) == len(points) > 0:
-            raise Unreadable(str(found[0]))
+            raise (Unreadable if isinstance(found[0], TooLarge) else Valueless)(str(found[0]))
     # One pole is a gap that algebra passes over. Several are a region without a value.
     if outside or len(poles) > 2:
         return Finding("fails", outside or poles[0]), meter.paid

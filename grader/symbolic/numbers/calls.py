@@ -45,11 +45,20 @@ def call(evaluator: Arithmetic, node: Node, bound: Bound) -> Value:
             return each(lambda y: y - 1, evaluator.each("exp", x))
         case "heaviside":
             return each(lambda y: (1 + y) / 2, evaluator.each("sign", x))
+        case "mean_row":
+            rows = x.T if is_array(x) and x.shape[0] == 1 else x
+            return (
+                matrices.array([sum(column) / len(column) for column in rows.T])
+                if is_array(x)
+                else x
+            )
         case "relu":
             return each(lambda y: evaluator.function("max", y, evaluator.number(0)), x)
         case "trace" | "det" | "diag" | "total" | "mean" | "norm" | "norm1" | "norm2" | "abs":
             if is_array(x):
                 return _of_array(evaluator, name, x)
+            if name in ("trace", "det") and "identity" in node.ops:
+                return _of_identity(evaluator, node, x)
             return evaluator.each("abs", x) if name[:3] in ("nor", "abs") else x
     return evaluator.each(name, x)
 
@@ -64,6 +73,18 @@ def _case(evaluator: Arithmetic, node: Node, bound: Bound) -> Value:
     if not otherwise:
         raise Undefined("none of its cases applies")
     return evaluator.value(otherwise[0], bound)
+
+
+def _of_identity(evaluator: Arithmetic, node: Node, multiple: Value) -> Value:
+    size = next(part.value for part in node.walk() if part.op == "identity") or ""
+    count = int(size) if size.isdigit() else evaluator.point.values.get(size)
+    if type(count) is not int:
+        raise Misfit("give the size of the identity, as in `I_d`")
+    return (
+        multiple * count
+        if node.value == "trace"
+        else evaluator.function("pow", multiple, evaluator.number(count))
+    )
 
 
 def _of_array(evaluator: Arithmetic, name: str, x: Value) -> Value:

@@ -5,9 +5,10 @@ from functools import reduce
 from typing import Any
 
 from grader.symbolic.limits import Meter, Unreadable
-from grader.symbolic.numbers import calls, matrices, operators
+from grader.symbolic.numbers import calls, extrema, integrals, matrices, operators
 from grader.symbolic.numbers.arithmetic import FUNCTION_WORK, Arithmetic
 from grader.symbolic.numbers.matrices import (
+    MatrixMisfit,
     Misfit,
     Value,
     each,
@@ -17,16 +18,18 @@ from grader.symbolic.numbers.matrices import (
     is_vector,
 )
 from grader.symbolic.numbers.point import Bound, Point
-from grader.symbolic.tree import INFINITY, E, Node
+from grader.symbolic.tree import INFINITY, MINUS_ONE, WRAPPERS, E, Node
 
 
 class Evaluator(Arithmetic):
-    def __init__(self, point: Point, meter: Meter) -> None:
+    def __init__(self, point: Point, meter: Meter, *, remembers: bool = False) -> None:
+        """`remembers` keeps every value, for a caller that asks for the parts of a tree too."""
         super().__init__(point, meter)
+        self.remembers = remembers
         self.memo: dict[tuple[Any, ...], tuple[Value, Bound]] = {}
 
     def value(self, node: Node, bound: Bound) -> Value:
-        if not node.args or not (bound or node.op == "named"):
+        if not node.args or not (bound or self.remembers or node.op == "named"):
             self.meter.spend(1 + 2 * self.level)
             return _RULES[node.op](self, node, bound)
         # The memo keeps `bound` alive, so an id stands for one value.
@@ -36,6 +39,16 @@ class Evaluator(Arithmetic):
             self.memo[key] = _RULES[node.op](self, node, bound), bound
         return self.memo[key][0]
 
+    def integral(self, node: Node, bound: Bound) -> Value:
+        return integrals.integral(self, node, bound)
+
+    def _wrapped(self, node: Node, bound: Bound) -> Value:
+        return self.value(node.args[0], bound)
+
+    def _pair(self, node: Node, bound: Bound) -> Value:
+        both = self.operands(node, bound)
+        return matrices.multiply(both) if all(map(is_vector, both)) else matrices.array(both)
+
     def _number(self, node: Node, bound: Bound) -> Value:
         return self.number(node.value)
 
@@ -44,7 +57,7 @@ class Evaluator(Arithmetic):
 
     def _constant(self, node: Node, bound: Bound) -> Value:
         if node == INFINITY:
-            raise Unreadable("infinity can only be the target of a limit")
+            raise Unreadable("infinity can only be the target of a limit or a bound of an integral")
         return self.function("exp", self.number(1)) if node == E else self.function("pi")
 
     def _symbol(self, node: Node, bound: Bound) -> Value:
@@ -88,6 +101,12 @@ class Evaluator(Arithmetic):
         if node.args[0] == E:
             return self.each("exp", self.value(node.args[1], bound))
         base = self.value(node.args[0], bound)
+        if (
+            is_array(base)
+            and not (is_square(base) or is_vector(base))
+            and node.args[1] == MINUS_ONE
+        ):
+            raise MatrixMisfit(f"it inverts {matrices.shape_of(base)}")
         if not is_square(base):
             exponent = self.scalar(node.args[1], bound)
             self.meter.spend(FUNCTION_WORK * len(entries(base)))
@@ -124,6 +143,10 @@ _RULES: dict[str, Callable[[Evaluator, Node, Bound], Value]] = {
     "transpose": Evaluator._transpose,
     "matrix": Evaluator._matrix,
     "index": Evaluator.entry,
+    "pair": Evaluator._pair,
+    **dict.fromkeys(WRAPPERS, Evaluator._wrapped),
+    "integral": lambda evaluator, node, bound: evaluator.integral(node, bound),
+    "extremum": extrema.extremum,
     "limit": lambda evaluator, node, bound: evaluator.limit(node, bound),
     "call": calls.call,
     "family": operators.family,

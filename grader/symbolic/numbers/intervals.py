@@ -11,7 +11,7 @@ PRECISION = 192
 _LARGEST_EXPONENT = 64
 """`exp`, `sin` and `cos` take arguments below 2 to this power."""
 _LARGEST_FACTORIAL = 400
-_SHARP = 50
+SHARPNESS = 50
 """Two numbers agree when they overlap and are known to this many bits."""
 
 
@@ -134,10 +134,10 @@ class Interval:
         most = libmpi.mpi_abs(error.ends)[1]
         return self + Interval((libmp.mpf_neg(most), most), self.bits)
 
-    def compare(self, other: "Interval") -> int | None:
+    def compare(self, other: "Interval", sharpness: int = SHARPNESS) -> int | None:
         """The sign of the difference, or None where the two are too vague to tell."""
         gap = self - other
-        if gap.sign or gap.magnitude <= max(self.magnitude, other.magnitude, -10) - _SHARP:
+        if gap.sign or gap.magnitude <= max(self.magnitude, other.magnitude, -10) - sharpness:
             return gap.sign
         return None
 

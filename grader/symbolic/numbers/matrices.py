@@ -15,6 +15,10 @@ class Misfit(Unreadable):
     """Shapes that do not go together."""
 
 
+class MatrixMisfit(Misfit):
+    """Of matrices alone, where no convention on rows and columns could excuse it."""
+
+
 def is_array(value: Value) -> bool:
     return type(value) is np.ndarray
 
@@ -102,7 +106,8 @@ def multiply(factors: Sequence[Value]) -> Value:
             factor = product
         (waiting if is_array(factor) else numbers).append(factor)
     if len(waiting) > 1:
-        raise Misfit(f"it multiplies {shape_of(waiting[0])} by {shape_of(waiting[1])}")
+        error = Misfit if any(map(is_vector, waiting[:2])) else MatrixMisfit
+        raise error(f"it multiplies {shape_of(waiting[0])} by {shape_of(waiting[1])}")
     result, *rest = numbers + waiting
     for factor in rest:
         result = hadamard(result, factor) if is_array(factor) else result * factor

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 from functools import reduce
 from typing import Any
 
@@ -20,7 +21,7 @@ from grader.symbolic.numbers.point import Bound
 from grader.symbolic.tree import ABSENT, Node
 
 
-def _range(evaluator: Arithmetic, index: str, body: Node, bound: Bound) -> int:
+def values_of(evaluator: Arithmetic, index: str, body: Node, bound: Bound) -> Sequence[int]:
     """An index runs over the axis that it is used on, or else as declared."""
     known = {*bound, *evaluator.point.values} - {index}
     for part in body.walk(closed=("named", "local")):
@@ -31,30 +32,29 @@ def _range(evaluator: Arithmetic, index: str, body: Node, bound: Bound) -> int:
             if used.value == index and (array.op in ("named", "local") or array.free <= known):
                 value = evaluator.value(array, bound)
                 if is_array(value):
-                    return value.size if is_vector(value) else value.shape[axis]
+                    return range(1, 1 + (value.size if is_vector(value) else value.shape[axis]))
     if index.rstrip("'") not in evaluator.point.ranges:
         raise Misfit(f"the range of `{index}` is not clear: give its bounds")
     return evaluator.point.ranges[index.rstrip("'")]
 
 
 def family(evaluator: Arithmetic, node: Node, bound: Bound) -> Value:
-    span = range(1, _range(evaluator, node.value, node.args[0], bound) + 1)
+    span = values_of(evaluator, node.value, node.args[0], bound)
     rows = [entries(evaluator.value(node.args[0], {**bound, node.value: at})) for at in span]
     return matrices.array([x for row in rows for x in row], len(rows[0]))
 
 
 def series(evaluator: Arithmetic, node: Node, bound: Bound) -> Value:
     body, low, high, test = node.args
-    first = 1 if low == ABSENT else evaluator.whole(low, bound)
-    last = (
-        _range(evaluator, node.value, body, bound)
-        if high == ABSENT
-        else evaluator.whole(high, bound)
-    )
-    if last - first >= MAX_TERMS:
-        raise Unclear(f"a sum in it has more than {MAX_TERMS} terms")
-    evaluator.meter.spend(max(last + 1 - first, 0) * len(bound))
-    turns = [{**bound, node.value: at} for at in range(first, last + 1)]
+    span = values_of(evaluator, node.value, body, bound) if high == ABSENT else ()
+    if (low, high) != (ABSENT, ABSENT):
+        first = 1 if low == ABSENT else evaluator.whole(low, bound)
+        last = span[-1] if span else evaluator.whole(high, bound)
+        if last - first >= MAX_TERMS:
+            raise Unclear(f"a sum in it has more than {MAX_TERMS} terms")
+        span = range(first, last + 1)
+    evaluator.meter.spend(len(span) * len(bound))
+    turns = [{**bound, node.value: at} for at in span]
     terms = [
         evaluator.value(body, turn)
         for turn in turns
@@ -105,7 +105,12 @@ def derivative(evaluator: Arithmetic, node: Node, bound: Bound) -> Value:
 
 
 def probability(evaluator: Arithmetic, node: Node, bound: Bound) -> Value:
-    wanted = [(arg.value.rstrip("'"), evaluator.whole(arg, bound)) for arg in node.args]
+    pairs = (arg.args if arg.op == "test" else (arg, arg) for arg in node.args)
+    wanted = [(name.value.rstrip("'"), evaluator.whole(value, bound)) for name, value in pairs]
+    for name, value in wanted:
+        if value not in evaluator.point.ranges[name]:
+            kinds = "a `binary outcome` is 0 or 1, and a `sign outcome` -1 or 1"
+            raise Unreadable(f"`{name}` cannot be {value}: {kinds}")
     evaluator.meter.spend(len(evaluator.point.joint))
 
     def chance(outcomes: list[tuple[str, int]]) -> Any:

@@ -1,10 +1,10 @@
 """One choice of values for an exercise's symbols."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from grader.symbolic.numbers.intervals import PRECISION
+from grader.symbolic.numbers.intervals import PRECISION, SHARPNESS
 from grader.symbolic.numbers.matrices import Value
 
 Bound = Mapping[str, Value]
@@ -13,12 +13,12 @@ Bound = Mapping[str, Value]
 
 @dataclass(frozen=True, eq=False)
 class Point:
-    """A value for each symbol. Sizes, indices and outcomes are plain integers, counted from 1."""
+    """A value for each symbol. Sizes, indices and outcomes are plain integers."""
 
     values: Mapping[str, Value]
     bits: int = PRECISION
-    ranges: Mapping[str, int] = field(default_factory=dict)
-    """How many values each index and outcome has."""
+    ranges: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    """The values that each index and outcome can take."""
     joint: Mapping[tuple[tuple[str, int], ...], Any] = field(default_factory=dict)
     """The probability of each combination of outcomes."""
     laws: Mapping[str, list[tuple[Any, Any]]] = field(default_factory=dict)
@@ -27,3 +27,5 @@ class Point:
     """False where it was placed on a special value, at which an isolated gap is forgiven."""
     far: str = ""
     """A symbol that was placed beyond every constant."""
+    sharpness: int = SHARPNESS
+    """To how many bits two values must be known, to count as equal."""

@@ -21,6 +21,7 @@ _HYPERBOLIC = {"sinh", "cosh", "tanh", "coth", "sech", "csch"}
 _EXPONENTIALS = {"exp", "expm1", "sigmoid", "softplus", "erf", *_HYPERBOLIC}
 _SCALAR_KINKS = {"abs", "norm", "asin", "acos", "atan", "acot", "asec", "acsc", "acosh", "cbrt"}
 _LIMIT_BITS = 768
+_INTEGRAL_SHARPNESS = 26
 _MOST_LANDMARKS = 8
 _MOST_MOVED = 6
 _FAR = 20
@@ -37,6 +38,7 @@ class Scrutiny:
     """The constants beside which to look, where a kink could hide a difference."""
     is_coarse: bool = False
     """A difference could hide from all the points: they can refute, but not confirm."""
+    has_integral: bool = False
 
 
 def scrutiny(space: Space, *nodes: Node, is_solved: bool = False) -> Scrutiny:
@@ -46,6 +48,8 @@ def scrutiny(space: Space, *nodes: Node, is_solved: bool = False) -> Scrutiny:
     constants = sorted({c for _, sizes, _ in found for c in sizes})
     steepest = max((exponent for _, _, exponent in found), default=0)
     ops = {op for node in nodes for op in node.ops}
+    if "integral" in ops:
+        return Scrutiny(bits, has_integral=True)
     is_far = any(c > _FAR for c in constants)
     has_edge = is_far and any(map(_has_edge, nodes))
     is_free = space.is_scalar and not is_solved
@@ -123,6 +127,9 @@ def _constants(node: Node) -> tuple[int, frozenset[Fraction], Fraction]:
 @lru_cache(maxsize=256)
 def points(space: Space, care: Scrutiny, count: int) -> tuple[Point, ...]:
     """`count` points for a smooth expression, and many more for one with kinks."""
+    if care.has_integral:  # Quadrature would miss a peak that is very narrow or far away.
+        moderate = points(space, Scrutiny(care.bits), min(count, MODERATE_POINTS))
+        return tuple(replace(point, sharpness=_INTEGRAL_SHARPNESS) for point in moderate)
     if not space.domains:
         return (Point({}, care.bits),)
     if care.landmarks is None:

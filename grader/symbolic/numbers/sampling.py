@@ -1,7 +1,7 @@
 """Draws the points at which lines are compared. They are the same on every run and machine."""
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from random import Random
@@ -21,6 +21,7 @@ from grader.symbolic.tree import SPARE_INDICES, Node
 _SIZES = ((3, 2, 4, 5), (4, 3, 2, 3), (5, 2, 3, 2), (3, 2, 2, 4))
 _SPARE_VALUES = ((1, 1, 1, 1), (2, 1, 2, 1), (1, 2, 2, 1))
 _OUTCOMES = (2, 3, 2, 2)
+_LABELS = {"binary outcome": (0, 1), "sign outcome": (-1, 1)}
 _READABLE_POINTS = 2
 MODERATE_POINTS = 8
 _SCALES = (1, -2, 6, -7, 2, -1, 13, -14, 3, -4, 0, 0, 30, -30)
@@ -40,16 +41,25 @@ class Space:
     def is_scalar(self) -> bool:
         return all(d.role == "scalar" and d.kind != "size" for d in self.domains.values())
 
+    def of_others(self) -> set[str]:
+        return {name for name, domain in self.domains.items() if domain.kind != "index"}
+
     def of_kind(self, *kinds: str) -> list[str]:
         return [name for name, domain in self.domains.items() if domain.kind in kinds]
 
 
-def contains(domain: Domain, x: Interval) -> bool:
+def contains(domain: Domain, value: Value) -> bool:
+    """That probabilities sum to 1 is left to the caller, for whom it is an equation."""
+    if domain.kind == "definite":
+        return all(matrices.determinant(value[:k, :k]).sign > 0 for k in range(1, len(value) + 1))
+    numbers = value.diagonal() if domain.kind == "diagonal" else matrices.entries(value)
     if domain.kind == "unit":
-        return x.sign > 0 and (1 - x).sign > 0
+        return all(x.sign > 0 and (1 - x).sign > 0 for x in numbers)
     if domain.kind == "integer":
-        return x.sign > 0 and x.whole is not None
-    return domain.kind == "real" or (domain.kind == "positive" and x.sign > 0)
+        return all(x.sign > 0 and x.whole is not None for x in numbers)
+    if domain.kind in ("positive", "probability", "diagonal"):
+        return all(x.sign > 0 for x in numbers)
+    return domain.kind in ("real", "symmetric")
 
 
 def draw(space: Space, turn: int, bits: int, fixed: Mapping[str, Value] | None = None) -> Point:
@@ -57,15 +67,17 @@ def draw(space: Space, turn: int, bits: int, fixed: Mapping[str, Value] | None =
     values: dict[str, Value] = {}
     for k, name in enumerate(space.of_kind("size")):
         values[name] = _SIZES[turn % 4][k % 4]
-    ranges, laws = {}, {}
+    ranges: dict[str, Sequence[int]] = {}
+    laws = {}
     for name, domain in space.domains.items():
         k = space.of_kind(domain.kind).index(name)
         dice = _Dice(name, turn, k, bits)
         shape = [int(size) if size.isdigit() else values[size] for size in domain.sizes]
         if domain.role in ("index", "outcome"):
             # Free indices are equal at the first point, and differ at the next.
-            ranges[name] = shape[0] if shape else _OUTCOMES[(turn + k) % 4]
-            values[name] = turn * (k + 1) % ranges[name] + 1
+            count = shape[0] if shape else _OUTCOMES[(turn + k) % 4]
+            ranges[name] = _LABELS.get(domain.kind) or range(1, count + 1)
+            values[name] = ranges[name][turn * (k + 1) % len(ranges[name])]
         elif domain.role == "random":
             laws[name] = dice.law(centred=domain.kind == "noise")
             values[name] = laws[name][0][1]
@@ -81,16 +93,19 @@ def draw(space: Space, turn: int, bits: int, fixed: Mapping[str, Value] | None =
     return point
 
 
-def _joint(space: Space, ranges: Mapping[str, int], turn: int, bits: int) -> dict[Any, Interval]:
+def _joint(
+    space: Space, ranges: Mapping[str, Sequence[int]], turn: int, bits: int
+) -> dict[Any, Interval]:
     """A joint distribution. A variable depends on its parents: by default, all before it."""
-    names = space.of_kind("outcome")
+    names = space.of_kind("outcome", *_LABELS)
     joint = {}
-    for outcomes in itertools.product(*(range(1, ranges[name] + 1) for name in names)):
+    for outcomes in itertools.product(*(ranges[name] for name in names)):
         cell = dict(zip(names, outcomes, strict=True))
         chance = Interval.of(1, bits)
         for k, name in enumerate(names):
             context = [cell[parent] for parent in space.parents.get(name, names[:k])]
-            chance *= _Dice(f"{name}{context}", turn, 0, bits).shares(ranges[name])[cell[name] - 1]
+            shares = _Dice(f"{name}{context}", turn, 0, bits).shares(len(ranges[name]))
+            chance *= shares[ranges[name].index(cell[name])]
         joint[tuple(cell.items())] = chance
     return joint
 
@@ -151,6 +166,10 @@ class _Dice:
     def array(self, kind: str, rows: int, columns: int = 1) -> Value:
         zero, one = Interval.of(0, self.bits), Interval.of(1, self.bits)
         match kind:
+            case "probability" if columns > 1:
+                return matrices.array(
+                    [x for _ in range(rows) for x in self.shares(columns)], columns
+                )
             case "probability":
                 return matrices.array(self.shares(rows))
             case "identity":

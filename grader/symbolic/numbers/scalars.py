@@ -5,9 +5,10 @@ from fractions import Fraction
 from typing import Any
 
 from grader.symbolic.numbers.intervals import Interval, Unclear
+from grader.symbolic.numbers.samples import Samples
 
 Scalar = Any
-"""An `Interval` or a `Dual`."""
+"""An `Interval`, `Samples`, or a `Dual` of either."""
 
 
 class Dual:
@@ -19,7 +20,7 @@ class Dual:
         self.level, self.value, self.slope = level, value, slope
 
     def __add__(self, other: Any) -> Any:
-        if not isinstance(other, Dual | Interval | int | Fraction):
+        if not isinstance(other, Dual | Interval | Samples | int | Fraction):
             return NotImplemented
         if _level(other) > self.level:
             return other + self
@@ -29,7 +30,7 @@ class Dual:
         return Dual(self.level, self.value + other.value, self.slope + other.slope)
 
     def __mul__(self, other: Any) -> Any:
-        if not isinstance(other, Dual | Interval | int | Fraction):
+        if not isinstance(other, Dual | Interval | Samples | int | Fraction):
             return NotImplemented
         if _level(other) > self.level:
             return other * self
@@ -70,7 +71,7 @@ def plain(x: Scalar) -> Interval:
 
 
 def power(base: Scalar, exponent: Scalar) -> Scalar:
-    if type(exponent) is Dual:
+    if type(exponent) in (Dual, Samples):
         return apply("exp", exponent * apply("log", base))
     if type(base) is Dual:
         slope = exponent * power(base.value, exponent - 1) * base.slope

@@ -1,24 +1,27 @@
-"""Solves a premise by Newton's method, so that judging needs no stored answer."""
+"""Solves a premise numerically, so that judging needs no stored answer."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from grader.symbolic.limits import MAX_SOLVING_WORK, Meter, OutOfWork
-from grader.symbolic.numbers import matrices
+from grader.symbolic.numbers import newton
 from grader.symbolic.numbers.evaluate import Evaluator
-from grader.symbolic.numbers.intervals import Interval, NoValue
-from grader.symbolic.numbers.matrices import Misfit, entries, is_array
+from grader.symbolic.numbers.intervals import SHARPNESS, Interval, NoValue
+from grader.symbolic.numbers.matrices import Misfit, Value, entries, is_array
+from grader.symbolic.numbers.newton import Vector
 from grader.symbolic.numbers.point import Point
 from grader.symbolic.numbers.sampling import Space, contains
+from grader.symbolic.spec import Domain
 from grader.symbolic.tree import Node
 
-_MOST_STEPS = 80
-_MOST_HALVINGS = 12
 _GUESSES = (Fraction(3, 7), Fraction(1, 23), Fraction(-9, 11))
-
-Vector = list[Interval]
+_SMALL = Fraction(1, 50)
+"""A definite matrix starts small: from too large a covariance, Newton's method runs away."""
+_MIRRORED = ("symmetric", "definite")
+_MATRIX_WORK = 15
 
 
 def solve(
@@ -26,9 +29,10 @@ def solve(
 ) -> Point | None:
     """The point with its unknowns moved to where every gap is zero, if that can be found."""
     system = _System(space, gaps, unknowns, point)
+    accuracy = point.bits * 3 // 5 if point.sharpness == SHARPNESS else point.sharpness + 12
     for start in system.starts():
         try:
-            if root := system.newton(start):
+            if root := newton.root(system.residual, start, accuracy):
                 return system.placed(root)
         except NoValue:
             continue
@@ -37,91 +41,76 @@ def solve(
     return None
 
 
+def _places(domain: Domain, value: Value) -> list[tuple[int, int]]:
+    """The entries that are free to move, by row and column."""
+    rows, columns = value.shape if is_array(value) else (1, 1)
+    every = itertools.product(range(rows), range(columns))
+    if domain.kind == "diagonal":
+        return [(i, j) for i, j in every if i == j]
+    return [(i, j) for i, j in every if i <= j or domain.kind not in _MIRRORED]
+
+
 class _System:
     def __init__(
         self, space: Space, gaps: Sequence[Node], unknowns: Sequence[str], point: Point
     ) -> None:
-        self.space, self.gaps, self.point = space, gaps, point
-        self.owners = [name for name in unknowns for _ in entries(point.values[name])]
-        self.meter = Meter(MAX_SOLVING_WORK)
-        self.accuracy = point.bits * 3 // 5
+        self.space, self.gaps, self.unknowns, self.point = space, gaps, unknowns, point
+        self.places = [
+            (name, place)
+            for name in unknowns
+            for place in _places(space.domains[name], point.values[name])
+        ]
+        has_matrix = any(len(space.domains[name].sizes) == 2 for name in unknowns)
+        self.meter = Meter(MAX_SOLVING_WORK * (_MATRIX_WORK if has_matrix else len(self.places)))
 
     def starts(self) -> Iterator[Vector]:
-        if 1 < len(self.gaps) == len(self.owners):
-            # Each equation solved for its own number comes close, and spares many slow steps.
+        if 1 < len(self.gaps) == len(self.unknowns):
+            # Each equation solved for its own unknown comes close, and spares many slow steps.
             point = self.point
-            for gap, name in zip(self.gaps, self.owners, strict=True):
-                point = solve(self.space, [gap], [name], point) or point
-            yield [point.values[name].middle for name in self.owners]
+            try:
+                for gap, name in zip(self.gaps, self.unknowns, strict=True):
+                    point = solve(self.space, [gap], [name], point) or point
+                values = ((point.values[name], place) for name, place in self.places)
+                yield [(x[place] if is_array(x) else x).middle for x, place in values]
+            except Misfit:  # They do not pair up.
+                pass
         for guess in _GUESSES:
-            places = (guess + Fraction(k, 97) for k in range(len(self.owners)))
-            yield [Interval.of(place, self.point.bits) for place in places]
+            yield [
+                Interval.of(self._start(name, place, guess + Fraction(k, 97)), self.point.bits)
+                for k, (name, place) in enumerate(self.places)
+            ]
+
+    def _start(self, name: str, place: tuple[int, int], guess: Fraction) -> Fraction:
+        if self.space.domains[name].kind == "definite":
+            return _SMALL * guess * (place[0] == place[1])
+        if self.space.domains[name].kind == "probability":
+            return Fraction(1, len(self.point.values[name]))
+        return guess
 
     def placed(self, x: Vector) -> Point:
         values = dict(self.point.values)
-        for name in dict.fromkeys(self.owners):
-            own = [entry for entry, owner in zip(x, self.owners, strict=True) if owner == name]
-            values[name] = matrices.array(own, values[name].shape[1] if len(own) > 1 else 1)
+        values |= {name: values[name].copy() for name in self.unknowns if is_array(values[name])}
+        for (name, (i, j)), entry in zip(self.places, x, strict=True):
+            if not is_array(values[name]):
+                values[name] = entry
+                continue
+            values[name][i, j] = entry
+            if self.space.domains[name].kind in _MIRRORED:
+                values[name][j, i] = entry
         return replace(self.point, values=values)
 
     def residual(self, x: Vector) -> Vector:
-        for entry, owner in zip(x, self.owners, strict=True):
-            if not contains(self.space.domains[owner], entry):
+        point = self.placed(x)
+        found: list[Any] = []
+        for name in self.unknowns:
+            domain, value = self.space.domains[name], point.values[name]
+            if not contains(domain, value):
                 raise NoValue
-        evaluator = Evaluator(self.placed(x), self.meter)
-        found = [entry.middle for gap in self.gaps for entry in entries(evaluator.value(gap, {}))]
-        if len(found) != len(x):
-            raise Misfit(f"the start has {len(found)} equations for {len(x)} unknown numbers")
-        return found
-
-    def inverse_jacobian(self, x: Vector, residual: Vector) -> Any:
-        bits, count = self.point.bits, len(x)
-        h = Interval.of(Fraction(1, 2 ** (bits * 2 // 5)), bits)
-        slopes = []
-        for k in range(count):
-            moved = self.residual([*x[:k], x[k] + h, *x[k + 1 :]])
-            slopes += [((b - a) / h).middle for a, b in zip(residual, moved, strict=True)]
-        if count == 1:
-            return 1 / slopes[0]
-        unit = matrices.diagonal([Interval.of(1, bits)] * count, Interval.of(0, bits))
-        return matrices.solve(matrices.array(slopes, count).T, unit, lambda y: y.magnitude)
-
-    def newton(self, x: Vector) -> Vector | None:
-        residual = self.residual(x)
-        inverse = None
-        for _ in range(_MOST_STEPS):
-            if inverse is None:
-                inverse = self.inverse_jacobian(x, residual)
-            step = _times(inverse, residual)
-            scale = max(_size(x), 0)
-            if _size(step) < scale - self.accuracy:
-                error = Interval.of(Fraction(2) ** int(scale + 4 - self.accuracy))
-                return [entry.give_or_take(error) for entry in x]
-            if scale > 200 or (moved := self._damped(x, step, inverse)) is None:
-                return None
-            x, residual, gain = moved
-            if gain < 20:  # Otherwise the old Jacobian serves as well, and is cheaper.
-                inverse = None
-        return None
-
-    def _damped(self, x: Vector, step: Vector, inverse: Any) -> tuple[Vector, Vector, float] | None:
-        """The longest part of the step after which the next one would be shorter."""
-        for halvings in range(_MOST_HALVINGS):
-            moved = [(a - b / 2**halvings).middle for a, b in zip(x, step, strict=True)]
-            try:
-                residual = self.residual(moved)
-            except NoValue:
-                continue
-            following = _times(inverse, residual)
-            if _size(following) <= _size(step):
-                return moved, residual, _size(step) - _size(following)
-        return None
-
-
-def _times(inverse: Any, vector: Vector) -> Vector:
-    product = inverse.dot(matrices.array(vector)) if is_array(inverse) else inverse * vector[0]
-    return [entry.middle for entry in entries(product)]
-
-
-def _size(vector: Vector) -> float:
-    return max(entry.magnitude for entry in vector)
+            if domain.kind == "probability":
+                found += [sum(row) - 1 for row in (value if domain.sizes[1:] else value.T)]
+        evaluator = Evaluator(point, self.meter)
+        for gap in self.gaps:  # An equation with a free index holds for each of its values.
+            indices = sorted(gap.free & point.ranges.keys())
+            for chosen in itertools.product(*(point.ranges[index] for index in indices)):
+                found += entries(evaluator.value(gap, dict(zip(indices, chosen, strict=True))))
+        return [entry.middle for entry in found]

@@ -1,1 +1,1 @@
-"""sympy's second opinion, for learners and authors. No score depends on it."""
+"""sympy's part: it decides what the points cannot, and is a second opinion for authors."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
 import sympy
 
 from grader.symbolic.limits import Meter
@@ -18,6 +19,7 @@ from grader.symbolic.numbers.sampling import Space
 from grader.symbolic.tree import INFINITY, Node
 
 DIGITS = 40
+_INFINITIES = {INFINITY: sympy.oo, Node("neg", INFINITY): -sympy.oo}
 _FUNCTIONS = {"pi": lambda: sympy.pi, "abs": sympy.Abs, "max": sympy.Max, "pow": sympy.Pow}
 _FUNCTIONS |= {"cbrt": lambda x: sympy.real_root(x, 3), "order": lambda x: x}
 
@@ -47,6 +49,12 @@ class SympyEvaluator(Evaluator):
         else:
             place = self.scalar(target, bound) + 1 / x
         return sympy.limit(self.scalar(body, {**bound, node.value: place}), x, sympy.oo)
+
+    def integral(self, node: Node, bound: Bound) -> Value:
+        body, *limits = node.args
+        x = sympy.Dummy(real=True)
+        low, high = (_INFINITIES.get(end) or self.scalar(end, bound) for end in limits)
+        return sympy.integrate(self.scalar(body, {**bound, node.value: x}), (x, low, high))
 
 
 def value(node: Node, point: Point) -> Value:
@@ -96,17 +104,31 @@ def roots(
         return x if type(x) is int else each(lambda y: sympy.Rational(y.text(DIGITS)), x)
 
     def unknown(name: str) -> Value:
-        is_real = space.domains[name].kind == "real"
-        return each(lambda _: sympy.Dummy(real=True, positive=not is_real or None), known[name])
+        kind = space.domains[name].kind
+        is_positive = kind not in ("real", "symmetric", "definite")
+        free = each(lambda _: sympy.Dummy(real=True, positive=is_positive or None), known[name])
+        if kind in ("symmetric", "definite"):
+            return np.triu(free) + np.triu(free, 1).T
+        return np.diag(free.diagonal()) if kind == "diagonal" else free
 
     known = {name: rational(x) for name, x in point.values.items()}
     free = {name: unknown(name) for name in unknowns}
     open_point = replace(point, values=known | free)
-    gaps = [x for link in premise for x in entries(gap(link, open_point))]
-    found = sympy.solve(gaps, [x for name in unknowns for x in entries(free[name])], dict=True)
+    indices = sorted(
+        {name for x in premise for name in x.left.free | x.right.free} & {*point.ranges}
+    )
+    choices = itertools.product(*(point.ranges[index] for index in indices))
+    points = [
+        replace(point, values={**open_point.values, **dict(zip(indices, x, strict=True))})
+        for x in choices
+    ]
+    gaps = [x for link in premise for place in points for x in entries(gap(link, place))]
+    gaps += [sum(entries(free[x])) - 1 for x in unknowns if space.domains[x].kind == "probability"]
+    numbers = dict.fromkeys(x for name in unknowns for x in entries(free[name]) if x != 0)
+    found = sympy.solve(gaps, list(numbers), dict=True)
 
     def placed(root: dict[Any, Any]) -> Point:
-        solved = {name: each(lambda x: x.subs(root), free[name]) for name in unknowns}
+        solved = {name: each(lambda x: sympy.S(x).subs(root), free[name]) for name in unknowns}
         return replace(point, values=known | solved)
 
     return list(map(placed, found))

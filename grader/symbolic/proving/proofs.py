@@ -1,90 +1,65 @@
-"""Asks sympy to prove the steps of a derivation that has passed. No score depends on it."""
+"""Asks sympy to prove links. It is loaded only when there is one to prove."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from grader.results import Verdict
-from grader.symbolic.marking.chain import Walk
-from grader.symbolic.marking.problem import Problem, load
-from grader.symbolic.marking.progress import claims
 from grader.symbolic.numbers.agreement import Link
-from grader.symbolic.reading.lines import split_lines
-from grader.symbolic.spec import Spec
+from grader.symbolic.numbers.sampling import Space
+from grader.symbolic.tree import E
 
-_QUICK_CALLS = 400_000
+QUICK_CALLS = 400_000
 """Python calls for one of a learner's derivations: about a third of a second."""
 _PATIENT_CALLS = 3_000_000
 _LARGEST_STEP = 200
+_LARGEST_NUMBER = 10**6
 
 
 class _GaveUp(BaseException):
     """Not an `Exception`, so that sympy does not catch it."""
 
 
-def with_proof(verdict: Verdict, spec: Spec, text: str) -> Verdict:
-    return replace(verdict, message=f"{verdict.message} {_report(load(spec), text)}".strip())
-
-
-def _report(problem: Problem, text: str) -> str:
-    if not problem.space.is_scalar:
-        return "Every step holds on random examples of several sizes."
-    # Each label doubles the work of a proof, which is too slow for a learner's every save.
-    if not can_prove(problem) or problem.space.of_kind("sign", "binary"):
-        return "Every step holds at every point tried."
-    proved, links = prove(problem, text, _QUICK_CALLS)
-    if len(proved) == len(links):
-        return "sympy proved every step."
-    counts = f"{len(proved)} of the {len(links)}"
-    return f"Every step holds at every point tried, and sympy proved {counts}."
-
-
-def can_prove(problem: Problem) -> bool:
-    """sympy's proofs are of equalities between scalars."""
-    return problem.space.is_scalar and not problem.is_inequality and not problem.bound
-
-
-def prove(
-    problem: Problem, text: str, calls: int = _PATIENT_CALLS
-) -> tuple[list[Link], list[Link]]:
-    """The links that sympy proves, and all of them."""
+def proved(
+    space: Space, links: Sequence[Link], results: Sequence[Link], calls: int = _PATIENT_CALLS
+) -> list[Link]:
+    """Those that sympy proves. An equation is proved by putting the `results` into it."""
+    found: list[Link] = []
+    if not space.is_scalar or not any(map(is_provable, links)):
+        return found
     from grader.symbolic.proving import exact
-
-    walk = Walk(problem, split_lines(text))
-    links = [link for chain in walk.chains for link in chain.links]
-    results = [
-        c for w in problem.wanted for chain in walk.chains for c in claims(problem, chain, w)
-    ]
-    proved = []
 
     def attempt() -> None:
         points = []
-        for point in exact.in_symbols(problem.space):
-            # An equation is proved by putting the student's own result into it.
-            for claim in results:
-                solved = {claim.left.value: exact.value(claim.right, point)}
+        for point in exact.in_symbols(space):
+            for result in (x for x in results if x.left.op == "symbol"):
+                solved = {result.left.value: exact.value(result.right, point)}
                 point = replace(point, values={**point.values, **solved})
             points.append(point)
         for link in filter(is_provable, links):
             if all(is_zero(exact.gap(link, point)) for point in points):
-                proved.append(link)
+                found.append(link)
 
     bounded(attempt, calls)
-    return proved, links
+    return found
 
 
 def is_provable(link: Link) -> bool:
     """Large constants are left out, since one call on them can take any time."""
     parts = [*link.left.walk(), *link.right.walk()]
     numbers = [part.value for part in parts if part.op == "number"]
-    exponents = [part.args[1] for part in parts if part.op == "pow"]
+    exponents = [
+        part.args[-1]
+        for part in parts
+        if part.op == "pow" and part.args[0] != E or part.value == "factorial"
+    ]
     return (
         link.relation == "="
         and len(parts) <= _LARGEST_STEP
-        and all(max(x.numerator, x.denominator) <= 100 for x in numbers)
+        and all(max(x.numerator, x.denominator) <= _LARGEST_NUMBER for x in numbers)
+        and all(x.value <= 100 for power in exponents for x in power.walk() if x.op == "number")
         and not any("pow" in exponent.ops and not exponent.free for exponent in exponents)
-        and "order" not in link.left.ops | link.right.ops
+        and not {"order", "unspecified", "extremum"} & (link.left.ops | link.right.ops)
     )
 
 

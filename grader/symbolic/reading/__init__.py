@@ -1,1 +1,1 @@
-"""Text to trees: lines -> spelling -> tokens -> prose -> steps, whose sides the parser reads."""
+"""Text to trees: `rows`, `tokens`, the `formulas` among the words, and their `sides`."""

@@ -1,15 +1,15 @@
 """Reads a lone answer: one expression, perhaps with a label before it and a remark after."""
 
 from grader.symbolic.limits import MAX_LINE, Unreadable
-from grader.symbolic.reading.grammar.cursor import readings
-from grader.symbolic.reading.grammar.parser import Parser
-from grader.symbolic.reading.prose import split_sides
+from grader.symbolic.reading.formulas import Formula
+from grader.symbolic.reading.sides import read_side
 from grader.symbolic.reading.spelling import without_markup
 from grader.symbolic.reading.tokens import Token, depths, is_sign, tokenize
 from grader.symbolic.reading.vocabulary import Vocabulary
 from grader.symbolic.tree import Node
 
 _LEADS = ("is", "equals", "get", "gives", "return", "so", "thus", "hence", "therefore")
+"""Other words before an answer may change its value, as `twice` does, so they are refused."""
 
 
 def read_answer(text: str, vocabulary: Vocabulary) -> list[Node]:
@@ -19,14 +19,10 @@ def read_answer(text: str, vocabulary: Vocabulary) -> list[Node]:
     tokens = tokenize(without_markup(text).partition("#")[0].replace(" <- ", " ← "), vocabulary)
     while tokens and is_sign(tokens[-1], ".", ";", ","):
         tokens.pop()
-    sides, relations = split_sides(_without_remark(_without_label(_without_lead_in(tokens))))
-    if set(relations) - {"="}:
-        raise Unreadable("it is an inequality, and an expression was asked for")
-    return [node for side in sides for node in _readings(side, vocabulary)]
-
-
-def _readings(side: tuple[Token, ...], vocabulary: Vocabulary) -> list[Node]:
-    return readings(lambda choices: Parser(side, vocabulary, choices).whole())
+    formula = Formula.of(_without_remark(_without_label(_without_lead_in(tokens))))
+    if others := [sign.text for sign in formula.relations if sign.text != "="]:
+        raise Unreadable(f"it holds `{others[0]}`, and one exact expression was asked for")
+    return [node for side in formula.sides for node in read_side(side, vocabulary)]
 
 
 def _without_lead_in(tokens: list[Token]) -> list[Token]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from grader.symbolic.greek import GREEK, SHORT_GREEK
+from grader.symbolic.spec import Domain
 from grader.symbolic.tree import Node
 
 _CIRCULAR = ["sin", "cos", "tan", "cot", "sec", "csc"]
@@ -13,7 +14,8 @@ _TRIGONOMETRIC = _CIRCULAR + [name + "h" for name in _CIRCULAR]
 INVERSES = {name: "a" + name for name in _TRIGONOMETRIC}
 _PLAIN = (
     "exp log sqrt cbrt abs max min sign floor ceiling sigmoid logit softplus relu log1p expm1 "
-    "log2 log10 trace det inv norm diag heaviside exp2 factorial hypot erf erfc piecewise ifelse"
+    "log2 log10 trace det inv norm diag heaviside exp2 factorial hypot erf erfc piecewise ifelse "
+    "argmin argmax"
 )
 FUNCTIONS = {name: name for name in [*_PLAIN.split(), *INVERSES, *INVERSES.values()]}
 FUNCTIONS |= {prefix + name: "a" + name for name in INVERSES for prefix in ("arc", "ar")}
@@ -25,6 +27,7 @@ _CALLED = {
     "atan2": "arctan2",
     "binomial": "binom choose comb nchoosek ncr",
     "clip": "clamp",
+    "kronecker": "kroneckerdelta",
     "diff": "derivative",
     "dot": "inner matmul",
     "eye": "identity",
@@ -57,6 +60,9 @@ CALLED = {word: name for name, others in _CALLED.items() for word in (name, *oth
 """Functions only where a bracket touches them, since most are also words of a sentence."""
 OPERATORS = {"sum": "∑", "prod": "∏", "product": "∏", "lim": "lim", "limit": "lim", "oo": "∞"}
 OPERATORS |= {"inf": "∞", "infinity": "∞", "partial": "∂", "nabla": "∇", "grad": "∇"}
+OPERATORS |= {"int": "∫", "integral": "∫", "integrate": "∫"}
+
+ACCENTS = ("hat", "bar", "tilde", "star")
 
 _BUILT_IN = {name: name for name in ("e", "E", "I", "T", "P", "d", "O", "Var", "Cov")}
 _BUILT_IN |= {"var": "Var", "cov": "Cov", "Pr": "P", "ReLU": "relu"}
@@ -75,8 +81,10 @@ class Entry:
 
     node: Node
     role: str = "scalar"
-    """One of scalar, array, index, outcome and random."""
+    """One of scalar, array, index, outcome, random and function."""
     parameters: tuple[str, ...] = ()
+    domain: Domain | None = None
+    """Of a declared symbol."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +94,19 @@ class Vocabulary:
     """Other ways to write a name, such as `P(y=1|x)` for `p`."""
     variable: Node | None = None
     """What a prime or a bare gradient differentiates by."""
+    function: Node | None = None
+    """What the question differentiates."""
+    limit: Node | None = None
+    """The question's limit, which says what a bare `lim` tends to."""
+    base: Node | None = None
+    """Of the question's logarithms, which a plain `log` may mean too."""
+    placeholders: frozenset[str] = frozenset()
+    """Symbols that only name a function's variable, so that a student may give them a value."""
+    unknowns: tuple[str, ...] = ()
+    guesses: Mapping[str, Entry] = field(default_factory=dict)
+    """What a sentence suggests that a name stands for, as in `write u for 1 + z`."""
+    guesses_marks: bool = False
+    """Whether `ŷ` or `x_new` may be tried as the symbol itself."""
 
     def adding(self, name: str, entry: Entry) -> "Vocabulary":
         aliases = self.aliases if name.isidentifier() else {**self.aliases, name: name}
@@ -114,6 +135,8 @@ class Vocabulary:
         names = [name for name in self.entries if name not in self.aliases or name.isidentifier()]
         for name in names:
             known |= dict.fromkeys(_variants(name), name)
+        spoken = (name for name, entry in self.guesses.items() if entry.node.op == "local")
+        known |= {name: name for name in spoken if name.isalpha() and name not in known}
         known |= {f"{name}'": f"{name}'" for name in self.having("outcome") | self.having("index")}
         return known | {name: name for name in names}
 
@@ -138,6 +161,8 @@ def _variants(name: str) -> list[str]:
     endings = [f"_{suffix}", f"_{{{suffix}}}", f"_({suffix})", suffix] if suffix else [""]
     if suffix.isdigit() and len(suffix) == 2:
         endings.append(f"_{{{suffix[0]},{suffix[1]}}}")
+    if len(suffix) == 1 and suffix.isalpha():  # S_B
+        endings += [f"_{suffix.swapcase()}", f"_{{{suffix.swapcase()}}}"]
     if suffix in ("old", "new"):
         endings += [f"^{suffix}", f"^{{{suffix}}}"]
     return [stem + ending for stem in stems for ending in endings]

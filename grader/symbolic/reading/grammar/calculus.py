@@ -1,9 +1,11 @@
 """The grammar of derivatives, limits, expectations and probabilities."""
 
-from grader.symbolic.limits import Unreadable
+from grader.symbolic.limits import UnknownName, Unreadable
+from grader.symbolic.printing import show
+from grader.symbolic.reading.grammar import densities, integrals
 from grader.symbolic.reading.grammar.base import Grammar
 from grader.symbolic.reading.grammar.cursor import END
-from grader.symbolic.reading.grammar.names import named
+from grader.symbolic.reading.grammar.names import marks, named
 from grader.symbolic.reading.grammar.series import series
 from grader.symbolic.reading.tokens import OPENERS
 from grader.symbolic.tree import NAMES, TWO, Node, minus, symbol
@@ -16,7 +18,11 @@ def operator(parser: Grammar) -> Node | None:
         return node
     if sign := parser.accept("∑", "∏"):
         return series(parser, "sum" if sign == "∑" else "prod")
-    if parser.accept("∇", "∂"):
+    if parser.accept("∫"):
+        return integrals.integral(parser)
+    if token.kind != "sign" and (node := densities.density(parser) or densities.divergence(parser)):
+        return node
+    if parser.accept("∇") or (parser.peek(1).kind == "subscript" and parser.accept("∂")):
         return _gradient(parser)
     if parser.accept("lim"):
         return _limit(parser)
@@ -24,7 +30,9 @@ def operator(parser: Grammar) -> Node | None:
         return None
     if token.text in ("P", "p") and parser.vocabulary.having("outcome"):
         return _probability(parser)
-    if token.text in ("E", "Var", "Cov") and parser.vocabulary.having("random"):
+    if token.text in ("E", "Var", "Cov") and (
+        parser.vocabulary.having("random") or densities.declared(parser.vocabulary)
+    ):
         return _moment(parser)
     return None
 
@@ -32,6 +40,8 @@ def operator(parser: Grammar) -> Node | None:
 def primed(parser: Grammar, node: Node) -> Node:
     if parser.vocabulary.holds_arrays(node):
         return Node("transpose", node)
+    if node.op == "symbol" and node != parser.vocabulary.variable:
+        raise UnknownName(f"{node.value}'")
     return Node("derivative", node, _usual_variable(parser))
 
 
@@ -62,8 +72,8 @@ def _leibniz(parser: Grammar) -> Node | None:
     bracketed = parser.sees("(", "{", ahead=below)
     if not _is_d(parser, below + bracketed) or parser.peek(below + bracketed + 1).kind != "name":
         return None
-    is_symbol = parser.peek(2 * is_fraction).text in parser.vocabulary.entries
-    if is_symbol and not parser.vocabulary.having("array"):
+    entry = parser.vocabulary.entries.get(parser.peek(2 * is_fraction).text)
+    if entry and entry.node.op != "local" and not parser.vocabulary.having("array"):
         return None  # Among scalars a declared d is a factor. Among arrays it is a size.
     parser.at += 3 if is_fraction else 1
     is_second = bool(parser.accept("^") and parser.primary())
@@ -88,6 +98,12 @@ def _derivative(parser: Grammar, function: Node, variable: Node) -> Node:
         is_linked = base.free <= variable.free and not parser.vocabulary.holds_arrays(base)
         if is_linked and not parser.vocabulary.holds_arrays(variable):
             return Node("div", *(Node("derivative", x, base) for x in (function, variable)))
+    if (
+        variable.op == "local"
+        and variable.value not in function.free
+        and variable.free & function.free
+    ):
+        raise Unreadable(f"write the function with `{variable.value}` before differentiating by it")
     return Node("derivative", function, variable)
 
 
@@ -118,7 +134,9 @@ def _variable(parser: Grammar) -> Node:
         node = named(parser)
     else:
         parser.take()
+        marks(parser, entry)
         node = entry.node
+    node = node.args[0] if node.op == "guess" else node
     if (node.args[0] if node.op == "index" else node).op not in NAMES:
         raise Unreadable(f"a derivative cannot be by `{name}`")
     return node
@@ -151,25 +169,28 @@ def _gradient(parser: Grammar) -> Node:
     entry = parser.vocabulary.entries.get(parser.peek().text)
     node = parser.primary() if entry and entry.parameters else _operand(parser)
     for _ in range(order):
-        node = Node("derivative", node, variable)
+        node = _derivative(parser, node, variable)
     return node
 
 
 def _limit(parser: Grammar) -> Node:
     below = parser.subscript()
-    if below is None and parser.sees("(") and not parser.sees("->", ahead=2):
+    commas = (parser.sees(",", ahead=at) for at in range(parser.past_group()))
+    if below is None and parser.sees("(") and any(commas):
         args = parser.arguments()
         if len(args) == 3 and args[1].op == "symbol":
             return Node("limit", args[0], args[2], value=args[1].value)
         raise Unreadable("write a limit as in `lim_{m -> oo}`")
     head = parser if below is None else parser.inside(below)
-    bracketed = head.accept("(")
+    bracketed = head.sees("->", ahead=2) and head.accept("(")
     if head.peek().kind == "name" and head.sees("->", ahead=1):
         name = head.take().text
         head.take()
         target = Node("neg", head.primary()) if head.signs() else head.primary()
         if bracketed:
             head.expect(")")
+    elif below is None and (usual := parser.vocabulary.limit):
+        name, target = usual.value, usual.args[1]
     else:
         raise Unreadable("write a limit as in `lim_{m -> oo}`")
     parser.bound.append(name)
@@ -197,35 +218,51 @@ def _probability(parser: Grammar) -> Node:
         raise Unreadable("write a probability as in `P(a | b)`")
     closer = OPENERS[parser.take().text]
     outcomes = parser.vocabulary.having("outcome")
-    sides: list[list[str]] = [[]]
+    sides: list[list[Node]] = [[]]
     while not parser.accept(closer):
-        if parser.peek().kind == "name" and parser.peek().text.rstrip("'") in outcomes:
-            sides[-1].append(parser.take().text)
+        name = parser.peek().text
+        if parser.peek().kind == "name" and name.rstrip("'") in outcomes:
+            if name not in (*outcomes, *parser.bound):
+                raise UnknownName(name)
+            parser.take()
+            parser.in_bars, outer = True, parser.in_bars
+            value = parser.term() if parser.accept("=") else symbol(name)
+            parser.in_bars = outer
+            is_own = value.op == "symbol" and value.value.rstrip("'") == name  # P(X = x)
+            sides[-1].append(value if is_own else Node("test", symbol(name), value, value="="))
         elif len(sides) == 1 and parser.accept("|"):
             sides.append([])
         elif not parser.accept(",", "∩"):
             raise parser.unexpected()
-    names = [name for side in sides for name in sorted(side)]
-    if not all(sides) or any(name not in (*outcomes, *parser.bound) for name in names):
+    if not all(sides):
         raise Unreadable("write a probability as in `P(a | b)`")
-    return Node("probability", *map(symbol, names), value=len(sides[0]))
+    ordered = (arg for side in sides for arg in sorted(side, key=show))
+    return Node("probability", *ordered, value=len(sides[0]))
 
 
 def _moment(parser: Grammar) -> Node:
-    name = parser.take().text
-    parser.subscript()
+    """Over the random symbols, or else under the density named below it, or the first one."""
+    name, vocabulary = parser.take().text, parser.vocabulary
+    below = parser.inside(parser.subscript() or "").tokens
+    known = densities.declared(vocabulary)
+    under = [entry for entry in known if any(token.text == entry.node.value for token in below)]
+
+    def mean(quantity: Node) -> Node:
+        if vocabulary.having("random"):
+            return Node("expectation", quantity)
+        return densities.mean_under(quantity, (under or known)[0], vocabulary)
+
+    def centred(quantity: Node) -> Node:
+        return minus(quantity, mean(quantity))
+
     if name == "Cov":
         pair = parser.arguments() if parser.sees(*OPENERS) else []
         if len(pair) != 2:
             raise Unreadable("write a covariance as in `Cov(a, b)`")
-        return Node("expectation", Node("mul", *map(_centred, pair)))
-    is_raised = parser.sees("(") and parser.sees("^", ahead=parser.past_group())
+        return mean(Node("mul", *map(centred, pair)))
+    is_raised = parser.sees(*OPENERS) and parser.sees("^", ahead=parser.past_group())
     if not parser.sees(*OPENERS) or (is_raised and parser.choices.other_reading()):
         body = parser.power()  # E(x - y)^2
     else:
         body = parser.primary()
-    return Node("expectation", Node("pow", _centred(body), TWO) if name == "Var" else body)
-
-
-def _centred(quantity: Node) -> Node:
-    return minus(quantity, Node("expectation", quantity))
+    return mean(Node("pow", centred(body), TWO) if name == "Var" else body)

@@ -3,7 +3,18 @@
 from collections.abc import Callable
 
 from grader.symbolic.limits import Unreadable
-from grader.symbolic.tree import IDENTITY, MINUS_ONE, ONE, TWO, Node, call, combine, minus, number
+from grader.symbolic.tree import (
+    IDENTITY,
+    MINUS_ONE,
+    ONE,
+    TWO,
+    ZERO,
+    Node,
+    call,
+    combine,
+    minus,
+    number,
+)
 
 
 def _pseudo_inverse(a: Node) -> Node:
@@ -60,6 +71,14 @@ _BINARY: dict[str, Callable[[Node, Node], Node]] = {
     ),
     "logsumexp": _logsumexp,
     "xlogy": lambda a, b: Node("mul", a, call("log", b)),
+    "kronecker": lambda i, j: call(
+        "if_not_negative", Node("neg", call("abs", minus(i, j))), ONE, ZERO
+    ),
+    "beta": lambda a, b: Node(
+        "div",
+        Node("mul", *(build("gamma", [x]) for x in (a, b))),
+        build("gamma", [Node("add", a, b)]),
+    ),
     "binomial": lambda n, k: Node(
         "div", call("factorial", n), Node("mul", *(call("factorial", x) for x in (k, minus(n, k))))
     ),

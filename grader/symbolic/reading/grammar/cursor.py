@@ -16,6 +16,13 @@ class Choices:
     def __init__(self, made: tuple[bool, ...] = ()) -> None:
         self.made = made
         self.met = 0
+        self.settled: dict[str, bool] = {}
+
+    def throughout(self, question: str) -> bool:
+        """The other reading of something that is read alike wherever it stands."""
+        if question not in self.settled:
+            self.settled[question] = self.other_reading()
+        return self.settled[question]
 
     def other_reading(self) -> bool:
         self.met += 1
@@ -31,11 +38,13 @@ def readings(read: Callable[[Choices], T]) -> list[T]:
         choices = Choices(made)
         try:
             found.append(read(choices))
+        except PastLimit:
+            raise
         except Unreadable as error:
             errors.append(error)
         pending += [(*made, *[False] * gap, True) for gap in range(choices.met - len(made))]
         if len(pending) > MAX_READINGS:
-            raise PastLimit("it can be read in too many ways: add brackets")
+            raise Unreadable("it can be read in too many ways: add brackets")
     if not found:
         raise errors[0]
     return found
@@ -87,7 +96,5 @@ class Cursor:
         token = self.peek()
         if token is END:
             return Unreadable("it ends where more was expected")
-        if token.text == "≈":
-            return Unreadable("`≈` cannot be checked: write an exact step")
         text = "_" + token.text if token.kind == "subscript" else token.text
         return Unreadable(f"`{text[:40]}` was not expected there")

@@ -4,7 +4,7 @@ from grader.symbolic.limits import Unreadable
 from grader.symbolic.reading.grammar import cases
 from grader.symbolic.reading.grammar.base import Grammar
 from grader.symbolic.reading.grammar.calls import build
-from grader.symbolic.reading.tokens import OPENERS
+from grader.symbolic.reading.tokens import OPENERS, is_sign
 from grader.symbolic.reading.vocabulary import INVERSES, Entry
 from grader.symbolic.tree import MINUS_ONE, Node, call, combine, symbol
 
@@ -17,7 +17,9 @@ def application(parser: Grammar, function: str) -> Node:
     if function in ("piecewise", "ifelse"):
         return cases.choice(parser, function)
     base = parser.subscript()
-    digits = parser.peek()
+    if function in ("argmin", "argmax") or (base and function in ("min", "max")):
+        return _extremum(parser, function, base)
+    digits, is_plain_log = parser.peek(), parser.peek(-1).written == "log"
     if (
         function == "log"
         and not base
@@ -42,8 +44,18 @@ def application(parser: Grammar, function: str) -> Node:
     args = _operands(parser, function)
     if function == "diag" and (indices := parser.free_indices(args[0])):  # diag(p_i (1 - p_i))
         args[0] = Node("family", args[0], value=indices[0])
+    is_product = args[0].op == "mul" and parser.vocabulary.holds_arrays(args[0])
+    if function == "mean" and is_product and not parser.choices.other_reading():
+        args[0] = Node("hadamard", *args[0].args)
     if base is not None:
         args.append(parser.inside(base).whole())
+    elif (
+        is_plain_log
+        and not args[1:]
+        and parser.vocabulary.base
+        and parser.choices.throughout("log")
+    ):
+        args.append(parser.vocabulary.base)
     if primed:
         point = symbol("·")
         slope = Node("derivative", build(function, [point, *args[1:]]), point)
@@ -51,6 +63,22 @@ def application(parser: Grammar, function: str) -> Node:
     else:
         node = build(function, args)
     return node if exponent is None else Node("pow", node, exponent)
+
+
+def _extremum(parser: Grammar, kind: str, below: str | None) -> Node:
+    """Books also write `min_w E = ...` to say what `E` is, so the sign may be a mere heading."""
+    inner = parser.inside(below or "")
+    variables = []
+    while inner.peek().kind == "name":
+        variables.append(inner.primary())
+        inner.accept(",")
+    variables = variables or list(map(symbol, parser.vocabulary.unknowns))
+    if not variables or any(variable.op != "symbol" for variable in variables):
+        raise Unreadable(f"say over which symbols it is taken, as in `{kind}_w`")
+    body = parser.expression()
+    if not kind.startswith("arg") and parser.choices.other_reading():
+        return Node("guess", body, value=kind)
+    return Node("extremum", body, *variables, value=kind)
 
 
 def _operands(parser: Grammar, function: str) -> list[Node]:
@@ -133,13 +161,22 @@ def called(parser: Grammar, entry: Entry) -> Node:
         return node
     while parser.accept("'"):
         node = Node("derivative", node, symbol(entry.parameters[0]))
+    for at in range(parser.at, parser.at + parser.past_group()) if entry.parameters[1:] else ():
+        if is_sign(parser.tokens[at], ";", "|") and parser.sees("("):  # p(y; eta)
+            parser.tokens[at] = parser.tokens[at]._replace(text=",")
+            break
     inside = [parser.peek(at) for at in range(1, parser.past_group() - 1)]
     operands = [token for token in inside if token.kind != "subscript"]
     texts = [token.text for token in operands]
     if not parser.sees("(") or entry.node.value in texts:
         return node
-    is_call = len(texts) == 1 or (len(texts) == 2 and texts[0] == "-") or "," in texts
-    may_be_call = node is not entry.node and not parser.peek().spaced  # s'(1 + z)
+    is_call = (
+        entry.role == "function"
+        or len(texts) == 1
+        or (len(texts) == 2 and texts[0] == "-")
+        or "," in texts
+    )
+    may_be_call = (node is not entry.node or node.op == "local") and not parser.peek().spaced
     if not is_call and (not may_be_call or parser.choices.other_reading()):
         return node
     args = parser.arguments()

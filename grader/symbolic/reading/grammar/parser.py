@@ -15,7 +15,7 @@ from grader.symbolic.limits import (
     UnknownName,
     Unreadable,
 )
-from grader.symbolic.reading.grammar import brackets, calculus, functions, names, series
+from grader.symbolic.reading.grammar import brackets, calculus, functions, integrals, names, series
 from grader.symbolic.reading.grammar.base import Grammar
 from grader.symbolic.reading.grammar.calls import build
 from grader.symbolic.reading.grammar.cursor import Choices
@@ -46,7 +46,12 @@ class Parser(Grammar):
                 terms = series.continued(self, terms)
             else:
                 terms.append(self.term() if sign == "+" else Node("neg", self.term()))
-        return combine("add", terms)
+        node = combine("add", terms)
+        if self.sees("|") and self.peek(1).kind == "subscript" and not self.in_bars:
+            self.take()
+            terms = [integrals.evaluated(self, node)]
+            return Node("add", *terms, self.expression()) if self.sees("+", "-") else terms[0]
+        return node
 
     def term(self) -> Node:
         node = self.product()
@@ -121,7 +126,7 @@ class Parser(Grammar):
         while True:
             if self.accept("'"):
                 node = calculus.primed(self, node)
-            elif self.transposes():
+            elif self.sees("^") and self.transposes(self.vocabulary.holds_arrays(node)):
                 node = Node("transpose", node)
             elif self.sees("^") and self.vocabulary.holds_arrays(node) and self._raises_to_plus():
                 node = build("pinv", [node])
@@ -142,12 +147,19 @@ class Parser(Grammar):
             elif self.peek()[:2] == ("subscript", "+"):
                 self.take()
                 node = call("relu", node)
+            elif self.peek().kind == "subscript" and self._is_between_bounds(node):
+                node = integrals.evaluated(self, node)
             elif self.peek().kind == "subscript":
                 node = names.indexed(self, node)
             elif names.sees_indices(self) and self.vocabulary.holds_arrays(node):
                 node = Node("index", node, *self.arguments())
             else:
                 return node
+
+    def _is_between_bounds(self, node: Node) -> bool:
+        """`[F]_a^b`"""
+        is_closed = self.sees("]", ahead=-1) and self.sees("^", ahead=1)
+        return is_closed and not self.vocabulary.holds_arrays(node)
 
     def _calls_method(self, owner: Node) -> bool:
         if not (self.sees(".") and self.sees("(", ahead=2)):

@@ -3,24 +3,41 @@
 import re
 from itertools import pairwise
 
-from grader.symbolic.limits import Unreadable
+from grader.symbolic.limits import UnknownName, Unreadable
+from grader.symbolic.printing import show
 from grader.symbolic.reading.grammar.base import Grammar
 from grader.symbolic.reading.grammar.cursor import END
 from grader.symbolic.reading.tokens import OPENERS, Token
-from grader.symbolic.tree import ABSENT, NAMES, ONE, Node, call, number, symbol
-from grader.symbolic.writing.printing import show
+from grader.symbolic.tree import (
+    ABSENT,
+    NAMES,
+    ONE,
+    SPARE_INDICES,
+    Node,
+    call,
+    combine,
+    number,
+    symbol,
+)
 
 
 def series(parser: Grammar, op: str) -> Node:
     below = parser.subscript()
-    high = _upper_bound(parser) if parser.accept("^") else ABSENT
+    high, unknown = _upper_bound(parser) if parser.accept("^") else (ABSENT, "")
     below = below or parser.subscript()
+    entry = parser.vocabulary.entries.get(parser.peek().text)
+    is_lowered = not parser.peek().spaced and parser.peek(1).spaced  # Σc P(c)
+    if below is None and is_lowered and entry and entry.role in ("index", "outcome"):
+        below = parser.take().text
     if below is None:
         return _series_without_index(parser, op)
     dotted = re.fullmatch(r"(.*?),? ?\W?\.{2,3}\W?,?(.+)", below)  # i = 1..m
     if dotted:
         below, high = dotted[1], parser.inside(dotted[2]).whole()
-    indices, low, test = _range(parser.inside(below))
+    try:
+        indices, low, test = _range(parser.inside(below))
+    except Unreadable:
+        return _over_set(parser, op, below)
     indices = [_as_outcome(parser, index) for index in indices]
     parser.bound += indices
     node = _with_later_terms(parser, parser.term(), indices)
@@ -28,7 +45,22 @@ def series(parser: Grammar, op: str) -> Node:
     for index in reversed(indices):
         node = Node(op, node, low, high, test, value=index)
         test = ABSENT
-    return node
+    return Node("guess", node, value=unknown) if unknown else node
+
+
+def _over_set(parser: Grammar, op: str, below: str) -> Node:
+    """`i ∈ {1, 2}` lists its values. A set that the exercise does not name may be all of them."""
+    members, _, of = below.partition("∈")
+    inner = parser.inside(of)
+    if members.strip().isalpha() and inner.sees("(", "{") and "..." not in of:
+        name = parser.inside(members).peek().text
+        values = inner.arguments()
+        parser.bound += [] if name in parser.vocabulary.entries else [name]
+        body = parser.term()
+        parser.bound = [other for other in parser.bound if other != name]
+        terms = [Node("at", body, value, value=name) for value in values]
+        return combine("add" if op == "sum" else "mul", terms)
+    return Node("guess", _series_without_index(parser, op), value=below)
 
 
 def continued(parser: Grammar, terms: list[Node]) -> list[Node]:
@@ -58,14 +90,17 @@ def _range(inner: Grammar) -> tuple[list[str], Node, Node]:
     indices: list[str] = []
     low = test = ABSENT
     while inner.peek().kind == "name" and inner.peek(1).kind != "subscript":
+        if inner.peek(1).kind == "name" and not inner.peek(1).spaced and len(inner.tokens) > 3:
+            break  # A word, which names a set.
         indices.append(inner.take().text)
         if inner.accept("="):
             low = inner.term()
-        if indices[-1].rstrip("'") in inner.vocabulary.having("outcome") and inner.accept("∈"):
+        is_outcome = indices[-1].rstrip("'") in inner.vocabulary.having("outcome")
+        if is_outcome and inner.sees("∈") and inner.peek(1).kind == "name" and inner.accept("∈"):
             inner.at = len(inner.tokens) if inner.peek(1) is END else inner.at  # All the classes.
         if inner.accept("!="):
             test = Node("test", symbol(indices[-1]), inner.primary(), value="!=")
-        inner.accept(",", ":", "|")
+        inner.accept(",", ":", "|", ";")
     if inner.peek().kind == "name":
         inner.bound += indices
         left = inner.primary()
@@ -120,28 +155,27 @@ def _next_term_uses(parser: Grammar, indices: list[str]) -> bool:
     return not has_own_sum and any(index in subscripts for index in indices)
 
 
-def _upper_bound(parser: Grammar) -> Node:
-    """The term that follows must not be read as the bound's suffix or argument."""
-    if parser.peek().kind == "name":
-        parser.set_apart(1)
-    return parser.primary()
+def _upper_bound(parser: Grammar) -> tuple[Node, str]:
+    """The bound, or else the student's own name for the last value, as in `sum_{i=1}^N`."""
+    end = parser.at + parser.past_group()
+    try:
+        high = parser.upper_bound()
+    except UnknownName as error:
+        parser.at = end
+        return ABSENT, error.name
+    # In `sum_{n=1}^N sum_{k=1}^N`, the name of the size is taken by the outer index.
+    size = high.args[0] if high.op == "guess" else high
+    entry = parser.vocabulary.entries.get(size.value) if size.value in parser.bound else None
+    return ABSENT if entry and entry.domain and entry.domain.kind == "size" else high, ""
 
 
 def _series_without_index(parser: Grammar, op: str) -> Node:
     """`Σ x_i`, `np.sum(x)` and sympy's `Sum(x_i, (i, 1, m))`."""
-    if parser.sees("("):
-        end = parser.past_group()
-        for at in range(end):
-            opens_range = parser.sees(",", ahead=at) and parser.sees("(", ahead=at + 1)
-            if opens_range and parser.past_group(at + 1) == end - 1:
-                parser.bound.append(parser.peek(at + 2).text)
-                *terms, limits = parser.arguments()
-                index = parser.bound.pop()
-                if len(terms) != 1 or len(limits.args) != 3:
-                    raise Unreadable("write the range of a sum as in `Sum(x_i, (i, 1, m))`")
-                return Node(op, terms[0], *limits.args[1:], ABSENT, value=index)
+    if node := parser.with_range(op):
+        return node
     body = parser.term()
-    indices = parser.free_indices(body)
+    spare = body.free & set(SPARE_INDICES) - {*parser.vocabulary.entries, *parser.bound}
+    indices = parser.free_indices(body) or sorted(spare)
     if not indices and op == "sum" and parser.vocabulary.holds_arrays(body):
         return call("total", body)
     if len(indices) != 1:

@@ -2,6 +2,8 @@
 
 JOINT = "\u200b"
 """Ends a name without counting as a space, so `a\\tan x` is not `atan x`."""
+BREAK = "\x01"
+"""Parts words from mathematics, where a delimiter or a quotation mark stood."""
 
 _SAME = {
     "-": "−–—‐‑‒―➖",
@@ -16,7 +18,7 @@ _SAME = {
     "!=": "≠",
     "≈": "≃≅∼",
     "=": "≡≔≕≜≝",
-    "=>": "⇒⟹⇔⟺∴⇨↔⟷",
+    "=>": "⇒⟹⇔⟺∴∵⇨↔⟷⇐⟸∀∃",
     "->": "→⟶➔➜",
     "⊙": "∘◦",
     "^": "ˆ",
@@ -34,7 +36,13 @@ _SAME = {
     "⟩": "〉",
     "(": "【〔",
     ")": "】〕⌋⌉",
-    ".": "。",
+    ". ": "。।۔።։！",
+    ",": "、،",
+    ";": "؛",
+    "?": "؟¿¡",
+    BREAK: "“”„«»「」『』《》",
+    "≻": "⪰≺⪯≽≼",
+    "⊥": "⫫",
     "...": "⋯",
     "floor(": "⌊",
     "ceil(": "⌈",

@@ -3,13 +3,13 @@
 import re
 
 from grader.symbolic.greek import GREEK
-from grader.symbolic.reading.spelling.alphabet import JOINT
+from grader.symbolic.reading.spelling.alphabet import BREAK, JOINT
 
 _COMMAND_GROUPS = {
     "": "left right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr middle limits "
     "displaystyle textstyle nonumber notag mathbf boldsymbol bm vec mathcal mathbb rm bf "
     "mathopen mathclose mleft mright bigm Bigm scriptstyle cancel bcancel underline "
-    "nolimits bigg Biggm biggm it cal mathit mathrm mathsf mathbin mathrel mathop pmb",
+    "nolimits bigg Biggm biggm it cal mathit mathrm mathsf mathbin mathrel mathop pmb substack",
     "  ": "quad qquad enspace thinspace medspace thickspace space qed square blacksquare "
     "checkmark hfill newline",
     "·": "cdot bullet cdotp centerdot",
@@ -30,16 +30,18 @@ _COMMAND_GROUPS = {
     "!=": "ne neq",
     "=": "equiv coloneqq eqqcolon triangleq",
     "≈": "approx simeq sim",
-    "=>": "Rightarrow Longrightarrow Leftrightarrow Longleftrightarrow implies iff therefore",
-    "->": "to rightarrow longrightarrow",
+    "=>": "Rightarrow Longrightarrow Leftrightarrow Longleftrightarrow implies iff therefore "
+    "Leftarrow impliedby",
+    "->": "to rightarrow longrightarrow mapsto",
     "←": "leftarrow gets",
     "∈": "in",
-    "⊥": "perp",
+    "⊥": "perp bot",
     "∝": "propto",
     "≻": "succ succeq prec preceq",
     "∑": "sum",
     "∏": "prod",
     "∂": "partial",
+    "∫": "int",
     "∇": "nabla",
     "∞": "infty",
     "∩": "cap land wedge",
@@ -55,8 +57,7 @@ _COMMAND_GROUPS = {
     "T": "top intercal transpose",
     "l": "ell",
     "'": "prime",
-    " for ": "forall",
-    " since ": "because",
+    BREAK: "forall exists because",
 }
 _COMMANDS = {name: new for new, names in _COMMAND_GROUPS.items() for name in names.split()}
 _COMMANDS |= GREEK | {f"var{name}": letter for name, letter in GREEK.items()}
@@ -69,30 +70,55 @@ _LAYOUT = (
     r"\*?\{[^{}]*\}|\\\\\[\d[.\d]*[a-z]{2}\]"
 )
 _ACCENTS = {"hat": "hat", "widehat": "hat", "bar": "bar", "overline": "bar", "tilde": "tilde"}
+_ACCENTS |= {"widetilde": "tilde"}
 
 
 def from_latex(line: str) -> str:
     line = re.sub(r"\^\\(?:star|ast)\b|\^\{\\(?:star|ast)\}", "^*", _unboxed(line))
+    line = re.sub(r"\^\s*(?:\{\s*((?:\\prime\s*)+)\}|(\\prime)\b)", lambda m: m[1] or m[2], line)
+    line = re.sub(
+        r"\\(partial|mathrm\{d\})\s*\{((?:\\?\w|[ (),]|\\[a-z]+\{\\?\w+\})+)\}", r"\\\1 \2", line
+    )
+    line = re.sub(rf"\\x(?:right|Right)arrow(?:\[([^\]]*)\])?\{{({_NESTED})\}}", _arrow, line)
+    line = re.sub(r"\\(inf|sup)(?![a-z])", lambda m: {"inf": r"\min", "sup": r"\max"}[m[1]], line)
     line = re.sub(r"(?<=\d)\\,(?=\d{3}\b)", "", line)
+    line = re.sub(r"(?<=_) +", "", line)
     line = re.sub(r"\\up(?!silon)(?=[a-z]{2})", r"\\", line)
-    line = re.sub(r"\\begin\{([pbv]?)matrix\}(.*?)\\end\{[pbv]?matrix\}", _matrix, line)
+    line = re.sub(r"\\begin\{([pbBv]?)(?:small)?matrix\}(.*?)\\end\{\w*matrix\}", _matrix, line)
     line = re.sub(r"\\begin\{d?cases\}(.*?)\\end\{d?cases\}", _cases, line)
     line = re.sub(
         rf"\\(?:under|over)brace(\{{{_NESTED}\}})(?:[_^](?:\{{{_NESTED}\}}|\w))?", r"\1", line
     )
     line = re.sub(r"\\underset(\{" + _BALANCED + r"\})\{(\\[a-z]{3,})\}", r"\2_\1", line)
-    line = re.sub(r"\\(?:overset|underset|stackrel)\{" + _BALANCED + r"\}\{([^{}]*)\}", r"\1", line)
+    line = re.sub(
+        rf"\\(?:overset|underset|stackrel)\{{{_NESTED}\}}\s*(?:\{{([^{{}}]*)\}})?", r"\1", line
+    )
     line = re.sub(r"\{(\\(?:sin|cos|tan|ln|log|exp)h?)\}", r"\1", line)
     line = re.sub(rf"\\{_LAYOUT}|\\(?:left|right)\.", " ", line)
-    line = re.sub(r"\\\\[&\s]*(?:\\q?quad\s*(?=[-+])|(?=\+))", " ", line)  # A long row runs on.
     line = line.replace("\\\\", " ; ").replace("\\|", "||").replace("\\{", "(").replace("\\}", ")")
     line = re.sub(r"\\[,;:> ()\[\]]", " ", line.replace("\\!", ""))
     line = re.sub(rf"\\(?:{_FONTS})\s*\{{([^{{}}]*)\}}", rf"{JOINT}\1{JOINT}", line)
     line = re.sub(rf"\{{({_BALANCED})\\over(?![a-z])({_BALANCED})\}}", r"⌹{\1}{\2}", line)
     line = re.sub(rf"\{{({_BALANCED})\\choose(?![a-z])({_BALANCED})\}}", r"⍠{\1}{\2}", line)
-    line = re.sub(r"\\([A-Za-z]+)", _command, line)
+    line = re.sub(r"\\([A-Za-z]+)", _command, line.replace("\\%", "%"))
     accented = rf"\\({'|'.join(_ACCENTS)})\s*(?:\{{([^{{}}]*)\}}|{JOINT}?(\w))"
-    return re.sub(accented, lambda m: f"{JOINT}{m[2] or m[3]}_{_ACCENTS[m[1]]}{JOINT}", line)
+    return re.sub(accented, _accented, line)
+
+
+def _accented(match: re.Match[str]) -> str:
+    accent, inside = _ACCENTS[match[1]], (match[2] or match[3] or "").replace(JOINT, "").strip()
+    if accent == "bar" and not re.fullmatch(r"\w(?:_\w)?", inside):
+        return f"{JOINT}mean({inside})"
+    return f"{JOINT}{inside[:1]}_{accent}{JOINT}{inside[1:]}"
+
+
+def _arrow(match: re.Match[str]) -> str:
+    """One that says where a variable goes is a limit, and any other an implication."""
+    return (
+        r" \to "
+        if re.search(r"\\(?:to|rightarrow)", match[2] + (match[1] or ""))
+        else r" \implies "
+    )
 
 
 def _unboxed(line: str) -> str:

@@ -14,6 +14,8 @@ def without_markup(line: str) -> str:
         return line
     if not re.search(r"(?<!\\)\\[a-z]{2}", line):  # LaTeX out of a quoted string: \\frac
         line = line.replace("\\\\", "\\") if re.search(r"\\[a-z]{2}", line) else line
+    if "\\)" not in line:  # MATLAB's `(A)\(b)`, which would open a formula in LaTeX
+        line = re.sub(r"\) ?\\ ?\(", ")^{-1}(", line)
     line = re.sub(r"```(?:python|latex|tex|math|text)\b", "", line)
     line = re.sub(r"\\([_*])", r"\1", _BOLD.sub(r"\1", line))
     line = re.sub(r"</?(?:su[bp]|i|b|em|strong|code|br ?/?)>", lambda m: _TAGS.get(m[0], ""), line)

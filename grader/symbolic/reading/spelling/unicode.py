@@ -15,11 +15,16 @@ _PLAIN = {"≠": ("", "≠"), "´": ("", "'"), "ᐟ": ("<super>", "/"), "˙": ("
 def from_unicode(line: str) -> str:
     parts: list[str] = []
     script = ""
-    for character in _from_word(line):
+    line = _from_word(unicodedata.normalize("NFC", line))
+    for at, character in enumerate(line):
         kind, plain = _PLAIN.get(character) or (
             unicodedata.decomposition(character).partition(" ")[0],
             unicodedata.normalize("NFKD", character),
         )
+        if not kind.startswith("<") and not _is_symbol(line, at, plain):
+            plain = _PLAIN.get(character, ("", character))[1]
+        if kind == "<circle>":  # An equation's number.
+            plain = f"  ({plain})"
         opening = _SCRIPTS.get(kind, "")
         if opening != script:
             parts.append(("}" if script else "") + opening)
@@ -33,6 +38,14 @@ def from_unicode(line: str) -> str:
     line = line.replace("^{−}", "^-")  # e⁻λ, since most Greek letters cannot be raised
     line = re.sub(r"(?<=\d)\}[.·⋅]\^\{(?=\d)", ".", line)  # x⁰·⁵
     return re.sub("[\u0300-\u036f\ufe0f]", "", line.translate(str.maketrans(_MARKS)))
+
+
+def _is_symbol(line: str, at: int, parts: str) -> bool:
+    """Whether an accented letter is a symbol, as in `Xŵ`, and no letter of a word, as in `coût`."""
+    in_word = re.search(
+        "[A-Za-z][a-z]|[a-z].[a-z]", line[max(at - 2, 0) : at] + "?" + line[at + 1 : at + 3]
+    )
+    return len(parts) == 1 or (parts[-1] in _MARKS and not in_word)
 
 
 def _from_word(line: str) -> str:

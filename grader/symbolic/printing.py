@@ -66,6 +66,17 @@ def _text(node: Node) -> tuple[str, int]:
             return f"{show(args[0])} at {value} = {show(args[1])}", _SUM - 1
         case "limit":
             return f"lim_{{{value} -> {show(args[1])}}} {show(args[0], _ATOM)}", _PRODUCT
+        case "integral":
+            return (
+                f"int_{{{show(args[1])}}}^{{{show(args[2])}}} {show(args[0], _ATOM)} d{value}",
+                _PRODUCT,
+            )
+        case "extremum":
+            return f"{value}_{{{_listed(args[1:])}}} {show(args[0], _ATOM)}", _PRODUCT
+        case "density":
+            return f"{value}({show(args[1])} | {_listed(args[2:])})", _ATOM
+        case "pair":
+            return f"({_listed(args)})", _ATOM
         case "probability":
             sides = filter(None, (_listed(args[:value]), _listed(args[value:])))
             return f"P({' | '.join(sides)})", _ATOM

@@ -1,0 +1,41 @@
+"""Tells learners how sure it is that their steps hold: tried at points, or proved by sympy."""
+
+from dataclasses import replace
+
+from grader.results import Verdict
+from grader.symbolic.marking.marks import Marked
+from grader.symbolic.marking.problem import Problem
+from grader.symbolic.numbers.agreement import Link
+from grader.symbolic.proving import proofs
+
+
+def with_certainty(marked: Marked) -> Verdict:
+    return replace(marked.verdict, message=f"{_certainty(marked)} {marked.verdict.message}".strip())
+
+
+def can_prove(problem: Problem) -> bool:
+    """sympy's proofs are of equalities between scalars, and its integrals take too long."""
+    ops = {op for side in problem.asked for op in side.ops}
+    return problem.space.is_scalar and not problem.is_about_size and "integral" not in ops
+
+
+def links_and_results(marked: Marked) -> tuple[list[Link], list[Link]]:
+    assert marked.findings
+    links = [x for chain in marked.findings.path.chains for x in chain.links if x.left != x.right]
+    is_solved = bool(marked.findings.path.checker.problem.premises)
+    return links, [offer.link for offer in marked.findings.offers if is_solved]
+
+
+def _certainty(marked: Marked) -> str:
+    assert marked.findings
+    problem = marked.findings.path.checker.problem
+    if not problem.space.is_scalar:
+        return "Every step holds on random examples of several sizes."
+    # Each label doubles the work of a proof, which is too slow for a learner's every save.
+    if not can_prove(problem) or problem.space.of_kind("sign", "binary"):
+        return "Every step holds at every point tried."
+    links, results = links_and_results(marked)
+    count = len(proofs.proved(problem.space, links, results, proofs.QUICK_CALLS))
+    if count == len(links):
+        return "sympy proved every step."
+    return f"Every step holds at every point tried, and sympy proved {count} of the {len(links)}."

@@ -1,0 +1,112 @@
+"""The points at which a problem's links are tried: on its solution, and off it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import lru_cache
+
+from grader.symbolic.limits import Meter, Unreadable
+from grader.symbolic.marking.problem import Problem
+from grader.symbolic.numbers import probes
+from grader.symbolic.numbers.agreement import sides_at, truth
+from grader.symbolic.numbers.intervals import PRECISION
+from grader.symbolic.numbers.matrices import entries
+from grader.symbolic.numbers.point import Point
+from grader.symbolic.numbers.sampling import MODERATE_POINTS, contains
+from grader.symbolic.numbers.solving import solve
+from grader.symbolic.tree import Node, minus
+
+SCALAR_POINTS = 14
+_ARRAY_POINTS = 3
+_SOLVED_POINTS = 4
+_MOST_SOLVED_BITS = 2 * PRECISION
+
+
+@dataclass(frozen=True)
+class Trial:
+    solutions: tuple[Point, ...]
+    """Every link has to hold here."""
+    others: tuple[Point, ...] = ()
+    """The premise is false here, so a link that holds here too says nothing of the unknown."""
+    boundary: tuple[Point, ...] = ()
+    """Here the sides of an inequality are equal."""
+    is_coarse: bool = False
+    """The points do not reach as far as the constants call for: they can only refute."""
+
+
+@lru_cache(maxsize=4096)
+def trial(problem: Problem, *nodes: Node) -> Trial:
+    """The points that these expressions call for."""
+    integrals = [side for side in problem.asked if "integral" in side.ops and problem.premises]
+    care = probes.scrutiny(problem.space, *nodes, *integrals, is_solved=bool(problem.premises))
+    return _trial(problem, care)
+
+
+@lru_cache(maxsize=256)
+def _trial(problem: Problem, care: probes.Scrutiny) -> Trial:
+    space = problem.space
+    if care.is_coarse:
+        return replace(_trial(problem, replace(care, is_coarse=False)), is_coarse=True)
+    if not problem.premises:
+        count = SCALAR_POINTS if space.is_scalar else _ARRAY_POINTS * (3 if problem.bound else 1)
+        return Trial(probes.points(space, care, count))
+    if care.bits > _MOST_SOLVED_BITS:
+        return replace(_trial(problem, replace(care, bits=_MOST_SOLVED_BITS)), is_coarse=True)
+    drawn = _to_solve(problem, care)
+    solved = tuple(filter(None, (solved_at(problem, point) for point in drawn)))
+    if not problem.is_inequality:
+        return Trial(solved, drawn[:2])
+    premise = problem.premises[0][0]
+    inside: list[Point] = []
+    outside: list[Point] = []
+    for point in (near for root in solved for near in _around(problem, root)):
+        is_true = truth(premise.relation, *sides_at(premise, point, Meter()))
+        if is_true is not None:
+            (inside if is_true else outside).append(point)
+    return Trial(tuple(inside), tuple(outside), solved)
+
+
+def _to_solve(problem: Problem, care: probes.Scrutiny) -> tuple[Point, ...]:
+    """Solving is dear, so it is not repeated for each set of constants."""
+    space = problem.space
+    care = replace(care, landmarks=None if care.landmarks is None else frozenset())
+    if space.is_scalar:
+        return probes.points(space, care, _SOLVED_POINTS)
+    if all(len(space.domains[name].sizes) < 2 for name in problem.unknowns):
+        return probes.points(space, care, _ARRAY_POINTS)[: _ARRAY_POINTS + 2]
+
+    def count(point: Point) -> int:
+        return sum(len(entries(point.values[name])) for name in problem.unknowns)
+
+    drawn = probes.points(space, replace(care, landmarks=None), MODERATE_POINTS)
+    return tuple(sorted(drawn, key=count)[:_ARRAY_POINTS])
+
+
+@lru_cache(maxsize=1024)
+def solved_at(problem: Problem, point: Point) -> Point | None:
+    gaps = [minus(link.left, link.right) for link in problem.premises[0]]
+    return solve(problem.space, gaps, problem.unknowns, point)
+
+
+@lru_cache(maxsize=256)
+def solved_but_for(problem: Problem, point: Point, variable: Node) -> Point | None:
+    """With the other unknowns at their best, as when they have been eliminated already."""
+    others = [name for name in problem.unknowns if name not in variable.free]
+    gaps = [
+        minus(link.left, link.right)
+        for link in problem.premises[0]
+        if not (link.left.op == "derivative" and link.left.args[1].free & variable.free)
+    ]
+    try:
+        return solve(problem.space, gaps, others, point) if others and gaps else None
+    except Unreadable:
+        return None
+
+
+def _around(problem: Problem, root: Point) -> Iterator[Point]:
+    name = problem.unknowns[0]
+    x, hair = root.values[name], Fraction(1, 10**20)
+    near = (x * Fraction(5, 4), x * Fraction(3, 4), x + hair, x - hair)
+    for place in (*near, x * 40, x / 40, -x, x):
+        if contains(problem.space.domains[name], place):
+            yield replace(root, values={**root.values, name: place})

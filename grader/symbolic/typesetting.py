@@ -1,0 +1,81 @@
+"""Lays a marked derivation out for a page: its words, its formulas, and where it breaks."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from grader.symbolic.marking.marks import Marked, mark
+from grader.symbolic.marking.notes import PASSED_OVER
+from grader.symbolic.reading.formulas import Formula
+from grader.symbolic.reading.latex import latex
+from grader.symbolic.reading.rows import Row
+from grader.symbolic.reading.spelling import legible
+from grader.symbolic.spec import Spec
+
+
+@dataclass(frozen=True)
+class Piece:
+    kind: Literal["words", "side", "relation"]
+    text: str
+    """LaTeX, but for words."""
+    is_faulty: bool = False
+    """Whether it is the relation that fails, or the side that could not be read."""
+
+
+@dataclass(frozen=True)
+class TypesetRow:
+    number: int
+    pieces: tuple[Piece, ...]
+    is_comment: bool
+    is_faulty: bool
+    passed_over: tuple[str, ...]
+    """Why each thing in it was passed over."""
+
+
+def typeset_rows(spec: Spec, text: str) -> list[TypesetRow]:
+    marked = mark(spec, text)
+    return (
+        [_typeset_row(marked, row) for row in marked.findings.path.rows] if marked.findings else []
+    )
+
+
+def typeset(spec: Spec, text: str) -> str:
+    """One display formula, a row for each that has mathematics. Empty if none has."""
+    rows = []
+    for row in typeset_rows(spec, text):
+        first = next((piece for piece in row.pieces if piece.kind == "relation"), None)
+        cells, is_apart = [], False
+        for piece in row.pieces:
+            if piece.kind != "words":
+                shown = (
+                    rf"\boxed{{\color{{red}}{{{piece.text}}}}}" if piece.is_faulty else piece.text
+                )
+                cells += ["&" if piece is first else r"\quad" if is_apart else "", shown]
+            is_apart = piece.kind == "words" and bool(cells)
+        if cells and not row.is_comment:
+            rows.append(" ".join(cells if first else ["&", *cells]))
+    return "$$\\begin{aligned}" + r" \\[4pt] ".join(rows) + "\\end{aligned}$$" if rows else ""
+
+
+def _typeset_row(marked: Marked, row: Row) -> TypesetRow:
+    assert marked.findings
+    fault = marked.fault.at if marked.fault and marked.fault.row == row else None
+    formulas = {x.tokens[0].at: x for own, x in marked.findings.path.formulas if own == row}
+    pieces, done = [], 0
+    for start, formula in sorted(formulas.items()):
+        pieces += [Piece("words", legible(row.text[done:start])), *_pieces(formula, fault)]
+        done = formula.tokens[-1].at + len(formula.tokens[-1].written)
+    pieces.append(Piece("words", legible(row.text[done:])))
+    reasons = (x.reason for x in marked.findings.notes if x.row == row and x.kind in PASSED_OVER)
+    shown = tuple(piece for piece in pieces if piece.text.strip())
+    return TypesetRow(
+        row.number, shown, row.is_comment, fault is not None, tuple(dict.fromkeys(reasons))
+    )
+
+
+def _pieces(formula: Formula, fault: int | None) -> Iterator[Piece]:
+    for sign, side in zip((None, *formula.relations), formula.sides, strict=True):
+        if sign:
+            yield Piece("relation", latex([sign]), sign.at == fault)
+        if side:
+            yield Piece("side", latex(side), side[0].at == fault)

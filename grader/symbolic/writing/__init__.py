@@ -1,1 +1,0 @@
-"""Trees to text, to show how a line was read."""
