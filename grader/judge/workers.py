@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from grader.sandbox.inside.allowance import limit_memory
+from grader.sandbox.inside.memory import limit_memory
 from grader.sandbox.processes import ONE_THREAD
 
 CONTEXT = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")

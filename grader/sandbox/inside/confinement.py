@@ -10,7 +10,8 @@ from collections.abc import Callable
 import landlock
 import pyseccomp as seccomp
 
-from grader.sandbox.inside.allowance import limit_memory, readable_paths
+from grader.sandbox.inside.memory import limit_memory
+from grader.sandbox.inside.readable_paths import readable_paths
 
 _TO_COMPUTE = """read write close lseek mmap munmap mremap mprotect brk futex exit exit_group
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall getpid gettid getrandom

@@ -99,7 +99,7 @@ def _run_forked(channel: int, confine: Callable[[], None], sealed: bool) -> NoRe
 
 
 def _run_spawned(packages: list[str], memory: int, library_paths: list[str]) -> NoReturn:
-    from grader.sandbox.inside import courtesy
+    from grader.sandbox.inside import audit_hook
 
     incoming, outgoing = os.dup(0), os.dup(1)
     if sys.platform == "win32":
@@ -109,7 +109,7 @@ def _run_spawned(packages: list[str], memory: int, library_paths: list[str]) -> 
             msvcrt.setmode(descriptor, os.O_BINARY)
     _silence(0, 1, 2)
     _forget_the_installation(library_paths)
-    courtesy.imitate_confinement(packages, memory, library_paths)
+    audit_hook.imitate_confinement(packages, memory, library_paths)
     try:
         Runner(incoming, outgoing, sealed=False).serve()
     finally:

@@ -1,6 +1,5 @@
-"""What students' code is allowed, in every mode: which files, and how much memory."""
+"""The files that students' code may read, in every mode."""
 
-import contextlib
 import os
 import sys
 
@@ -17,15 +16,3 @@ def readable_paths(packages: list[str], library_paths: list[str]) -> list[str]:
         for location in getattr(package, "__path__", None) or [package.__file__]:
             paths += [str(location), f"{location}.libs"]
     return list(filter(os.path.exists, paths))
-
-
-def limit_memory(allowance: int) -> None:
-    """Where this cannot be done, the judge's watch on the process's memory stands in."""
-    if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        # ValueError: a lower limit is in force already.
-        with contextlib.suppress(ValueError), open("/proc/self/statm") as pages:
-            memory = int(pages.read().split()[0]) * resource.getpagesize() + allowance
-            resource.setrlimit(resource.RLIMIT_AS, (memory, memory))

@@ -8,7 +8,8 @@ import os
 import sys
 from typing import Any
 
-from grader.sandbox.inside.allowance import limit_memory, readable_paths
+from grader.sandbox.inside.memory import limit_memory
+from grader.sandbox.inside.readable_paths import readable_paths
 
 _REFUSED = (
     *("socket.", "subprocess.", "shutil.", "_thread.start", "_winapi.", "signal.pthread_kill"),
