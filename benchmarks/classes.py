@@ -10,8 +10,8 @@ from pathlib import Path
 from answers import CHAINS, RIGHT, VARIABLES, WRONG, WRONG_ENDS
 
 from grader.course import Exercise, load_course
-from grader.course.handouts import STUB_BODY, chapter_file, chapter_files, exercise_text
 from grader.course.mistakes import known_mistakes
+from grader.kinds.handouts import STUB_BODY, chapter_file, chapter_files, exercise_text
 
 HEADLINE = [*RIGHT, *CHAINS]
 

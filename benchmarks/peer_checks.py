@@ -32,7 +32,7 @@ def check(name, answer):
         with np.errstate(all="ignore"):
             got = answer(*args)
         if rule:
-            rule.hold(got, SimpleNamespace(args=args, want=want))
+            rule.assert_correct(got, SimpleNamespace(args=args, want=want))
         elif name == "svd":
             U, s, Vt = got
             identity = np.eye(len(s))

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import IO
 
 from grader.course import Course, load_course
-from grader.course.handouts import chapter_files, exercise_text
+from grader.kinds.handouts import chapter_files, exercise_text
 from grader.learner.starting import start
 
 SAVES = 9

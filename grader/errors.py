@@ -4,7 +4,9 @@ import re
 import traceback
 from typing import Literal
 
-_LIBRARY = re.compile(r"[\\/](grader[\\/](checks|judge|sandbox)|_pytest|pluggy|numpy)[\\/]")
+_LIBRARY = re.compile(
+    r"[\\/](grader[\\/](checks|execution|judge|kinds|sandbox)|_pytest|pluggy|numpy)[\\/]"
+)
 
 
 class InputError(Exception):

@@ -7,6 +7,17 @@ Status = Literal["passed", "failed", "error", "timeout", "todo", "review"]
 
 
 @dataclass(frozen=True)
+class Part:
+    """A named part of an exercise, with a verdict of its own."""
+
+    name: str
+    share: float
+    """Of the exercise's points, from 0 to 1."""
+    status: Status
+    credit: float
+
+
+@dataclass(frozen=True)
 class Verdict:
     """What one answer earned, whatever the exercise is worth."""
 
@@ -20,6 +31,10 @@ class Verdict:
     """For the instructor alone: it may quote a hidden case."""
     behaviour: str = ""
     """A fingerprint that is equal for wrong answers which behave alike."""
+    parts: tuple[Part, ...] = ()
+
+
+PASSED = Verdict("passed", credit=1.0)
 
 
 @dataclass(frozen=True)
@@ -42,6 +57,15 @@ class Mark:
             "max_score": self.max_score,
             "message": self.verdict.message,
             "mistake": self.verdict.mistake,
+            "parts": [
+                {
+                    "name": part.name,
+                    "status": part.status,
+                    "score": round(self.max_score * part.share * part.credit, 9),
+                    "max_score": round(self.max_score * part.share, 9),
+                }
+                for part in self.verdict.parts
+            ],
         }
 
 

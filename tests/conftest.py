@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from grader.course import load_course
-from grader.course.handouts import chapter_file
+from grader.kinds.handouts import chapter_file
 
 ROOT = Path(__file__).parents[1]
 

@@ -1,4 +1,4 @@
-"""Shows that the checks have teeth: judges every mutant of the reference's exercises.
+"""Shows how strong the checks are: judges every mutant of the reference's exercises.
 
 Usage: python tools/mutate.py [IDS]
 """
@@ -20,9 +20,9 @@ from grader.checks.plans import Plan
 from grader.course import Exercise, load_course
 from grader.course.functions import functions_of, reference_for
 from grader.errors import GraderFault, InputError
-from grader.judge.attempt import Attempt
+from grader.execution.exercise_run import ExerciseRun
+from grader.execution.runtime import Runtime
 from grader.judge.judge import Judge
-from grader.judge.runtime import Runtime
 from grader.sandbox.budget import Stopped
 from grader.sandbox.processes import Launcher
 
@@ -83,7 +83,7 @@ def outcomes(launcher: Launcher, exercise: Exercise, plan: Plan) -> Iterator[tup
     def run(source: str, seconds: float) -> str:
         with contextlib.closing(Runtime.of_text(launcher, f"{rest}\n{source}\n", names)) as runtime:
             hurried = dataclasses.replace(exercise, seconds=seconds)
-            return outcome_of(Attempt(hurried, plan, runtime, one_by_one=False))
+            return outcome_of(ExerciseRun(hurried, plan, runtime, one_by_one=False))
 
     started = time.monotonic()
     if run(function, exercise.seconds) != "surviving":
@@ -94,14 +94,14 @@ def outcomes(launcher: Launcher, exercise: Exercise, plan: Plan) -> Iterator[tup
         yield name, run(source, seconds)
 
 
-def outcome_of(attempt: Attempt) -> str:
+def outcome_of(run: ExerciseRun) -> str:
     """The judge's own trials, without the diagnosis, and only as far as the first wrong result."""
-    for step in (attempt.run_public, attempt.run_hidden):
+    for step in (run.run_public, run.run_hidden):
         try:
             step()
         except GraderFault:
             return "faulty"  # the check broke, and a student would wait for review
-        failures = [trial.failure for trial in attempt.wrong]
+        failures = [trial.failure for trial in run.wrong]
         if any(failure and not isinstance(failure, Stopped) for failure in failures):
             return "caught"
     if not failures:

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from grader.course import Course, Exercise
 from grader.course.generated import State, is_generated, is_unedited, write_generated
-from grader.course.handouts import chapter_files
 from grader.course.loading import home_of
 from grader.course.model import bundled_course
 from grader.course.pytest_settings import configure_pytest
-from grader.errors import InputError
+from grader.kinds.handouts import chapter_files
 
 
 def is_installed_copy(course: Course) -> bool:
@@ -19,8 +18,6 @@ def is_installed_copy(course: Course) -> bool:
 
 def output_folder(course: Course) -> Path:
     """Beside the course and its reference. The installed course builds in the current folder."""
-    if course.reference is None:
-        raise InputError(f"{course.folder} is a release. Give --course the course itself.")
     if is_installed_copy(course):
         return Path.cwd()
     return home_of(course.folder)

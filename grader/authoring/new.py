@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader.authoring.build import build
-from grader.course import load_course
+from grader.course import load_source_course
 from grader.errors import InputError
 from grader.files import write_whole
 
@@ -36,7 +36,7 @@ def new_course(folder: Path) -> None:
         files[folder / ".gitattributes"] = _ATTRIBUTES.encode()
     for path, content in files.items():
         write_whole(path, content)
-    course = load_course(folder)
+    course = load_source_course(folder)
     build(course, course.exercises)
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from grader.authoring.proofreading import refuse_leaks
-from grader.checks.frozen import freeze
+from grader.authoring.lint import refuse_leaks
 from grader.course import Exercise
-from grader.course.handouts import chapter_file
+from grader.course.functions import functions_of
 from grader.course.model import FORMAT, STUBS
 from grader.course.settings import as_toml
 from grader.judge.judge import Judge
+from grader.kinds import kind_of
+from grader.kinds.handouts import chapter_file
 
 
 def with_helpers(exercises: Sequence[Exercise]) -> list[Exercise]:
@@ -26,31 +27,16 @@ def public_course(judge: Judge, exercises: Sequence[Exercise]) -> dict[str, byte
         refuse_leaks(chapter)
         order = {name: position for position, name in enumerate(chapter.ids)}
         own = sorted((e for e in exercises if e.chapter == chapter), key=lambda e: order[e.id])
-        code = [exercise for exercise in own if exercise.kind == "code"]
-        derivations = [exercise for exercise in own if exercise.kind == "derivation"]
+        tables: dict[str, dict[str, object]] = {}
+        in_source = [item for item in own if item.id in functions_of(chapter)]
         content = {
             "lesson.md": chapter.lesson.encode(),
-            STUBS: chapter_file(chapter, code, solved=False).encode(),
-            "exercises.toml": as_toml({item.id: _entry(item, code) for item in code}),
-            "derivations.toml": as_toml({item.id: _spec(item) for item in derivations}),
+            STUBS: chapter_file(chapter, in_source, solved=False).encode(),
         }
-        for item in code:
-            content |= freeze(item, judge.plan(item))
+        for exercise in own:
+            part = kind_of(exercise).public_part(judge.context, exercise)
+            tables.setdefault(exercise.file, {})[exercise.id] = part.table
+            content |= part.files
+        content |= {name: as_toml(table) for name, table in tables.items()}
         files |= {f"{chapter.folder.name}/{name}": data for name, data in content.items()}
     return files
-
-
-def _entry(exercise: Exercise, released: list[Exercise]) -> dict[str, object]:
-    return {
-        "points": exercise.points,
-        "hints": exercise.hints,
-        "uses": [item.id for item in released if item.id in {e.id for e in exercise.helpers}],
-        "barred": exercise.barred,
-        "seconds": exercise.seconds,
-    }
-
-
-def _spec(exercise: Exercise) -> dict[str, object]:
-    from grader.symbolic import public_part
-
-    return {**public_part(exercise.spec), "points": exercise.points}

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 
-from grader.authoring import proofreading
+from grader.authoring import lint
 from grader.authoring.build import generated_files, is_installed_copy, leftovers, output_folder
-from grader.authoring.findings import Advice
 from grader.authoring.trials import chance_findings, chapter_findings
-from grader.course import Course, Exercise, load_course
+from grader.course import Course, Exercise, SourceCourse, load_course
+from grader.course.findings import Advice
 from grader.course.generated import state_of
 from grader.judge.judge import Judge
 from grader.judge.own_work import own_judge
@@ -17,13 +17,12 @@ from grader.judge.workers import core_count, worker_pool
 from grader.sandbox.processes import Launcher
 
 
-def verify(course: Course, exercises: Sequence[Exercise], seeds: int = 1) -> Iterator[str]:
+def verify(course: SourceCourse, exercises: Sequence[Exercise], seeds: int = 1) -> Iterator[str]:
     """Yields faults and `Advice`. More `seeds` prove the checks on other classes' cases too."""
-    output_folder(course)  # refuses a release
-    yield from proofreading.layout_faults(course, exercises)
+    yield from lint.layout_faults(course, exercises)
     readable = []
     for chapter in dict.fromkeys(exercise.chapter for exercise in exercises):
-        yield from (findings := list(proofreading.chapter_faults(course, chapter)))
+        yield from (findings := list(lint.chapter_faults(course, chapter)))
         if all(isinstance(finding, Advice) for finding in findings):
             readable.append([item.id for item in exercises if item.chapter == chapter])
     if len(readable) == len({exercise.chapter for exercise in exercises}):

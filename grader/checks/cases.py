@@ -79,7 +79,7 @@ class Batch:
         # Marks sit on the rule, since that is what a release ships.
         return getattr(getattr(self.rule, "func", self.rule), name, default)
 
-    def hold(self, got: Any, case: Case) -> None:
+    def assert_correct(self, got: Any, case: Case) -> None:
         """Raise AssertionError if the result is wrong. Any other error is the rule's own fault."""
         if got is None and case.want is not None:
             gist = "The function returned None."

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.checks.failures import Failure, sentence, show, unusable
+from grader.sandbox.values import noun_of
 
 _NEARLY_ZERO = 1e-6
 _DTYPES = {"b": bool, "i": int, "u": int, "f": float, "c": complex}
@@ -55,7 +56,7 @@ def conform(got: Any, like: Any, name: str = "the result", *, strict: bool = Tru
         return _as_set(got, name)
     got = _scalar(got)
     if not isinstance(got, type(like)):
-        raise _mistyped(got, name, _describe(like))
+        raise _mistyped(got, name, noun_of(like))
     return got
 
 
@@ -230,10 +231,6 @@ def _is_whole(number: float) -> bool:
 
 def part_name(name: str, key: Any) -> str:
     return f"{'result' if name == 'the result' else name}[{key!r}]"
-
-
-def _describe(value: Any) -> str:
-    return "None" if value is None else f"a {type(value).__name__}".replace("a str", "a string")
 
 
 def _require_finite(is_finite: Any, value: Any, name: str) -> None:

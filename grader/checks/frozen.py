@@ -68,7 +68,7 @@ def freeze(exercise: Exercise, plan: Plan) -> dict[str, bytes]:
             bound = pack((value.args, value.keywords)) if is_partial else b""
         except NotPlain:
             raise InputError(
-                f"{plan.sources[0].place}: a public case of {exercise.id} needs {name}. "
+                f"{plan.tests[0].place}: a public case of {exercise.id} needs {name}. "
                 "Make it a top-level function of rules.py, or a partial of one over data."
             ) from None
         files[rules[path]] = path.read_bytes()

@@ -1,4 +1,4 @@
-"""Collects a course's hidden checks once, with pytest, and rehearses them on the reference."""
+"""Collects a course's hidden checks once, with pytest, and records them on the reference."""
 
 import functools
 import importlib
@@ -18,10 +18,10 @@ from _pytest.config import _prepareconfig, default_plugins, essential_plugins
 from grader.checks.cases import Case
 from grader.checks.failures import Failure
 from grader.checks.forms import conform
-from grader.checks.plans import Caller, Plan, Source
-from grader.checks.plugin import CoursePlugin, Rehearsal, reference_result
+from grader.checks.plans import Caller, Plan, RecordedTest
+from grader.checks.plugin import CoursePlugin, ReferenceRecording, reference_result
 from grader.checks.time_limit import Endless, in_time
-from grader.course import Chapter, Course, Exercise
+from grader.course import Chapter, Exercise, SourceCourse
 from grader.course.functions import functions_of
 from grader.course.modules import import_reference, module_name
 from grader.course.settings import suggest
@@ -34,7 +34,7 @@ _SECONDS = pytest.StashKey[float]()
 
 
 class HiddenChecks:
-    def __init__(self, course: Course, seed: bytes) -> None:
+    def __init__(self, course: SourceCourse, seed: bytes) -> None:
         if sys.flags.optimize:
             raise InputError("Python is set to skip assertions. Unset PYTHONOPTIMIZE, or drop -O.")
         self._course = course
@@ -61,36 +61,38 @@ class HiddenChecks:
         _require_barred_functions(exercise, self._course.packages)
         function = functions_of(exercise.chapter)[exercise.id]
         solution = f"{exercise.chapter.reference}:{function.line}"
-        sources: list[Source] = []
+        recorded: list[RecordedTest] = []
         called: list[str] = []
         probes: list[Case] = []
         for test in self._tests_of(exercise):
             test.stash[_SECONDS] = exercise.seconds
-            if rehearsal := self._rehearse(test, f"the solution of {exercise.id} ({solution})"):
-                lists = _lists_among(rehearsal.answered)
-                dialogue = (
-                    functools.partial(self._converse, test, lists) if rehearsal.called else None
+            if recording := self._record(test, f"the solution of {exercise.id} ({solution})"):
+                lists = _lists_among(recording.answered)
+                interactive = (
+                    functools.partial(self._interact, test, lists) if recording.called else None
                 )
-                sources.append(Source(_place(test), test.name, tuple(rehearsal.batches), dialogue))
-                called += rehearsal.called
-                probes += [case for name, case in rehearsal.answered if name == exercise.id]
-        batches = tuple(batch for source in sources for batch in source.batches)
+                recorded.append(
+                    RecordedTest(_place(test), test.name, tuple(recording.batches), interactive)
+                )
+                called += recording.called
+                probes += [case for name, case in recording.answered if name == exercise.id]
+        batches = tuple(batch for item in recorded for batch in item.batches)
         checked = [batch.function for batch in batches if batch.public or batch.hidden]
         if exercise.id not in called + checked:
-            raise _unchecked(exercise, solution, sources)
+            raise _unchecked(exercise, solution, recorded)
         return Plan(
             batches,
             function.parameters,
-            tuple(source.dialogue for source in sources if source.dialogue),
+            tuple(item.interactive for item in recorded if item.interactive),
             frozenset(called + checked),
             len(called),
             functools.partial(reference_result, import_reference(self._course, exercise.chapter)),
-            tuple(sources),
+            tuple(recorded),
             tuple(probes),
         )
 
-    def _rehearse(self, test: pytest.Function, solution: str) -> Rehearsal | None:
-        self._plugin.rehearsal = None
+    def _record(self, test: pytest.Function, solution: str) -> ReferenceRecording | None:
+        self._plugin.recording = None
         try:
             self._run(test, None)
         except pytest.skip.Exception:
@@ -105,9 +107,9 @@ class HiddenChecks:
                 f"{_place(test)}: {solution} does not pass {test.name}. {explain(error)}. "
                 "Mend the one that is wrong: `pytest --pdb` in the course stops at the failure."
             ) from error
-        return self._plugin.rehearsal
+        return self._plugin.recording
 
-    def _converse(
+    def _interact(
         self, test: pytest.Function, lists: dict[tuple[str, bytes], Any], caller: Caller
     ) -> None:
         def call(name: str, args: tuple[Any, ...]) -> Any:
@@ -198,11 +200,11 @@ def _lists_among(answered: list[tuple[str, Case]]) -> dict[tuple[str, bytes], An
     }
 
 
-def _unchecked(exercise: Exercise, solution: str, sources: list[Source]) -> GraderFault:
+def _unchecked(exercise: Exercise, solution: str, recorded: list[RecordedTest]) -> GraderFault:
     name = exercise.id
-    if sources:
+    if recorded:
         return GraderFault(
-            f"{sources[0].place}: no test calls {name}, so there is no assertion on it. "
+            f"{recorded[0].place}: no test calls {name}, so there is no assertion on it. "
             f"Write `student.{name}.check(cases)`, or `assert student.{name}(...) == ...`."
         )
     path = exercise.chapter.folder / "checks.py"
@@ -211,7 +213,7 @@ def _unchecked(exercise: Exercise, solution: str, sources: list[Source]) -> Grad
     )
 
 
-def _unimportable(error: BaseException, path: Path, course: Course) -> GraderFault:
+def _unimportable(error: BaseException, path: Path, course: SourceCourse) -> GraderFault:
     if isinstance(error, SyntaxError):
         return GraderFault(f"{error.filename}:{error.lineno}: {error.msg}. Mend this syntax error.")
     own = (str(course.folder), str(course.reference))

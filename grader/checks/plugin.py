@@ -42,7 +42,7 @@ def _case(reference: ModuleType, name: str, args: tuple[Any, ...]) -> Case:
         return Case.of(arguments, pack(getattr(reference, name)(*arguments.unpacked())))
 
 
-class Rehearsal:
+class ReferenceRecording:
     """Stands in for a student with the reference, and records what a test asks of it."""
 
     def __init__(self, reference: ModuleType, seed: bytes, test: str) -> None:
@@ -116,15 +116,15 @@ class _Checks(pytest.Module):
 
 
 class CoursePlugin:
-    """With no `caller`, a test is rehearsed on the reference."""
+    """With no `caller`, a test is recorded on the reference."""
 
-    rehearsal_type = Rehearsal
+    recording_type = ReferenceRecording
 
     def __init__(self, course: Course, seed: bytes) -> None:
         self._course, self._seed = course, seed
         self._homes: dict[Path, Chapter] = {}
         self.caller: Caller | None = None
-        self.rehearsal: Rehearsal | None = None
+        self.recording: ReferenceRecording | None = None
 
     def checks(self, chapter: Chapter, path: Path, parent: pytest.Collector) -> pytest.Module:
         self._homes[path] = chapter
@@ -144,5 +144,5 @@ class CoursePlugin:
     def student(self, request: pytest.FixtureRequest, reference: ModuleType) -> Student:
         if self.caller is not None:
             return Student(reference, self.caller)
-        self.rehearsal = self.rehearsal_type(reference, self._seed, request.node.name)
-        return Student(reference, self.rehearsal.call, self.rehearsal.check)
+        self.recording = self.recording_type(reference, self._seed, request.node.name)
+        return Student(reference, self.recording.call, self.recording.check)

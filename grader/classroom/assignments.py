@@ -12,10 +12,10 @@ from typing import Any, Literal
 import msgspec
 
 from grader.classroom.times import EXAMPLE, parse_time, show_time
-from grader.course import Course, Exercise, load_course
+from grader.course import Course, Exercise
 from grader.course.model import bundled_course
 from grader.course.settings import read_toml
-from grader.errors import InputError, Needs
+from grader.errors import InputError
 
 _NAME = re.compile(r"\w([\w .()+-]{0,78}[\w)])?")
 _TEMPLATE = """\
@@ -136,13 +136,6 @@ def checked_name(name: str) -> str:
     if not _NAME.fullmatch(name):
         raise InputError(f"{name!r} cannot name a file. Call the assignment something like hw1.")
     return name
-
-
-def teaching_course(path: Path | None) -> Course:
-    course = load_course(path)
-    if course.reference is None:
-        raise Needs("course", f"{course.folder} is a release, not the course it was cut from.")
-    return course
 
 
 def place_of(course: Course) -> Path | None:

@@ -12,12 +12,11 @@ from grader.classroom.assignments import (
     place_of,
     points_of,
     read_assignment,
-    teaching_course,
 )
 from grader.classroom.attempted import attempted_by_anyone
 from grader.classroom.folder import Classroom
 from grader.classroom.history import Draft
-from grader.course import Course
+from grader.course import Course, load_source_course
 from grader.errors import InputError, Needs
 from grader.lms.downloads import Download, one_students_work, unknown_download
 from grader.text import some
@@ -65,7 +64,7 @@ def chosen_assignment(classroom: Classroom, name: str | None, course: Path | Non
     assignment = classroom.assignment(name)
     if course is None:
         return assignment
-    return dataclasses.replace(assignment, course=place_of(teaching_course(course)))
+    return dataclasses.replace(assignment, course=place_of(load_source_course(course)))
 
 
 def course_for(
@@ -78,7 +77,7 @@ def course_for(
         assignment = read_assignment(newest) if newest else None
         served = classroom.book.get("course")
         chosen = Path(served) if served and assignment is None else None
-    return teaching_course(chosen or (assignment.course if assignment else None))
+    return load_source_course(chosen or (assignment.course if assignment else None))
 
 
 def current_points(
@@ -96,7 +95,7 @@ def current_points(
 
 
 def set_assignment(classroom: Classroom, draft: Draft, assignment: Assignment) -> None:
-    course, path = teaching_course(assignment.course), classroom.assignment_file(assignment.name)
+    course, path = load_source_course(assignment.course), classroom.assignment_file(assignment.name)
     draft.files[path] = assignment_text(path, assignment)
     defaults = points_of([course.exercise(name) for name in assignment.points])
     classroom.book.set(f"course points of {assignment.name}", defaults)

@@ -7,13 +7,15 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from grader.course import Course, Exercise
+from grader.course import Exercise, SourceCourse
 
-_JUDGING = ("checks", "course", "judge", "sandbox", "submissions", "symbolic")
+_JUDGING = ("checks", "course", "execution", "judge", "kinds", "sandbox", "submissions", "symbolic")
 _JUDGING_LIBRARIES = ("mpmath", "pylatexenc", "sympy")
 
 
-def fingerprints(course: Course, exercises: Sequence[Exercise], seed: bytes) -> dict[str, str]:
+def fingerprints(
+    course: SourceCourse, exercises: Sequence[Exercise], seed: bytes
+) -> dict[str, str]:
     """By exercise id. Those of a chapter are equal, since its checks share their files."""
     common = _digest(path for item in (course.base, course) if item for path in shared_paths(item))
     versions = repr(
@@ -26,11 +28,11 @@ def fingerprints(course: Course, exercises: Sequence[Exercise], seed: bytes) -> 
     return {exercise.id: own[exercise.chapter] for exercise in exercises}
 
 
-def shared_paths(course: Course) -> list[Path]:
+def shared_paths(course: SourceCourse) -> list[Path]:
     """What any chapter may read, outside its own folder."""
     chapters = {chapter.folder for chapter in course.chapters}
     shared = [path for path in course.folder.iterdir() if _is_shared(path, chapters)]
-    return [*sorted(shared), *filter(None, [course.reference])]
+    return [*sorted(shared), course.reference]
 
 
 def _is_shared(path: Path, chapters: set[Path]) -> bool:

@@ -4,12 +4,13 @@ import dataclasses
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 
-from grader.classroom.assignments import Assignment, teaching_course
+from grader.classroom.assignments import Assignment
 from grader.classroom.fingerprints import fingerprints
 from grader.classroom.folder import Classroom
 from grader.classroom.publishing import published
 from grader.classroom.records import Attempt, Judged
 from grader.classroom.standings import standings
+from grader.course import load_source_course
 from grader.judge.pool import Job, Setting
 from grader.results import Result, Verdict
 from grader.text import printable
@@ -33,7 +34,7 @@ class Backlog:
 def find_backlog(
     classroom: Classroom, assignment: Assignment, *, unconfined: bool = False
 ) -> Backlog:
-    course = teaching_course(assignment.course)
+    course = load_source_course(assignment.course)
     exercises = [course.exercise(name) for name in assignment.points]
     current = fingerprints(course, exercises, classroom.seed)
     shared: dict[tuple[str, ...], tuple[str, ...]] = {}

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader.classroom.fingerprints import shared_paths
-from grader.course import Course
+from grader.course import SourceCourse
 from grader.course.model import FORMAT
 from grader.course.settings import as_toml, read_toml
 
 
-def packed_course(course: Course) -> dict[str, bytes]:
+def packed_course(course: SourceCourse) -> dict[str, bytes]:
     """In the usual layout, whatever the author's is, and with no class folder that lies in it."""
     chapters = [item.folder for item in course.chapters if item.folder.parent == course.folder]
     files: dict[str, bytes] = {}

@@ -5,23 +5,17 @@ from datetime import datetime
 from pathlib import Path
 
 from grader.authoring.release import public_course, with_helpers
-from grader.classroom.assignments import (
-    Assignment,
-    checked_name,
-    place_of,
-    points_of,
-    teaching_course,
-)
+from grader.classroom.assignments import Assignment, checked_name, place_of, points_of
 from grader.classroom.bundles import Released, zipped
 from grader.classroom.choosing import course_for, current_points
 from grader.classroom.folder import Classroom
 from grader.classroom.standings import show_score
 from grader.classroom.times import show_time
-from grader.course import pytest_settings
-from grader.course.handouts import chapter_files
+from grader.course import load_source_course, pytest_settings
 from grader.course.settings import as_toml
 from grader.errors import InputError, Needs
 from grader.judge.own_work import own_judge
+from grader.kinds.handouts import chapter_files
 from grader.learner import workspace
 from grader.learner.notebooks import chapter_notebooks
 from grader.text import listed
@@ -77,7 +71,7 @@ def plan_release(
 
 def bundle(assignment: Assignment, *, notebooks: bool) -> bytes:
     """The zip. It is made without the class's seed, which therefore cannot be in it."""
-    course = teaching_course(assignment.course)
+    course = load_source_course(assignment.course)
     ids = [item.id for item in with_helpers(course.select(assignment.points))]
     exercises = [
         dataclasses.replace(item, points=assignment.points.get(item.id, 0.0))

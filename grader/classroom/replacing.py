@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from grader.classroom.assignments import Assignment, teaching_course
+from grader.classroom.assignments import Assignment
 from grader.classroom.attempted import attempted_by_anyone, attempted_in
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.intake import Filed, Work
 from grader.classroom.people import Directory
 from grader.classroom.worksheets import participants
+from grader.course import load_source_course
 from grader.lms.people import letters
 from grader.text import some
 
@@ -28,12 +29,12 @@ class Fit:
 
     def is_chosen_by(self, only: str | None) -> bool:
         """Whether the instructor has named just its exercises."""
-        course = teaching_course(self._assignment.course)
+        course = load_source_course(self._assignment.course)
         return bool(only) and {x.id for x in course.select(only)} == self._assignment.points.keys()
 
     def other_exercises(self) -> list[str]:
         """Those that the new work answers, and that neither the assignment nor its work has."""
-        course = teaching_course(self._assignment.course)
+        course = load_source_course(self._assignment.course)
         own = course.select(self._assignment.points)
         usual = {item.id for exercise in own for item in (exercise, *exercise.helpers)}
         others = self._answered(self._new, course.ids.keys() - usual)

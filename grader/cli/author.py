@@ -7,16 +7,16 @@ from pathlib import Path
 import click
 
 from grader.cli import options, shell
-from grader.course import Course, load_course
+from grader.course import SourceCourse, load_source_course
 from grader.course.loading import find_course
 from grader.errors import InputError
 from grader.text import counted, printable
 
 
-def _authored_course(chosen: Path | None) -> Course:
+def _authored_course(chosen: Path | None) -> SourceCourse:
     """The chosen course, else the one that the current folder is in, else the bundled one."""
     around = filter(None, map(find_course, (Path.cwd(), *Path.cwd().parents)))
-    return load_course(chosen or next(around, None))
+    return load_source_course(chosen or next(around, None))
 
 
 @click.command()
@@ -44,11 +44,11 @@ def build(only: str | None, course_path: Path | None) -> int:
     """Cut exercises/ and solutions/ from the course's source."""
     from grader.authoring.build import build as build_course
     from grader.authoring.build import leftovers
-    from grader.authoring.proofreading import proofread
+    from grader.authoring.lint import lint_course
 
     course = _authored_course(course_path)
     exercises = course.select(only)
-    if faults := _print_findings(proofread(course, exercises))[0]:
+    if faults := _print_findings(lint_course(course, exercises))[0]:
         click.echo(f"{counted(faults, 'fault')}. Nothing was written.")
         return 1
     states = build_course(course, exercises)
@@ -81,7 +81,7 @@ def verify(only: str | None, seeds: int, strict: bool, course_path: Path | None)
 
 def _print_findings(findings: Iterable[str]) -> tuple[int, int]:
     """Returns how many were faults, and how many advice."""
-    from grader.authoring.findings import Advice
+    from grader.course.findings import Advice
 
     kinds = []
     for finding in findings:

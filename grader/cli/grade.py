@@ -96,13 +96,13 @@ def _grader(cluster: str | None, unconfined: bool) -> "Grader | None":
 def _print_grades(
     classroom: "Classroom", summary: "Overview", only: str | None, as_json: bool
 ) -> None:
-    from grader.classroom.assignments import teaching_course
     from grader.classroom.standings import standings
+    from grader.course import load_source_course
     from grader.reports import terminal
     from grader.reports.overview import overview
 
     assignment = summary.assignment
-    wanted = teaching_course(assignment.course).select(only) if only else []
+    wanted = load_source_course(assignment.course).select(only) if only else []
     shown = standings(classroom.book, assignment)
     if is_part := 0 < len(wanted) < len(assignment.points):
         points = {item.id: assignment.points[item.id] for item in wanted}

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from grader.cli import options, shell
+from grader.course import Release
 from grader.errors import InputError
 from grader.files import shown_path
 from grader.learner import workspace
@@ -128,12 +129,12 @@ def hint(name: str, course_path: Path | None) -> None:
 @options.course
 def solution(name: str, yes: bool, course_path: Path | None) -> int:
     """Show the worked solution."""
-    from grader.course.handouts import exercise_text
+    from grader.kinds.handouts import exercise_text
     from grader.learner.progress import standings
 
     course, _ = workspace.course_at(Path.cwd(), course_path)
     exercise = course.exercise(name)
-    if course.reference is None:
+    if isinstance(course, Release):
         raise InputError(f"An assignment holds no solutions. Try `mlkata hint {name}`.")
     has_passed = standings(workspace.find_workspace(Path.cwd()), [exercise]).get(name) == "passed"
     question = f"You have not passed {name} yet. Show its solution?"

@@ -22,11 +22,11 @@ def nbgrader() -> None:
 @options.course
 def source(assignment: str, only: str, course_path: Path | None) -> None:
     """Write an assignment's source notebooks, one for each chapter."""
-    from grader.classroom.assignments import teaching_course
+    from grader.course import load_source_course
     from grader.integrations.nbgrader.config import add_plugins, load_settings
     from grader.integrations.nbgrader.source import write_source
 
-    course = teaching_course(course_path)
+    course = load_source_course(course_path)
     exercises = course.select(only)
     settings = load_settings(assignment)
     for path in write_source(settings, course, exercises):

@@ -14,9 +14,9 @@ from concurrent.futures import CancelledError
 from distributed import Client, Future, KilledWorker, wait
 
 from grader.classroom.packing import packed_course
-from grader.cluster.fitness import require_fitness, versions
+from grader.cluster.compatibility import require_compatibility, versions
 from grader.cluster.plugin import Batch, Run, Sweeper, grade_batch, refusal
-from grader.course import load_course
+from grader.course import load_source_course
 from grader.course.model import bundled_course
 from grader.errors import InputError
 from grader.judge.pool import Job, Key, Setting
@@ -34,7 +34,7 @@ _GO_ON = "What was finished is kept: run again to go on."
 def grade_on_cluster(
     setting: Setting, jobs: Iterable[Job[Key]], address: str
 ) -> Iterator[tuple[Key, Result]]:
-    course = load_course(setting.course)
+    course = load_source_course(setting.course)
     files = {} if course.folder == bundled_course() else packed_course(course)
     run = Run(files, setting.seed, versions(course.packages), course.packages)
     name = f"mlkata-{uuid.uuid4().hex}"
@@ -72,7 +72,7 @@ def _require_fit_workers(client: Client, run: Run) -> None:
     """Before any of them is given the course, the seed or anybody's work."""
     _threads(client)
     try:
-        answers = client.run(require_fitness, run.versions, run.packages, on_error="return")
+        answers = client.run(require_compatibility, run.versions, run.packages, on_error="return")
     except OSError:
         raise
     except Exception as error:

@@ -11,7 +11,7 @@ import subprocess
 import sys
 from typing import Any
 
-from grader.cluster.fitness import Versions, require_fitness, unconfined
+from grader.cluster.compatibility import Versions, require_compatibility, unconfined
 from grader.errors import InputError, explain
 from grader.judge.pool import Setting, grade_upload
 from grader.judge.workers import start_worker
@@ -52,14 +52,14 @@ class JudgeProcess:
 def _serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     start_worker()
-    is_fit = False
+    is_compatible = False
     while True:
         (setting, wanted, packages), upload, ids = pickle.load(sys.stdin.buffer)
         reply: Any
         try:
-            if not is_fit:  # a worker may join, or be upgraded, after the client has asked
-                require_fitness(wanted, packages)
-                is_fit = True
+            if not is_compatible:  # a worker may join, or be upgraded, after the client has asked
+                require_compatibility(wanted, packages)
+                is_compatible = True
             reply = grade_upload(setting, upload, ids)
         except NoSandbox as error:
             reply = str(unconfined(error))

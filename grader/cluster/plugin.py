@@ -9,7 +9,7 @@ from pathlib import Path
 
 from distributed import Scheduler, SchedulerPlugin, Worker, WorkerPlugin, get_worker
 
-from grader.cluster.fitness import Versions
+from grader.cluster.compatibility import Versions
 from grader.cluster.judging import JudgeProcess
 from grader.course.model import bundled_course
 from grader.errors import InputError

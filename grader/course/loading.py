@@ -6,9 +6,9 @@ from pathlib import Path
 
 import msgspec
 
-from grader.course.model import FORMAT, Chapter, Course, bundled_course
+from grader.course.model import FORMAT, Chapter, Course, Release, SourceCourse, bundled_course
 from grader.course.settings import place, read_toml
-from grader.errors import InputError
+from grader.errors import InputError, Needs
 
 
 class _CourseFile(msgspec.Struct, forbid_unknown_fields=True):
@@ -36,24 +36,30 @@ def load_course(path: Path | None = None) -> Course:
     if isinstance(version := read_toml(file, dict).get("format"), int) and version > FORMAT:
         raise InputError(f"{folder} is from a newer mlkata. Upgrade mlkata to open it.")
     settings: _CourseFile = read_toml(file, _CourseFile)
-    reference = None if settings.release else _reference_folder(file, settings.reference)
-    base = load_course() if settings.take else None
+    basics = (settings.name, settings.title or settings.name, folder)
+    packages = _packages(file, settings.packages)
+    if settings.release:
+        return Release(*basics, packages, _chapters(folder, None, []))
+    reference = _reference_folder(file, settings.reference)
+    base = load_source_course() if settings.take else None
     taken = list(_taken_chapters(file, base, settings.take, reference)) if base else []
+    return SourceCourse(*basics, packages, _chapters(folder, reference, taken), reference, base)
+
+
+def load_source_course(path: Path | None = None) -> SourceCourse:
+    if not isinstance(course := load_course(path), SourceCourse):
+        raise Needs("course", f"{course.folder} is a release, not the course it was cut from.")
+    return course
+
+
+def _chapters(folder: Path, reference: Path | None, taken: list[Chapter]) -> tuple[Chapter, ...]:
     own = [
         Chapter(chapter_name(lesson.parent), lesson.parent, _source(reference, lesson.parent))
         for lesson in folder.glob("*/lesson.md")
         if lesson.parent not in {chapter.folder for chapter in taken}
     ]
     _require_own_references(own)
-    return Course(
-        settings.name,
-        settings.title or settings.name,
-        folder,
-        reference,
-        _packages(file, settings.packages),
-        tuple(sorted(own + taken, key=_position)),
-        base,
-    )
+    return tuple(sorted(own + taken, key=_position))
 
 
 def chapter_name(folder: Path) -> str:
@@ -111,7 +117,7 @@ def _packages(file: Path, names: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _taken_chapters(
-    file: Path, base: Course, names: tuple[str, ...], reference: Path | None
+    file: Path, base: Course, names: tuple[str, ...], reference: Path
 ) -> Iterator[Chapter]:
     """A folder of the course with the same name as a taken chapter adds to that chapter."""
     try:

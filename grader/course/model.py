@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import msgspec
 
@@ -36,14 +36,21 @@ class _CodeEntry(_Entry, forbid_unknown_fields=True):
 class Exercise:
     id: str
     chapter: "Chapter" = field(repr=False)
-    kind: Literal["code", "derivation"]
+    kind: str
+    file: str
+    """The name of the chapter's file that holds its table."""
     points: float
     hints: tuple[str, ...]
     uses: tuple[str, ...] = ()
     barred: tuple[str, ...] = ()
     seconds: float = 0.0
     spec: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
-    """A derivation's declaration."""
+    """Its table, where that is all of it."""
+
+    @property
+    def place(self) -> str:
+        """`file:line` of its definition."""
+        return self.chapter.definitions(self.id)[0]
 
     @property
     def helpers(self) -> list["Exercise"]:
@@ -139,7 +146,7 @@ class Chapter:
             entry = entries.get(name, _CodeEntry())
             for used in sorted(set(entry.uses) - set(self.code_ids[:position])):
                 raise self._bad_use(name, used)
-            yield Exercise(name, self, "code", **msgspec.structs.asdict(entry))
+            yield Exercise(name, self, "code", "exercises.toml", **msgspec.structs.asdict(entry))
 
     def _bad_use(self, name: str, used: str) -> InputError:
         fault = f"is no exercise of this chapter. {suggest(used, self.code_ids)}"
@@ -161,7 +168,7 @@ class Chapter:
                 spec = (found[name].spec if name in found else {}) | table
                 entry = convert(spec, _Entry, path, name)
                 found[name] = Exercise(
-                    name, self, "derivation", entry.points, entry.hints, spec=spec
+                    name, self, "derivation", path.name, entry.points, entry.hints, spec=spec
                 )
         return [item for item in found.values() if not self.leaves_out(item.id)]
 
@@ -171,12 +178,8 @@ class Course:
     name: str
     title: str
     folder: Path
-    reference: Path | None
-    """None in a release, which holds public cases in its place."""
     packages: tuple[str, ...]
     chapters: tuple[Chapter, ...]
-    base: "Course | None" = None
-    """The bundled course, if this one takes exercises from it."""
 
     @property
     def exercises(self) -> list[Exercise]:
@@ -218,6 +221,20 @@ class Course:
     def _unknown(self, name: str, known: Iterable[str]) -> InputError:
         advice = suggest(name, known, "`mlkata list` shows the ids.")
         return InputError(f"There is no exercise {name!r}. {advice}")
+
+
+@dataclass(frozen=True)
+class SourceCourse(Course):
+    """A course as its author has it, with the solutions and the checks."""
+
+    reference: Path
+    base: "SourceCourse | None"
+    """The bundled course, if this one takes exercises from it."""
+
+
+@dataclass(frozen=True)
+class Release(Course):
+    """The part of a course that students hold: statements and public cases."""
 
 
 def bundled_course() -> Path:

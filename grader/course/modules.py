@@ -9,7 +9,7 @@ from importlib.machinery import FileFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
-from grader.course.model import Chapter, Course, bundled_course
+from grader.course.model import Chapter, Course, SourceCourse, bundled_course
 
 
 def module_name(course: Course, path: Path) -> str:
@@ -17,8 +17,7 @@ def module_name(course: Course, path: Path) -> str:
 
     What a course lacks, such as a taken chapter's rules, is looked for in the bundled course.
     """
-    if course.base and path.parents[1] == course.base.folder:
-        course = course.base
+    course = next((x for x in _with_base(course) if x.folder == path.parents[1]), course)
     chapter = next(item for item in course.chapters if item.folder == path.parent)
     package = f"{_root_package(course)}.{chapter.folder.name.replace('.', '_')}"
     _add_package(package, [item.folder for item in (chapter, chapter.origin) if item])
@@ -26,15 +25,19 @@ def module_name(course: Course, path: Path) -> str:
 
 
 def import_reference(course: Course, chapter: Chapter) -> ModuleType:
-    home = course.base if course.base and chapter.origin else course
+    home = _with_base(course)[-1] if chapter.origin else course
     return importlib.import_module(f"{_root_package(home)}.reference.{chapter.name}")
+
+
+def _with_base(course: Course) -> list[Course]:
+    return [course, course.base] if isinstance(course, SourceCourse) and course.base else [course]
 
 
 def _root_package(course: Course) -> str:
     name = "_course_" + hashlib.sha256(bytes(course.folder)).hexdigest()[:12]
-    courses = [item for item in (course, course.base) if item]
+    courses = _with_base(course)
     _add_package(name, [item.folder for item in courses])
-    _add_package(f"{name}.reference", [item.reference for item in courses if item.reference])
+    _add_package(f"{name}.reference", [x.reference for x in courses if isinstance(x, SourceCourse)])
     return name
 
 

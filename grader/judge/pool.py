@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from grader.course import Course, Exercise, load_course
 from grader.judge.workers import CONTEXT, start_worker, worker_pool
+from grader.kinds import by_kind
 from grader.results import Mark, Result, Verdict
 from grader.sandbox.processes import ONE_THREAD, Launcher
 from grader.submissions.uploads import Upload
@@ -109,37 +110,33 @@ def _judging_pool(
         start = start_worker
         if CONTEXT.get_start_method() == "fork":
             course = load_course(setting.course)
-            seats: SimpleQueue[int] = CONTEXT.SimpleQueue()
+            indices: SimpleQueue[int] = CONTEXT.SimpleQueue()
             launchers = []
-            for seat in range(count):
-                seats.put(seat)
+            for index in range(count):
+                indices.put(index)
                 launchers.append(Launcher(course.packages, trusted=setting.unconfined))
                 stack.callback(launchers[-1].close)
             _import_for(course.select(ids))
-            start = functools.partial(_take_seat, setting, course, launchers, seats)
+            start = functools.partial(_init_worker, setting, course, launchers, indices)
         yield stack.enter_context(worker_pool(count, start))
 
 
 def _import_for(exercises: list[Exercise]) -> None:
     os.environ.update(ONE_THREAD)
     importlib.import_module("grader.judge.judge")
-    if any(exercise.kind == "code" for exercise in exercises):
-        importlib.import_module("grader.checks.hidden")
-    if any(exercise.kind == "derivation" for exercise in exercises):
-        from grader.symbolic import preload
-
-        preload()
+    for kind, _ in by_kind(exercises):
+        kind.preload()
 
 
-def _take_seat(
-    setting: Setting, course: Course, launchers: list[Launcher], seats: "SimpleQueue[int]"
+def _init_worker(
+    setting: Setting, course: Course, launchers: list[Launcher], indices: "SimpleQueue[int]"
 ) -> None:
     start_worker()
     gc.freeze()
-    _new_judge(setting, course, launcher := launchers[seat := seats.get()])
+    _new_judge(setting, course, launcher := launchers[index := indices.get()])
     if sys.platform == "linux" and len(cores := sorted(os.sched_getaffinity(0))) == len(launchers):
         # A judge and its sandbox take turns. On one core they share a cache and wake no other.
-        launcher.share_core(cores[seat])
+        launcher.share_core(cores[index])
 
 
 def _new_judge(setting: Setting, course: Course, launcher: Launcher) -> None:

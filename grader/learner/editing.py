@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from grader.course import Chapter, Course, Exercise
-from grader.course.handouts import chapter_file, exercise_text
 from grader.errors import InputError
 from grader.files import write_whole
+from grader.kinds import kind_of
+from grader.kinds.handouts import chapter_file, exercise_text
 from grader.learner.notebooks import Cell, exercise_cells, with_cells
 from grader.learner.workspace import RECORDS, read_work
 from grader.submissions import Submission, Upload
@@ -27,14 +28,12 @@ from grader.submissions.submission import Answer
 
 def places(submission: Submission, exercise: Exercise) -> list[tuple[Source, list[Statement]]]:
     """Each file that defines the exercise, as a stub or in earnest, with the statements that do."""
-    answer = submission.answer(exercise.id)
+    answer = (kind := kind_of(exercise)).find(submission, exercise)
     judged = answer.statement if isinstance(answer, Answer) else None
-    # Any other `gini = gini(y)` or `gini = 0.3` is scratch work.
-    roles = ("function", "stub", "broken", *["constant"] * (exercise.kind == "derivation"))
     found = {}
     for source in submission.codebase.mentioning(exercise.id):
         named = source.binding(exercise.id)
-        if definitions := [item for item in named if item.role in roles or item is judged]:
+        if definitions := [item for item in named if kind.is_definition(item) or item is judged]:
             found[source] = definitions
     return [(item, found[item]) for item in submission.without_helpers(exercise.id, list(found))]
 

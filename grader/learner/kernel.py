@@ -15,6 +15,7 @@ from grader.course import Course, Exercise
 from grader.errors import GraderFault, InputError
 from grader.files import write_whole
 from grader.judge.own_work import own_judge
+from grader.kinds import kind_of
 from grader.learner import terminal
 from grader.learner.findings import print_faults, print_findings
 from grader.learner.namespace import Namespace
@@ -132,12 +133,8 @@ def _judge(course: Course) -> Iterator["Judge"]:
 
 
 def _typeset(exercise: Exercise, submission: Submission) -> str:
-    answer = submission.answer(exercise.id)
-    if exercise.kind != "derivation" or not isinstance(answer, Answer):
-        return ""
-    from grader.symbolic import typeset
-
-    return typeset(exercise.spec, answer.text or "")
+    answer = (kind := kind_of(exercise)).find(submission, exercise)
+    return kind.formula(exercise, answer) if isinstance(answer, Answer) else ""
 
 
 def _show(result: Result, formulas: list[str]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from grader.course import Chapter, Exercise
-from grader.course.handouts import chapter_file, exercise_text
+from grader.kinds.handouts import chapter_file, exercise_text
 from grader.projects.catalogue import chapter_projects
 from grader.text import counted
 

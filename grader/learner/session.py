@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grader.course import Exercise
-from grader.errors import GraderFault, InputError
+from grader.course import Exercise, Release
+from grader.errors import InputError
 from grader.judge.own_work import own_judge
+from grader.kinds import kind_of
 from grader.learner.progress import Progress, fingerprint
 from grader.learner.scope import chapters_at, chapters_in
 from grader.learner.workspace import course_at, find_workspace, read_work
@@ -49,13 +50,8 @@ class Session:
 
     def prepare(self, exercise: Exercise) -> None:
         """Load what the exercise's first check needs, while the learner is still reading."""
-        if exercise.kind == "derivation":
-            from grader.symbolic import preload
-
-            preload(proofs=True)
-        else:
-            with contextlib.suppress(GraderFault), contextlib.redirect_stdout(sys.stderr):
-                self._judge.plan(exercise)
+        with contextlib.redirect_stdout(sys.stderr), contextlib.suppress(InputError):
+            kind_of(exercise).prepare(self._judge.context, exercise)
 
     @property
     def result(self) -> Result:
@@ -95,7 +91,7 @@ def open_session(
         # A chapter's own file or folder is not blamed for lacking the other chapters.
         if only is None and workspace != path.resolve():
             chapters = chapters_at(path, workspace, course)
-            if not (chapters or may_grow or counted_here or course.reference is None):
+            if not (chapters or may_grow or counted_here or isinstance(course, Release)):
                 chapters = chapters_in(session.submission, course)
             in_scope = [item for item in exercises if item.chapter in chapters]
             session.exercises = in_scope or exercises

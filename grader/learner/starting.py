@@ -5,16 +5,16 @@ from pathlib import Path
 
 import msgspec
 
-from grader.course import Course, Exercise
+from grader.course import Course, Exercise, Release
 from grader.course.functions import functions_of
 from grader.course.generated import write_generated
-from grader.course.handouts import chapter_files
 from grader.course.loading import find_course
 from grader.course.model import bundled_course
 from grader.course.pytest_settings import configure_pytest
 from grader.course.settings import as_toml
 from grader.errors import InputError
 from grader.files import write_whole
+from grader.kinds.handouts import chapter_files
 from grader.learner.editing import add_missing_stubs, places
 from grader.learner.notebooks import chapter_notebooks, is_outdated, notebook_path
 from grader.learner.workspace import FORMAT, MARKER, Marker, read_marker, read_work
@@ -25,7 +25,7 @@ def start(workspace: Path, course: Course, notebooks: bool = False) -> list[Path
     """Returns the files that it wrote to."""
     if workspace.exists() and not workspace.is_dir():
         raise InputError(f"{workspace} is a file. Name a new folder.")
-    if course.reference is None:
+    if isinstance(course, Release):
         raise InputError(f"{course.folder} is a release, which holds its stubs already.")
     exercises = course.exercises
     has_lessons = any(
@@ -51,7 +51,7 @@ def restated(workspace: Path, course: Course) -> list[Exercise]:
     """The exercises whose statement here is not the course's. An edited file keeps its old ones."""
     submission = Submission(read_work(workspace), course.ids)
     found = []
-    for exercise in (item for item in course.exercises if item.kind == "code"):
+    for exercise in (item for item in course.exercises if item.id in functions_of(item.chapter)):
         nodes = [item.node for _, named in places(submission, exercise) for item in named]
         functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
         texts = ["".join(text.split()) for text in filter(None, map(ast.get_docstring, functions))]

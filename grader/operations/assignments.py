@@ -5,9 +5,10 @@ from datetime import datetime
 from pathlib import Path
 
 from grader.classroom import choosing, publishing, releases
-from grader.classroom.assignments import Assignment, TypedTerms, place_of, teaching_course
+from grader.classroom.assignments import Assignment, TypedTerms, place_of
 from grader.classroom.folder import open_class, open_if_there
 from grader.classroom.history import changing
+from grader.course import load_source_course
 from grader.errors import InputError
 from grader.lms.rosters import read_roster
 from grader.operations.grading import Filing
@@ -68,7 +69,7 @@ def set_closed(place: Path, name: str, closed: bool, actor: Actor) -> None:
 
 def set_course(place: Path, course: Path, actor: Actor) -> None:
     """Have all of a class's assignments follow this course, or none if one does not fit it."""
-    folder = place_of(teaching_course(course))
+    folder = place_of(load_source_course(course))
     with open_class(place, create=True) as classroom:
         with changing(classroom, actor.author, "Moved the class to another course") as draft:
             for name in classroom.assignment_names():

@@ -5,7 +5,7 @@ import difflib
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.course import Chapter, Course
+from grader.course import Chapter, Course, Release
 from grader.course.settings import parse_python, read_text, suggest
 from grader.errors import InputError
 
@@ -53,7 +53,7 @@ def course_projects(course: Course) -> list[Project]:
 
 def some_projects(course: Course) -> list[Project]:
     if not (projects := course_projects(course)):
-        where = "An assignment" if course.reference is None else course.title
+        where = "An assignment" if isinstance(course, Release) else course.title
         raise InputError(f"{where} has no projects.")
     return projects
 

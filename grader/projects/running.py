@@ -14,10 +14,10 @@ from grader.checks.time_limit import in_time
 from grader.course import Course
 from grader.course.modules import module_name
 from grader.errors import GraderFault, explain
+from grader.execution.causes import top_level_causes, traceback_text
+from grader.execution.runtime import Runtime
 from grader.extras import require_extra
-from grader.judge.causes import top_level_causes, traceback_text
 from grader.judge.judge import Judge
-from grader.judge.runtime import Runtime
 from grader.projects.catalogue import Project
 from grader.results import Mark, Result, Verdict
 from grader.sandbox.budget import Budget, Stopped

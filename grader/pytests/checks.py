@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pytest
 
-from grader.checks.plugin import CoursePlugin, Rehearsal
-from grader.course import Course
+from grader.checks.plugin import CoursePlugin, ReferenceRecording
+from grader.course import SourceCourse
 from grader.course.loading import home_of
 from grader.course.modules import module_name
 
 
-class _HeldToTheRules(Rehearsal):
+class _HeldToTheRules(ReferenceRecording):
     def check(self, *args: Any, **kwargs: Any) -> None:
         __tracebackhide__ = True
         super().check(*args, **kwargs)
@@ -26,9 +26,9 @@ class _HeldToTheRules(Rehearsal):
 
 
 class AuthorsChecks(CoursePlugin):
-    rehearsal_type = _HeldToTheRules
+    recording_type = _HeldToTheRules
 
-    def __init__(self, course: Course) -> None:
+    def __init__(self, course: SourceCourse) -> None:
         super().__init__(course, b"practice")
         self._chapters = {
             path: item for item in course.chapters for path in item.files("checks.py")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.course import load_course
+from grader.course import load_source_course
 from grader.course.loading import find_course
 from grader.errors import InputError
 from grader.learner.workspace import find_workspace
@@ -20,7 +20,7 @@ def _plugin_for(config: pytest.Config) -> object:
         if course := find_course(folder):
             from grader.pytests.checks import AuthorsChecks
 
-            return AuthorsChecks(load_course(course))
+            return AuthorsChecks(load_source_course(course))
         if workspace := find_workspace(folder):
             from grader.pytests.exercises import Workspace
 

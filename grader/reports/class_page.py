@@ -5,9 +5,9 @@ import statistics
 from collections import Counter
 from typing import Any
 
-from grader.classroom.assignments import teaching_course
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.standings import show_score
+from grader.course import load_source_course
 from grader.errors import InputError
 from grader.reports.examples import Example, example_of
 from grader.reports.overview import Group, Overview
@@ -22,7 +22,7 @@ def class_page_values(book: Gradebook, summary: Overview) -> dict[str, Any]:
     explained = "Wrong answers that a known mistake or a general diagnosis explains."
     unexplained = "Grouped by behaviour. A large group is a mistake worth adding to the course."
 
-    load_once = functools.cache(teaching_course)
+    load_once = functools.cache(load_source_course)
 
     def example(exercise: str, group: Group) -> Example:
         try:

@@ -1,11 +1,12 @@
 """A derivation's rows, for a page."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from grader.reports.mathematics import mathml
-from grader.symbolic import Spec, typeset_rows
+from grader.symbolic.typesetting import TypesetRow
 from grader.text import printable
 
 
@@ -16,10 +17,10 @@ class ShownRow(NamedTuple):
     passed_over: tuple[str, ...]
 
 
-def shown_rows(spec: Spec, text: str) -> list[ShownRow]:
+def shown_rows(typeset: Iterable[TypesetRow]) -> list[ShownRow]:
     """In the student's own notation, with the relation marked at which the derivation breaks."""
     rows = []
-    for row in typeset_rows(spec, text):
+    for row in typeset:
         parts = []
         for piece in row.pieces:
             formula = None if piece.kind == "words" else mathml(rf"\displaystyle {piece.text}")

@@ -1,8 +1,10 @@
 """A student's answer, for a page."""
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple
 
 from grader.course import Exercise
+from grader.kinds import kind_of
 from grader.reports.answers import written
 from grader.submissions import Submission
 from grader.submissions.submission import Answer
@@ -17,12 +19,15 @@ class Example(NamedTuple):
     """A derivation's rows, typeset."""
 
 
-def example_of(submission: Submission, exercise: Exercise) -> Example:
-    answer = submission.answer(exercise.id)
+def example_of(
+    submission: Submission, exercise: Exercise, given: Collection[str] | None = None
+) -> Example:
+    """With `given`, the student's own helpers follow the answer."""
+    answer = (kind := kind_of(exercise)).find(submission, exercise)
     if not isinstance(answer, Answer):
         return Example()
-    if exercise.kind == "code" or not answer.text:
-        return Example(written(answer))
+    if not (rows := kind.rows(exercise, answer)):
+        return Example(written(answer, given))
     from grader.reports.derivations import shown_rows
 
-    return Example(written(answer), tuple(shown_rows(exercise.spec, answer.text)))
+    return Example(written(answer, given), tuple(shown_rows(rows)))

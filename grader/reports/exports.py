@@ -8,10 +8,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from grader.classroom.assignments import Assignment, teaching_course
+from grader.classroom.assignments import Assignment
 from grader.classroom.bundles import zipped
 from grader.classroom.folder import Classroom
 from grader.classroom.standings import Standing, standings
+from grader.course import load_source_course
 from grader.files import write_whole
 from grader.lms.names import moodle_folder
 from grader.lms.rosters import Roster
@@ -40,7 +41,7 @@ def write_csv(classroom: Classroom, assignment: Assignment, out: Path) -> str:
 
 
 def write_feedback(classroom: Classroom, assignment: Assignment, out: Path) -> str:
-    course, written = teaching_course(assignment.course), set[Path]()
+    course, written = load_source_course(assignment.course), set[Path]()
     by_label: dict[str, list[tuple[Standing, Path]]] = defaultdict(list)
 
     def page(standing: Standing) -> bytes:

@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from grader.classroom.assignments import Assignment, teaching_course
+from grader.classroom.assignments import Assignment
 from grader.classroom.folder import Classroom
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.records import Move
+from grader.course import load_source_course
 from grader.files import write_whole
+from grader.kinds import kind_of
 from grader.reports.class_page import class_page_values
 from grader.reports.mathematics import mathml
 from grader.reports.overview import Overview, Row
@@ -20,7 +22,8 @@ def warm_up(assignment: Assignment) -> None:
     for template in ("class.html", "page.html", "steps.html"):
         environment().get_template(template)
     if any(
-        item.kind != "code" for item in teaching_course(assignment.course).select(assignment.points)
+        kind_of(item).is_typeset
+        for item in load_source_course(assignment.course).select(assignment.points)
     ):
         mathml("x")
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from grader.classroom.assignments import Assignment, teaching_course
+from grader.classroom.assignments import Assignment
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.standings import Standing, standing_of, standings
-from grader.course import Exercise
-from grader.course.handouts import chapter_file
+from grader.course import Exercise, load_source_course
+from grader.kinds.handouts import chapter_file
 from grader.reports.answers import Lines, lines_of, written
 from grader.reports.matching import Match, find_matches
 from grader.submissions import Submission, Upload
@@ -19,7 +19,7 @@ _SIDE_BY_SIDE = 100
 class Similarity:
     def __init__(self, book: Gradebook, assignment: Assignment) -> None:
         self._book, self._assignment = book, assignment
-        self._course = teaching_course(assignment.course)
+        self._course = load_source_course(assignment.course)
         self._solutions = {e.id: _solution(e) for e in self._course.select(assignment.points)}
         self._given = {name: self._names_in(answer) for name, answer in self._solutions.items()}
         self._keys = {student.id: student.key for student in book.students()}

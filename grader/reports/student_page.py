@@ -5,6 +5,7 @@ from typing import Any
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.standings import Standing
 from grader.course import Course
+from grader.kinds import kind_of
 from grader.reports.examples import Example, example_of
 from grader.submissions import Submission
 
@@ -18,7 +19,8 @@ def student_page_values(book: Gradebook, course: Course, standing: Standing) -> 
     for line in [] if standing.missing else standing.lines:
         example = Example()
         exercise = course.exercise(line.id)
-        if submission and (line.status != "passed" or line.comment or exercise.kind != "code"):
+        is_wanted = line.status != "passed" or line.comment or kind_of(exercise).is_typeset
+        if submission and is_wanted:
             example = example_of(submission, exercise)
         answers.append((line, *example))
     return {"standing": standing, "answers": answers}

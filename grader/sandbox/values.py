@@ -1,11 +1,12 @@
 """Plain data as bytes. Decoding builds nothing else, whatever the bytes are."""
 
+import functools
 import math
 import numbers
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, MappingView, Sequence, Set
 from decimal import Decimal
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -179,42 +180,15 @@ def _freeze(value: Any, functions: list[Function] | None, depth: int) -> _Value:
     kind = type(value)
     if kind in _SCALARS:
         return value
+    # Nearly all values are of these types, which need not go through the table.
     if kind is np.ndarray and (code := _CODES.get(value.dtype)) and value.size <= MAX_ELEMENTS:
         return _Numbers(code, value.shape, value.tobytes(), False)
     if kind is np.float64:
         return float(value)
-    if kind is int:
-        return value if -(2**63) <= value < 2**63 else _BigInt(hex(value))
     if depth > MAX_DEPTH:
         raise NotPlain(f"nested more than {MAX_DEPTH} deep, or contains itself")
-    depth += 1
-    if isinstance(value, np.ndarray):
-        return _freeze_array(value, functions, depth)
-    if isinstance(value, float):
-        return float(value)
-    if isinstance(value, tuple):
-        return _Tuple([_freeze(item, functions, depth) for item in value])
-    if kind is list:  # ahead of the abstract classes, which are slow to ask
-        return _List([_freeze(item, functions, depth) for item in value])
-    if isinstance(value, Mapping):
-        keys = [_freeze(key, functions, depth) for key in value]
-        return _Dict(keys, [_freeze(item, functions, depth) for item in value.values()])
-    if isinstance(value, str):
-        return "".join(value)
-    if isinstance(value, bytes):
-        return _Bytes(value)
-    if isinstance(value, Sequence | MappingView | Iterator):
-        return _List([_freeze(item, functions, depth) for item in value])  # type: ignore[union-attr]
-    if isinstance(value, Set):
-        return _Set(sorted((_freeze(item, functions, depth) for item in value), key=_encode))
-    if isinstance(value, np.bool_):
-        return bool(value)
-    if isinstance(value, numbers.Integral):
-        return _freeze(int(value), functions, depth)
-    if isinstance(value, numbers.Real | Decimal):
-        return float(value)
-    if isinstance(value, numbers.Complex):
-        return _Complex(float(value.real), float(value.imag))
+    if codec := _codec_of(kind):  # type: ignore[arg-type]
+        return codec.freeze(value, lambda item: _freeze(item, functions, depth + 1))
     if callable(value) and functions is not None:
         functions.append(value)
         return _Function(len(functions) - 1)
@@ -223,20 +197,57 @@ def _freeze(value: Any, functions: list[Function] | None, depth: int) -> _Value:
     raise error
 
 
-def _freeze_array(array: np.ndarray, functions: list[Function] | None, depth: int) -> _Value:
-    is_matrix = isinstance(array, np.matrix)
-    array = np.asarray(array)
+_Freeze = Callable[[Any], _Value]
+
+
+def _freeze_integer(value: Any, _: _Freeze) -> _Value:
+    return whole if -(2**63) <= (whole := int(value)) < 2**63 else _BigInt(hex(whole))
+
+
+def _freeze_array(array: np.ndarray, inner: _Freeze) -> _Value:
     if array.size > MAX_ELEMENTS:
         raise NotPlain(f"an array of more than {MAX_ELEMENTS:,} elements")
+    if code := _CODES.get(array.dtype):
+        return _Numbers(code, array.shape, np.asarray(array).tobytes(), type(array) is np.matrix)
     if array.dtype.char in "gG":
-        array = array.astype(float if array.dtype.char == "g" else complex)
-    if array.dtype.kind in "biufc":
-        return _Numbers(array.dtype.str, array.shape, array.tobytes(), is_matrix)
-    is_text = array.dtype.kind in "UT"
-    items = array.ravel().tolist()
-    if not is_text:
-        items = [_freeze(item, functions, depth) for item in items]
-    return _Labels(is_text, array.shape, items)
+        return inner(array.astype(float if array.dtype.char == "g" else complex))
+    is_text, items = array.dtype.kind in "UT", np.asarray(array).ravel().tolist()
+    return _Labels(is_text, array.shape, items if is_text else list(map(inner, items)))
+
+
+class Codec(NamedTuple):
+    types: Any
+    noun: str
+    """What a message calls such a value."""
+    freeze: Callable[[Any, _Freeze], _Value]
+    """Gets the value, and the function that freezes a part of it."""
+
+
+_CODECS = (
+    Codec(type(None), "None", lambda value, _: None),
+    Codec(bool | np.bool_, "a boolean", lambda value, _: bool(value)),
+    Codec(np.ndarray, "an array", _freeze_array),
+    Codec(str, "a string", lambda value, _: "".join(value)),
+    Codec(bytes, "bytes", lambda value, _: _Bytes(value)),
+    Codec(tuple, "a tuple", lambda value, inner: _Tuple(list(map(inner, value)))),
+    Codec(Mapping, "a dict", lambda x, f: _Dict(list(map(f, x)), list(map(f, x.values())))),
+    Codec(Sequence | MappingView | Iterator, "a list", lambda x, f: _List(list(map(f, x)))),
+    Codec(Set, "a set", lambda value, inner: _Set(sorted(map(inner, value), key=_encode))),
+    Codec(numbers.Integral, "a whole number", _freeze_integer),
+    Codec(numbers.Real | Decimal, "a number", lambda value, _: float(value)),
+    Codec(numbers.Complex, "a number", lambda x, _: _Complex(float(x.real), float(x.imag))),
+)
+"""Every type of value that can cross. The first that fits is taken."""
+
+
+@functools.lru_cache(maxsize=256)
+def _codec_of(kind: type) -> Codec | None:
+    return next((codec for codec in _CODECS if issubclass(kind, codec.types)), None)
+
+
+def noun_of(value: Any) -> str:
+    codec = _codec_of(type(value))  # type: ignore[arg-type]
+    return codec.noun if codec else f"an object of type {type(value).__name__}"
 
 
 def _bounded(shape: tuple[int, ...]) -> tuple[int, ...]:

@@ -12,9 +12,10 @@ from pathlib import Path
 
 import psutil
 
-from grader.course import Exercise
+from grader.course import Exercise, Release
 from grader.files import write_whole
 from grader.judge.judge import Judge
+from grader.kinds import kind_of
 from grader.learner.workspace import course_at
 from grader.results import Result
 from grader.sandbox.processes import Launcher, Process
@@ -84,12 +85,9 @@ def check(release: Path, upload: Upload, *, unconfined: bool, brief: bool) -> Re
 
 def warm_up(release: Path, *, unconfined: bool) -> None:
     """Spare the first student the wait for numpy, sympy and the sandboxes' parent."""
-    _, launcher, exercises = _checker(release, unconfined)
+    judge, launcher, exercises = _checker(release, unconfined)
     for exercise in exercises:
-        if exercise.kind == "derivation":
-            from grader.symbolic import judge_derivation
-
-            judge_derivation(exercise.spec, "0")
+        kind_of(exercise).prepare(judge.context, exercise)
     launcher.launch().end()
 
 
@@ -105,7 +103,7 @@ def _checker(release: Path, unconfined: bool) -> _Checker:
                 if not name.endswith("/"):
                     write_whole(folder / name, archive.read(name))
         course, ids = course_at(folder / release.stem, None)
-        assert course.reference is None, "a release holds no reference"
+        assert isinstance(course, Release)
         launcher = _Impatient(course.packages, trusted=unconfined)
         judge = Judge(course, launcher, b"", own_work=False)
         _checkers[digest] = judge, launcher, course.select(ids)

@@ -6,15 +6,15 @@ from urllib.parse import quote, urlencode
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from starlette.datastructures import FormData
 
-from grader.classroom.assignments import teaching_course
 from grader.classroom.folder import Classroom
 from grader.classroom.history import history
 from grader.classroom.records import Kind, Move
 from grader.classroom.standings import Standing, set_time, show_score, standing_of
+from grader.course import load_source_course
 from grader.errors import InputError
 from grader.operations.adjusting import Changes, adjust
 from grader.reports import terminal
-from grader.reports.answers import written
+from grader.reports.examples import example_of
 from grader.server import access, store
 from grader.server.access import Form, text_of
 from grader.server.instructor_jobs import ADVICE
@@ -31,7 +31,6 @@ from grader.server.site import (
 from grader.server.workers import run_in_subprocess
 from grader.submissions import Submission, Upload
 from grader.submissions.documents import readable_text
-from grader.submissions.submission import Answer
 from grader.text import printable, shorten
 
 routes = APIRouter(prefix="/class/{name}/student", dependencies=[Depends(access.instructor)])
@@ -152,9 +151,12 @@ def _page(
     moves: list[Move] | None,
 ) -> Response:
     upload = classroom.book.upload(standing.attempt.upload) if standing.attempt else Upload({})
-    submission = Submission(upload, teaching_course(standing.assignment.course).ids)
+    course = load_source_course(standing.assignment.course)
+    submission = Submission(upload, course.ids)
     with PARSING:
-        answers = _answers(submission, standing)
+        answers = [
+            example_of(submission, course.exercise(x.id), course.ids) for x in standing.lines
+        ]
     texts = {path: code.text for path, code in submission.codebase.texts.items()}
     texts |= {path: readable_text(path, data) or "" for path, data in upload.attachments.items()}
     kept = list(upload.files | upload.attachments)
@@ -179,18 +181,3 @@ def _page(
         moves=moves,
         advice=ADVICE,
     )
-
-
-def _answers(submission: Submission, standing: Standing) -> list[tuple[str, list[Any]]]:
-    """For each exercise, what the student wrote, and a derivation's rows typeset."""
-    course, answers = teaching_course(standing.assignment.course), []
-    for line in standing.lines:
-        code, steps = "", []
-        if isinstance(answer := submission.answer(line.id), Answer):
-            code, exercise = written(answer, course.ids), course.exercise(line.id)
-            if exercise.kind == "derivation" and answer.text:
-                from grader.reports.derivations import shown_rows
-
-                steps = shown_rows(exercise.spec, answer.text)
-        answers.append((code, steps))
-    return answers

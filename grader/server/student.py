@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse
 from starlette.datastructures import FormData
 
 from grader.classroom import publishing
-from grader.classroom.assignments import Assignment, teaching_course
+from grader.classroom.assignments import Assignment
 from grader.classroom.bundles import zipped
 from grader.classroom.folder import Classroom
 from grader.classroom.gradebook import digest_of
@@ -19,6 +19,7 @@ from grader.classroom.lateness import count_days_late
 from grader.classroom.records import Attempt, Student
 from grader.classroom.standings import Standing, standing_of
 from grader.classroom.times import in_utc, show_time
+from grader.course import load_source_course
 from grader.reports.student_page import student_page_values
 from grader.server import access, limits, store
 from grader.server.access import Form, Me
@@ -169,7 +170,7 @@ def feedback(request: Request, name: str, me: Me) -> Response:
             raise HTTPException(404, reason)
         then = standing_of(book, assignment, me.key, publishing.published(book, assignment.name))
         with PARSING:
-            values = student_page_values(book, teaching_course(assignment.course), then)
+            values = student_page_values(book, load_source_course(assignment.course), then)
     return page(request, "feedback.html", later=len(now.attempts) - len(then.attempts), **values)
 
 

@@ -3,10 +3,10 @@ import re
 import pytest
 
 from grader.authoring.build import build
-from grader.authoring.findings import Advice
-from grader.authoring.proofreading import proofread
+from grader.authoring.lint import lint_course
 from grader.authoring.verify import verify
 from grader.course import load_course
+from grader.course.findings import Advice
 from grader.errors import InputError
 
 CHECKS, RULES = "course/01_sums/checks.py", "course/01_sums/rules.py"
@@ -87,7 +87,7 @@ def test_a_sound_course_has_no_fault(toy):
 def test_a_fault_in_the_text_has_a_file_a_line_and_a_fix(toy, file, old, new, where, words):
     try:
         course = load_course(toy(file, old, new))
-        findings = list(proofread(course, course.select(list(course.ids))))
+        findings = list(lint_course(course, course.select(list(course.ids))))
     except InputError as error:
         findings = [str(error)]
     assert any(f"{where}" in item and words in item for item in findings), findings

@@ -92,7 +92,7 @@ def test_a_mark_reaches_the_parts_on_its_path_and_no_others(change, words):
     want = {"kept": np.array([True, False]), "pairs": [(0, 5), (1, 6)]}
     case = Case.of(Arguments.of(()), pack(want))
     batch = Batch("select", (case,), (), partial(is_selection, 1e-6))
-    batch.hold(want | {"pairs": [(0, 5.0), [1, 6.0]]}, case)
+    batch.assert_correct(want | {"pairs": [(0, 5.0), [1, 6.0]]}, case)
     with pytest.raises(Failure) as failure:
-        batch.hold(want | change, case)
+        batch.assert_correct(want | change, case)
     assert words in str(failure.value)

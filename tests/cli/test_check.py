@@ -21,6 +21,7 @@ def test_check_prints_only_json_and_exits_by_the_verdict(mlkata, solution, tmp_p
             "max_score": 1,
             "message": "",
             "mistake": None,
+            "parts": [],
         }
     ]
     assert mlkata("check", "--only", "entropy,gini").returncode == 1

@@ -112,7 +112,7 @@ def passes(plan, alter):
         return None
     try:
         for batch, case, data in changed:
-            batch.hold(unpack(data), case)
+            batch.assert_correct(unpack(data), case)
     except Failure:
         return False
     return True

@@ -8,7 +8,7 @@ import sys
 import pytest
 from IPython.core.inputtransformer2 import TransformerManager
 
-from grader.judge import runtime
+from grader.execution import runtime
 from grader.submissions import names
 from tests.hand_ins import habits
 from tests.hand_ins.habits import GINI, HABITS, NP, SHARES, UTILS, WITH_ONE, WRONG

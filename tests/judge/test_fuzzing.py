@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from grader.course.functions import functions_of
-from grader.course.handouts import chapter_file
+from grader.kinds.handouts import chapter_file
 from grader.sandbox import protocol
 from grader.sandbox.session import Session
 from grader.sandbox.values import NotPlain, pack, unpack

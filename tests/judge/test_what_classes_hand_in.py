@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.judge import runtime
+from grader.execution import runtime
 from grader.submissions import Submission, Upload
 from tests.hand_ins import faults
 

@@ -6,9 +6,9 @@ import nbformat
 import pytest
 
 from grader.authoring.release import public_course
-from grader.course.handouts import exercise_text
 from grader.errors import InputError
 from grader.judge.own_work import own_judge
+from grader.kinds.handouts import exercise_text
 
 
 def standing(run, name):

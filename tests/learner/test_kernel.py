@@ -9,7 +9,7 @@ import nbclient
 import nbformat
 import pytest
 
-from grader.course.handouts import exercise_text
+from grader.kinds.handouts import exercise_text
 from grader.learner.starting import start
 
 

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from grader.judge.runtime import Runtime
+from grader.execution.runtime import Runtime
 from grader.sandbox.budget import Budget, Stopped
 from grader.sandbox.processes import Launcher
 from grader.sandbox.session import Arguments, value_of

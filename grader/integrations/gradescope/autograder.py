@@ -8,10 +8,10 @@ from pathlib import Path
 import msgspec
 
 from grader.authoring.release import public_course, with_helpers
-from grader.classroom.assignments import Assignment, teaching_course
+from grader.classroom.assignments import Assignment
 from grader.classroom.bundles import zipped
 from grader.classroom.packing import packed_course
-from grader.course import Course, load_course
+from grader.course import Course, load_course, load_source_course
 from grader.files import write_whole
 from grader.integrations.gradescope.terms import TERMS_FILE, Terms
 from grader.integrations.gradescope.wheel import own_wheel
@@ -20,7 +20,7 @@ from grader.judge.own_work import own_judge
 
 def write_autograder(assignment: Assignment, seed: bytes, out: Path, minutes: int) -> str:
     """`minutes` is the autograder timeout that is set in Gradescope."""
-    course = teaching_course(assignment.course)
+    course = load_source_course(assignment.course)
     files = packed_course(course) if assignment.course else {}
     files |= {f"public/{name}": data for name, data in _public(assignment, files).items()}
     files[TERMS_FILE] = msgspec.json.encode(Terms.of(assignment, seed))

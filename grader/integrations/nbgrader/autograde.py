@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from grader.classroom.assignments import teaching_course
 from grader.classroom.folder import open_class
+from grader.course import load_source_course
 from grader.errors import InputError
 from grader.integrations.nbgrader.folders import Folders
 from grader.integrations.nbgrader.gradebook import Entry, Gradebook, Sheet, open_gradebook
@@ -156,7 +156,7 @@ def _course_of(masters: Sequence[Master], root: Path, chosen: Path | None) -> Pa
     if len(places := {test.course for test in tests}) > 1:
         names = listed(sorted(place or "the bundled one" for place in places))
         raise InputError(f"The test cells are of several courses, {names}. Keep to one.")
-    course = teaching_course(chosen or (root / tests[0].course if tests[0].course else None))
+    course = load_source_course(chosen or (root / tests[0].course if tests[0].course else None))
     for test in tests:
         course.exercise(test.exercise)
     return course.folder

@@ -9,8 +9,8 @@ import os
 import sys
 from pathlib import Path
 
-from grader.classroom.assignments import teaching_course
 from grader.classroom.folder import is_class, open_class
+from grader.course import load_source_course
 from grader.integrations.nbgrader.notebooks import account, for_the_judge, read_cells
 from grader.integrations.nbgrader.template import recognise
 from grader.judge.pool import Setting, grade_upload
@@ -31,7 +31,7 @@ def _is_root(folder: Path) -> bool:
 def main(folder: Path, first: str, course: str) -> None:
     root = next(parent for parent in folder.parents if _is_root(parent))
     with open_class(class_in(root)) as classroom:
-        place = teaching_course(root / course if course else None).folder
+        place = load_source_course(root / course if course else None).folder
         setting = Setting(place, classroom.seed, unconfined=True)
     files = read_path(folder).files
     modules = {path: files[path] for path in files if path.endswith(".py")}

@@ -14,7 +14,6 @@ from grader.authoring.release import public_course, with_helpers
 from grader.classroom.assignments import place_of
 from grader.classroom.folder import open_class
 from grader.course import Course, Exercise
-from grader.course.handouts import STUB_BODY, chapter_file, exercise_text
 from grader.course.settings import as_toml
 from grader.errors import InputError
 from grader.files import write_whole
@@ -23,6 +22,8 @@ from grader.integrations.nbgrader.hidden import class_in
 from grader.integrations.nbgrader.notebooks import Cell, as_notebook, read_cells, role
 from grader.integrations.nbgrader.template import TestCell
 from grader.judge.own_work import own_judge
+from grader.kinds import kind_of
+from grader.kinds.handouts import chapter_file
 from grader.learner import workspace
 from grader.text import counted
 
@@ -123,12 +124,11 @@ class _Writer:
         return cells
 
     def _answer(self, exercise: Exercise) -> str:
-        stub, solved = (exercise_text(exercise, solved=solved) for solved in (False, True))
-        gap, indent = (STUB_BODY, "    ") if exercise.kind == "code" else ('\n"""\n', "")
-        head, tail = stub.removesuffix(gap), '"""\n' * (exercise.kind == "derivation")
-        body = solved.removeprefix(head).removesuffix(tail)
-        begin, end = (f"{indent}### {marker}\n" for marker in self._solution)
-        return f"{head}{begin}{body}{end}{tail}".rstrip()
+        def marked(lines: str, indent: str) -> str:
+            begin, end = (f"{indent}### {marker}\n" for marker in self._solution)
+            return f"{begin}{lines}{end}"
+
+        return kind_of(exercise).solution(exercise, marked).rstrip()
 
 
 def _grade_id(name: str) -> str:

@@ -36,7 +36,7 @@ def folder(released, tmp_path):
 
 @pytest.fixture(scope="session")
 def right(course):
-    from grader.course.handouts import exercise_text
+    from grader.kinds.handouts import exercise_text
 
     return {item.id: exercise_text(item, solved=True) for item in course.select(IDS)}
 

@@ -1,7 +1,7 @@
 import shutil
 
 from grader.course import load_course
-from grader.course.handouts import exercise_text
+from grader.kinds.handouts import exercise_text
 
 
 def notebooks(folder):

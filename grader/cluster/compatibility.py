@@ -31,7 +31,7 @@ def versions(packages: tuple[str, ...]) -> Versions:
     }
 
 
-def require_fitness(wanted: Versions, packages: tuple[str, ...]) -> None:
+def require_compatibility(wanted: Versions, packages: tuple[str, ...]) -> None:
     """The message is to follow the name of this machine's worker."""
     for key, found in versions(packages).items():
         if found != wanted.get(key):

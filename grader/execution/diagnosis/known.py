@@ -14,8 +14,8 @@ from grader.checks.plans import Plan
 from grader.course import Exercise
 from grader.course.functions import reference_for
 from grader.course.mistakes import known_mistakes
-from grader.judge.diagnosis.pairing import Finding
-from grader.judge.runtime import Runtime
+from grader.execution.diagnosis.pairing import Finding
+from grader.execution.runtime import Runtime
 from grader.sandbox.budget import Budget, Stopped
 from grader.sandbox.processes import Launcher
 from grader.sandbox.protocol import Outcome
@@ -75,7 +75,7 @@ class Behaviour:
         try:
             for one, model in ((self, other), (other, self)):
                 want = batch.shaped(unpack(model.outcome.value), self.case)
-                batch.hold(unpack(one.outcome.value), replace(self.case, want=want))
+                batch.assert_correct(unpack(one.outcome.value), replace(self.case, want=want))
         except Exception:  # A rule counts on a well-formed `want`, which neither of these need be.
             return False
         return True
@@ -89,9 +89,9 @@ class Known:
 
 
 def run_mistakes(launcher: Launcher, exercise: Exercise, plan: Plan) -> list[Known]:
-    if exercise.chapter.reference is None:
-        return []
     mistakes = {f"_mistake_{i}": item for i, item in enumerate(known_mistakes(exercise))}
+    if not mistakes:
+        return []
     own_name = re.compile(rf"(?<![\w.]){exercise.id}(?=\()")
     variants = [own_name.sub(name, mistake.function) for name, mistake in mistakes.items()]
     source = "\n".join([reference_for(exercise.chapter, "\n".join(variants)), *variants])

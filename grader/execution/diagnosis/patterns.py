@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.checks.cases import Case
-from grader.judge.diagnosis.pairing import Finding
+from grader.execution.diagnosis.pairing import Finding
 
 _FEWEST = 3
 """Cases on each side."""

@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterator
 
-from grader.judge.runtime import Runtime
+from grader.execution.runtime import Runtime
 from grader.sandbox.display import DISPLAY
 from grader.sandbox.protocol import REFUSE
 from grader.submissions.documents import is_for_the_eye

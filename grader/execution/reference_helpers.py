@@ -1,4 +1,4 @@
-"""Lends a student's sandbox the reference's version of a helper.
+"""Lets a student's sandbox call the reference's version of a helper.
 
 The reference runs in a second sandbox: the student chooses its arguments, so it needs limits too.
 """
@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from grader.course import Exercise
-from grader.judge.runtime import Runtime
+from grader.execution.runtime import Runtime
 from grader.sandbox.budget import Budget
 from grader.sandbox.processes import Launcher
 from grader.sandbox.session import Arguments, Memory, Pure, value_of
@@ -19,14 +19,14 @@ _DISPATCH = "\ndef _by_name(name, args, kwargs):\n    return globals()[name](*ar
 _REMEMBERED_BYTES = 8 * 2**20
 
 
-class Lender:
+class ReferenceHelpers:
     def __init__(self, launcher: Launcher) -> None:
         self._launcher = launcher
         # A class has the same cases, so it makes the same calls of a helper.
         self._memory = Memory(_REMEMBERED_BYTES)
 
     @contextlib.contextmanager
-    def lend(self, exercise: Exercise, names: list[str]) -> Iterator[dict[str, Function]]:
+    def serving(self, exercise: Exercise, names: list[str]) -> Iterator[dict[str, Function]]:
         runtime = Runtime.of_text(self._launcher, exercise.chapter.source + _DISPATCH, ["_by_name"])
         budget = Budget(exercise.seconds)
 

@@ -8,14 +8,14 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from grader.authoring.findings import Advice
-from grader.course import Chapter, Course, Exercise
+from grader.course import Chapter, Course, Exercise, SourceCourse
+from grader.course.findings import Advice
 from grader.course.functions import functions_of
-from grader.course.handouts import chapter_file
 from grader.course.loading import chapter_name
-from grader.course.mistakes import known_mistakes
 from grader.course.settings import parse_python, place, read_text
 from grader.errors import InputError
+from grader.kinds import kind_of
+from grader.kinds.handouts import chapter_file
 from grader.projects.catalogue import offered_projects
 
 _CHAPTER_FILES = ("checks.py", "rules.py", "exercises.toml", "mistakes.toml", "derivations.toml")
@@ -23,13 +23,13 @@ _SHORT = 12
 _UNSEEDED = re.compile(r"((np|numpy)\.)?random\.(?!Generator|seed|Random|default_rng)\w+")
 
 
-def proofread(course: Course, exercises: Sequence[Exercise]) -> Iterator[str]:
+def lint_course(course: SourceCourse, exercises: Sequence[Exercise]) -> Iterator[str]:
     yield from layout_faults(course, exercises)
     for chapter in dict.fromkeys(exercise.chapter for exercise in exercises):
         yield from chapter_faults(course, chapter)
 
 
-def layout_faults(course: Course, exercises: Sequence[Exercise]) -> Iterator[str]:
+def layout_faults(course: SourceCourse, exercises: Sequence[Exercise]) -> Iterator[str]:
     """Files that belong to no chapter, and chapters that hold no exercise."""
     if len(exercises) < len(course.ids):
         return
@@ -41,7 +41,7 @@ def layout_faults(course: Course, exercises: Sequence[Exercise]) -> Iterator[str
                 f"{chapter_name(folder)} under `take` in course.toml, or delete the folder."
             )
     used = {chapter.reference for chapter in course.chapters}
-    for path in sorted(course.reference.glob("[!_.]*.py") if course.reference else ()):
+    for path in sorted(course.reference.glob("[!_.]*.py")):
         if path not in used:
             yield (
                 f"{path}:1: no chapter is called {path.stem}. Write "
@@ -62,14 +62,14 @@ def chapter_faults(course: Course, chapter: Chapter) -> Iterator[str]:
         if chapter.reference:
             yield from _bad_imports(course, chapter.reference, course.packages)
             yield from _given_ids(course, chapter)
-            yield from _undeclared_uses(chapter)
             yield from _answers_in_helpers(chapter)
         for path in chapter.files("rules.py"):
             yield from _bad_imports(course, path, (*course.packages, "grader"))
         for path in chapter.files("checks.py"):
             yield from _lost_tests(path)
             yield from _unseeded_cases(path)
-        yield from _broken_mistakes(chapter)
+        for exercise in chapter.exercises:
+            yield from kind_of(exercise).lint(exercise)
         offered_projects(course, chapter)
         chapter_file(chapter, chapter.exercises, solved=False)
         yield from _leaks(chapter)
@@ -123,20 +123,6 @@ def _given_ids(course: Course, chapter: Chapter) -> Iterator[str]:
                 yield f"{chapter.reference}:{node.lineno}: {name} is an exercise's id. Rename it."
 
 
-def _undeclared_uses(chapter: Chapter) -> Iterator[str]:
-    functions = functions_of(chapter)
-    for exercise in (item for item in chapter.exercises if item.kind == "code"):
-        function = functions[exercise.id]
-        known = {exercise.id, *function.parameters, *(item.id for item in exercise.helpers)}
-        calls = (node for node in ast.walk(ast.parse(function.text)) if type(node) is ast.Call)
-        called = {call.func.id for call in calls if type(call.func) is ast.Name}
-        for name in sorted((called & functions.keys()) - known):
-            yield Advice(
-                f"{chapter.reference}:{function.line}: {exercise.id} calls {name}, so a slip there "
-                f"would cost twice. Add it to `uses` under [{exercise.id}] in exercises.toml."
-            )
-
-
 def _lost_tests(path: Path) -> Iterator[str]:
     seen: dict[str, int] = {}
     for node in _tree(path).body:
@@ -162,18 +148,6 @@ def _unseeded_cases(path: Path) -> Iterator[str]:
             )
 
 
-def _broken_mistakes(chapter: Chapter) -> Iterator[str]:
-    for exercise in (item for item in chapter.exercises if item.kind == "code"):
-        for mistake in known_mistakes(exercise):
-            try:
-                ast.parse(mistake.function)
-            except SyntaxError as error:
-                yield (
-                    f"{place(mistake.file, exercise.id, mistake.name)}: this edit is no Python: "
-                    f"{error.msg} in `{(error.text or '').strip()}`. Mend it."
-                )
-
-
 def refuse_leaks(chapter: Chapter) -> None:
     """For what goes to students, since its author may never have run `build`."""
     helpers = _answers_in_helpers(chapter) if chapter.reference else ()
@@ -184,10 +158,9 @@ def refuse_leaks(chapter: Chapter) -> None:
 
 def _leaks(chapter: Chapter) -> Iterator[str]:
     functions = functions_of(chapter)
-    answers = {name: function.body for name, function in functions.items()}
-    answers |= {
-        item.id: str(item.spec.get("solution", "")) for item in chapter.exercises if item.spec
-    }
+    whole_chapter = {item.id: item for item in (chapter.origin or chapter).exercises}
+    whole_chapter |= {item.id: item for item in chapter.exercises}
+    answers = [(x.id, text) for x in whole_chapter.values() for text in kind_of(x).secrets(x)]
     paths = [*chapter.files("lesson.md")[-1:], *chapter.files("rules.py")]
     shipped = {str(path): read_text(path) for path in paths}
     given = chapter.source.rstrip("\n") + "\n"
@@ -197,18 +170,17 @@ def _leaks(chapter: Chapter) -> Iterator[str]:
     for path, text in shipped.items():
         lines = [_squeezed(line) for line in text.split("\n")]
         whole = "".join(lines)
-        for name, answer in answers.items():
+        for name, answer in answers:
             if (answer := _squeezed(answer)) and answer in whole:
                 before = "".join(line + "\n" for line in lines)
                 start = re.search("\n*".join(map(re.escape, answer)), before)
                 line = before.count("\n", 0, start.start() if start else 0) + 1
                 yield _leak(f"{path}:{line}: students would read", name, answer)
     for exercise in chapter.exercises:
-        file = "exercises.toml" if exercise.kind == "code" else "derivations.toml"
         told = _squeezed("\n".join([*exercise.hints, str(exercise.spec.get("statement", ""))]))
-        for name, answer in answers.items() if told else ():
+        for name, answer in answers if told else ():
             if _squeezed(answer) and _squeezed(answer) in told:
-                where = chapter.place(file, exercise.id)
+                where = chapter.place(exercise.file, exercise.id)
                 yield _leak(f"{where}: a hint or statement holds", name, answer)
 
 

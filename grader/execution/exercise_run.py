@@ -17,7 +17,7 @@ from grader.checks.forms import conform
 from grader.checks.plans import Caller, Plan
 from grader.course import Exercise
 from grader.errors import GraderFault, explain
-from grader.judge.runtime import Runtime
+from grader.execution.runtime import Runtime
 from grader.sandbox.budget import Budget, Stopped, TooSlow
 from grader.sandbox.protocol import RESULT_BYTES, Outcome
 from grader.sandbox.session import Arguments
@@ -50,7 +50,7 @@ class StudentError(Exception):
     """The student's function raised, in a test that called it directly."""
 
 
-class Attempt:
+class ExerciseRun:
     """`one_by_one` is slower, and tells which case a process died on."""
 
     def __init__(self, exercise: Exercise, plan: Plan, runtime: Runtime, one_by_one: bool) -> None:
@@ -110,18 +110,18 @@ class Attempt:
     def run_hidden(self) -> None:
         for batch in self.plan.batches:
             self._run(batch, batch.hidden, is_public=False)
-        for dialogue in self.plan.dialogues:
+        for interactive in self.plan.interactive_tests:
             if not self.wrong:
-                self._converse(dialogue)
+                self._interact(interactive)
 
-    def probed(self) -> "Attempt":
+    def probed(self) -> "ExerciseRun":
         """For a diagnosis. Plain assertions leave no results to compare, so this gathers some."""
         has_cases = any(batch.hidden or batch.rule for batch in self.plan.batches)
         if has_cases or not self.plan.probes or self.was_stopped:
             return self
         batch = Batch(self.exercise.id, (), self.plan.probes)
-        plan = replace(self.plan, batches=(*self.plan.batches, batch), dialogues=())
-        probe = Attempt(self.exercise, plan, self.runtime, one_by_one=False)
+        plan = replace(self.plan, batches=(*self.plan.batches, batch), interactive_tests=())
+        probe = ExerciseRun(self.exercise, plan, self.runtime, one_by_one=False)
         probe.run_public()
         probe.run_hidden()
         return probe
@@ -182,7 +182,7 @@ class Attempt:
 
     def _apply_rule(self, batch: Batch, case: Case, outcome: Outcome) -> Failure | None:
         try:
-            batch.hold(self._result(outcome), case)
+            batch.assert_correct(self._result(outcome), case)
         except Failure as failure:
             return copy.copy(failure)  # without its frames
         except Exception as error:
@@ -205,7 +205,7 @@ class Attempt:
             gist = "Return numbers, strings and arrays, or lists, tuples and dicts of them."
             raise Failure(f"The result is {error}. {gist}", None, gist) from None
 
-    def _converse(self, dialogue: Callable[[Caller], None]) -> None:
+    def _interact(self, interactive: Callable[[Caller], None]) -> None:
         calls: list[Trial] = []
 
         def call(function: str, args: tuple[Any, ...]) -> Any:
@@ -219,7 +219,7 @@ class Attempt:
 
         failure: Failure | Stopped | None = None
         try:
-            dialogue(call)
+            interactive(call)
             return
         except (Failure, Stopped) as error:
             failure = error

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from grader.judge.runtime import Runtime
+from grader.execution.runtime import Runtime
 from grader.sandbox.display import DISPLAY
 from grader.sandbox.protocol import Raised
 from grader.submissions.names import BUILTINS

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.checks.comparison import is_same
-from grader.judge.diagnosis.relations import Pair, Relation
+from grader.execution.diagnosis.relations import Pair, Relation
 from grader.text import listed
 
 Relations = Callable[[list[Pair]], Iterable[Relation]]

@@ -15,11 +15,11 @@ import numpy as np
 
 from grader.checks.cases import Case
 from grader.checks.failures import UNUSABLE
-from grader.judge.attempt import Attempt, Trial
-from grader.judge.diagnosis import relations
-from grader.judge.diagnosis.known import Behaviour, Known, run_mistakes
-from grader.judge.diagnosis.pairing import Comparison, Finding, Relations, Row
-from grader.judge.diagnosis.patterns import patterns
+from grader.execution.diagnosis import relations
+from grader.execution.diagnosis.known import Behaviour, Known, run_mistakes
+from grader.execution.diagnosis.pairing import Comparison, Finding, Relations, Row
+from grader.execution.diagnosis.patterns import patterns
+from grader.execution.exercise_run import ExerciseRun, Trial
 from grader.sandbox.processes import Launcher
 
 _ENOUGH = 3
@@ -46,19 +46,19 @@ class Diagnoser:
         self._subjects: dict[str, _Subject] = {}
         self._found: dict[bytes, Diagnosis | None] = {}
 
-    def diagnose(self, attempt: Attempt) -> Diagnosis | None:
-        name = attempt.exercise.id
-        trials = [trial for trial in attempt.trials if trial.case and trial.function == name]
+    def diagnose(self, run: ExerciseRun) -> Diagnosis | None:
+        name = run.exercise.id
+        trials = [trial for trial in run.trials if trial.case and trial.function == name]
         faults = {getattr(trial.failure, "mistake", None) for trial in trials if trial.is_wrong}
-        if attempt.was_stopped or not faults or "barred" in faults:
+        if run.was_stopped or not faults or "barred" in faults:
             return None
         # A class makes the same few mistakes, bit for bit.
         key = hashlib.sha256(msgspec.msgpack.encode([name, *map(_essence, trials)])).digest()
         if key not in self._found:
             if name not in self._subjects:
-                known = run_mistakes(self._launcher, attempt.exercise, attempt.plan)
+                known = run_mistakes(self._launcher, run.exercise, run.plan)
                 cases = [trial.case for trial in trials if trial.case]
-                self._subjects[name] = _Subject(known, cases, attempt.plan.parameters)
+                self._subjects[name] = _Subject(known, cases, run.plan.parameters)
             if len(self._found) >= _REMEMBERED:
                 self._found.clear()
             with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
@@ -96,7 +96,7 @@ class _Subject:
 
 
 class _Inquiry:
-    """One attempt. Everything in it goes by the id of the case."""
+    """One run. Everything in it goes by the id of the case."""
 
     def __init__(self, subject: _Subject, trials: list[Trial]) -> None:
         self._subject = subject

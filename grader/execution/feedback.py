@@ -1,42 +1,42 @@
-"""Puts a failed attempt into words. Of a hidden case, a student reads only the gist."""
+"""Puts a failed run into words. Of a hidden case, a student reads only the gist."""
 
 import builtins
 import textwrap
 
 from grader.checks.failures import Failure, show
-from grader.judge.attempt import Attempt, Trial
-from grader.judge.causes import allowed, quote, time_advice, top_level_causes, traceback_text
-from grader.judge.diagnosis.diagnoser import Diagnosis
+from grader.execution.causes import allowed, quote, time_advice, top_level_causes, traceback_text
+from grader.execution.diagnosis.diagnoser import Diagnosis
+from grader.execution.exercise_run import ExerciseRun, Trial
 from grader.results import Status, Verdict
 from grader.sandbox.budget import OutOfTime, Stopped, TooSlow
 from grader.sandbox.values import NotPlain, unpack
 from grader.text import printable, shorten
 
 
-def failed_verdict(attempt: Attempt, diagnosis: Diagnosis | None, reveal: bool) -> Verdict:
-    wrong = attempt.wrong
+def failed_verdict(run: ExerciseRun, diagnosis: Diagnosis | None, reveal: bool) -> Verdict:
+    wrong = run.wrong
     # What ended the process comes first: it is why the remaining cases did not run.
-    candidates = wrong[-1:] if attempt.was_stopped else wrong
-    if attempt.has_timed_out and len(wrong) > 1:  # but more time would not have made it right
+    candidates = wrong[-1:] if run.was_stopped else wrong
+    if run.has_timed_out and len(wrong) > 1:  # but more time would not have made it right
         candidates = wrong[:-1]
     quotable = [trial for trial in candidates if trial.is_public or reveal] or candidates
     if diagnosis:
         quotable = [item for item in quotable if id(item.case) not in diagnosis.aside] or quotable
     trial = min(quotable, key=lambda item: len(item.arguments.data) if item.arguments else 0)
-    full = _account(attempt, trial)
+    full = _account(run, trial)
     is_quotable = trial.is_public or reveal
-    account = full if is_quotable else _gist(attempt, trial)
+    account = full if is_quotable else _gist(run, trial)
     # A rule may have said the very sentence of the known mistake.
     parts = [diagnosis.says if diagnosis and diagnosis.says not in account else "", account]
     if type(trial.failure) is OutOfTime:
-        parts.append(time_advice(attempt.answer))
+        parts.append(time_advice(run.answer))
     mistake = diagnosis.name if diagnosis else getattr(trial.failure, "mistake", None)
     return Verdict(
         _status(trial),
-        "\n".join(filter(None, [*parts, *top_level_causes(attempt.runtime, attempt.answer)])),
+        "\n".join(filter(None, [*parts, *top_level_causes(run.runtime, run.answer)])),
         mistake,
         detail="" if is_quotable else full,
-        behaviour=attempt.behaviour,
+        behaviour=run.behaviour,
     )
 
 
@@ -46,13 +46,13 @@ def _status(trial: Trial) -> Status:
     return "failed" if trial.failure else "error"
 
 
-def _account(attempt: Attempt, trial: Trial) -> str:
+def _account(run: ExerciseRun, trial: Trial) -> str:
     """Everything about one call: for a public case, or for one who may see the hidden ones."""
     raised = None if trial.failure else trial.outcome.raised
-    lines = [traceback_text(attempt.runtime, raised) if raised else printable(str(trial.failure))]
+    lines = [traceback_text(run.runtime, raised) if raised else printable(str(trial.failure))]
     if trial.arguments is not None:
         args = trial.arguments.unpacked()
-        names = attempt.plan.parameters if trial.function == attempt.exercise.id else ()
+        names = run.plan.parameters if trial.function == run.exercise.id else ()
         lines.append(f"On the call {trial.function}({', '.join(names[: len(args)]) or '...'}) with")
         labels = [*names, *(f"argument {i + 1}" for i in range(len(names), len(args)))]
         lines += [f"    {name} = {show(value)}" for name, value in zip(labels, args, strict=False)]
@@ -78,7 +78,7 @@ def _results(trial: Trial) -> list[str]:
     return lines
 
 
-def _gist(attempt: Attempt, trial: Trial) -> str:
+def _gist(run: ExerciseRun, trial: Trial) -> str:
     """Built from the judge's own words: the student's could spell out the case."""
     if isinstance(trial.failure, TooSlow):
         return str(trial.failure)
@@ -90,5 +90,5 @@ def _gist(attempt: Attempt, trial: Trial) -> str:
     kind, frames = trial.outcome.raised.kind, trial.outcome.raised.frames
     is_known = isinstance(getattr(builtins, kind, None), type) or kind == "LinAlgError"
     lines = [f"It raised {kind if is_known else 'an exception'} on a hidden case."]
-    lines += [allowed(attempt.runtime)] if kind == "ModuleNotFoundError" else []
-    return "\n".join(lines + quote(attempt.runtime, frames[-1:]))
+    lines += [allowed(run.runtime)] if kind == "ModuleNotFoundError" else []
+    return "\n".join(lines + quote(run.runtime, frames[-1:]))

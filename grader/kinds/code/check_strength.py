@@ -8,30 +8,30 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring.findings import Advice
-from grader.authoring.malformed import spoilt
 from grader.checks.cases import Batch
 from grader.checks.failures import Failure, show
 from grader.checks.frozen import freeze
-from grader.checks.plans import Dialogue, Plan, Source
+from grader.checks.plans import InteractiveTest, Plan, RecordedTest
 from grader.course import Exercise
+from grader.course.findings import Advice
 from grader.errors import GraderFault, InputError, explain
+from grader.kinds.code.malformed import spoilt
 
 MIN_CASES = 20
 _WRONG_ANSWERS = 24
 
 
 def weaknesses(exercise: Exercise, plan: Plan) -> Iterator[str]:
-    for source in plan.sources:
+    for test in plan.tests:
         try:
-            yield from _test_faults(exercise, plan, source)
+            yield from _test_faults(exercise, plan, test)
         except GraderFault as fault:
-            yield f"{source.place}: {fault}"
+            yield f"{test.place}: {fault}"
     try:
         freeze(exercise, plan)
     except InputError as error:
         yield str(error)
-    where = f"{plan.sources[0].place}: the check of {exercise.id}"
+    where = f"{plan.tests[0].place}: the check of {exercise.id}"
     count = plan.direct_calls + sum(len(item.public + item.hidden) for item in plan.batches)
     if count < MIN_CASES:
         yield Advice(
@@ -45,27 +45,27 @@ def weaknesses(exercise: Exercise, plan: Plan) -> Iterator[str]:
         )
 
 
-def _test_faults(exercise: Exercise, plan: Plan, source: Source) -> Iterator[str]:
-    where = f"{source.place}: {source.name}"
+def _test_faults(exercise: Exercise, plan: Plan, test: RecordedTest) -> Iterator[str]:
+    where = f"{test.place}: {test.name}"
     fix = f"Give it an assertion on what student.{exercise.id} returns, or a `check` call."
-    batches = [batch for batch in source.batches if batch.public or batch.hidden]
+    batches = [batch for batch in test.batches if batch.public or batch.hidden]
     for batch in batches:
         if batch.rule and not _rule_refuses(batch):
             name = getattr(getattr(batch.rule, "func", batch.rule), "__name__", "")
             yield f"{where} has a rule, {name}, that accepts every value. Give it an assertion."
-    if source.dialogue is None:
+    if test.interactive is None:
         if not batches:
             yield f"{where} never calls the student's function. {fix}"
-    elif not _can_fail(source.dialogue, plan):
+    elif not _can_fail(test.interactive, plan):
         yield f"{where} has no assertion that can fail: it passes whatever is returned. {fix}"
-    elif not _passes(source.dialogue, plan, _nudged):
+    elif not _passes(test.interactive, plan, _nudged):
         yield Advice(
             f"{where} demands every digit of a float, and right answers differ in the last ones. "
             "Compare with `pytest.approx`, or with `expect` from grader.checks."
         )
 
 
-def _passes(dialogue: Dialogue, plan: Plan, alter: Callable[[Any], Any]) -> bool:
+def _passes(interactive: InteractiveTest, plan: Plan, alter: Callable[[Any], Any]) -> bool:
     """Whether a test passes a student who returns the right results, altered."""
 
     def call(name: str, args: tuple[Any, ...]) -> Any:
@@ -73,12 +73,12 @@ def _passes(dialogue: Dialogue, plan: Plan, alter: Callable[[Any], Any]) -> bool
         return alter(plan.reference(name, args))
 
     with contextlib.suppress(Exception), np.errstate(all="ignore"):
-        dialogue(call)
+        interactive(call)
         return True
     return False
 
 
-def _can_fail(dialogue: Dialogue, plan: Plan) -> bool:
+def _can_fail(interactive: InteractiveTest, plan: Plan) -> bool:
     """Only a failed assertion counts: a test that crashes on a result has checked nothing."""
     calls = itertools.count()
 
@@ -92,7 +92,7 @@ def _can_fail(dialogue: Dialogue, plan: Plan) -> bool:
     for choice in range(2 * _WRONG_ANSWERS):
         try:
             with np.errstate(all="ignore"):
-                dialogue(functools.partial(wrong, choice))
+                interactive(functools.partial(wrong, choice))
         except AssertionError:
             return True
         except Exception:
@@ -121,7 +121,7 @@ def _rule_refuses(batch: Batch) -> bool:
             except Failure:
                 continue
             try:
-                batch.hold(result, case)
+                batch.assert_correct(result, case)
             except Failure:
                 refuses = refuses or result is not None
             except Exception as error:

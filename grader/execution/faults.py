@@ -1,0 +1,16 @@
+"""The verdict on work that the grader, through no fault of the student's, could not judge."""
+
+from grader.errors import GraderFault, InputError, NoPublicCase, explain
+from grader.results import Verdict
+from grader.sandbox.processes import NoSandbox
+
+
+def verdict_on_fault(error: Exception, *, own_work: bool) -> Verdict:
+    """Raises the error again where no other work could be judged either."""
+    if isinstance(error, NoSandbox):
+        raise error
+    if isinstance(error, NoPublicCase):
+        return Verdict("review", error.MESSAGE)
+    detail = str(error) if isinstance(error, GraderFault | InputError) else explain(error)
+    message = "The grader could not judge this. That is no fault of yours: it waits for review."
+    return Verdict("review", f"{message}\n{detail}" if own_work else message, detail=detail)

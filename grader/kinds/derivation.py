@@ -1,0 +1,106 @@
+"""A derivation: lines of mathematics in a string, judged by `grader.symbolic`."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator
+from functools import partial
+from types import SimpleNamespace
+from typing import TYPE_CHECKING
+
+from grader import symbolic
+from grader.course import Chapter, Course, Exercise
+from grader.course.findings import Advice
+from grader.course.modules import import_reference
+from grader.errors import InputError, explain
+from grader.kinds.comments import as_comment, paragraphs
+from grader.kinds.kind import JudgedAlone, Marker, PublicPart, unmarked
+from grader.results import Verdict
+
+if TYPE_CHECKING:
+    from grader.kinds.context import Context
+    from grader.submissions import Submission
+    from grader.submissions.statements import Statement
+    from grader.submissions.submission import Answer
+    from grader.symbolic.typesetting import TypesetRow
+
+
+class Derivation(JudgedAlone):
+    is_typeset = True
+
+    def stub(self, exercise: Exercise) -> str:
+        return _with_lines(exercise, "\n")
+
+    def solution(self, exercise: Exercise, mark: Marker = unmarked) -> str:
+        (chain,) = self.secrets(exercise)
+        return _with_lines(exercise, mark(textwrap.dedent(chain).strip() + "\n", ""))
+
+    def secrets(self, exercise: Exercise) -> list[str]:
+        return [str(exercise.spec.get("solution", ""))]
+
+    def public_part(self, context: Context, exercise: Exercise) -> PublicPart:
+        return PublicPart(symbolic.public_part(exercise.spec) | {"points": exercise.points}, {})
+
+    def is_definition(self, statement: Statement) -> bool:
+        return statement.role in ("function", "stub", "broken", "constant")
+
+    def preload(self) -> None:
+        symbolic.preload()
+
+    def prepare(self, context: Context, exercise: Exercise) -> None:
+        symbolic.preload(proofs=context.own_work)
+        symbolic.judge_derivation(exercise.spec, "0")
+
+    def grade(self, context: Context, submission: Submission, exercise: Exercise) -> Verdict:
+        if isinstance(answer := self.find(submission, exercise), Verdict):
+            return answer
+        if (text := answer.text) is None:
+            place = answer.source.quote(answer.statement.line)
+            advice = 'Write the derivation as one plain string, r"""...""".'
+            return Verdict("error", f"{advice}\n{place}")
+        return symbolic.judge_derivation(exercise.spec, text, own_work=context.own_work)
+
+    def faults(self, context: Context, exercise: Exercise) -> Iterator[str]:
+        needs_reference = "reference" in exercise.spec and exercise.chapter.reference
+        reference = (
+            _functions_in_time(context.course, exercise.chapter) if needs_reference else None
+        )
+        for fault in symbolic.verify_derivation(exercise.spec, reference):
+            yield f"{exercise.place}: [{exercise.id}] {fault}"
+
+    def weaknesses(self, context: Context, exercise: Exercise) -> Iterator[str]:
+        for clash in symbolic.name_clashes(exercise.spec):
+            yield Advice(f"{exercise.place}: [{exercise.id}] {clash}")
+
+    def formula(self, exercise: Exercise, answer: Answer) -> str:
+        return symbolic.typeset(exercise.spec, answer.text or "")
+
+    def rows(self, exercise: Exercise, answer: Answer) -> list[TypesetRow]:
+        return symbolic.typeset_rows(exercise.spec, answer.text) if answer.text else []
+
+
+def _with_lines(exercise: Exercise, lines: str) -> str:
+    statement = paragraphs(str(exercise.spec.get("statement", "")))
+    comment = as_comment([*statement, *_declaration(exercise).splitlines()])
+    return f'{comment}{exercise.id} = r"""\n{lines}"""\n'
+
+
+def _declaration(exercise: Exercise) -> str:
+    try:
+        return symbolic.describe(exercise.spec)
+    except (InputError, ValueError, TypeError, AttributeError) as error:
+        fix = "Give it `start`, `symbols` and `form` as docs/authoring-derivations.md shows"
+        cause = error if isinstance(error, InputError) else f"cannot be put to students. {fix}"
+        raise InputError(f"{exercise.place}: [{exercise.id}] {cause}.") from None
+
+
+def _functions_in_time(course: Course, chapter: Chapter) -> SimpleNamespace:
+    from grader.checks.time_limit import in_time
+
+    try:
+        names = vars(in_time(import_reference, course, chapter))
+    except (Exception, SystemExit) as error:
+        cause = f"the file cannot be imported. {explain(error)}. Mend it."
+        raise InputError(f"{chapter.reference}:1: {cause}") from None
+    functions = {name: item for name, item in names.items() if callable(item)}
+    return SimpleNamespace(**{name: partial(in_time, item) for name, item in functions.items()})
