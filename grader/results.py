@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-Status = Literal["passed", "failed", "error", "timeout", "todo", "review"]
+Status = Literal["passed", "failed", "error", "timeout", "todo", "review", "answered"]
+"""`answered` is a release's word for work that only grading can judge."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,8 @@ class Result:
 
     @property
     def all_passed(self) -> bool:
-        return all(mark.verdict.status == "passed" for mark in self.marks)
+        """As far as can be told here."""
+        return all(mark.verdict.status in ("passed", "answered") for mark in self.marks)
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -18,7 +18,7 @@ from mutants import mutants
 
 from grader.checks.plans import Plan
 from grader.course import Exercise, load_course
-from grader.course.functions import functions_of, reference_for
+from grader.course.definitions import definitions_of, reference_for
 from grader.errors import GraderFault, InputError
 from grader.execution.exercise_run import ExerciseRun
 from grader.execution.runtime import Runtime
@@ -76,7 +76,7 @@ def report(counts: Counter[str]) -> int:
 
 def outcomes(launcher: Launcher, exercise: Exercise, plan: Plan) -> Iterator[tuple[str, str]]:
     names = [exercise.id, *plan.called]
-    text = functions_of(exercise.chapter)[exercise.id].text
+    text = definitions_of(exercise.chapter)[exercise.id].text
     function = without_docstrings(text)
     rest = reference_for(exercise.chapter, " ".join(names)).replace(text, "")
 

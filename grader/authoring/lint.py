@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from grader.course import Chapter, Course, Exercise, SourceCourse
+from grader.course.definitions import definitions_of
 from grader.course.findings import Advice
-from grader.course.functions import functions_of
 from grader.course.loading import chapter_name
 from grader.course.settings import parse_python, place, read_text
 from grader.errors import InputError
@@ -57,7 +57,7 @@ def layout_faults(course: SourceCourse, exercises: Sequence[Exercise]) -> Iterat
 
 def chapter_faults(course: Course, chapter: Chapter) -> Iterator[str]:
     try:
-        functions_of(chapter)
+        definitions_of(chapter)
         yield from _misnamed_files(chapter)
         if chapter.reference:
             yield from _bad_imports(course, chapter.reference, course.packages)
@@ -118,7 +118,8 @@ def _bad_imports(course: Course, path: Path, allowed: tuple[str, ...]) -> Iterat
 def _given_ids(course: Course, chapter: Chapter) -> Iterator[str]:
     for node in ast.parse(chapter.source).body:
         targets = [target.id for target in getattr(node, "targets", []) if type(target) is ast.Name]
-        for name in [node.name] if isinstance(node, ast.ClassDef) else targets:
+        is_given_class = isinstance(node, ast.ClassDef) and node.name not in chapter.class_ids
+        for name in [getattr(node, "name", "")] if is_given_class else targets:
             if name in course.ids:
                 yield f"{chapter.reference}:{node.lineno}: {name} is an exercise's id. Rename it."
 
@@ -157,15 +158,15 @@ def refuse_leaks(chapter: Chapter) -> None:
 
 
 def _leaks(chapter: Chapter) -> Iterator[str]:
-    functions = functions_of(chapter)
     whole_chapter = {item.id: item for item in (chapter.origin or chapter).exercises}
     whole_chapter |= {item.id: item for item in chapter.exercises}
     answers = [(x.id, text) for x in whole_chapter.values() for text in kind_of(x).secrets(x)]
     paths = [*chapter.files("lesson.md")[-1:], *chapter.files("rules.py")]
     shipped = {str(path): read_text(path) for path in paths}
     given = chapter.source.rstrip("\n") + "\n"
-    for function in functions.values():
-        given = given.replace(function.text, function.statement + "\n" * function.body.count("\n"))
+    for definition in definitions_of(chapter).values():
+        blanked = definition.filled(lambda body: "\n" * body.text.count("\n"))
+        given = given.replace(definition.text, blanked)
     shipped[str(chapter.reference)] = given
     for path, text in shipped.items():
         lines = [_squeezed(line) for line in text.split("\n")]
@@ -192,8 +193,8 @@ def _leak(lead: str, name: str, answer: str) -> str:
 
 def _answers_in_helpers(chapter: Chapter) -> Iterator[str]:
     functions = {n.name: n for n in ast.parse(chapter.source).body if type(n) is ast.FunctionDef}
-    for name in chapter.code_ids:
-        arguments = ", ".join(functions_of(chapter)[name].parameters)
+    for name in (name for name in chapter.code_ids if name in functions):
+        arguments = ", ".join(definitions_of(chapter)[name].parameters)
         body = "\n".join(map(ast.unparse, functions[name].body[1:]))
         for helper in functions:
             if helper.startswith("_") and body == f"return {helper}({arguments})":

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from grader.authoring.lint import refuse_leaks
 from grader.course import Exercise
-from grader.course.functions import functions_of
+from grader.course.definitions import definitions_of
 from grader.course.model import FORMAT, STUBS
 from grader.course.settings import as_toml
 from grader.judge.judge import Judge
@@ -28,7 +28,7 @@ def public_course(judge: Judge, exercises: Sequence[Exercise]) -> dict[str, byte
         order = {name: position for position, name in enumerate(chapter.ids)}
         own = sorted((e for e in exercises if e.chapter == chapter), key=lambda e: order[e.id])
         tables: dict[str, dict[str, object]] = {}
-        in_source = [item for item in own if item.id in functions_of(chapter)]
+        in_source = [item for item in own if item.id in definitions_of(chapter)]
         content = {
             "lesson.md": chapter.lesson.encode(),
             STUBS: chapter_file(chapter, in_source, solved=False).encode(),

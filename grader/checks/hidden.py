@@ -22,7 +22,7 @@ from grader.checks.plans import Caller, Plan, RecordedTest
 from grader.checks.plugin import CoursePlugin, ReferenceRecording, reference_result
 from grader.checks.time_limit import Endless, in_time
 from grader.course import Chapter, Exercise, SourceCourse
-from grader.course.functions import functions_of
+from grader.course.definitions import definitions_of
 from grader.course.modules import import_reference, module_name
 from grader.course.settings import suggest
 from grader.errors import GraderFault, InputError, explain
@@ -59,8 +59,8 @@ class HiddenChecks:
 
     def plan(self, exercise: Exercise) -> Plan:
         _require_barred_functions(exercise, self._course.packages)
-        function = functions_of(exercise.chapter)[exercise.id]
-        solution = f"{exercise.chapter.reference}:{function.line}"
+        function = definitions_of(exercise.chapter)[exercise.id]
+        solution = exercise.place
         recorded: list[RecordedTest] = []
         called: list[str] = []
         probes: list[Case] = []

@@ -5,24 +5,26 @@ from pathlib import Path
 
 import msgspec
 
-from grader.course.functions import FunctionText, functions_of
+from grader.course.definitions import Body, Definition, definitions_of
 from grader.course.model import Exercise, read_tables
 from grader.course.settings import convert, place
 from grader.errors import InputError
+from grader.text import listed
 
 
 class _Entry(msgspec.Struct, forbid_unknown_fields=True):
     says: str
     swap: tuple[tuple[str, str], ...] = ()
     body: str = ""
+    method: str = ""
 
 
 @dataclass(frozen=True)
 class Mistake:
     name: str
     says: str
-    function: str
-    """The source of the exercise's function, with the mistake in it."""
+    source: str
+    """The exercise's function or class, with the mistake in it."""
     file: Path
 
 
@@ -31,29 +33,33 @@ def known_mistakes(exercise: Exercise) -> list[Mistake]:
     for path in chapter.files("mistakes.toml"):
         tables = read_tables(path)
         for name in tables:
-            chapter.require_function(name, path)
+            chapter.require_code(name, path)
         for name, table in tables.get(exercise.id, {}).items():
             if not isinstance(table, dict):
                 where = place(path, exercise.id)
                 raise InputError(f"{where}: name the mistake, as in [{exercise.id}.off_by_one].")
             entry: _Entry = convert(table, _Entry, path, exercise.id, name)
             try:
-                function = _edited(functions_of(chapter)[exercise.id], entry)
+                source = _edited(definitions_of(chapter)[exercise.id], entry)
             except ValueError as error:
                 where = place(path, exercise.id, name)
                 raise InputError(f"{where}: [{exercise.id}.{name}] {error}") from None
-            mistakes[name] = Mistake(name, " ".join(entry.says.split()), function, path)
+            mistakes[name] = Mistake(name, " ".join(entry.says.split()), source, path)
     return list(mistakes.values())
 
 
-def _edited(function: FunctionText, entry: _Entry) -> str:
+def _edited(definition: Definition, entry: _Entry) -> str:
     if bool(entry.swap) == bool(entry.body):
         raise ValueError("needs either `swap` or `body`.")
+    bodies = [body for body in definition.bodies if entry.method in ("", body.name)]
+    if not bodies or (entry.body and bodies[1:]):
+        names = listed(body.name for body in definition.bodies)
+        raise ValueError(f"needs `method`, with one of {names}.")
+    texts: dict[Body, str] = {body: body.text for body in bodies}
     if entry.body:
-        return function.with_body(entry.body)
-    body = function.body
+        texts[bodies[0]] = bodies[0].replaced(entry.body)
     for old, new in entry.swap:
-        if (count := body.count(old)) != 1:
+        if (count := sum(text.count(old) for text in texts.values())) != 1:
             raise ValueError(f"{old!r} stands {count} times in the body. Make that exactly once.")
-        body = body.replace(old, new)
-    return function.statement + body
+        texts = {body: text.replace(old, new) for body, text in texts.items()}
+    return definition.filled(lambda body: texts.get(body, body.text))

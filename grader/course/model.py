@@ -13,9 +13,12 @@ import msgspec
 from grader.course.settings import convert, place, read_text, read_toml, suggest
 from grader.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
 
-_FUNCTION = re.compile(r"^def +([^\W_]\w*) *[(\[]", re.MULTILINE)
+_DEFINITION = re.compile(r"^(def|class) +([^\W_]\w*) *[(\[:]", re.MULTILINE)
+_TEST = re.compile(r"\bdef +test_(\w+)")
+_TABLE_FILES = {"derivations.toml": "derivation"}
+"""The files in which a table is a whole exercise, with the kind of those."""
 
 STUBS = "stubs.txt"
 """In a release, a chapter's Python file as it was handed out."""
@@ -30,6 +33,10 @@ class _CodeEntry(_Entry, forbid_unknown_fields=True):
     uses: tuple[str, ...] = ()
     barred: tuple[str, ...] = ()
     seconds: Annotated[float, msgspec.Meta(gt=0, le=600)] = 3.0
+    parts: dict[str, Annotated[float, msgspec.Meta(gt=0, le=10**6)]] = {}
+    loops: bool | tuple[str, ...] = True
+    in_place: tuple[str, ...] = ()
+    given: bool | tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -44,13 +51,19 @@ class Exercise:
     uses: tuple[str, ...] = ()
     barred: tuple[str, ...] = ()
     seconds: float = 0.0
+    parts: dict[str, float] = field(default_factory=dict, compare=False)
+    """Their weights, by name."""
+    may_loop: tuple[str, ...] | None = None
+    """The only functions and methods in which an answer may loop. None is all."""
+    in_place: tuple[str, ...] = ()
+    """The arguments that an answer may change."""
     spec: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
     """Its table, where that is all of it."""
 
     @property
     def place(self) -> str:
         """`file:line` of its definition."""
-        return self.chapter.definitions(self.id)[0]
+        return self.chapter.places(self.id)[0]
 
     @property
     def helpers(self) -> list["Exercise"]:
@@ -96,57 +109,107 @@ class Chapter:
     def code_ids(self) -> list[str]:
         if self.origin:
             return [name for name in self.origin.code_ids if name in self.taken]
-        if self.reference:
-            return _FUNCTION.findall(self.source)
-        return self._table_names("exercises.toml")
+        if not self.reference:
+            return self._table_names("exercises.toml")
+        defined = _DEFINITION.findall(self.source)
+        return [name for word, name in defined if word == "def" or name in self.class_ids]
+
+    @cached_property
+    def class_ids(self) -> list[str]:
+        """The public classes that have a test, and are not given."""
+        if self.origin:
+            return self.origin.class_ids
+        names = [name for word, name in _DEFINITION.findall(self.source) if word == "class"]
+        if not (names and self.reference):
+            return [name for name in names if name in self.code_ids]
+        tests = [x for path in self.files("checks.py") for x in _TEST.findall(read_text(path))]
+        tested = [name for name in names if any(f"{x}_".startswith(f"{name}_") for x in tests)]
+        return [name for name in tested if name not in self.given_classes]
+
+    @cached_property
+    def given_classes(self) -> list[str]:
+        """Those that students get solved."""
+        return [name for name, entry in self._code_entries.items() if entry.given is True]
+
+    @cached_property
+    def given(self) -> dict[str, tuple[str, ...]]:
+        """For each class, the methods that students get solved."""
+        entries = self._code_entries.items()
+        return {name: x.given for name, x in entries if not isinstance(x.given, bool)}
 
     @cached_property
     def ids(self) -> list[str]:
         """Found without parsing the reference, which would slow the look-up of one exercise."""
-        derivations = self._table_names("derivations.toml")
-        return self.code_ids + [name for name in derivations if not self.leaves_out(name)]
+        names = (name for file in _TABLE_FILES for name in self._table_names(file))
+        return self.code_ids + [name for name in names if not self.leaves_out(name)]
 
-    def definitions(self, name: str) -> list[str]:
-        """`file:line` of each function and derivation of that name."""
-        lines = enumerate(map(_FUNCTION.findall, self.source.split("\n")), 1)
-        places = [f"{self.reference}:{number}" for number, names in lines if name in names]
-        if name in self._table_names("derivations.toml"):
-            places.append(self.place("derivations.toml", name))
-        return places
+    def places(self, name: str) -> list[str]:
+        """`file:line` of each definition and table of that name."""
+        lines = enumerate(map(_DEFINITION.match, self.source.split("\n")), 1)
+        places = [f"{self.reference}:{number}" for number, x in lines if x and x[2] == name]
+        return places + [self.place(x, name) for x in _TABLE_FILES if name in self._table_names(x)]
 
     def leaves_out(self, name: str) -> bool:
         return self.origin is not None and name in self.origin.ids and name not in self.taken
 
-    def require_function(self, name: str, path: Path) -> None:
+    def require_code(self, name: str, path: Path) -> None:
         """Refuse a table of the file that is about no exercise here."""
         if name in self.code_ids or (self.origin and path.parent == self.origin.folder):
             return
         home = self.reference or f"reference/{self.name}.py"
-        fault = f"is no function of {home}. {suggest(name, self.code_ids)}"
+        fault = f"is no function of {home}, and no class with a test. "
+        fault += suggest(name, self.code_ids)
         if self.leaves_out(name):
             fault = "is not taken. Add it to `take` in course.toml."
         raise InputError(f"{place(path, name)}: {name} {fault}")
 
     @cached_property
     def exercises(self) -> list[Exercise]:
-        return [*self._code_exercises(), *self._derivations()]
+        return [
+            *self._code_exercises(),
+            *(x for file in _TABLE_FILES for x in self._declared(file)),
+        ]
 
     def _table_names(self, name: str) -> list[str]:
         return list(dict.fromkeys(key for path in self.files(name) for key in read_tables(path)))
 
-    def _code_exercises(self) -> Iterable[Exercise]:
-        entries: dict[str, _CodeEntry] = {}
-        tables: dict[str, dict[str, Any]] = {}
+    @cached_property
+    def _code_tables(self) -> dict[str, tuple[Path, dict[str, Any]]]:
+        """Each with the file that has the last word on it."""
+        tables: dict[str, tuple[Path, dict[str, Any]]] = {}
         for path in self.files("exercises.toml"):
             for name, table in read_tables(path).items():
-                self.require_function(name, path)
-                tables[name] = tables.get(name, {}) | table
-                entries[name] = convert(tables[name], _CodeEntry, path, name)
+                tables[name] = path, (tables[name][1] if name in tables else {}) | table
+        return tables
+
+    @cached_property
+    def _code_entries(self) -> dict[str, _CodeEntry]:
+        tables = self._code_tables.items()
+        return {name: convert(table, _CodeEntry, path, name) for name, (path, table) in tables}
+
+    def _code_exercises(self) -> Iterable[Exercise]:
+        for name, (path, _) in self._code_tables.items():
+            if name not in self.given_classes:
+                self.require_code(name, path)
         for position, name in enumerate(self.code_ids):
-            entry = entries.get(name, _CodeEntry())
+            entry = self._code_entries.get(name, _CodeEntry())
             for used in sorted(set(entry.uses) - set(self.code_ids[:position])):
                 raise self._bad_use(name, used)
-            yield Exercise(name, self, "code", "exercises.toml", **msgspec.structs.asdict(entry))
+            is_summed = entry.parts and "points" not in self._code_tables[name][1]
+            yield Exercise(
+                name,
+                self,
+                "code",
+                "exercises.toml",
+                sum(entry.parts.values()) if is_summed else entry.points,
+                entry.hints,
+                entry.uses,
+                entry.barred,
+                entry.seconds,
+                entry.parts,
+                None if entry.loops is True else entry.loops or (),
+                entry.in_place,
+            )
 
     def _bad_use(self, name: str, used: str) -> InputError:
         fault = f"is no exercise of this chapter. {suggest(used, self.code_ids)}"
@@ -158,9 +221,9 @@ class Chapter:
         where = self.place("exercises.toml", name, "uses")
         return InputError(f"{where}: [{name}] uses {used}, which {fault}")
 
-    def _derivations(self) -> Iterable[Exercise]:
+    def _declared(self, file: str) -> Iterable[Exercise]:
         found: dict[str, Exercise] = {}
-        for path in self.files("derivations.toml"):
+        for path in self.files(file):
             for name, table in read_tables(path).items():
                 if not name.isidentifier() or keyword.iskeyword(name):
                     fix = "Give it a Python name, such as derive_area."
@@ -168,7 +231,7 @@ class Chapter:
                 spec = (found[name].spec if name in found else {}) | table
                 entry = convert(spec, _Entry, path, name)
                 found[name] = Exercise(
-                    name, self, "derivation", path.name, entry.points, entry.hints, spec=spec
+                    name, self, _TABLE_FILES[file], file, entry.points, entry.hints, spec=spec
                 )
         return [item for item in found.values() if not self.leaves_out(item.id)]
 
@@ -193,7 +256,7 @@ class Course:
             for name in chapter.ids:
                 if name in homes:
                     both = " and at ".join(
-                        dict.fromkeys(homes[name].definitions(name) + chapter.definitions(name))
+                        dict.fromkeys(homes[name].places(name) + chapter.places(name))
                     )
                     raise InputError(f"{name} is defined twice, at {both}. Rename one.")
                 homes[name] = chapter

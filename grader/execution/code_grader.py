@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from grader.checks.plans import Plan
 from grader.course import Course, Exercise, SourceCourse
-from grader.course.functions import reference_for
+from grader.course.definitions import reference_for
 from grader.errors import GraderFault
 from grader.execution.diagnosis.diagnoser import Diagnoser
 from grader.execution.doubts import doubt

@@ -149,7 +149,7 @@ class Loop:
 
 def _statement(source: Source, stub: Statement) -> str:
     """A stub's docstring, or the comment above it."""
-    if isinstance(stub.node, ast.FunctionDef):
+    if isinstance(stub.node, ast.FunctionDef | ast.ClassDef):
         return ast.get_docstring(stub.node) or ""
     above = source.text.split("\n")[: stub.line - 1]
     comment: list[str] = []

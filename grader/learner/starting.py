@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from grader.course import Course, Exercise, Release
-from grader.course.functions import functions_of
+from grader.course.definitions import definitions_of
 from grader.course.generated import write_generated
 from grader.course.loading import find_course
 from grader.course.model import bundled_course
@@ -51,11 +51,11 @@ def restated(workspace: Path, course: Course) -> list[Exercise]:
     """The exercises whose statement here is not the course's. An edited file keeps its old ones."""
     submission = Submission(read_work(workspace), course.ids)
     found = []
-    for exercise in (item for item in course.exercises if item.id in functions_of(item.chapter)):
+    for exercise in (item for item in course.exercises if item.id in definitions_of(item.chapter)):
         nodes = [item.node for _, named in places(submission, exercise) for item in named]
         functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
         texts = ["".join(text.split()) for text in filter(None, map(ast.get_docstring, functions))]
-        newest = "".join(functions_of(exercise.chapter)[exercise.id].docstring.split())
+        newest = "".join(definitions_of(exercise.chapter)[exercise.id].docstring.split())
         if texts and not any(newest in text for text in texts):
             found.append(exercise)
     return found

@@ -62,7 +62,7 @@ class _Answers(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         content = self.path.read_bytes()
         for exercise in self.exercises:
-            found = re.search(rb"(?m)^(def )?%s\b" % exercise.id.encode(), content)
+            found = re.search(rb"(?m)^(def |class )?%s\b" % exercise.id.encode(), content)
             test = _Test.from_parent(self, name=f"test_{exercise.id}")
             test.workspace, test.exercise = self.workspace, exercise
             test.line = content.count(b"\n", 0, found.start()) if found else 0

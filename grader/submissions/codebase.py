@@ -1,15 +1,21 @@
 """All the code of an upload, parsed a file at a time, and which file an import means."""
 
+import ast
+import dataclasses
 import os
 import posixpath
 import re
 import sys
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cached_property
 
+from grader.course import Chapter
+from grader.course.definitions import definitions_of
 from grader.submissions.decoding import Code, Unreadable, decode
 from grader.submissions.names import ANY, Import
 from grader.submissions.sources import Source, parse
+from grader.submissions.statements import Statement, leaves_unwritten
 from grader.submissions.uploads import Upload
 
 _WORD = re.compile(r"[^\W_]+")
@@ -17,7 +23,8 @@ _ENDING = re.compile(r"(/__init__)?(\.py)?\.(py|ipynb|ipy)$")
 
 
 class Codebase:
-    def __init__(self, upload: Upload) -> None:
+    def __init__(self, upload: Upload, chapters: Mapping[str, Chapter] | None = None) -> None:
+        self._chapters = chapters or {}
         self.texts: dict[str, Code] = {}
         self.unreadable: dict[str, str] = {}
         """By path, the sentence that says why."""
@@ -33,8 +40,18 @@ class Codebase:
 
     def source(self, path: str) -> Source:
         if path not in self._sources:
-            self._sources[path] = parse(path, self.texts[path])
+            self._sources[path] = source = parse(path, self.texts[path])
+            source.statements = list(map(self._with_role, source.statements))
         return self._sources[path]
+
+    def _with_role(self, statement: Statement) -> Statement:
+        """Only the course knows which methods of a class were given."""
+        node = statement.node
+        if isinstance(node, ast.ClassDef) and node.name in self._chapters and not statement.broken:
+            definition = definitions_of(self._chapters[node.name]).get(node.name)
+            if definition and leaves_unwritten(node, (body.name for body in definition.bodies)):
+                return dataclasses.replace(statement, role="stub")
+        return statement
 
     def reuse(self, earlier: "Codebase") -> None:
         """Take over the parsing of every file that is the same in an earlier version."""

@@ -6,11 +6,12 @@ import ast
 import marshal
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from grader.course.definitions import methods_of
 from grader.sandbox.protocol import RUN
 from grader.submissions import names
 from grader.submissions.names import ANY, Effects, Import
@@ -18,7 +19,7 @@ from grader.submissions.syntax import Broken
 
 Role = Literal["function", "stub", "import", "constant", "setting", "code", "broken"]
 
-_NAMED_IN_BROKEN_TEXT = re.compile(r"^[ \t]*def\s+(\w+)|\A(\w+)\s*=", re.MULTILINE)
+_NAMED_IN_BROKEN_TEXT = re.compile(r"^[ \t]*(?:def|class)\s+(\w+)|\A(\w+)\s*=", re.MULTILINE)
 _SETTINGS = ("seterr", "setrecursionlimit", "filterwarnings", "simplefilter")
 _LOADED = ("numpy", "math", "collections", "collections.abc", "itertools", "typing")
 
@@ -189,6 +190,12 @@ def _role(node: ast.stmt) -> Role:
         case ast.Expr(ast.Call(ast.Attribute(attr=called) | ast.Name(called))):
             return "setting" if called in _SETTINGS else "code"
     return "code"
+
+
+def leaves_unwritten(node: ast.ClassDef, methods: Iterable[str]) -> bool:
+    """Whether each of these methods is still a stub in the class."""
+    roles = {item.name: _role(item) for item in methods_of(node)}
+    return all(roles.get(name) == "stub" for name in methods)
 
 
 def _is_placeholder(node: ast.stmt) -> bool:

@@ -51,7 +51,7 @@ class Submission:
 
     def __init__(self, upload: Upload, chapters: Mapping[str, Chapter] | None = None) -> None:
         self._upload, self.chapters = upload, chapters or {}
-        self.codebase = Codebase(upload)
+        self.codebase = Codebase(upload, self.chapters)
         self.documents = Documents(upload, self.codebase)
         unreadable = self.codebase.unreadable.items()
         self.problems = [
@@ -266,8 +266,9 @@ def _is_written(statement: Statement, name: str) -> bool:
     value = statement.value
     if isinstance(value, ast.Constant) and isinstance(value.value, str):
         return bool(re.search(r"^[ \t]*[^\s#]", _STUB_LINE.sub("", value.value), re.MULTILINE))
-    is_function = name in statement.effects.functions and statement.role != "stub"
-    return is_function or isinstance(value, ast.Lambda) or statement.role == "broken"
+    is_class = isinstance(statement.node, ast.ClassDef)
+    is_defined = (is_class or name in statement.effects.functions) and statement.role != "stub"
+    return is_defined or isinstance(value, ast.Lambda) or statement.role == "broken"
 
 
 def _is_defined(statement: Statement, name: str) -> bool:

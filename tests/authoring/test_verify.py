@@ -64,7 +64,6 @@ def test_a_sound_course_has_no_fault(toy):
         (REFERENCE, '    """Return f(x)."""\n', "", "sums.py:4", "has no docstring"),
         (REFERENCE, "value = f(x)", "value = = 1", "sums.py:6", "syntax error"),
         (REFERENCE, "def split", "async def split", "sums.py:15", "Drop `async`"),
-        (REFERENCE, "split(n)", "split(*, n)", "sums.py:15", "by position"),
         (REFERENCE, "def split", "def apply", "sums.py:15", "Rename one"),
         (REFERENCE, "    return n // 2, n - n // 2", "", "sums.py:15", "no body"),
         (REFERENCE, "\n\n", "\nimport scipy.stats\n", "sums.py:2", 'add "scipy" to `packages`'),

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 import pytest
 
-from grader.course.functions import functions_of
+from grader.course.definitions import definitions_of
 from grader.kinds.handouts import chapter_file
 from grader.sandbox import protocol
 from grader.sandbox.session import Session
@@ -137,7 +137,7 @@ def test_a_slip_of_the_finger_in_one_function_costs_no_other(course):
     code = [exercise for exercise in course.exercises if exercise.kind == "code"]
     for exercise in (rng.choice(code) for _ in range(25 * EFFORT)):
         chapter = exercise.chapter
-        function = functions_of(chapter)[exercise.id].text
+        function = definitions_of(chapter)[exercise.id].text
         at = rng.randrange(len(f"def {exercise.id}("), len(function) - 1)
         slip = rng.choice([*"()[]{}'\"\\:\t\n@ ", '"""', "'''", ""])
         broken = function[:at] + slip + function[at + rng.randint(0, 1) :]

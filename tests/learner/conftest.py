@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from grader.cli import cli
-from grader.course.functions import functions_of
+from grader.course.definitions import definitions_of
 from grader.learner.starting import start
 
 NATS = """    shares = np.unique(labels, return_counts=True)[1] / len(labels)
@@ -33,7 +33,7 @@ def trees(workspace):
 @pytest.fixture(scope="session")
 def answered(course, _fresh):
     """The file of the trees chapter, with these bodies in place of the stubs'."""
-    functions = functions_of(course.exercise("entropy").chapter)
+    functions = definitions_of(course.exercise("entropy").chapter)
 
     def text(**bodies):
         text = (_fresh / "09_trees" / "trees.py").read_text(encoding="utf-8")

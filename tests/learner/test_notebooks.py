@@ -1,6 +1,6 @@
 import nbformat
 
-from grader.course.functions import functions_of
+from grader.course.definitions import definitions_of
 from grader.learner.notebooks import chapter_notebooks
 
 
@@ -12,7 +12,7 @@ def test_a_notebook_holds_the_lesson_and_only_the_chosen_stubs(course):
     chapter = course.exercise("entropy").chapter
     assert notebook.cells[0].source == chapter.lesson.strip()
     code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
-    for name, function in functions_of(chapter).items():
+    for name, function in definitions_of(chapter).items():
         is_chosen = name in ("entropy", "gini")
         assert (function.statement in code) == (f'check("{name}")' in code) == is_chosen
         assert function.body not in code

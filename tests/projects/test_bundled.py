@@ -8,7 +8,7 @@ import pytest
 from matplotlib import image
 
 from grader.course import load_course
-from grader.course.functions import functions_of
+from grader.course.definitions import definitions_of
 from grader.judge.own_work import own_judge
 from grader.projects.catalogue import course_projects
 from grader.projects.running import Drawn, Refused, run_project
@@ -89,7 +89,7 @@ def test_none_holds_a_line_of_an_answer(course):
     answers = {
         line.strip()
         for chapter in course.chapters
-        for function in functions_of(chapter).values()
+        for function in definitions_of(chapter).values()
         for line in function.body.splitlines()
     }
     assert [line for line in lines & answers if len(line) > 12] == []

@@ -12,7 +12,7 @@ from grader.checks.failures import Failure
 from grader.checks.forms import conform
 from grader.checks.plans import Plan
 from grader.course import Exercise
-from grader.course.functions import reference_for
+from grader.course.definitions import reference_for
 from grader.course.mistakes import known_mistakes
 from grader.execution.diagnosis.pairing import Finding
 from grader.execution.runtime import Runtime
@@ -93,7 +93,7 @@ def run_mistakes(launcher: Launcher, exercise: Exercise, plan: Plan) -> list[Kno
     if not mistakes:
         return []
     own_name = re.compile(rf"(?<![\w.]){exercise.id}(?=\()")
-    variants = [own_name.sub(name, mistake.function) for name, mistake in mistakes.items()]
+    variants = [own_name.sub(name, mistake.source) for name, mistake in mistakes.items()]
     source = "\n".join([reference_for(exercise.chapter, "\n".join(variants)), *variants])
     batches = [batch for batch in plan.batches if batch.function == exercise.id]
     cases = [case for batch in batches for case in batch.public + batch.hidden]

@@ -1,14 +1,15 @@
-"""Code: a function of the reference, judged by running it against the chapter's checks."""
+"""Code: a function or a class of the reference, run against the checks of its chapter."""
 
 from __future__ import annotations
 
+import ast
 import contextlib
 import importlib
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from grader.course import Exercise
-from grader.course.functions import functions_of
+from grader.course.definitions import Body, Definition, definitions_of
 from grader.errors import GraderFault, NoPublicCase
 from grader.kinds.kind import Kind, Marker, PublicPart, unmarked
 from grader.results import Verdict
@@ -18,19 +19,27 @@ if TYPE_CHECKING:
     from grader.submissions import Submission
     from grader.submissions.statements import Statement
 
+_GAP = "raise NotImplementedError"
+_NO_LOOPS = "# Use no loop, comprehension, recursion, map or np.vectorize, here or in a helper."
+
 
 class Code(Kind):
     depends_on_seed = True
 
     def stub(self, exercise: Exercise) -> str:
-        return functions_of(exercise.chapter)[exercise.id].with_body("raise NotImplementedError")
+        def gap(body: Body) -> str:
+            is_loopless = exercise.may_loop is not None and body.name not in exercise.may_loop
+            return body.replaced(f"{_NO_LOOPS}\n{_GAP}" if is_loopless else _GAP)
+
+        return _definition(exercise).filled(gap)
 
     def solution(self, exercise: Exercise, mark: Marker = unmarked) -> str:
-        function = functions_of(exercise.chapter)[exercise.id]
-        return function.statement + mark(function.body, function.indent)
+        return _definition(exercise).filled(lambda body: mark(body.text, body.indent))
 
     def secrets(self, exercise: Exercise) -> list[str]:
-        return [functions_of(exercise.chapter)[exercise.id].body]
+        definition = _definition(exercise)
+        # What a constructor does is no secret, and is much the same in any given class.
+        return [body.text for body in definition.bodies if body.name != "__init__"]
 
     def public_part(self, context: Context, exercise: Exercise) -> PublicPart:
         from grader.checks.frozen import freeze
@@ -41,11 +50,16 @@ class Code(Kind):
             "uses": [item.id for item in exercise.helpers],
             "barred": exercise.barred,
             "seconds": exercise.seconds,
+            "parts": exercise.parts,
+            "loops": True if exercise.may_loop is None else exercise.may_loop,
+            "in_place": exercise.in_place,
+            "given": exercise.chapter.given.get(exercise.id, ()),
         }
         return PublicPart(table, freeze(exercise, context.code_grader.plan(exercise)))
 
     def is_definition(self, statement: Statement) -> bool:
-        return statement.role in ("function", "stub", "broken")
+        is_class = isinstance(statement.node, ast.ClassDef)
+        return is_class or statement.role in ("function", "stub", "broken")
 
     def preload(self) -> None:
         importlib.import_module("grader.checks.hidden")
@@ -80,3 +94,7 @@ class Code(Kind):
         from grader.kinds.code.trials import uncaught_mistakes
 
         return uncaught_mistakes(context, exercise)
+
+
+def _definition(exercise: Exercise) -> Definition:
+    return definitions_of(exercise.chapter)[exercise.id]

@@ -4,8 +4,8 @@ import ast
 from collections.abc import Iterator
 
 from grader.course import Exercise
+from grader.course.definitions import definitions_of
 from grader.course.findings import Advice
-from grader.course.functions import functions_of
 from grader.course.mistakes import known_mistakes
 from grader.course.settings import place
 
@@ -16,7 +16,7 @@ def findings(exercise: Exercise) -> Iterator[str]:
 
 
 def _undeclared_uses(exercise: Exercise) -> Iterator[str]:
-    functions = functions_of(exercise.chapter)
+    functions = definitions_of(exercise.chapter)
     function = functions[exercise.id]
     known = {exercise.id, *function.parameters, *(item.id for item in exercise.helpers)}
     calls = (node for node in ast.walk(ast.parse(function.text)) if type(node) is ast.Call)
@@ -31,7 +31,7 @@ def _undeclared_uses(exercise: Exercise) -> Iterator[str]:
 def _broken_mistakes(exercise: Exercise) -> Iterator[str]:
     for mistake in known_mistakes(exercise):
         try:
-            ast.parse(mistake.function)
+            ast.parse(mistake.source)
         except SyntaxError as error:
             yield (
                 f"{place(mistake.file, exercise.id, mistake.name)}: this edit is no Python: "

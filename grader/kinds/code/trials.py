@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from grader.checks.time_limit import Endless, in_time
 from grader.course import Course, Exercise
+from grader.course.definitions import definitions_of, reference_for
 from grader.course.findings import Advice
-from grader.course.functions import functions_of, reference_for
 from grader.course.mistakes import known_mistakes
 from grader.course.modules import import_reference
 from grader.course.settings import place
@@ -27,7 +27,7 @@ def findings(context: Context, exercise: Exercise) -> Iterator[str]:
 
 def uncaught_mistakes(context: Context, exercise: Exercise) -> Iterator[str]:
     for mistake in known_mistakes(exercise):
-        verdict = _with_function(context, exercise, mistake.function)
+        verdict = _with_function(context, exercise, mistake.source)
         if verdict.status == "passed":
             check = context.code_grader.plan(exercise).tests[-1].place
             fault = f"is not caught. Add a case that tells it from the solution ({check})."
@@ -52,7 +52,7 @@ def uncaught_mistakes(context: Context, exercise: Exercise) -> Iterator[str]:
 
 
 def _lazy_answers(context: Context, exercise: Exercise) -> Iterator[str]:
-    function = functions_of(exercise.chapter)[exercise.id]
+    function = definitions_of(exercise.chapter)[exercise.id]
     where = context.code_grader.plan(exercise).tests[0].place
     for lazy in ("return None", "return 0"):
         if _with_function(context, exercise, function.with_body(lazy)).status == "passed":
@@ -66,7 +66,7 @@ def _lazy_answers(context: Context, exercise: Exercise) -> Iterator[str]:
 def _failing_examples(course: Course, exercise: Exercise) -> Iterator[str]:
     chapter = exercise.chapter
     names = dict(vars(import_reference(course, chapter)))
-    docstring = functions_of(chapter)[exercise.id].docstring
+    docstring = definitions_of(chapter)[exercise.id].docstring
     report = io.StringIO()
     runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.NORMALIZE_WHITESPACE)
     try:
@@ -81,7 +81,7 @@ def _failing_examples(course: Course, exercise: Exercise) -> Iterator[str]:
 
 def _with_function(context: Context, exercise: Exercise, function: str) -> Verdict:
     """The verdict on the reference with the exercise's function replaced."""
-    original = functions_of(exercise.chapter)[exercise.id].text
+    original = definitions_of(exercise.chapter)[exercise.id].text
     needed = reference_for(
         exercise.chapter, " ".join([function, *context.code_grader.plan(exercise).called])
     )

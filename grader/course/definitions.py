@@ -1,0 +1,178 @@
+"""Splits each function and class of a reference into its statement and its solution."""
+
+import ast
+import functools
+import itertools
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from grader.course.model import STUBS, Chapter
+from grader.course.settings import parse_python
+from grader.errors import InputError
+
+_Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+@dataclass(frozen=True)
+class Body:
+    """What students write of a function or a method."""
+
+    name: str
+    text: str
+    indent: str
+    is_decorated: bool
+
+    def replaced(self, code: str) -> str:
+        return textwrap.indent(textwrap.dedent(code).rstrip(), self.indent) + "\n"
+
+
+@dataclass(frozen=True)
+class Definition:
+    pieces: tuple[str | Body, ...]
+    """The statement, which is decorators, signatures, docstrings and given code, and the bodies."""
+    docstring: str
+    parameters: tuple[str, ...]
+    is_class: bool
+
+    @cached_property
+    def text(self) -> str:
+        return self.filled(lambda body: body.text)
+
+    @property
+    def bodies(self) -> list[Body]:
+        return [piece for piece in self.pieces if isinstance(piece, Body)]
+
+    def filled(self, fill: Callable[[Body], str]) -> str:
+        return "".join(fill(piece) if isinstance(piece, Body) else piece for piece in self.pieces)
+
+    def with_body(self, code: str) -> str:
+        """With this code as every body."""
+        return self.filled(lambda body: body.replaced(code))
+
+
+def definitions_of(chapter: Chapter) -> dict[str, Definition]:
+    path = chapter.reference or chapter.folder / STUBS
+    classes = tuple((name, chapter.given.get(name, ())) for name in chapter.class_ids)
+    definitions = _split(chapter.source, path, classes)
+    for name in set(chapter.code_ids) - definitions.keys() if chapter.reference else ():
+        where = chapter.places(name)[0]
+        raise InputError(f"{where}: this line of a string looks like an exercise. Indent it.")
+    return definitions
+
+
+def reference_for(chapter: Chapter, code: str) -> str:
+    """The chapter's reference, less the exercises that neither `code` nor the rest mentions."""
+    unused = definitions_of(chapter).copy()
+    pending = [code, _without(chapter.source, unused.values())]
+    while pending:
+        text = pending.pop()
+        pending += [unused.pop(name).text for name in list(unused) if name in text]
+    return _without(chapter.source, unused.values())
+
+
+def _without(source: str, definitions: Iterable[Definition]) -> str:
+    source += "\n"
+    for definition in definitions:
+        # As many lines, so that a traceback still points into the file.
+        source = source.replace(definition.text, "\n" * definition.text.count("\n"))
+    return source
+
+
+@functools.lru_cache(maxsize=64)
+def _split(
+    source: str, path: Path, classes: tuple[tuple[str, tuple[str, ...]], ...]
+) -> dict[str, Definition]:
+    lines, given = [line + "\n" for line in source.split("\n")], dict(classes)
+    definitions = {}
+    for node in parse_python(source, path).body:
+        if isinstance(node, _Function) and not node.name.startswith("_"):
+            functions, parameters = [node], (*node.args.posonlyargs, *node.args.args)
+        elif isinstance(node, ast.ClassDef) and node.name in given:
+            functions, parameters = (
+                [x for x in methods_of(node) if x.name not in given[node.name]],
+                (),
+            )
+        else:
+            continue
+        for faulty, fault in _faults(node, functions, lines):
+            raise InputError(f"{path}:{faulty.lineno}: {faulty.name} {fault}")
+        definitions[node.name] = Definition(
+            tuple(_pieces(node, functions, lines)),
+            ast.get_docstring(node) or "",
+            tuple(item.arg for item in parameters),
+            isinstance(node, ast.ClassDef),
+        )
+    return definitions
+
+
+def methods_of(node: ast.ClassDef) -> Iterator[_Function]:
+    """At any depth, as in an inner class or under an `if`, but for those with no code."""
+    pending: list[ast.AST] = list(node.body)
+    while pending:
+        if not isinstance(item := pending.pop(0), _Function):
+            pending[:0] = ast.iter_child_nodes(item)
+        elif _code_of(item):
+            yield item
+
+
+def _code_of(node: _Function) -> list[ast.stmt]:
+    return node.body[ast.get_docstring(node) is not None :]
+
+
+def _faults(
+    node: _Function | ast.ClassDef, functions: list[_Function], lines: list[str]
+) -> Iterator[tuple[_Function | ast.ClassDef, str]]:
+    if not ast.get_docstring(node):
+        advice = "or, if it is a helper, start its name with an underscore"
+        yield node, f"has no docstring. Write the exercise's statement there, {advice}."
+    if not functions:
+        yield node, "has no method for students to write. Add one, or take one out of `given`."
+    for function in functions:
+        if isinstance(function, ast.AsyncFunctionDef):
+            yield function, "is async, and an exercise is a plain function. Drop `async`."
+        code = _code_of(function)
+        if not code or lines[code[0].lineno - 1].encode()[: code[0].col_offset].strip():
+            yield function, "has no body on lines of its own. Write the solution there."
+
+
+def _pieces(
+    node: _Function | ast.ClassDef, functions: list[_Function], lines: list[str]
+) -> Iterator[str | Body]:
+    done = _first_line(node)
+    for function in functions:
+        first = _code_of(function)[0]
+        # Comments above the first statement and below the last belong to the solution.
+        start = _first_line(first)
+        if ast.get_docstring(function) is not None:
+            start = function.body[0].end_lineno or start
+        else:
+            start -= len(list(itertools.takewhile(_is_no_code, reversed(lines[:start]))))
+        end = _end_with_comments(function, lines)
+        indent = lines[first.lineno - 1][: first.col_offset]
+        yield "".join(lines[done:start])
+        yield Body(function.name, "".join(lines[start:end]), indent, bool(function.decorator_list))
+        done = end
+    yield "".join(lines[done : _end_with_comments(node, lines)])
+
+
+def _first_line(node: ast.stmt) -> int:
+    """Counted from 0, with its decorators."""
+    return min(item.lineno for item in [node, *getattr(node, "decorator_list", [])]) - 1
+
+
+def _end_with_comments(node: ast.stmt, lines: list[str]) -> int:
+    end = node.end_lineno or 0
+    for at in itertools.takewhile(lambda at: _is_no_code(lines[at]), range(end, len(lines))):
+        if not lines[at].strip():
+            continue
+        if lines[at].index("#") <= node.col_offset:
+            break
+        end = at + 1
+    return end
+
+
+def _is_no_code(line: str) -> bool:
+    return line.lstrip()[:1] in ("", "#")
