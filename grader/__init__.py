@@ -7,7 +7,7 @@ def __getattr__(name: str) -> object:
         from grader.symbolic.marking.expressions import compare_expressions
 
         return compare_expressions
-    if name in ("check", "hint", "project"):
+    if name in ("check", "hint", "project", "set_up"):
         from grader.learner import kernel
 
         return getattr(kernel, name)

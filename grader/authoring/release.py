@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from grader.authoring.lint import refuse_leaks
 from grader.course import Exercise
+from grader.course.data import shipped_data
 from grader.course.definitions import definitions_of
 from grader.course.model import FORMAT, STUBS
 from grader.course.settings import as_toml
@@ -39,4 +40,5 @@ def public_course(judge: Judge, exercises: Sequence[Exercise]) -> dict[str, byte
             content |= part.files
         content |= {name: as_toml(table) for name, table in tables.items()}
         files |= {f"{chapter.folder.name}/{name}": data for name, data in content.items()}
-    return files
+    data = shipped_data(exercise.chapter for exercise in exercises)
+    return files | {name: path.read_bytes() for name, path in data.items()}

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from grader.authoring import lint
 from grader.authoring.build import generated_files, is_installed_copy, leftovers, output_folder
+from grader.authoring.data_faults import data_faults
 from grader.authoring.trials import chance_findings, chapter_findings
 from grader.course import Course, Exercise, SourceCourse, load_course
 from grader.course.findings import Advice
@@ -22,6 +23,7 @@ def verify(course: SourceCourse, exercises: Sequence[Exercise], seeds: int = 1) 
     yield from lint.layout_faults(course, exercises)
     readable = []
     for chapter in dict.fromkeys(exercise.chapter for exercise in exercises):
+        yield from data_faults(course, chapter)
         yield from (findings := list(lint.chapter_faults(course, chapter)))
         if all(isinstance(finding, Advice) for finding in findings):
             readable.append([item.id for item in exercises if item.chapter == chapter])

@@ -30,10 +30,14 @@ grace_minutes = 0
 
 # The attempt that counts: "latest" or "best".
 attempt = "latest"
-
+{source}
 # The exercises, and what each is worth.
 [points]
 {points}
+"""
+_SOURCE = """
+# Where a released notebook installs mlkata from, if it is missing.
+install_from = {}
 """
 
 
@@ -48,6 +52,8 @@ class Assignment:
     late_percent_per_day: float = 0.0
     grace_minutes: float = 0.0
     attempt: Literal["latest", "best"] = "latest"
+    install_from: str = ""
+    """What a released notebook gives to pip, where mlkata is missing."""
 
     @property
     def max_score(self) -> float:
@@ -63,6 +69,7 @@ class TypedTerms(msgspec.Struct, forbid_unknown_fields=True):
     late_percent_per_day: Any = 0
     grace_minutes: Any = 0
     attempt: str = "latest"
+    install_from: str = ""
 
     def checked(self, name: str, folder: Path = Path()) -> Assignment:
         """The course's path starts from `folder`."""
@@ -87,6 +94,7 @@ class TypedTerms(msgspec.Struct, forbid_unknown_fields=True):
             _number("late_percent_per_day", self.late_percent_per_day, 100),
             _number("grace_minutes", self.grace_minutes, 10**6),
             "best" if attempt == "best" else "latest",
+            checked_source(self.install_from),
         )
 
 
@@ -113,7 +121,9 @@ def assignment_text(path: Path, assignment: Assignment) -> bytes:
         course = f"course = {_quoted(str(assignment.course))}\n" if assignment.course else ""
         keys = {key: key if key.isascii() else _quoted(key) for key in points}
         lines = "\n".join(f"{keys[key]} = {value}" for key, value in points.items())
-        return _TEMPLATE.format(course=course, example=EXAMPLE, due=due, points=lines).encode()
+        source = assignment.install_from and _SOURCE.format(_quoted(assignment.install_from))
+        fields = {"course": course, "due": due, "source": source, "points": lines}
+        return _TEMPLATE.format(example=EXAMPLE, **fields).encode()
     if (stored := read_assignment(path)) == assignment:
         return path.read_bytes()
     import tomlkit
@@ -123,7 +133,7 @@ def assignment_text(path: Path, assignment: Assignment) -> bytes:
         document["course"] = str(assignment.course or "")
     if stored.due != assignment.due:
         document["due"] = due
-    for key in ("late_percent_per_day", "grace_minutes", "attempt"):
+    for key in ("late_percent_per_day", "grace_minutes", "attempt", "install_from"):
         if getattr(stored, key) != getattr(assignment, key):
             document[key] = getattr(assignment, key)
     for key in stored.points.keys() - points.keys():
@@ -136,6 +146,15 @@ def checked_name(name: str) -> str:
     if not _NAME.fullmatch(name):
         raise InputError(f"{name!r} cannot name a file. Call the assignment something like hw1.")
     return name
+
+
+def checked_source(source: str) -> str:
+    if (source := source.strip()).startswith("-") or not source.isprintable():
+        raise InputError(
+            f"{source!r} is no source to install from. Give one URL or requirement, "
+            "on one line and with none of pip's options."
+        )
+    return source
 
 
 def place_of(course: Course) -> Path | None:

@@ -6,21 +6,19 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from grader.course import Course
+from grader.course.data import data_files
 from grader.course.pytest_settings import SETTINGS_FILE
-from grader.course.settings import read_toml
 from grader.errors import InputError
-from grader.learner.workspace import MARKER, Marker, find_workspace
+from grader.learner.lone_notebooks import carried_at
+from grader.learner.workspace import MARKER, find_workspace, read_marker
 from grader.lms.downloads import ONE_STUDENT
-from grader.submissions.uploads import LEFT_OUT, Upload
+from grader.submissions.given_data import without_data
+from grader.submissions.uploads import LEFT_OUT, MAX_ATTACHED_BYTES, Gatherer, Upload
+from grader.text import one_line
 
 _OVERHEAD = 1000
 """Bytes for a file's headers in a zip."""
-
-
-class Released(Marker, omit_defaults=True):
-    """The marker of a workspace that came as a release."""
-
-    assignment: str | None = None
 
 
 def zipped(files: Iterable[tuple[str, bytes]], comment: bytes = b"") -> bytes:
@@ -35,8 +33,15 @@ def zipped(files: Iterable[tuple[str, bytes]], comment: bytes = b"") -> bytes:
     return stream.getvalue()
 
 
-def without_settings(upload: Upload) -> Upload:
-    """With them, the work would pass for a workspace wherever it is unpacked."""
+def work_to_submit(path: Path, course: Course | None) -> Upload:
+    """Without the course's data, and the settings by which it would pass for a workspace."""
+    if not path.exists():
+        raise InputError(f"{one_line(str(path))} does not exist. Check the path.")
+    chapters = course.chapters if course else ()
+    given = sum(file.stat().st_size for item in chapters for file in data_files(item).values())
+    gatherer = Gatherer(MAX_ATTACHED_BYTES + given)  # the data takes no room from the work
+    gatherer.add_path(path, path.name)
+    upload = without_data(gatherer.upload(), chapters)
     kept = {x: data for x, data in upload.attachments.items() if x not in (MARKER, SETTINGS_FILE)}
     return dataclasses.replace(upload, attachments=kept)
 
@@ -60,9 +65,11 @@ def within(upload: Upload, size: int) -> Upload:
 
 
 def assignment_at(path: Path) -> str | None:
-    """The assignment whose release holds `path`."""
-    workspace = find_workspace(path)
-    return read_toml(workspace / MARKER, Released).assignment if workspace else None
+    """The assignment whose release holds `path`, or that a lone notebook carries."""
+    if workspace := find_workspace(path):
+        return read_marker(workspace).assignment
+    carried = carried_at(path)
+    return carried.label.assignment if carried else None
 
 
 def submission_file(path: Path, chosen: Path | None) -> Path:

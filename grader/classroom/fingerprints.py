@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import importlib.util
+import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -69,8 +70,11 @@ def _distributions_of(package: str) -> list[str]:
 
 def _digest(roots: Iterable[Path]) -> bytes:
     digest = hashlib.sha256()
-    for path in (path for root in roots for path in _files(root)):
-        digest.update(hashlib.sha256(path.read_bytes()).digest())
+    for root in roots:
+        for path in _files(root):
+            # Names count: an answer opens a file by its name, and only if it is in data/.
+            digest.update(os.fsencode(path.relative_to(root).as_posix()) + b"\0")
+            digest.update(hashlib.sha256(path.read_bytes()).digest())
     return digest.digest()
 
 

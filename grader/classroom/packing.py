@@ -5,6 +5,7 @@ from pathlib import Path
 
 from grader.classroom.fingerprints import shared_paths
 from grader.course import SourceCourse
+from grader.course.data import shipped_data
 from grader.course.model import FORMAT
 from grader.course.settings import as_toml, read_toml
 
@@ -12,6 +13,8 @@ from grader.course.settings import as_toml, read_toml
 def packed_course(course: SourceCourse) -> dict[str, bytes]:
     """In the usual layout, whatever the author's is, and with no class folder that lies in it."""
     chapters = [item.folder for item in course.chapters if item.folder.parent == course.folder]
+    for chapter in course.chapters:
+        shipped_data([chapter])  # packed, a link to a hidden file would pass for data
     files: dict[str, bytes] = {}
     for path in [*shared_paths(course), *chapters]:
         files.update(

@@ -5,19 +5,25 @@ from datetime import datetime
 from pathlib import Path
 
 from grader.authoring.release import public_course, with_helpers
-from grader.classroom.assignments import Assignment, checked_name, place_of, points_of
-from grader.classroom.bundles import Released, zipped
+from grader.classroom.assignments import (
+    Assignment,
+    checked_name,
+    place_of,
+    points_of,
+)
+from grader.classroom.bundles import zipped
 from grader.classroom.choosing import course_for, current_points
 from grader.classroom.folder import Classroom
+from grader.classroom.notebook_releases import released_notebooks
 from grader.classroom.standings import show_score
 from grader.classroom.times import show_time
 from grader.course import load_source_course, pytest_settings
+from grader.course.data import DATA, large_files, shipped_data, with_digests
 from grader.course.settings import as_toml
 from grader.errors import InputError, Needs
 from grader.judge.own_work import own_judge
 from grader.kinds.handouts import chapter_files
 from grader.learner import workspace
-from grader.learner.notebooks import chapter_notebooks
 from grader.text import listed
 
 _COURSE = ".assignment"
@@ -39,6 +45,14 @@ Read each chapter's lesson, then fill in its exercises. In this folder, run:
 
 Grading tries further cases, so follow all that each statement says.
 """
+
+
+@dataclasses.dataclass(frozen=True)
+class DataFile:
+    path: str
+    size: int
+    is_large: bool
+    """Whether a notebook cannot carry it."""
 
 
 def plan_release(
@@ -77,20 +91,33 @@ def bundle(assignment: Assignment, *, notebooks: bool) -> bytes:
         dataclasses.replace(item, points=assignment.points.get(item.id, 0.0))
         for item in course.select(ids)
     ]
+    chapters = dict.fromkeys(item.chapter for item in exercises)
+    files = {name: path.read_bytes() for name, path in shipped_data(chapters).items()}
     with own_judge(course) as judge:
-        files = {
-            f"{_COURSE}/{path}": data for path, data in public_course(judge, exercises).items()
-        }
-    texts = chapter_notebooks(exercises) if notebooks else chapter_files(exercises, solved=False)
+        public = public_course(judge, exercises)
+    for chapter in chapters:
+        public = with_digests(public, chapter)
+    files |= {f"{_COURSE}/{path}": data for path, data in public.items()}
+    marker = workspace.Marker(workspace.FORMAT, _COURSE, tuple(assignment.points), assignment.name)
+    if notebooks:
+        texts, marker = released_notebooks(assignment, exercises, public, marker)
+    else:
+        texts = chapter_files(exercises, solved=False)
     homes = {item.id: item.chapter.folder.name for item in exercises}
     texts[pytest_settings.SETTINGS_FILE] = pytest_settings.SETTINGS
     texts["README.md"] = _readme(assignment, homes)
     files |= {path: text.encode() for path, text in texts.items()}
-    marker = Released(
-        workspace.FORMAT, _COURSE, tuple(assignment.points), assignment=assignment.name
-    )
     files[workspace.MARKER] = as_toml(marker)
     return zipped((f"{assignment.name}/{path}", data) for path, data in sorted(files.items()))
+
+
+def released_data(assignment: Assignment) -> list[DataFile]:
+    chapters = {
+        item.chapter for item in load_source_course(assignment.course).select(assignment.points)
+    }
+    large = {f"{item.folder.name}/{DATA}/{name}" for item in chapters for name in large_files(item)}
+    shipped = sorted(shipped_data(chapters).items())
+    return [DataFile(name, path.stat().st_size, name in large) for name, path in shipped]
 
 
 def _readme(assignment: Assignment, homes: dict[str, str]) -> str:

@@ -2,12 +2,15 @@
 
 import functools
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from grader.cli import class_options, operating, options
-from grader.text import counted
+from grader.text import counted, one_line
+
+if TYPE_CHECKING:
+    from grader.classroom.assignments import Assignment
 
 _KINDS = ("csv", "feedback", "similarity", "work")
 _CLEARED = {
@@ -25,6 +28,7 @@ _CLEARED = {
 @options.only
 @click.option("--due", metavar="TIME", help='Such as "2026-03-02 23:59 America/New_York".')
 @click.option("--notebooks", is_flag=True, help="Give notebooks in place of .py files.")
+@click.option("--install-from", metavar="SOURCE", help="Where a notebook gets mlkata, for pip.")
 @class_options.roster
 @class_options.yes
 @class_options.class_dir
@@ -34,6 +38,7 @@ def release(
     only: str | None,
     due: str | None,
     notebooks: bool,
+    install_from: str | None,
     roster_path: Path | None,
     yes: bool,
     class_dir: Path | None,
@@ -47,7 +52,9 @@ def release(
     deadline = times.parse_time(due) if due else None
     if due and deadline and deadline.tzinfo is None:
         deadline = times.parse_time(due, times.local_zone())
-    wanted = assignments.Release(name, only, deadline, notebooks, roster_path, course_path)
+    wanted = assignments.Release(
+        name, only, deadline, notebooks, roster_path, course_path, install_from
+    )
     operation = functools.partial(assignments.release, place, wanted)
     assignment, outcome = operating.asking(operation, operating.actor(yes=yes))
     when = f", due {times.show_time(assignment.due)}" if assignment.due else ""
@@ -55,7 +62,21 @@ def release(
         click.echo(f"{assignment.name}: {counted(len(assignment.points), 'exercise')}{when}.")
         click.echo(f"Give the students {classroom.release_file(assignment.name)}")
         click.echo(f"Points and late policy: {classroom.assignment_file(assignment.name)}")
+    _list_data(assignment, notebooks)
     operating.tell(outcome)
+
+
+def _list_data(assignment: "Assignment", notebooks: bool) -> None:
+    from grader.classroom.releases import released_data
+    from grader.course.data import show_size
+
+    if files := released_data(assignment):
+        click.echo("Data that it ships:")
+    for file in files:
+        line = f"  {one_line(file.path)}  {show_size(file.size)}"
+        if notebooks and file.is_large:
+            line += "  (too large for the notebook: on Colab, students upload it too)"
+        click.echo(line)
 
 
 @click.command()

@@ -27,24 +27,30 @@ def submit(
     path: Path, url: str | None, out: Path | None, yes: bool, course_path: Path | None
 ) -> None:
     """Check your work, and write the one zip to hand in, or send it to a class server."""
-    from grader.classroom.bundles import submission_file, submission_zip, without_settings
+    from grader.classroom.bundles import submission_file, submission_zip, work_to_submit
     from grader.files import write_whole
     from grader.judge.own_work import own_judge
     from grader.learner import workspace
-    from grader.submissions import Upload, read_path
+    from grader.submissions import Upload
 
     if url is not None and out:
         raise click.UsageError("Give --to or --out, not both.")
     # From a chapter's folder, a student still means to hand in the whole assignment.
     root = (workspace.find_workspace(path) or path) if path == Path() else path
-    upload = without_settings(read_path(root))
+    try:
+        course, counted_here = workspace.course_at(path, course_path)
+    except InputError:
+        if url is None:
+            raise
+        course = None  # the server checks the work, so a lost course must not keep it from there
+    upload = work_to_submit(root, course)
     if not upload.files:
         cause = upload.problems[0] if upload.problems else f"{root} holds no .py file or notebook."
         raise InputError(f"{cause} Nothing was {'written' if url is None else 'handed in'}.")
     if url is not None:
         upload = _send(root, upload, url, yes)
     else:
-        course, counted_here = workspace.course_at(path, course_path)
+        assert course is not None
         target = submission_file(root, out)
         with contextlib.redirect_stdout(sys.stderr), own_judge(course) as judge:
             result = judge.grade(Upload(upload.files), course.select(counted_here))

@@ -1,4 +1,4 @@
-"""`check`, `hint` and `project`, for a notebook's cells."""
+"""`check`, `hint`, `project` and `set_up`, for a notebook's cells."""
 
 import atexit
 import contextlib
@@ -12,19 +12,31 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from grader.course import Course, Exercise
+from grader.course.data import DATA, complete_data, data_files
 from grader.errors import GraderFault, InputError
 from grader.files import write_whole
 from grader.judge.own_work import own_judge
 from grader.kinds import kind_of
 from grader.learner import terminal
+from grader.learner.data_copies import copy_data
 from grader.learner.findings import print_faults, print_findings
+from grader.learner.lone_notebooks import Carried, unpack
 from grader.learner.namespace import Namespace
 from grader.learner.progress import Progress, hint_progress
-from grader.learner.workspace import course_at, find_workspace, read_work
+from grader.learner.workspace import (
+    course_at,
+    course_of,
+    find_workspace,
+    read_marker,
+    read_work,
+    tell_lacking_data,
+)
 from grader.projects.catalogue import find_project
 from grader.results import Mark, Result, Verdict
 from grader.submissions import Submission
+from grader.submissions.released_cells import Label, labels_in, without_setup
 from grader.submissions.submission import Answer
+from grader.text import one_line
 
 if TYPE_CHECKING:
     from grader.judge.judge import Judge
@@ -35,13 +47,33 @@ _WIDTH = 72
 """JupyterLab breaks a longer line of code in the middle of a word."""
 
 _judges: dict[Course, "Judge"] = {}
+_set_up: dict[Label, Path] = {}
+"""The workspace of each assignment whose set-up cell has run, the latest last."""
+
+
+def set_up(assignment: str, release: str, chapter: str, packed: str) -> None:
+    """What a released notebook's set-up cell calls: it unpacks the assignment and its data."""
+    label, here = Label(assignment, release), Path.cwd()
+    with _errors_in_one_line():
+        own = _own_release(label)
+        _set_up.pop(label, None)
+        _set_up[label] = own or unpack(Carried(label, [packed]))
+        if own is None:
+            (home,) = (x for x in course_of(_set_up[label])[0].chapters if x.folder.name == chapter)
+            complete_data(home, here)
+            tell_lacking_data(home, "Upload it from the assignment's zip, and run this cell again.")
+            files = {f"{DATA}/{name}": path for name, path in data_files(home).items()}
+            for path in copy_data(here, files)[1]:
+                told = f"mlkata: {path} is not as released. Delete it, and run this cell again."
+                print(one_line(told), file=sys.stderr)
+        print(f"{assignment} is set up.")
 
 
 def check(*ids: str) -> None:
     """Check exercises or chapters as they are defined now. With none, check all that are."""
     values = sys._getframe(1).f_globals
     with _errors_in_one_line():
-        course, counted_here = course_at(Path.cwd(), None)
+        course, counted_here = _course(place := _place(values))
         exercises = course.select(",".join(ids) if ids else counted_here)
         if not (exercises := [item for item in exercises if ids or item.id in values]):
             raise InputError("No exercise is defined yet. Run the cell that holds one.")
@@ -49,7 +81,7 @@ def check(*ids: str) -> None:
         submission = Submission(namespace.upload(item.id for item in exercises))
         with _judge(course) as judge:
             result = judge.grade(submission, exercises)
-        Progress(find_workspace(Path.cwd())).remember(submission, result)
+        Progress(find_workspace(place)).remember(submission, result)
         undefined = {item.id for item in exercises} - values.keys()
         formulas = [_typeset(item, submission) for item in exercises]
         _show(_located(result, namespace, undefined), formulas)
@@ -61,7 +93,7 @@ def project(name: str) -> None:
 
     values = sys._getframe(1).f_globals
     with _errors_in_one_line():
-        course, root = course_at(Path.cwd(), None)[0], find_workspace(Path.cwd())
+        course, root = _course(_place(values))[0], find_workspace(Path.cwd())
         chosen = find_project(course, name)
         live = sorted(item for item in chosen.calls if item in values or item in chosen.chapter.ids)
         namespace = Namespace(values, _cells(values))
@@ -84,9 +116,10 @@ def project(name: str) -> None:
 
 def hint(name: str) -> None:
     """Give a hint, one step further each time."""
+    values = sys._getframe(1).f_globals
     with _errors_in_one_line():
-        exercise = course_at(Path.cwd(), None)[0].exercise(name)
-        progress = hint_progress(Path.cwd())
+        exercise = _course(place := _place(values))[0].exercise(name)
+        progress = hint_progress(place)
         progress.take_hint(exercise)
         terminal.print_hints(exercise, progress.hints_taken(exercise))
 
@@ -100,6 +133,26 @@ def _errors_in_one_line() -> Iterator[None]:
         print(f"mlkata: {error}", file=sys.stderr)
 
 
+def _place(values: dict[str, Any]) -> Path:
+    """Where the course is found. The last label that was run tells which notebook is calling."""
+    labels = [label for text in _cells(values).values() for label in labels_in(text)]
+    if not (labels := labels or list(_set_up)):
+        return Path.cwd()
+    if root := _set_up.get(labels[-1]) or _own_release(labels[-1]):
+        return root
+    raise InputError(f"Run this notebook's set-up cell first. It brings {labels[-1].assignment}.")
+
+
+def _course(place: Path) -> tuple[Course, tuple[str, ...] | None]:
+    """The set-up cell has said what data is lacking, so no check says it again."""
+    return course_of(place) if place in _set_up.values() else course_at(place, None)
+
+
+def _own_release(label: Label) -> Path | None:
+    root = find_workspace(Path.cwd())
+    return root if root and read_marker(root).release == label.release else None
+
+
 def _shell() -> Any:
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
@@ -107,7 +160,7 @@ def _shell() -> Any:
 def _cells(values: dict[str, Any]) -> dict[int, str]:
     """What has been run: a kernel's cells, or the file of a script."""
     if shell := _shell():
-        return dict(enumerate(shell.history_manager.input_hist_raw))
+        return dict(enumerate(map(without_setup, shell.history_manager.input_hist_raw)))
     return {1: "".join(linecache.getlines(values.get("__file__", "")))}
 
 

@@ -2,11 +2,12 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from grader.course import Chapter, Exercise
 from grader.kinds.handouts import chapter_file, exercise_text
+from grader.learner.setup_cell import METADATA, TITLE, Setup
 from grader.projects.catalogue import chapter_projects
 from grader.text import counted
 
@@ -19,12 +20,14 @@ Run the next cells first. Then fill in an exercise, run its cell, and run the `c
 `check()` checks all that you have defined, and `hint("{first}")` gives a hint."""
 
 
-def chapter_notebooks(exercises: Sequence[Exercise]) -> dict[str, str]:
-    """The notebook of each chapter of `exercises`, by relative path."""
+def chapter_notebooks(
+    exercises: Sequence[Exercise], setups: Mapping[Chapter, Setup] | None = None
+) -> dict[str, str]:
+    """The notebook of each chapter of `exercises`, by relative path. A release has `setups`."""
     notebooks, offered = {}, {exercise.id for exercise in exercises}
     for chapter in dict.fromkeys(exercise.chapter for exercise in exercises):
         own = [exercise for exercise in exercises if exercise.chapter == chapter]
-        cells = _chapter_cells(chapter, own, offered)
+        cells = _chapter_cells(chapter, own, offered, setups[chapter] if setups else None)
         notebook = {
             "cells": [],
             "metadata": {
@@ -59,11 +62,11 @@ def notebook_path(chapter: Chapter) -> str:
     return f"{chapter.folder.name}/{chapter.name}.ipynb"
 
 
-def exercise_cells(exercise: Exercise) -> list[Cell]:
+def exercise_cells(exercise: Exercise, label: str = "") -> list[Cell]:
     return [
         ("markdown", f"### `{exercise.id}`\n\n{counted(exercise.points, 'point')}"),
         ("code", exercise_text(exercise, solved=False)),
-        ("code", f'check("{exercise.id}")'),
+        ("code", f'check("{exercise.id}"){label}'),
     ]
 
 
@@ -71,7 +74,10 @@ def with_cells(notebook: dict[str, Any], cells: Iterable[Cell]) -> str:
     """The text of the notebook's file, with `cells` added at its end."""
     written = list(notebook["cells"])
     for kind, text in cells:
-        cell: dict[str, Any] = {"cell_type": kind, "metadata": {}}
+        cell: dict[str, Any] = {
+            "cell_type": kind,
+            "metadata": METADATA if text.startswith(TITLE) else {},
+        }
         cell["source"] = text.strip("\n").splitlines(keepends=True)
         if notebook.get("nbformat_minor", 0) >= 5:
             cell["id"] = hashlib.sha256(f"{len(written)} {text}".encode()).hexdigest()[:12]
@@ -81,21 +87,25 @@ def with_cells(notebook: dict[str, Any], cells: Iterable[Cell]) -> str:
     return json.dumps(notebook | {"cells": written}, indent=1, ensure_ascii=False) + "\n"
 
 
-def _chapter_cells(chapter: Chapter, exercises: list[Exercise], offered: set[str]) -> list[Cell]:
+def _chapter_cells(
+    chapter: Chapter, exercises: list[Exercise], offered: set[str], setup: Setup | None
+) -> list[Cell]:
+    label = f"  {setup.label}" if setup else ""
     cells = [
         ("markdown", chapter.lesson),
         ("markdown", _HOW_TO.format(first=exercises[0].id)),
+        *([("markdown", setup.note), ("code", setup.code)] if setup else []),
         ("code", chapter_file(chapter, [], solved=False)),
-        ("code", "from grader import check, hint"),
-        *(cell for exercise in exercises for cell in exercise_cells(exercise)),
-        *_project_cells(chapter, offered),
+        ("code", f"from grader import check, hint{label}"),
+        *(cell for exercise in exercises for cell in exercise_cells(exercise, label)),
+        *_project_cells(chapter, offered, label),
     ]
     return [(kind, text) for kind, text in cells if text.strip()]
 
 
-def _project_cells(chapter: Chapter, offered: set[str]) -> Iterable[Cell]:
+def _project_cells(chapter: Chapter, offered: set[str], label: str) -> Iterable[Cell]:
     for project in chapter_projects(chapter):
         if project.calls <= offered:
             yield "markdown", f"## Project: {project.title}"
             # Not `from grader import project`: a learner's own helper may well have that name.
-            yield "code", f'import grader\n\ngrader.project("{project.name}")'
+            yield "code", f'import grader\n\ngrader.project("{project.name}"){label}'

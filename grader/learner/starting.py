@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from grader.course import Course, Exercise, Release
+from grader.course.data import shipped_data
 from grader.course.definitions import definitions_of
 from grader.course.generated import write_generated
 from grader.course.loading import find_course
@@ -15,6 +16,7 @@ from grader.course.settings import as_toml
 from grader.errors import InputError
 from grader.files import write_whole
 from grader.kinds.handouts import chapter_files
+from grader.learner.data_copies import copy_data
 from grader.learner.editing import add_missing_stubs, places
 from grader.learner.notebooks import chapter_notebooks, is_outdated, notebook_path
 from grader.learner.workspace import FORMAT, MARKER, Marker, read_marker, read_work
@@ -35,6 +37,7 @@ def start(workspace: Path, course: Course, notebooks: bool = False) -> list[Path
     # All is cut before anything is written, so that a faulty course leaves no half a workspace.
     files = chapter_files(exercises, solved=False) if has_lessons or not notebooks else {}
     books = chapter_notebooks(exercises) if notebooks else {}
+    data = {x: path for item in course.chapters for x, path in shipped_data([item]).items()}
     _mark(workspace, course)
     configure_pytest(workspace)
     states = write_generated(workspace, files)
@@ -44,6 +47,7 @@ def start(workspace: Path, course: Course, notebooks: bool = False) -> list[Path
             write_whole(path, text.encode())
             written.append(path)
     is_fresh = len(written) == len(files) + len(books)
+    written += copy_data(workspace, data)[0]
     return written if is_fresh else written + add_missing_stubs(workspace, exercises)
 
 

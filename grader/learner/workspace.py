@@ -1,14 +1,19 @@
 """A workspace: a folder of lessons and stubs, marked by a file that says which course it is of."""
 
+import dataclasses
 from pathlib import Path
 
+import click
 import msgspec
 
-from grader.course import Course, load_course
+from grader.course import Chapter, Course, load_course
+from grader.course.data import DATA, complete_data, lacking_data
 from grader.course.loading import find_course
 from grader.course.settings import read_toml
 from grader.errors import InputError
+from grader.learner.lone_notebooks import carried_at, is_released, unpack
 from grader.submissions import Upload, read_path
+from grader.text import one_line, some
 
 MARKER = "mlkata.toml"
 FORMAT = 1
@@ -22,17 +27,30 @@ class Marker(msgspec.Struct, omit_defaults=True):
     """Absolute, or from the workspace. None is the bundled course."""
     only: tuple[str, ...] | None = None
     """The exercises that count here. None is all."""
+    assignment: str | None = None
+    """The one that it is a release of."""
+    release: str | None = None
+    """What the labels in that release's notebooks call it."""
 
 
 def find_workspace(path: Path) -> Path | None:
+    """A released notebook belongs to no workspace but its own release."""
     path = path.resolve()
-    return next((item for item in (path, *path.parents) if (item / MARKER).is_file()), None)
+    root = next((item for item in (path, *path.parents) if (item / MARKER).is_file()), None)
+    if root and path.is_file() and (carried := carried_at(path)):
+        return root if read_marker(root).release == carried.label.release else None
+    return root
 
 
 def read_work(path: Path) -> Upload:
-    """All that grading would read; but in a learner's own workspace nobody reviews a picture."""
+    """All that grading would read; but in a learner's own workspace nobody reviews a picture,
+    and an assignment's notebook is no part of the work."""
     root = find_workspace(path) if path.is_dir() else None
-    return read_path(path, code_only=root is not None and read_marker(root).only is None)
+    if root is None or read_marker(root).only is not None:
+        return read_path(path)
+    upload = read_path(path, code_only=True)
+    files = {name: data for name, data in upload.files.items() if not is_released(name, data)}
+    return dataclasses.replace(upload, files=files)
 
 
 def read_marker(workspace: Path) -> Marker:
@@ -44,8 +62,31 @@ def read_marker(workspace: Path) -> Marker:
 
 def course_at(path: Path, chosen: Path | None) -> tuple[Course, tuple[str, ...] | None]:
     """The course for work at `path`, and the exercises that count there."""
-    if chosen is not None or (workspace := find_workspace(path)) is None:
+    if chosen is not None:
         return load_course(chosen), None
+    if workspace := find_workspace(path):
+        course, counted_here = course_of(workspace)
+        for chapter in course.chapters:
+            complete_data(chapter, workspace / chapter.folder.name)
+            tell_lacking_data(chapter, "Put it back from the assignment's zip.")
+        return course, counted_here
+    if (carried := carried_at(path)) is None:
+        return load_course(), None
+    course, counted_here = course_of(unpack(carried))
+    for chapter in course.chapters:
+        complete_data(chapter, path if path.is_dir() else path.parent)
+        tell_lacking_data(chapter, "Put it beside the notebook, from the assignment's zip.")
+    return course, counted_here
+
+
+def tell_lacking_data(chapter: Chapter, fix: str) -> None:
+    """No error: the answers that do not open it can be checked, and all can be handed in."""
+    if names := [f"{chapter.folder.name}/{DATA}/{name}" for name in lacking_data(chapter)]:
+        told = f"mlkata: Data is missing or changed, so no answer can open it: {some(names, 5)}."
+        click.echo(one_line(f"{told} {fix}"), err=True)
+
+
+def course_of(workspace: Path) -> tuple[Course, tuple[str, ...] | None]:
     marker = read_marker(workspace)
     if marker.course and find_course(workspace / marker.course) is None:
         raise InputError(

@@ -5,7 +5,12 @@ from datetime import datetime
 from pathlib import Path
 
 from grader.classroom import choosing, publishing, releases
-from grader.classroom.assignments import Assignment, TypedTerms, place_of
+from grader.classroom.assignments import (
+    Assignment,
+    TypedTerms,
+    checked_source,
+    place_of,
+)
 from grader.classroom.folder import open_class, open_if_there
 from grader.classroom.history import changing
 from grader.course import load_source_course
@@ -25,6 +30,8 @@ class Release:
     notebooks: bool = False
     roster: Path | None = None
     course: Path | None = None
+    install_from: str | None = None
+    """None keeps the assignment's."""
 
 
 def release(place: Path, wanted: Release, actor: Actor) -> tuple[Assignment, Outcome]:
@@ -33,6 +40,8 @@ def release(place: Path, wanted: Release, actor: Actor) -> tuple[Assignment, Out
         assignment = releases.plan_release(
             found, wanted.name, wanted.only, wanted.due, wanted.course
         )
+    if wanted.install_from is not None:
+        assignment = replace(assignment, install_from=checked_source(wanted.install_from))
     content = releases.bundle(assignment, notebooks=wanted.notebooks)
     with open_class(place, create=True) as classroom:
         with changing(classroom, actor.author, f"Released {assignment.name}") as draft:
@@ -55,7 +64,9 @@ def set_terms(place: Path, name: str, terms: TypedTerms, actor: Actor) -> Outcom
             stored = classroom.assignment(name)
             if terms.points.keys() != stored.points.keys():
                 raise InputError(f"The exercises of {name} have changed. Load the page again.")
-            assignment = replace(terms.checked(stored.name), course=stored.course)
+            assignment = replace(
+                terms.checked(stored.name), course=stored.course, install_from=stored.install_from
+            )
             choosing.set_assignment(classroom, draft, assignment)
         graded = [(assignment, judge_new(classroom, assignment, actor))]
         return conclude(classroom, actor, Outcome(), draft.id, graded)

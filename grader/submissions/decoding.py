@@ -11,6 +11,7 @@ import msgspec
 
 from grader.submissions.magics import cell_magic, uncommented
 from grader.submissions.notebooks import PastLimit, notebook_cells
+from grader.submissions.released_cells import without_setup
 from grader.text import one_line
 
 MAX_TEXT = 8_000_000
@@ -53,6 +54,7 @@ def decode(path: str, content: bytes) -> Code:
         raise Unreadable(f"{path} is a PDF, not code.")
     try:
         code = _notebook(path, content) if path.endswith(".ipynb") else _script(path, content)
+        code.text = without_setup(code.text)
         for text in (code.text, *code.written.values()):
             _require_size(text)
     except (UnicodeError, SyntaxError, LookupError):

@@ -5,11 +5,13 @@ import html
 import mimetypes
 import posixpath
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 
+from grader.course import Chapter
 from grader.submissions.codebase import Codebase
 from grader.submissions.decoding import Prose
+from grader.submissions.given_data import without_data
 from grader.submissions.sources import Source
 from grader.submissions.statements import Statement
 from grader.submissions.uploads import Upload
@@ -24,9 +26,13 @@ _MOST_STUBS = 100
 
 
 class Documents:
-    def __init__(self, upload: Upload, codebase: Codebase) -> None:
-        self._upload, self._codebase = upload, codebase
-        self.names = [*upload.attachments, *upload.others]
+    """The data of `chapters`, where it is as released, counts as read."""
+
+    def __init__(
+        self, upload: Upload, codebase: Codebase, chapters: Iterable[Chapter] = ()
+    ) -> None:
+        self._upload, self._codebase = without_data(upload, chapters), codebase
+        self.names = [*self._upload.attachments, *upload.others]
 
     @cached_property
     def unread(self) -> list[str]:

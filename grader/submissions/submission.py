@@ -52,7 +52,7 @@ class Submission:
     def __init__(self, upload: Upload, chapters: Mapping[str, Chapter] | None = None) -> None:
         self._upload, self.chapters = upload, chapters or {}
         self.codebase = Codebase(upload, self.chapters)
-        self.documents = Documents(upload, self.codebase)
+        self.documents = Documents(upload, self.codebase, self.chapters.values())
         unreadable = self.codebase.unreadable.items()
         self.problems = [
             *upload.problems,

@@ -1,15 +1,19 @@
 """Finds each student's work in an nbgrader course, and fills their folder under autograded/."""
 
+import filecmp
 import fnmatch
 import glob
 import os
 import re
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from grader.course import Chapter
+from grader.course.data import shipped_data
+from grader.errors import InputError
 from grader.files import write_whole
 from grader.learner.workspace import RECORDS
 from grader.submissions.uploads import is_junk
@@ -20,6 +24,16 @@ _STAMP = "timestamp.txt"
 
 def source_folder(settings: Any) -> Path:
     return _folder(settings, settings.coursedir.source_directory, ".")
+
+
+def source_data(chapters: Iterable[Chapter]) -> dict[str, Path]:
+    """By path in the source folder, where all chapters' notebooks lie beside one `data/`."""
+    files: dict[str, Path] = {}
+    for name, path in shipped_data(chapters).items():
+        other = files.setdefault(name.partition("/")[2], path)
+        if not filecmp.cmp(path, other, shallow=False):
+            raise InputError(f"{other} and {path} would be one file in nbgrader. Rename one.")
+    return files
 
 
 def _folder(settings: Any, step: str, student: str) -> Path:

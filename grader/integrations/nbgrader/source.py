@@ -17,7 +17,7 @@ from grader.course import Course, Exercise
 from grader.course.settings import as_toml
 from grader.errors import InputError
 from grader.files import write_whole
-from grader.integrations.nbgrader.folders import source_folder
+from grader.integrations.nbgrader.folders import source_data, source_folder
 from grader.integrations.nbgrader.hidden import class_in
 from grader.integrations.nbgrader.notebooks import Cell, as_notebook, read_cells, role
 from grader.integrations.nbgrader.template import TestCell
@@ -25,6 +25,7 @@ from grader.judge.own_work import own_judge
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_file
 from grader.learner import workspace
+from grader.learner.data_copies import copy_data
 from grader.text import counted
 
 _COURSE = f"{workspace.RECORDS}/course"
@@ -51,6 +52,7 @@ def write_source(settings: Any, course: Course, exercises: Sequence[Exercise]) -
         )
         for chapter in dict.fromkeys(item.chapter for item in exercises)
     }
+    data = source_data(item.chapter for item in released)
     outdated = [path for path in sorted(folder.glob("*.ipynb")) if _gives_way(path, notebooks)]
     # The class is made now, since under nbgrader itself a test cell only looks for it.
     with open_class(class_in(root), create=True), own_judge(course) as judge:
@@ -61,6 +63,7 @@ def write_source(settings: Any, course: Course, exercises: Sequence[Exercise]) -
         write_whole(folder / _COURSE / name, content)
     marker = workspace.Marker(workspace.FORMAT, _COURSE, tuple(item.id for item in exercises))
     write_whole(folder / workspace.MARKER, as_toml(marker))
+    copy_data(folder, data)
     # A kill can leave a notebook's draft, which nbgrader would release with its solutions.
     for path in [*outdated, *folder.glob(".*.ipynb.[0-9]*")]:
         path.unlink()

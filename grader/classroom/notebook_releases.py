@@ -1,0 +1,47 @@
+"""A release's notebooks, each of which carries the assignment."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+
+import msgspec
+
+from grader.classroom.assignments import Assignment
+from grader.classroom.bundles import zipped
+from grader.course import Chapter, Exercise
+from grader.course.data import DATA, DIGESTS, large_files
+from grader.course.settings import as_toml
+from grader.learner.notebooks import chapter_notebooks
+from grader.learner.setup_cell import Setup
+from grader.learner.workspace import MARKER, Marker
+from grader.submissions.released_cells import Label
+
+
+def released_notebooks(
+    assignment: Assignment,
+    exercises: Sequence[Exercise],
+    public: Mapping[str, bytes],
+    marker: Marker,
+) -> tuple[dict[str, str], Marker]:
+    """The notebooks by path, and the marker by which they know their own folder."""
+    content = msgspec.msgpack.encode([marker, sorted(public.items())])
+    label = Label(assignment.name, hashlib.sha256(content).hexdigest()[:12])
+    marker = msgspec.structs.replace(marker, release=label.release)
+
+    def setup(chapter: Chapter) -> Setup:
+        files = {f"{marker.course}/{path}": data for path, data in _needed(public, chapter).items()}
+        archive = zipped(sorted((files | {MARKER: as_toml(marker)}).items()))
+        source = assignment.install_from
+        return Setup(label, chapter.folder.name, archive, source, large_files(chapter))
+
+    setups = {chapter: setup(chapter) for chapter in {item.chapter for item in exercises}}
+    return chapter_notebooks(exercises, setups), marker
+
+
+def _needed(public: Mapping[str, bytes], chapter: Chapter) -> dict[str, bytes]:
+    """Without other chapters' data, and with empty lessons, which only mark a chapter's folder."""
+    files = {}
+    for path, content in public.items():
+        folder, _, name = path.partition("/")
+        if folder == chapter.folder.name or name.partition("/")[0] not in (DATA, DIGESTS):
+            files[path] = b"" if name == "lesson.md" else content
+    return files

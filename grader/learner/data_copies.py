@@ -1,0 +1,40 @@
+"""Puts a course's data among a learner's files, and never over a file that they have changed."""
+
+import contextlib
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+
+import msgspec
+
+from grader.files import write_whole
+from grader.learner.workspace import RECORDS
+
+
+def copy_data(folder: Path, files: Mapping[str, Path]) -> tuple[list[Path], list[Path]]:
+    """Returns the files that it wrote, and those that it left though they differ."""
+    record = folder / RECORDS / "data.json"
+    copied: dict[str, str] = {}  # the digest of each file as it was last copied here
+    with contextlib.suppress(OSError, msgspec.DecodeError, UnicodeError):
+        copied = msgspec.json.decode(record.read_bytes(), type=dict[str, str])
+    written, changed, before = [], [], dict(copied)
+    for name, source in files.items():
+        path, content = folder / name, source.read_bytes()
+        present, newest = _digest_at(path), hashlib.sha256(content).hexdigest()
+        if present not in (None, newest, copied.get(name)):
+            changed.append(path)
+            continue
+        if present != newest:
+            write_whole(path, content)
+            written.append(path)
+        copied[name] = newest
+    if copied != before:
+        write_whole(record, msgspec.json.encode(copied))
+    return written, changed
+
+
+def _digest_at(path: Path) -> str | None:
+    """None if nothing is there. A link or a folder is the learner's own, and equals no file."""
+    if path.is_symlink() or path.is_dir():
+        return ""
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.exists() else None

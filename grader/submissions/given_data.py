@@ -1,0 +1,37 @@
+"""Tells the course's data files from a student's own, by their content."""
+
+import dataclasses
+import functools
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from grader.course import Chapter
+from grader.course.data import data_files
+from grader.submissions.uploads import Upload, read_path
+
+
+def without_data(upload: Upload, chapters: Iterable[Chapter]) -> Upload:
+    """Without the files that are as released, whatever an LMS has renamed them to."""
+    if not upload.attachments:
+        return upload
+    paths = [path for item in set(chapters) for path in data_files(item).values()]
+    if not (given := {key for path in paths for key in _contents(path, path.stat().st_mtime_ns)}):
+        return upload
+    sizes = {size for size, _ in given}
+    own = {
+        name: content
+        for name, content in upload.attachments.items()
+        if len(content) not in sizes or _key(content) not in given
+    }
+    return dataclasses.replace(upload, attachments=own)
+
+
+@functools.cache
+def _contents(path: Path, _modified: int) -> frozenset[tuple[int, bytes]]:
+    """What becomes of the file in a hand-in, where an archive is opened."""
+    return frozenset(map(_key, read_path(path).attachments.values()))
+
+
+def _key(content: bytes) -> tuple[int, bytes]:
+    return len(content), hashlib.sha256(content).digest()
