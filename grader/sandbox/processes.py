@@ -1,7 +1,6 @@
 """Starts and ends sandboxed processes, and moves bytes to and from them without ever blocking."""
 
 import contextlib
-import importlib.util
 import json
 import os
 import queue
@@ -15,6 +14,7 @@ from pathlib import Path
 from typing import IO, Any, Protocol
 
 from grader.errors import GraderFault, InputError
+from grader.sandbox.packages import Packages, find_packages
 from grader.sandbox.protocol import MAX_MEMORY_BYTES, ORDER
 
 _CHUNK = 2**16
@@ -24,8 +24,10 @@ gc.disable()  # while it imports
 mode, packages, memory, paths = json.loads(sys.argv[1])
 library_paths = sys.path[:]
 sys.path += paths
-from grader.sandbox.inside.start import main
-main(mode, packages, memory, library_paths)
+from grader.sandbox.inside.file_calls import intercept
+intercept()
+from grader.sandbox.inside.start import Packages, main
+main(mode, Packages(*packages), memory, library_paths)
 """
 
 ONE_THREAD = dict.fromkeys(
@@ -81,21 +83,20 @@ class Launcher:
     def __init__(
         self, packages: tuple[str, ...], *, trusted: bool, memory: int = MAX_MEMORY_BYTES
     ) -> None:
-        for package in packages:
-            if importlib.util.find_spec(package) is None:
-                raise InputError(f"The course needs {package}. Run: pip install {package}")
+        self.installed = find_packages(packages, _search_path())
         self.packages, self._trusted, self._mode = packages, trusted, _chosen_mode()
         self._memory = memory
         if self._mode == "spawned" and not trusted:
             require_confinement()
-        self._parent = None if self._mode == "spawned" else _Parent(self._mode, packages, memory)
+        is_forking = self._mode != "spawned"
+        self._parent = _Parent(self._mode, self.installed, memory) if is_forking else None
 
     def launch(self) -> Process:
         if self._parent is None:
-            return _Spawned(self.packages, self._memory)
+            return _Spawned(self.installed, self._memory)
         if self._parent.has_died():
             self._parent.close()
-            self._parent = _Parent(self._mode, self.packages, self._memory)
+            self._parent = _Parent(self._mode, self.installed, self._memory)
         if not (trouble := self._parent.wait_until_ready()):
             return _Forked(self._parent)
         if not self._trusted:
@@ -128,16 +129,20 @@ def _environment() -> dict[str, str]:
     return kept | ONE_THREAD | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
 
 
-def _start_python(
-    mode: str, packages: tuple[str, ...], memory: int, **streams: Any
-) -> subprocess.Popen[bytes]:
-    """A new interpreter that inherits nothing: no memory, no secret in its environment."""
-    # The current folder may be a student's, with a numpy.py in it.
+def _search_path() -> tuple[str, ...]:
+    """Without the current folder, which may be a student's, with a numpy.py in it."""
     own = str(Path(__file__).parents[2])
     paths = [
         path for path in sys.path if path == own or os.path.isabs(path) and path != os.getcwd()
     ]
-    settings = json.dumps([mode, packages, memory, [*paths, own]])
+    return (*map(os.path.normpath, paths), own)
+
+
+def _start_python(
+    mode: str, packages: Packages, memory: int, **streams: Any
+) -> subprocess.Popen[bytes]:
+    """A new interpreter that inherits nothing: no memory, no secret in its environment."""
+    settings = json.dumps([mode, packages, memory, _search_path()])
     return subprocess.Popen(
         # On Windows a venv's python.exe only starts the real one, which is the one to measure.
         [getattr(sys, "_base_executable", sys.executable), "-S", "-P", "-c", _BOOTSTRAP, settings],
@@ -150,7 +155,7 @@ def _start_python(
 class _Parent:
     """The small process that forks sandboxes. It never sees what they are sent."""
 
-    def __init__(self, mode: str, packages: tuple[str, ...], memory: int) -> None:
+    def __init__(self, mode: str, packages: Packages, memory: int) -> None:
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self._process = _start_python(
@@ -234,7 +239,7 @@ class _Forked:
 class _Spawned:
     """Pipes and threads, which every system has."""
 
-    def __init__(self, packages: tuple[str, ...], memory: int) -> None:
+    def __init__(self, packages: Packages, memory: int) -> None:
         pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
         self._process = _start_python(
             "spawned", packages, memory, stdin=pipe, stdout=pipe, stderr=nowhere

@@ -13,6 +13,8 @@ RESULT_BYTES = 4 * 2**20
 MAX_PRINTED = 2000
 MAX_MEMORY_BYTES = 512 * 2**20
 """On top of what Python and the course's packages take."""
+BLOCK_BYTES = 2**20
+"""How much of a file is served at a time."""
 
 RUN, REFUSE = "__run_file__", "__refuse_command__"
 """The sandbox's builtins that stand for `%run FILE`, and for a command whose output is kept."""
@@ -54,10 +56,11 @@ class Module(_Message, frozen=True):
 
 
 class Library(_Message, frozen=True):
-    """A module of Python or of an allowed package, for a sandbox that can open no file."""
+    """A module of Python or of an allowed package, for a sandbox that cannot find it."""
 
     path: str
     code: bytes
+    """Empty for a shared library."""
 
 
 class Load(_Message, frozen=True):
@@ -70,6 +73,8 @@ class Load(_Message, frozen=True):
     """Exercises to bind to the judge's functions of table 0, in this order."""
     watched: list[str]
     """Every library function that some exercise bars."""
+    has_data: bool = False
+    """The session sets it."""
 
 
 class Call(_Message, frozen=True):
@@ -93,7 +98,18 @@ class Found(_Message, frozen=True):
     """The judge's answer to an `Import`."""
 
     module: Library | None
-    is_package: bool = False
+    folder: str | None = None
+    """That of a package. A namespace package has nothing else."""
+
+
+class Content(_Message, frozen=True):
+    """The judge's answer to a `Read`."""
+
+    error: int = 0
+    size: int = 0
+    block: bytes = b""
+    names: list[bytes] | None = None
+    """None unless it is a folder."""
 
 
 class Raised(_Message, frozen=True):
@@ -101,6 +117,8 @@ class Raised(_Message, frozen=True):
     text: _Text
     frames: Annotated[list[tuple[_Text, int]], msgspec.Meta(max_length=16)]
     """The student's own files and lines, innermost last."""
+    refused: _Text = ""
+    """What the sandbox refused, if that is the cause: "reading /etc/hosts", "starting a thread"."""
 
 
 class Outcome(_Message, frozen=True):
@@ -137,6 +155,13 @@ class Import(_Message, frozen=True):
     name: _Text
 
 
+class Read(_Message, frozen=True):
+    path: Annotated[bytes, msgspec.Meta(max_length=2**15)]
+    """Absolute for a library's file, and otherwise relative to the data folder."""
+    offset: Annotated[int, msgspec.Meta(ge=0)] | None
+    """None asks only for its kind and size."""
+
+
 class Starting(_Message, frozen=True):
     """Sent before a top-level statement that may hang, so that the next run can leave it out."""
 
@@ -148,8 +173,8 @@ class Ready(_Message, frozen=True):
     """Sent once the process is confined, before it has seen any student's code."""
 
 
-Request = Load | Call | Answer | Found
-Reply = Ready | Loaded | Returned | Invoke | Import | Starting
+Request = Load | Call | Answer | Found | Content
+Reply = Ready | Loaded | Returned | Invoke | Import | Read | Starting
 
 _encode = msgspec.msgpack.Encoder().encode
 read_request = msgspec.msgpack.Decoder(Request).decode

@@ -5,6 +5,7 @@ import signal
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -13,9 +14,10 @@ import numpy as np
 from grader.errors import GraderFault
 from grader.sandbox import protocol
 from grader.sandbox.budget import Budget, Stopped
+from grader.sandbox.file_server import FileServer
 from grader.sandbox.library import find_library
 from grader.sandbox.processes import Launcher
-from grader.sandbox.protocol import Answer, Found, Import, Invoke, Outcome, Reply, Request
+from grader.sandbox.protocol import Answer, Import, Invoke, Outcome, Reply, Request
 from grader.sandbox.values import Function, NotPlain, pack, unpack
 from grader.text import shorten
 
@@ -65,10 +67,13 @@ class Pure:
 
 
 class Session:
-    """One process, from its start to its end. After `Stopped` it is closed."""
+    """One process, from its start to its end. After `Stopped` it is closed.
 
-    def __init__(self, launcher: Launcher) -> None:
-        self._packages = launcher.packages
+    `data` is the folder that its code reads as `data/`.
+    """
+
+    def __init__(self, launcher: Launcher, data: Path | None = None) -> None:
+        self._packages, self._files = launcher.installed, FileServer(launcher.installed, data)
         self._room = protocol.RESULT_BYTES
         self._process = launcher.launch()
         self._received = bytearray()
@@ -86,6 +91,7 @@ class Session:
         self, request: protocol.Load, replacements: Sequence[Function], budget: Budget
     ) -> protocol.Loaded:
         self._tables = [replacements]
+        request = msgspec.structs.replace(request, has_data=self._files.has_data)
         return self._exchange(request, protocol.Loaded, budget)
 
     def call(
@@ -143,8 +149,9 @@ class Session:
             # It asks without waiting for the answers, which would pile up here.
             raise _garbled()
         elif isinstance(reply, Import):
-            found = find_library(reply.name, self._packages) or Found(None)
-            self._process.write(protocol.frame(found))
+            self._process.write(protocol.frame(find_library(reply.name, self._packages)))
+        elif isinstance(reply, protocol.Read):
+            self._process.write(protocol.frame(self._files.read(reply)))
         elif isinstance(reply, Invoke):
             self._process.write(protocol.frame(self._invoke(reply)))
         else:

@@ -6,6 +6,7 @@ It keeps the verdicts the same on every system. It is no security boundary.
 import errno
 import os
 import sys
+import threading
 from typing import Any
 
 from grader.sandbox.inside.memory import limit_memory
@@ -20,9 +21,9 @@ _REFUSED = (
 _BEYOND_READING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
 
-def imitate_confinement(packages: list[str], memory: int, library_paths: list[str]) -> None:
+def imitate_confinement(package_paths: list[str], memory: int, library_paths: list[str]) -> None:
     limit_memory(memory)
-    readable = tuple(path + os.sep for path in readable_paths(packages, library_paths))
+    readable = tuple(path + os.sep for path in readable_paths(package_paths, library_paths))
 
     def may_read(path: Any) -> bool:
         if isinstance(path, int):
@@ -37,6 +38,9 @@ def imitate_confinement(packages: list[str], memory: int, library_paths: list[st
         else:
             allowed = not event.startswith(_REFUSED)
         if not allowed:
-            raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
+            named = [item for item in details[:1] if isinstance(item, str | os.PathLike)]
+            raise PermissionError(errno.EPERM, os.strerror(errno.EPERM), *named)
 
     sys.addaudithook(audit)
+    # Python 3.11 raises no event for a new thread.
+    threading.Thread.start = lambda self: audit("_thread.start", ())  # type: ignore[method-assign]

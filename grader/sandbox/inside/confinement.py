@@ -32,14 +32,13 @@ def has_landlock() -> bool:
 
 
 def prepare(
-    packages: list[str], memory: int, library_paths: list[str], *, sealed: bool
+    package_paths: list[str], memory: int, library_paths: list[str], *, sealed: bool
 ) -> Callable[[], None]:
     """Confine this parent as far as it can be, and return what finishes the job in a child."""
     program = _syscall_filter(sealed)
-    os.chdir("/")
     limit_memory(memory)
     if not sealed:
-        _restrict_files(packages, library_paths)
+        _restrict_files(package_paths, library_paths)
 
     prctl = ctypes.CDLL(None).prctl
     prctl.argtypes = [ctypes.c_int, ctypes.c_ulong, ctypes.c_char_p, ctypes.c_ulong, ctypes.c_ulong]
@@ -55,10 +54,10 @@ def prepare(
     return confine
 
 
-def _restrict_files(packages: list[str], library_paths: list[str]) -> None:
+def _restrict_files(package_paths: list[str], library_paths: list[str]) -> None:
     read_file, read_folder = landlock.FSAccess.READ_FILE, landlock.FSAccess.READ_DIR
     rules = landlock.Ruleset()
-    for path in readable_paths(packages, library_paths):
+    for path in readable_paths(package_paths, library_paths):
         rules.allow(path, rules=read_file | read_folder if os.path.isdir(path) else read_file)
     rules.allow(*filter(os.path.isdir, library_paths), rules=read_folder)
     rules.allow(os.devnull, rules=read_file | landlock.FSAccess.WRITE_FILE)

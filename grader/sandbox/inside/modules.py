@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 from grader.sandbox.inside.absent import Absent, get_ipython, stand_in
 from grader.sandbox.inside.imports import Importer
 from grader.sandbox.inside.output import sendable
+from grader.sandbox.inside.refusals import what_was_refused
 from grader.sandbox.protocol import REFUSE, RUN, Load, Module, Raised, Starting, Step
 from grader.sandbox.values import Function
 
@@ -62,11 +63,11 @@ class Modules:
                 frames.append(place)
             trace = trace.tb_next
         try:
-            text = str(error)
+            text, refused = str(error), what_was_refused(error)
         except BaseException:
-            text = ""
+            text = refused = ""
         kind = next(kind for kind in type(error).__mro__ if not kind.__name__.startswith("_"))
-        return Raised(sendable(kind.__name__), sendable(text), frames[-8:])
+        return Raised(sendable(kind.__name__), sendable(text), frames[-8:], sendable(refused))
 
     def _run_file(self, name: str, shares_globals: bool) -> None:
         caller = sys._getframe(1)

@@ -1,18 +1,15 @@
-"""The files that students' code may read, in every mode."""
+"""The installed files that students' code may read, in every mode."""
 
 import os
 import sys
 
 
-def readable_paths(packages: list[str], library_paths: list[str]) -> list[str]:
+def readable_paths(package_paths: list[str], library_paths: list[str]) -> list[str]:
     """Entry by entry: Python's folder can hold `site-packages`, and that holds the course."""
-    paths = []
+    paths = list(package_paths)
     for folder in filter(os.path.isdir, library_paths):
         for entry in os.listdir(folder):
             name = entry.partition(".")[0]
             if name in sys.stdlib_module_names or name.startswith(("__pycache__", "_sysconfig")):
                 paths.append(os.path.join(folder, entry))
-    for package in filter(None, map(sys.modules.get, packages)):
-        for location in getattr(package, "__path__", None) or [package.__file__]:
-            paths += [str(location), f"{location}.libs"]
     return list(filter(os.path.exists, paths))

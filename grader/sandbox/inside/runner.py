@@ -11,12 +11,14 @@ from typing import Any
 import numpy as np
 
 from grader.sandbox import protocol
+from grader.sandbox.inside import file_calls
 from grader.sandbox.inside.absent import Absent, not_found
 from grader.sandbox.inside.barring import Barring
 from grader.sandbox.inside.modules import Modules
 from grader.sandbox.inside.output import Output, sendable
 from grader.sandbox.inside.served_library import ServedLibrary
-from grader.sandbox.protocol import Answer, Call, Found, Load, Outcome, Reply
+from grader.sandbox.inside.working_folder import WorkingFolder
+from grader.sandbox.protocol import Answer, Call, Content, Found, Load, Outcome, Reply
 from grader.sandbox.values import Function, NotPlain, pack, unpack
 
 # Taken now, in case a student's code replaces them.
@@ -32,8 +34,8 @@ class Runner:
     _modules: Modules
     _homes: dict[str, str]
 
-    def __init__(self, incoming: int, outgoing: int, sealed: bool) -> None:
-        self._incoming, self._outgoing, self._sealed = incoming, outgoing, sealed
+    def __init__(self, incoming: int, outgoing: int) -> None:
+        self._incoming, self._outgoing = incoming, outgoing
         self._handed_over: list[Function] = []
         self._barring = Barring()
         self._output = Output()
@@ -49,7 +51,7 @@ class Runner:
         while True:
             (length,) = protocol.LENGTH.unpack(self._receive(protocol.LENGTH.size))
             request = protocol.read_request(self._receive(length))
-            if isinstance(request, Answer | Found):
+            if isinstance(request, Answer | Found | Content):
                 return request
             self._send(self._load(request) if isinstance(request, Load) else self._call(request))
 
@@ -67,13 +69,14 @@ class Runner:
         return data
 
     def _load(self, request: Load) -> protocol.Loaded:
+        sys.meta_path.append(ServedLibrary(self._ask))
+        sources = (module.path for module in request.modules)
+        file_calls.mount(lambda: WorkingFolder(self._ask, sources, request.has_data))
         for name in request.watched:
             self._barring.watch(name)
         self._homes = request.homes
         replacements = {name: self._remote(0, i) for i, name in enumerate(request.replaced)}
         self._modules = Modules(request, replacements, self._send)
-        if self._sealed:
-            sys.meta_path.append(ServedLibrary(self._ask))
         sys.stdin = io.StringIO("\n" * _PROMPTS)  # a prompt at the top level takes its default
         for path in request.homes.values():
             self._modules.load(path)

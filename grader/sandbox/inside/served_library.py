@@ -1,12 +1,12 @@
-"""Gets Python's and the allowed packages' modules from the judge, where no file opens."""
+"""Gets from the judge the modules that this process cannot find for itself."""
 
 import marshal
 from collections.abc import Callable
-from importlib.machinery import ModuleSpec
-from types import ModuleType
+from importlib.machinery import ExtensionFileLoader, ModuleSpec, SourceFileLoader
+from types import CodeType
 from typing import Any
 
-from grader.sandbox.protocol import Found, Import
+from grader.sandbox.protocol import Found, Import, Library
 
 
 class ServedLibrary:
@@ -14,15 +14,26 @@ class ServedLibrary:
         self._ask = ask
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if (found := self._ask(Import(name))).module is None:
+        found = self._ask(Import(name))
+        if module := found.module:
+            # A shared library that the parent has mapped is loaded without being opened.
+            loader = (
+                _Loader(name, module) if module.code else ExtensionFileLoader(name, module.path)
+            )
+            spec = ModuleSpec(name, loader, origin=module.path)
+            spec.has_location = True
+        elif found.folder:
+            spec = ModuleSpec(name, None)  # a namespace package
+        else:
             return None
-        spec = ModuleSpec(name, self, origin=found.module.path, is_package=found.is_package)  # type: ignore[arg-type]
-        spec.loader_state, spec.has_location = found.module.code, True
+        spec.submodule_search_locations = [found.folder] if found.folder else None
         return spec
 
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
 
-    def exec_module(self, module: ModuleType) -> None:
-        assert module.__spec__ is not None
-        exec(marshal.loads(module.__spec__.loader_state), vars(module))
+class _Loader(SourceFileLoader):
+    def __init__(self, name: str, module: Library) -> None:
+        super().__init__(name, module.path)
+        self._code = module.code
+
+    def get_code(self, fullname: str) -> CodeType:
+        return marshal.loads(self._code)
