@@ -160,7 +160,7 @@ NEEDS_UTILS = f"from utils import np, shares\n{GINI}\n"
             "one",
         ),
         ({"a.ipynb": notebook("!cp old.py utils.py", NEEDS_UTILS)}, "made or fetched"),
-        ({"a.py": f"{UTILS}import os\nONE = os.mkdir('a') or 1\n{WITH_ONE}"}, "cannot run"),
+        ({"a.py": f"{UTILS}import os\nONE = os.mkdir('../a') or 1\n{WITH_ONE}"}, "cannot run"),
         ({"a.py": f"{UTILS}np.save('a.npy', 1)\nONE = np.load('a.npy')\n{WITH_ONE}"}, "a.npy"),
         ({"a.py": RIGHT, "conftest.py": "import a\ndef gini(): return a.gini"}, "a.py, line 4"),
     ],
