@@ -4,7 +4,8 @@ import filecmp
 from collections.abc import Iterator
 
 from grader.course import Chapter, Course
-from grader.course.data import HIDDEN, shipped_data
+from grader.course.data import shipped_data
+from grader.course.model import HIDDEN
 from grader.errors import InputError
 
 

@@ -1,5 +1,6 @@
-"""What a course's checks and rules import. See docs/authors.md."""
+"""What a course's checks and rules import. See docs/checks.md."""
 
+from grader.checks.awards import award
 from grader.checks.cases import free_form, public, usable
 from grader.checks.comparison import expect
 from grader.checks.failures import require
@@ -17,6 +18,7 @@ __all__ = [
     "as_number",
     "as_parts",
     "as_vector",
+    "award",
     "conform",
     "expect",
     "free_form",

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from grader.checks.comparison import TOLERANCE, expect
-from grader.checks.failures import Failure, show
+from grader.checks.failures import Failure, returned_none, show
 from grader.checks.forms import conform
 from grader.checks.time_limit import in_time
 from grader.checks.uses import Reader, Use
-from grader.sandbox.session import Arguments
+from grader.sandbox.arguments import Arguments
 from grader.sandbox.values import unpack
 
 Rule = Callable[..., None]
@@ -70,6 +70,8 @@ class Batch:
     hidden: tuple[Case, ...]
     rule: Rule | None = None
     tolerance: float = TOLERANCE
+    slowdown: float | None = None
+    """How many times the solution's CPU time an answer may take on it."""
 
     def shaped(self, got: Any, case: Case) -> Any:
         """The result as a rule reads it."""
@@ -82,8 +84,7 @@ class Batch:
     def assert_correct(self, got: Any, case: Case) -> None:
         """Raise AssertionError if the result is wrong. Any other error is the rule's own fault."""
         if got is None and case.want is not None:
-            gist = "The function returned None."
-            raise Failure(f"{gist} Is a `return` missing?", "returned_none", gist)
+            raise returned_none()
         if self.rule is None:
             expect(got, case.want, tolerance=self.tolerance)
             return

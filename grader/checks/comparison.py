@@ -1,12 +1,16 @@
 """Compares a result with the wanted one: type, then shape, then value."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from grader.checks import tables
 from grader.checks.failures import Failure, sentence, show
 from grader.checks.forms import conform
+from grader.sandbox.library_values import FRAME, INDEX, SERIES, SPARSE
+from grader.sandbox.values import library_codec
 
 TOLERANCE = 1e-6
 
@@ -21,7 +25,7 @@ def expect(
     """Fail unless `got` is `want`, to within `tolerance`, absolute plus relative."""
     if isinstance(got, float) and isinstance(want, float) and _close(got, want, tolerance):
         return
-    if found := _difference(conform(got, want, name, strict=False), want, tolerance):
+    if found := _difference(conform(got, want, name, strict=False), want, name, tolerance):
         place, mine, theirs = found
         name = ("result" if name == "the result" else name) + place if place else name
         failure = Failure(
@@ -39,21 +43,28 @@ def is_same(got: Any, want: Any, tolerance: float = TOLERANCE) -> bool:
     return True
 
 
-def _difference(got: Any, want: Any, tolerance: float) -> tuple[str, Any, Any] | None:
+def _difference(got: Any, want: Any, name: str, tolerance: float) -> tuple[str, Any, Any] | None:
     """The first place where two values of one form differ, and what each holds there."""
+    if isinstance(want, np.generic | np.ndarray) and want.dtype.kind in "mM":
+        wrong = np.flatnonzero((got != want) & ~(np.isnat(got) & np.isnat(want)))
+        return next(((f".flat[{at}]", got.flat[at], want.flat[at]) for at in wrong), None)
     if isinstance(want, np.generic) or (isinstance(want, np.ndarray) and want.ndim == 0):
         want = want.item()
     if isinstance(want, np.ndarray):
         if want.dtype.kind not in "biufc":
-            return _difference(np.asarray(got).tolist(), want.tolist(), tolerance)
+            return _difference(np.asarray(got).tolist(), want.tolist(), name, tolerance)
         return _array_difference(np.asarray(got).reshape(want.shape), want, tolerance)
     if isinstance(want, dict | list | tuple):
         for key in want if isinstance(want, dict) else range(len(want)):
-            if found := _difference(got[key], want[key], tolerance):
+            if found := _difference(got[key], want[key], name, tolerance):
                 return f"[{key!r}]{found[0]}", found[1], found[2]
         return None
+    if (codec := library_codec(want)) is INDEX:
+        return _difference(got, np.asarray(want), name, tolerance)
+    if codec in (FRAME, SERIES, SPARSE):
+        return tables.difference(got, want, name, tolerance, partial(is_same, tolerance=tolerance))
     is_inexact = isinstance(want, float | complex)
-    is_equal = _close(got, want, tolerance) if is_inexact else got == want
+    is_equal = _close(got, want, tolerance) if is_inexact else got is want or got == want
     return None if is_equal else ("", got, want)
 
 

@@ -1,10 +1,14 @@
 """How a check says that an answer is wrong, and how it shows values."""
 
+import math
 import re
 from typing import Any
 
 import numpy as np
 
+from grader.sandbox.arguments import Remote
+from grader.sandbox.library_values import FRAME, INDEX, SERIES, SPARSE, LibraryCodec
+from grader.sandbox.values import Ref, library_codec, noun_of
 from grader.text import one_line, shorten
 
 UNUSABLE = frozenset(["not_an_index", "matrix_for_number", "matrix_for_tuple", "matrix_for_vector"])
@@ -33,6 +37,16 @@ def unusable(name: str, fault: str, fix: str, mistake: str) -> Failure:
     return Failure(sentence(f"{name} {fault}. {fix}"), mistake, gist)
 
 
+def returned_none() -> Failure:
+    gist = "The function returned None."
+    return Failure(f"{gist} Is a `return` missing?", "returned_none", gist)
+
+
+def not_plain(what: str) -> Failure:
+    gist = "Return numbers, strings, arrays and frames, or lists, tuples and dicts of them."
+    return Failure(f"The result is {shorten(one_line(what), 200)}. {gist}", None, gist)
+
+
 def sentence(text: str) -> str:
     return "The " + text[4:] if text.startswith("the ") else text
 
@@ -48,16 +62,41 @@ def _show(value: Any, room: int) -> str:
     if isinstance(value, np.ndarray):
         if value.size > 100:
             return f"<array of shape {value.shape}>"
-        return f"array({_show(value.tolist(), room)})"
+        items = value.astype(str) if value.dtype.kind in "mM" else value
+        return f"array({_show(items.tolist(), room)})"
+    if isinstance(value, np.datetime64 | np.timedelta64):
+        return str(value)
     if isinstance(value, np.generic):
         return _show(value.item(), room)
     if isinstance(value, float):
         return re.sub(r"^(-?\d+)$", r"\1.0", f"{value:.8g}")
     if isinstance(value, list | tuple | set | frozenset | dict):
         return _show_items(value, room)
+    if isinstance(value, Remote | Ref):
+        return f"<{noun_of(getattr(value, '_ref', value))}>"
+    if (codec := library_codec(value)) in (FRAME, SERIES, INDEX, SPARSE):
+        return _show_table(value, codec, room)
     if callable(value):
         return f"<function {getattr(getattr(value, 'func', value), '__name__', '')}>"
-    return repr(value[:room] if isinstance(value, str | bytes) else value)
+    try:
+        return repr(value[:room] if isinstance(value, str | bytes) else value)
+    except Exception:  # pandas can hold times that it cannot write
+        return f"<{noun_of(value)}>"
+
+
+def _show_table(value: Any, codec: LibraryCodec | None, room: int) -> str:
+    name = type(value).__name__
+    if codec is INDEX:
+        return f"Index({_show(value[:100].tolist(), room)})"
+    if math.prod(value.shape) > 60:
+        columns = f", columns {_show(value.columns[:50].tolist(), room)}" if codec is FRAME else ""
+        return f"<{name} of shape {value.shape}{columns}>"
+    if codec is SPARSE:
+        return f"{name}({_show(value.toarray().tolist(), room)})"
+    data = {key: x.tolist() for key, x in value.items()} if codec is FRAME else value.tolist()
+    labels = value.index.tolist()
+    index = "" if labels == list(range(len(value))) else f", index={_show(labels, room)}"
+    return f"{name}({_show(data, room)}{index})"
 
 
 def _show_items(container: Any, room: int) -> str:

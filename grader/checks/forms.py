@@ -1,15 +1,19 @@
 """Holds a result to a type and a shape, accepting any reasonable container or number."""
 
 import cmath
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from grader.checks.failures import Failure, sentence, show, unusable
-from grader.sandbox.values import noun_of
+from grader.checks.tables import misfit
+from grader.sandbox.library_values import FRAME, INDEX, SERIES, SPARSE
+from grader.sandbox.values import library_codec, noun_of
 
 _NEARLY_ZERO = 1e-6
+_MAX_DENSE = 2**24
 _DTYPES = {"b": bool, "i": int, "u": int, "f": float, "c": complex}
 _NUMBERS = (bool, int, float, complex)
 
@@ -54,6 +58,14 @@ def conform(got: Any, like: Any, name: str = "the result", *, strict: bool = Tru
         }
     if isinstance(like, set | frozenset):
         return _as_set(got, name)
+    if (codec := library_codec(like)) is INDEX:
+        return _conform_array(got, np.asarray(like), name, strict)
+    if codec in (FRAME, SERIES, SPARSE):
+        if library_codec(got) is not codec:
+            raise _mistyped(got, name, noun_of(like))
+        if fault := misfit(got, like):
+            raise _misshapen(f"{name} {fault}")
+        return got
     got = _scalar(got)
     if not isinstance(got, type(like)):
         raise _mistyped(got, name, noun_of(like))
@@ -74,6 +86,8 @@ def as_integer(value: Any, name: str = "the result") -> int:
 
 
 def as_list(value: Any, name: str = "the result") -> list[Any]:
+    if library_codec(value) in (SERIES, INDEX):
+        return value.tolist()
     if isinstance(value, np.matrix) and 1 in value.shape:
         return np.ravel(value).tolist()
     if isinstance(value, np.ndarray) and value.ndim:
@@ -119,6 +133,10 @@ def as_array(
 
 
 def _conform_array(got: Any, like: np.ndarray, name: str, strict: bool) -> np.ndarray:
+    if like.dtype.kind in "mM":
+        if (array := _shaped(got, name, like.shape, labels=False)).dtype.kind != like.dtype.kind:
+            raise _mistyped(got, name, f"an array of {like.dtype.name.partition('[')[0]}")
+        return array
     dtype = _DTYPES.get(like.dtype.kind)
     array = _shaped(got, name, like.shape, labels=dtype is None)
     if dtype is None:
@@ -133,6 +151,8 @@ def _conform_array(got: Any, like: np.ndarray, name: str, strict: bool) -> np.nd
 
 
 def _shaped(value: Any, name: str, shape: Sequence[int | None] | None, labels: bool) -> np.ndarray:
+    if type(value) is not np.ndarray:
+        value = _without_labels(value)
     if not isinstance(value, np.ndarray | list | tuple) and shape != ():
         raise _mistyped(value, name, "an array")
     try:
@@ -152,6 +172,14 @@ def _shaped(value: Any, name: str, shape: Sequence[int | None] | None, labels: b
         wanted = str(tuple(shape)).replace("None", "any")
         raise _misshapen(f"{name} has shape {array.shape}, and should have shape {wanted}.")
     return array
+
+
+def _without_labels(value: Any) -> Any:
+    """A table or a sparse matrix will do for an array."""
+    codec = library_codec(value)
+    if codec is SPARSE and math.prod(value.shape) <= _MAX_DENSE:
+        return value.toarray()
+    return value.to_numpy() if codec in (FRAME, SERIES, INDEX) else value
 
 
 def _numbers(array: np.ndarray, name: str, kind: type) -> np.ndarray:
@@ -210,9 +238,9 @@ def _as_set(value: Any, name: str) -> set[Any]:
 
 
 def _scalar(value: Any) -> Any:
-    if isinstance(value, np.generic):
-        return value.item()
-    return value.item() if isinstance(value, np.ndarray) and value.ndim == 0 else value
+    if not isinstance(value, np.generic | np.ndarray) or value.ndim:
+        return value
+    return np.asarray(value) if value.dtype.kind in "mM" else value.item()
 
 
 def _allows_matrix(like: Any) -> bool:

@@ -13,8 +13,9 @@ from grader.checks.plans import Plan
 from grader.course import Course, Exercise
 from grader.course.modules import module_name
 from grader.errors import InputError, NoPublicCase
-from grader.sandbox.session import Arguments
-from grader.sandbox.values import Function, NotPlain, pack, unpack
+from grader.sandbox.arguments import Arguments
+from grader.sandbox.protocol import Script
+from grader.sandbox.values import Function, NotPlain, noun_of, pack, unpack
 
 _RULE_FILES = ("rules.py", "own_rules.py")
 
@@ -31,6 +32,7 @@ class _Case(msgspec.Struct):
     arguments: bytes
     functions: list[_Function]
     want: bytes
+    script: Script | None = None
 
 
 class _Batch(msgspec.Struct):
@@ -44,6 +46,9 @@ class _Plan(msgspec.Struct):
     parameters: tuple[str, ...]
     batches: list[_Batch]
     graded_cases: int = 0
+    called: tuple[str, ...] = ()
+    """What its scripts call."""
+    parts: "dict[str, _Plan]" = {}
 
 
 def file_name(exercise: Exercise) -> str:
@@ -57,6 +62,11 @@ def freeze(exercise: Exercise, plan: Plan) -> dict[str, bytes]:
     rules = dict(zip(exercise.chapter.files("rules.py"), _RULE_FILES, strict=False))
 
     def function(value: Any) -> _Function:
+        if not callable(value):
+            raise InputError(
+                f"{plan.tests[0].place}: a public case of {exercise.id} holds {noun_of(value)}, "
+                "and a release holds only data. Make that case a hidden one."
+            )
         is_partial = isinstance(value, functools.partial)
         plain = value.func if is_partial else value
         module = inspect.getmodule(plain)
@@ -75,21 +85,23 @@ def freeze(exercise: Exercise, plan: Plan) -> dict[str, bytes]:
         return _Function(rules[path], name, bound)
 
     def case(item: Case) -> _Case:
-        functions = list(map(function, item.arguments.functions))
-        return _Case(item.arguments.data, functions, item.packed_want)
+        functions = list(map(function, item.arguments.objects))
+        return _Case(item.arguments.data, functions, item.packed_want, item.arguments.script)
 
-    batches = [
-        _Batch(
-            batch.function,
-            list(map(case, batch.public)),
-            function(batch.rule) if batch.rule else None,
-            batch.tolerance,
-        )
-        for batch in plan.batches
-        if batch.public
-    ]
-    frozen = _Plan(plan.parameters, batches, _graded_cases(plan))
-    return files | {file_name(exercise): msgspec.msgpack.encode(frozen)}
+    def batch(item: Batch) -> _Batch:
+        rule = function(item.rule) if item.rule else None
+        return _Batch(item.function, list(map(case, item.public)), rule, item.tolerance)
+
+    def frozen(item: Plan) -> _Plan:
+        if item.parts:
+            return _Plan(item.parameters, [], parts={x: frozen(y) for x, y in item.parts.items()})
+        shown = [test for test in item.tests if any(batch.public for batch in test.batches)]
+        called = sorted({name for test in shown for name in test.roots})
+        batches = [batch(own) for own in item.batches if own.public]
+        return _Plan(item.parameters, batches, _graded_cases(item), tuple(called))
+
+    content = msgspec.msgpack.encode(frozen(plan))
+    return files | {file_name(exercise): content}
 
 
 def _graded_cases(plan: Plan) -> int:
@@ -115,23 +127,21 @@ class FrozenChecks:
             return functools.partial(getattr(rules, frozen.name), *args, **keywords)
 
         def case(item: _Case) -> Case:
-            return Case.of(
-                Arguments(item.arguments, tuple(map(function, item.functions))), item.want
-            )
+            functions = tuple(map(function, item.functions))
+            return Case.of(Arguments(item.arguments, functions, item.script), item.want)
+
+        def batch(item: _Batch) -> Batch:
+            rule = function(item.rule) if item.rule else None
+            return Batch(item.function, tuple(map(case, item.cases)), (), rule, item.tolerance)
+
+        def thawed(item: _Plan) -> Plan:
+            parts = {name: thawed(part) for name, part in item.parts.items()}
+            batches = tuple(map(batch, item.batches))
+            batches += tuple(own for part in parts.values() for own in part.batches)
+            called = frozenset([*item.called, *(own.function for own in batches)])
+            return Plan(batches, item.parameters, called, (), parts, item.graded_cases)
 
         path = exercise.chapter.folder / file_name(exercise)
-        frozen = msgspec.msgpack.decode(path.read_bytes(), type=_Plan)
-        if not frozen.batches:
+        if not (plan := thawed(msgspec.msgpack.decode(path.read_bytes(), type=_Plan))).batches:
             raise NoPublicCase
-        batches = tuple(
-            Batch(
-                batch.function,
-                tuple(map(case, batch.cases)),
-                (),
-                function(batch.rule) if batch.rule else None,
-                batch.tolerance,
-            )
-            for batch in frozen.batches
-        )
-        called = frozenset(item.function for item in batches)
-        return Plan(batches, frozen.parameters, called=called, graded_cases=frozen.graded_cases)
+        return plan

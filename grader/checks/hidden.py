@@ -9,24 +9,22 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import pytest
 from _pytest.config import _prepareconfig, default_plugins, essential_plugins
 
-from grader.checks.cases import Case
-from grader.checks.failures import Failure
-from grader.checks.forms import conform
-from grader.checks.plans import Caller, Plan, RecordedTest
-from grader.checks.plugin import CoursePlugin, ReferenceRecording, reference_result
+from grader.checks.direct_calls import Backend, DirectCalls, Expectations
+from grader.checks.plans import Misshapen, Plan, RecordedTest, StudentError
+from grader.checks.plugin import CoursePlugin
+from grader.checks.recording import ReferenceRecording
+from grader.checks.reference_calls import ReferenceCalls
 from grader.checks.time_limit import Endless, in_time
 from grader.course import Chapter, Exercise, SourceCourse
 from grader.course.definitions import definitions_of
-from grader.course.modules import import_reference, module_name
+from grader.course.modules import import_reference, module_name, working_in
 from grader.course.settings import suggest
 from grader.errors import GraderFault, InputError, explain
-from grader.sandbox.session import Arguments
+from grader.sandbox.budget import Stopped
 
 _KEPT_PLUGINS = (*essential_plugins, "python", "skipping", "monkeypatch", "recwarn")
 _SECONDS = pytest.StashKey[float]()
@@ -59,35 +57,35 @@ class HiddenChecks:
 
     def plan(self, exercise: Exercise) -> Plan:
         _require_barred_functions(exercise, self._course.packages)
-        function = definitions_of(exercise.chapter)[exercise.id]
-        solution = exercise.place
-        recorded: list[RecordedTest] = []
-        called: list[str] = []
-        probes: list[Case] = []
+        recorded = []
         for test in self._tests_of(exercise):
             test.stash[_SECONDS] = exercise.seconds
-            if recording := self._record(test, f"the solution of {exercise.id} ({solution})"):
-                lists = _lists_among(recording.answered)
-                interactive = (
-                    functools.partial(self._interact, test, lists) if recording.called else None
-                )
+            if recording := self._record(test, f"the solution of {exercise.id} ({exercise.place})"):
                 recorded.append(
-                    RecordedTest(_place(test), test.name, tuple(recording.batches), interactive)
+                    (_part_of(test, exercise), self._as_recorded(test, exercise, recording))
                 )
-                called += recording.called
-                probes += [case for name, case in recording.answered if name == exercise.id]
-        batches = tuple(batch for item in recorded for batch in item.batches)
-        checked = [batch.function for batch in batches if batch.public or batch.hidden]
-        if exercise.id not in called + checked:
-            raise _unchecked(exercise, solution, recorded)
-        return Plan(
-            batches,
-            function.parameters,
-            tuple(item.interactive for item in recorded if item.interactive),
-            frozenset(called + checked),
-            len(called),
-            functools.partial(reference_result, import_reference(self._course, exercise.chapter)),
-            tuple(recorded),
+        whole = _plan_of(exercise, [test for _, test in recorded], "")
+        for part in exercise.parts:
+            _plan_of(exercise, [test for own, test in recorded if own == part], part)
+            # A test that is named after no part has to pass for each.
+            tests = [test for own, test in recorded if own in (part, "")]
+            whole.parts[part] = _plan_of(exercise, tests, part)
+        return whole
+
+    def _as_recorded(
+        self, test: pytest.Function, exercise: Exercise, recording: ReferenceRecording
+    ) -> RecordedTest:
+        interactive = functools.partial(self._interact, test, recording.expected)
+        with working_in(exercise.chapter):
+            probes = in_time(recording.probes, exercise.id, more=exercise.seconds)
+        return RecordedTest(
+            _place(test),
+            test.name,
+            tuple(recording.batches),
+            interactive if recording.calls.attempted else None,
+            frozenset(recording.roots),
+            frozenset(recording.attributes),
+            sum(action[2] for _, action in recording.calls.attempted),
             tuple(probes),
         )
 
@@ -109,35 +107,35 @@ class HiddenChecks:
             ) from error
         return self._plugin.recording
 
-    def _interact(
-        self, test: pytest.Function, lists: dict[tuple[str, bytes], Any], caller: Caller
-    ) -> None:
-        def call(name: str, args: tuple[Any, ...]) -> Any:
-            # An array is as good as a list, and would make the test's `==` raise.
-            got = caller(name, args)
-            want = lists.get((name, Arguments.of(args).data)) if type(got) is np.ndarray else None
-            with suppress(Failure):
-                return got if want is None else conform(got, want, strict=False)
-            return got
-
+    def _interact(self, test: pytest.Function, expected: Expectations, backend: Backend) -> None:
+        reference = ReferenceCalls(self._course, self._plugin.homes[test.path])
+        calls = DirectCalls(reference.module, backend, expected, is_recording=False)
         try:
-            self._run(test, call)
+            self._run(test, calls)
         except pytest.fail.Exception as error:
             raise AssertionError(str(error)) from error
         except (pytest.skip.Exception, SystemExit) as error:
             raise GraderFault(f"{_place(test)}: {test.name} stopped half way.") from error
         except Endless as error:
             raise GraderFault(f"{_place(test)}: {test.name} hangs. {explain(error)}") from error
+        except (AssertionError, GraderFault, Stopped, StudentError):
+            raise
+        except Exception as error:
+            # A test that crashes is at fault, unless it was handed a result of the wrong form.
+            if found := calls.first_misshapen(reference):
+                raise Misshapen(*found) from error
+            raise
 
-    def _run(self, test: pytest.Function, caller: Caller | None) -> None:
+    def _run(self, test: pytest.Function, calls: DirectCalls | None) -> None:
         """pytest's own steps for one test, without its reports, which are slow."""
-        self._plugin.caller = caller
+        self._plugin.calls, seconds = calls, test.stash[_SECONDS]
         test._initrequest()
-        try:
-            in_time(lambda: test.ihook.pytest_runtest_setup(item=test), more=test.stash[_SECONDS])
-            in_time(test.runtest, more=test.stash[_SECONDS])
-        finally:
-            test.ihook.pytest_runtest_teardown(item=test, nextitem=None)
+        with working_in(self._plugin.homes[test.path]):
+            try:
+                in_time(lambda: test.ihook.pytest_runtest_setup(item=test), more=seconds)
+                in_time(test.runtest, more=seconds)
+            finally:
+                test.ihook.pytest_runtest_teardown(item=test, nextitem=None)
 
     def _tests_of(self, exercise: Exercise) -> list[pytest.Function]:
         chapter = exercise.chapter
@@ -154,7 +152,8 @@ class HiddenChecks:
     def _collect(self, chapter: Chapter, path: Path) -> list[pytest.Function]:
         try:
             in_time(import_reference, self._course, chapter)
-            in_time(importlib.import_module, module_name(self._course, path))
+            with working_in(chapter):
+                in_time(importlib.import_module, module_name(self._course, path))
         except (Exception, SystemExit, pytest.skip.Exception) as error:
             raise _unimportable(error, path, self._course) from error
         self._errors.clear()
@@ -192,25 +191,25 @@ def _require_barred_functions(exercise: Exercise, packages: tuple[str, ...]) -> 
         )
 
 
-def _lists_among(answered: list[tuple[str, Case]]) -> dict[tuple[str, bytes], Any]:
-    return {
-        (name, case.arguments.data): case.want
-        for name, case in answered
-        if isinstance(case.want, list | tuple)
-    }
+def _part_of(test: pytest.Function, exercise: Exercise) -> str:
+    rest = test.originalname.removeprefix(f"test_{exercise.id}")
+    return max((x for x in exercise.parts if f"{rest}_".startswith(f"_{x}_")), key=len, default="")
 
 
-def _unchecked(exercise: Exercise, solution: str, recorded: list[RecordedTest]) -> GraderFault:
-    name = exercise.id
-    if recorded:
-        return GraderFault(
-            f"{recorded[0].place}: no test calls {name}, so there is no assertion on it. "
+def _plan_of(exercise: Exercise, tests: list[RecordedTest], part: str) -> Plan:
+    name, called = exercise.id, frozenset[str]().union(*(test.roots for test in tests))
+    if name in called:
+        batches = tuple(batch for test in tests for batch in test.batches)
+        parameters = definitions_of(exercise.chapter)[name].parameters
+        return Plan(batches, parameters, called, tuple(tests))
+    if tests:
+        raise GraderFault(
+            f"{tests[0].place}: no test calls {name}, so there is no assertion on it. "
             f"Write `student.{name}.check(cases)`, or `assert student.{name}(...) == ...`."
         )
-    path = exercise.chapter.folder / "checks.py"
-    return GraderFault(
-        f"{solution}: no test calls {name}. Add `def test_{name}(student)` to {path}."
-    )
+    test, path = "_".join(filter(None, [name, part])), exercise.chapter.folder / "checks.py"
+    lacking = f"the part {part} has no test" if part else f"no test calls {name}"
+    raise GraderFault(f"{exercise.place}: {lacking}. Add `def test_{test}(student)` to {path}.")
 
 
 def _unimportable(error: BaseException, path: Path, course: SourceCourse) -> GraderFault:

@@ -1,15 +1,26 @@
 """What there is to run for one exercise, and where that comes from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
 
 from grader.checks.cases import Batch, Case
+from grader.checks.direct_calls import Backend
+from grader.checks.failures import Failure
+from grader.sandbox.arguments import Arguments
 
-Caller = Callable[[str, tuple[Any, ...]], Any]
-"""Calls the named function of a student with these arguments, and returns its result."""
-InteractiveTest = Callable[[Caller], None]
-"""A test that calls the student's function itself, and so runs again for each student."""
+InteractiveTest = Callable[[Backend], None]
+"""A test that calls the student's code itself, and so runs again for each student."""
+
+
+class StudentError(Exception):
+    """The student's code raised, in an interactive test."""
+
+
+class Misshapen(Exception):
+    """An interactive test has crashed, as one call gave it a result of the wrong form."""
+
+    def __init__(self, arguments: Arguments, failure: Failure) -> None:
+        self.arguments, self.failure = arguments, failure
 
 
 @dataclass(frozen=True)
@@ -20,6 +31,11 @@ class RecordedTest:
     name: str
     batches: tuple[Batch, ...]
     interactive: InteractiveTest | None
+    roots: frozenset[str]
+    attributes: frozenset[str]
+    direct_calls: int
+    probes: tuple[Case, ...]
+    """Its direct calls as cases. They name mistakes, and score nothing."""
 
 
 @dataclass(frozen=True)
@@ -27,13 +43,21 @@ class Plan:
     batches: tuple[Batch, ...]
     parameters: tuple[str, ...]
     """The names of the exercise's arguments."""
-    interactive_tests: tuple[InteractiveTest, ...] = ()
-    called: frozenset[str] = frozenset()
-    """Every function of the student's that the plan calls."""
-    direct_calls: int = 0
-    reference: Caller | None = None
+    called: frozenset[str]
+    """Every function and class of the student's that the plan calls."""
     tests: tuple[RecordedTest, ...] = ()
-    probes: tuple[Case, ...] = ()
-    """What the interactive_tests asked of the reference. They name mistakes, and score nothing."""
+    """A release has none."""
+    parts: dict[str, "Plan"] = field(default_factory=dict)
     graded_cases: int = 0
     """In a release: how many cases grading runs that are no smaller than a public one."""
+
+    @property
+    def interactive_tests(self) -> list[InteractiveTest]:
+        return [test.interactive for test in self.tests if test.interactive]
+
+    @property
+    def probes(self) -> tuple[Case, ...]:
+        return tuple(case for test in self.tests for case in test.probes)
+
+    def only(self, *batches: Batch) -> "Plan":
+        return Plan(batches, self.parameters, self.called)

@@ -8,7 +8,8 @@ import msgspec
 from grader.classroom.assignments import Assignment
 from grader.classroom.bundles import zipped
 from grader.course import Chapter, Exercise
-from grader.course.data import DATA, DIGESTS, large_files
+from grader.course.data import DIGESTS, large_files
+from grader.course.model import DATA
 from grader.course.settings import as_toml
 from grader.learner.notebooks import chapter_notebooks
 from grader.learner.setup_cell import Setup

@@ -18,7 +18,8 @@ from grader.classroom.notebook_releases import released_notebooks
 from grader.classroom.standings import show_score
 from grader.classroom.times import show_time
 from grader.course import load_source_course, pytest_settings
-from grader.course.data import DATA, large_files, shipped_data, with_digests
+from grader.course.data import large_files, shipped_data, with_digests
+from grader.course.model import DATA
 from grader.course.settings import as_toml
 from grader.errors import InputError, Needs
 from grader.judge.own_work import own_judge

@@ -6,13 +6,10 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
-from grader.course.model import Chapter
+from grader.course.model import DATA, Chapter
 from grader.course.settings import as_toml, read_toml
 from grader.errors import InputError
 from grader.files import write_whole
-
-DATA = "data"
-HIDDEN = "hidden"
 
 MAX_BYTES = 50 * 2**20
 MAX_FILES = 500

@@ -20,6 +20,7 @@ _TEST = re.compile(r"\bdef +test_(\w+)")
 _TABLE_FILES = {"derivations.toml": "derivation"}
 """The files in which a table is a whole exercise, with the kind of those."""
 
+DATA, HIDDEN = "data", "hidden"
 STUBS = "stubs.txt"
 """In a release, a chapter's Python file as it was handed out."""
 
@@ -100,6 +101,11 @@ class Chapter:
         """The reference's text, or what a release has in its place."""
         path = self.reference or self.folder / STUBS
         return read_text(path) if self.reference or path.is_file() else ""
+
+    @cached_property
+    def data_holder(self) -> Path | None:
+        """The folder that has the chapter's `data/` or `hidden/`, if there is either."""
+        return next((x.parent for name in (DATA, HIDDEN) for x in self.files(name)[::-1]), None)
 
     @cached_property
     def lesson(self) -> str:

@@ -1,10 +1,12 @@
 """Imports a course's Python files under a name private to it, so that two courses never clash."""
 
+import contextlib
 import hashlib
 import importlib
 import sys
 import zlib
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from importlib.machinery import FileFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
@@ -26,7 +28,13 @@ def module_name(course: Course, path: Path) -> str:
 
 def import_reference(course: Course, chapter: Chapter) -> ModuleType:
     home = _with_base(course)[-1] if chapter.origin else course
-    return importlib.import_module(f"{_root_package(home)}.reference.{chapter.name}")
+    with working_in(chapter):
+        return importlib.import_module(f"{_root_package(home)}.reference.{chapter.name}")
+
+
+def working_in(chapter: Chapter) -> AbstractContextManager[None]:
+    """Where `data/NAME` and `hidden/NAME` are the chapter's files, if it has any."""
+    return contextlib.chdir(folder) if (folder := chapter.data_holder) else contextlib.nullcontext()
 
 
 def _with_base(course: Course) -> list[Course]:

@@ -1,6 +1,6 @@
 """Runs code answers against their checks.
 
-code_grader decides their verdicts. exercise_run puts one exercise's cases to a runtime, which is a
-submission in a sandbox, with reference_helpers in place of the student's faulty ones. diagnosis
-names the mistake, and feedback puts it into words.
+code_grader decides their verdicts, and tries again with reference_helpers what has failed over a
+faulty helper. task_runner runs each exercise or part as it stands: exercise_run puts its cases to a
+runtime, which is a submission in a sandbox. diagnosis names the mistake, and feedback words it.
 """

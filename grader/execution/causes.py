@@ -14,7 +14,7 @@ from grader.submissions.submission import Answer
 from grader.text import listed, one_line, shorten
 
 _MOST_NAMED = 3
-_FILES_REFUSED = "PermissionError: the sandbox refuses files, the network and other processes."
+_ALLOWED = "An answer can read the chapter's data/, and has no network, threads or other processes."
 
 
 def traceback_text(runtime: Runtime, raised: Raised) -> str:
@@ -37,13 +37,13 @@ def _headline(runtime: Runtime, raised: Raised) -> str:
         return "It called sys.exit (SystemExit)."
     if raised.kind == "MemoryError":
         return "It ran out of memory (MemoryError)."
-    if raised.kind == "PermissionError":
-        return _FILES_REFUSED
+    if raised.refused:
+        return f"The sandbox refuses {shorten(one_line(raised.refused), 200)}. {_ALLOWED}"
     if raised.kind == "ModuleNotFoundError" and raised.text.count("'") == 2:
         module = shorten(one_line(raised.text.split("'")[1]), 100)
         if module in DISPLAY:
             return f"It uses a value from {module}, which draws nothing here. {allowed(runtime)}"
-        if module.partition(".")[0] not in runtime.packages:
+        if module.partition(".")[0] not in runtime.launcher.installed.modules:
             return f"ModuleNotFoundError: {module} is not available. {allowed(runtime)}"
     return shorten(one_line(f"{raised.kind}: {raised.text}"), 500).removesuffix(": ")
 

@@ -30,7 +30,11 @@ def _doubts(runtime: Runtime, answer: Answer) -> Iterator[str]:
         yield f"The answer may instead be the function of that name in {answer.inner}."
     for module in sorted(reach.foreign):
         top = posixpath.basename(module).partition(".")[0]
-        if not (top in runtime.packages or top in DISPLAY or top in sys.stdlib_module_names):
+        if not (
+            top in runtime.launcher.installed.modules
+            or top in DISPLAY
+            or top in sys.stdlib_module_names
+        ):
             causes = _homes_of_module(submission, module, top)
             yield from (f"It needs {module}, which was not found. {cause}" for cause in causes)
     for name in sorted(reach.undefined):
@@ -73,7 +77,11 @@ def _not_run_as_typed(runtime: Runtime, answer: Answer, source: Source, index: i
     is_library = any(
         x.module.partition(".")[0] in sys.stdlib_module_names for x in statement.imports
     )
-    if raised.kind in _REFUSALS or (is_library and "shared object" in raised.text):
+    if (
+        raised.refused
+        or raised.kind in _REFUSALS
+        or (is_library and "shared object" in raised.text)
+    ):
         return "It needs top-level code that the sandbox cannot run"
     # Not a file that was only ever read, and not handed in.
     named = (text for text in statement.strings if text and text in raised.text)
@@ -87,4 +95,4 @@ def _opens(statement: Statement, files: dict[str, str]) -> str | None:
         return None
     names = (re.split(r"[\\/]", text)[-1] for text in statement.strings if len(text) < 1000)
     path = next((files[name] for name in names if name in files), None)
-    return path and f"It may read {path}, and an answer can open no file here"
+    return path and f"It may read {path}, and an answer can open only the course's data here"

@@ -7,26 +7,28 @@ import hashlib
 import math
 import time
 import traceback
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+import msgspec
+
+from grader.checks.awards import Award, collecting
 from grader.checks.cases import Batch, Case
-from grader.checks.failures import Failure
-from grader.checks.forms import conform
-from grader.checks.plans import Caller, Plan
+from grader.checks.failures import Failure, not_plain
+from grader.checks.plans import InteractiveTest, Misshapen, Plan, StudentError
 from grader.course import Exercise
 from grader.errors import GraderFault, explain
+from grader.execution.causes import quote
 from grader.execution.runtime import Runtime
+from grader.sandbox.arguments import Arguments
 from grader.sandbox.budget import Budget, Stopped, TooSlow
-from grader.sandbox.protocol import RESULT_BYTES, Outcome
-from grader.sandbox.session import Arguments
+from grader.sandbox.protocol import RESULT_BYTES, Outcome, Terms
 from grader.sandbox.values import NotPlain, unpack
 from grader.submissions.submission import Answer
-from grader.text import one_line, shorten
 
 _NOTHING = Outcome()
 _REMEMBERED = 32
+_REMEMBERED_BYTES = 2**20
 
 
 class Trial(NamedTuple):
@@ -46,10 +48,6 @@ class Trial(NamedTuple):
         return self.failure is not None or self.outcome.raised is not None
 
 
-class StudentError(Exception):
-    """The student's function raised, in a test that called it directly."""
-
-
 class ExerciseRun:
     """`one_by_one` is slower, and tells which case a process died on."""
 
@@ -57,6 +55,8 @@ class ExerciseRun:
         self.exercise, self.plan, self.runtime = exercise, plan, runtime
         self.trials: list[Trial] = []
         self.wrong: list[Trial] = []
+        self.awards: list[Award] = []
+        self.terms = Terms(exercise.barred, exercise.may_loop, exercise.in_place, plan.parameters)
         self._one_by_one = one_by_one
         self._budget = Budget(exercise.seconds)
         self._quickest = math.inf
@@ -120,7 +120,7 @@ class ExerciseRun:
         if has_cases or not self.plan.probes or self.was_stopped:
             return self
         batch = Batch(self.exercise.id, (), self.plan.probes)
-        plan = replace(self.plan, batches=(*self.plan.batches, batch), interactive_tests=())
+        plan = self.plan.only(*self.plan.batches, batch)
         probe = ExerciseRun(self.exercise, plan, self.runtime, one_by_one=False)
         probe.run_public()
         probe.run_hidden()
@@ -128,13 +128,13 @@ class ExerciseRun:
 
     def _run(self, batch: Batch, cases: tuple[Case, ...], is_public: bool) -> None:
         name, done, size = batch.function, 0, 1 if self._one_by_one else len(cases)
-        room = _room_for(cases)
+        room = room_for(cases)
         while done < len(cases) and not self.was_stopped:
             chunk = cases[done : done + size]
             try:
-                outcomes = self._call(name, [case.arguments for case in chunk], room)
+                outcomes = self._call(name, [case.arguments for case in chunk], self.terms, room)
                 for case, outcome in zip(chunk, outcomes, strict=False):
-                    fault = self._hold(batch, case, outcome)
+                    fault = self._fault_of(batch, case, outcome)
                     self._note(Trial(name, case.arguments, is_public, outcome, fault, batch, case))
                     room -= len(outcome.value)
                 # Slow work gets as many cases at a time as it has just managed.
@@ -149,7 +149,9 @@ class ExerciseRun:
         if trial.is_wrong:
             self.wrong.append(trial)
 
-    def _call(self, function: str, cases: list[Arguments], room: int) -> list[Outcome]:
+    def _call(
+        self, function: str, cases: list[Arguments], terms: Terms, room: int
+    ) -> list[Outcome]:
         """The outcomes of the first case or more."""
         if self._budget.is_spent:
             limit = f"{self.exercise.seconds:g} s"
@@ -157,69 +159,75 @@ class ExerciseRun:
                 f"It is too slow: its calls end, but all the cases must take under {limit}."
             )
         self._budget.start_call()
-        returned = self.runtime.call_some(function, cases, self._budget, self.exercise.barred, room)
+        returned = self.runtime.call_some(function, cases, self._budget, terms, room)
         self._quickest = min(self._quickest, returned.quickest)
         return returned.outcomes
 
     def _raised(self, outcome: Outcome) -> bool:
-        return outcome.raised is not None and outcome.barred not in self.exercise.barred
+        is_refused = outcome.barred in self.exercise.barred or outcome.loop
+        return outcome.raised is not None and not is_refused
 
-    def _hold(self, batch: Batch, case: Case, outcome: Outcome) -> Failure | None:
+    def _fault_of(self, batch: Batch, case: Case, outcome: Outcome) -> Failure | None:
         if outcome.raised and self._raised(outcome):
             return None
-        if outcome.barred or outcome.not_plain or outcome.changed is not None:
+        if outcome.barred or outcome.loop or outcome.not_plain or outcome.changed is not None:
             return self._apply_rule(batch, case, outcome)
         if outcome.value in case.judged:
             return case.judged[outcome.value]
-        started = time.thread_time()
+        started, awarded = time.thread_time(), len(self.awards)
         failure = self._apply_rule(batch, case, outcome)
+        is_small = len(outcome.value) < _REMEMBERED_BYTES
         if len(outcome.value) > 2 * len(case.packed_want) + 99:
             # Reading a result that is out of all proportion goes on its author's account.
             self._budget.charge(time.thread_time() - started)
-        elif len(case.judged) < _REMEMBERED:
+        elif is_small and len(self.awards) == awarded and len(case.judged) < _REMEMBERED:
             case.judged[outcome.value] = failure
         return failure
 
     def _apply_rule(self, batch: Batch, case: Case, outcome: Outcome) -> Failure | None:
         try:
-            batch.assert_correct(self._result(outcome), case)
+            self._require_fair_means(outcome, case.arguments)
+            with collecting(self.awards):
+                batch.assert_correct(_unpacked(outcome.value), case)
         except Failure as failure:
             return copy.copy(failure)  # without its frames
         except Exception as error:
             raise GraderFault(f"The rule of {self.exercise.id} raised {explain(error)}") from error
         return None
 
-    def _result(self, outcome: Outcome) -> Any:
+    def _require_fair_means(self, outcome: Outcome, arguments: Arguments) -> None:
         if outcome.barred in self.exercise.barred:
             gist = "It calls a library function that this exercise bars."
             raise Failure(f"It calls {outcome.barred}, which this exercise bars.", "barred", gist)
+        if loop := outcome.loop:
+            lead = f"It uses {loop.kind}, and this exercise asks for operations on whole arrays."
+            text = "\n".join([lead, *quote(self.runtime, [(loop.path, loop.line)])])
+            raise Failure(text, "loop", text)
         if outcome.changed is not None:
-            names = dict(enumerate(self.plan.parameters))
+            names = dict(enumerate((arguments.script or self.plan).parameters))
             text = f"It changed its argument {names.get(outcome.changed, '')} in place."
             raise Failure(f"{text} Work on a copy.", "changed_argument", text)
-        try:
-            if outcome.not_plain:
-                raise NotPlain(shorten(one_line(outcome.not_plain), 200))
-            return unpack(outcome.value)
-        except NotPlain as error:
-            gist = "Return numbers, strings and arrays, or lists, tuples and dicts of them."
-            raise Failure(f"The result is {error}. {gist}", None, gist) from None
+        if outcome.not_plain:
+            raise not_plain(outcome.not_plain)
 
-    def _interact(self, interactive: Callable[[Caller], None]) -> None:
+    def _interact(self, test: InteractiveTest) -> None:
         calls: list[Trial] = []
+        terms = msgspec.structs.replace(self.terms, keeps_objects=True)
+        room = room_for(self.plan.probes)
 
-        def call(function: str, args: tuple[Any, ...]) -> Any:
-            arguments = Arguments.of(args)
+        def call(function: str, arguments: Arguments) -> bytes:
             calls.append(Trial(function, arguments, False))
-            (outcome,) = self._call(function, [arguments], _room_for(self.plan.probes))
+            (outcome,) = self._call(function, [arguments], terms, room)
             calls[-1] = Trial(function, arguments, False, outcome)
             if outcome.raised and self._raised(outcome):
                 raise _as_exception(outcome.raised.kind)
-            return self._result(outcome)
+            self._require_fair_means(outcome, arguments)
+            return outcome.value
 
         failure: Failure | Stopped | None = None
         try:
-            interactive(call)
+            with collecting(self.awards):
+                test(call)
             return
         except (Failure, Stopped) as error:
             failure = error
@@ -228,27 +236,25 @@ class ExerciseRun:
         except AssertionError as error:
             line = traceback.extract_tb(error.__traceback__)[-1].line
             failure = Failure(str(error) or f"This does not hold: {line}")
+        except Misshapen as error:
+            calls += [trial for trial in calls if trial.arguments is error.arguments]
+            failure = error.failure
         except GraderFault:
             raise
         except Exception as error:
-            failure = self._blame(calls, error)
+            raise GraderFault(f"A test of {self.exercise.id} raised {explain(error)}") from error
         last = calls[-1] if calls else Trial(self.exercise.id, None, False)
         self._note(Trial(last.function, last.arguments, False, last.outcome, failure))
 
-    def _blame(self, calls: list[Trial], error: Exception) -> Failure:
-        """A test that crashes is at fault, unless it was handed a result of the wrong form."""
-        for trial in calls:
-            if trial.arguments and self.plan.reference and not trial.outcome.raised:
-                want = self.plan.reference(trial.function, trial.arguments.unpacked())
-                try:
-                    conform(unpack(trial.outcome.value), want, strict=False)
-                except Failure as failure:
-                    calls.append(trial)
-                    return failure
-        raise GraderFault(f"A test of {self.exercise.id} raised {explain(error)}") from error
+
+def _unpacked(value: bytes) -> Any:
+    try:
+        return unpack(value)
+    except NotPlain as error:
+        raise not_plain(str(error)) from None
 
 
-def _room_for(cases: tuple[Case, ...]) -> int:
+def room_for(cases: Iterable[Case]) -> int:
     """A list takes up to nine times the bytes of the reference's array."""
     return RESULT_BYTES + 10 * sum(len(case.packed_want) for case in cases)
 

@@ -3,11 +3,14 @@
 import builtins
 import textwrap
 
+import numpy as np
+
 from grader.checks.failures import Failure, show
 from grader.execution.causes import allowed, quote, time_advice, top_level_causes, traceback_text
 from grader.execution.diagnosis.diagnoser import Diagnosis
 from grader.execution.exercise_run import ExerciseRun, Trial
 from grader.results import Status, Verdict
+from grader.sandbox.arguments import Arguments
 from grader.sandbox.budget import OutOfTime, Stopped, TooSlow
 from grader.sandbox.values import NotPlain, unpack
 from grader.text import printable, shorten
@@ -51,16 +54,28 @@ def _account(run: ExerciseRun, trial: Trial) -> str:
     raised = None if trial.failure else trial.outcome.raised
     lines = [traceback_text(run.runtime, raised) if raised else printable(str(trial.failure))]
     if trial.arguments is not None:
-        args = trial.arguments.unpacked()
-        names = run.plan.parameters if trial.function == run.exercise.id else ()
-        lines.append(f"On the call {trial.function}({', '.join(names[: len(args)]) or '...'}) with")
-        labels = [*names, *(f"argument {i + 1}" for i in range(len(names), len(args)))]
-        lines += [f"    {name} = {show(value)}" for name, value in zip(labels, args, strict=False)]
+        lines += _call(run, trial.function, trial.arguments)
     lines += _results(trial)
     if printed := trial.outcome.printed.strip():
         head = "\n".join(printable(printed).splitlines()[:12])
         lines.append("It printed\n" + textwrap.indent(shorten(head, 800), "    "))
     return "\n".join(lines)
+
+
+def _call(run: ExerciseRun, function: str, arguments: Arguments) -> list[str]:
+    args, script = arguments.unpacked(), arguments.script
+    if script is None:
+        names = run.plan.parameters if function == run.exercise.id else ()
+        lines = [f"On the call {function}({', '.join(names[: len(args)]) or '...'}) with"]
+        labels = [*names, *(f"argument {i + 1}" for i in range(len(names), len(args)))]
+        return lines + [f"    {x} = {show(value)}" for x, value in zip(labels, args, strict=False)]
+    # A number or a string stands in the script as it is.
+    named = zip(script.parameters, args, strict=True)
+    values = [f"    {x} = {show(value)}" for x, value in named if not np.isscalar(value)]
+    if "\n" not in script.text:
+        return [f"On the call {script.text}{' with' if values else ''}", *values]
+    calls = textwrap.indent(shorten(script.text, 1500), "    ")
+    return ["On the calls", calls, *(["with", *values] if values else [])]
 
 
 def _results(trial: Trial) -> list[str]:
@@ -90,5 +105,6 @@ def _gist(run: ExerciseRun, trial: Trial) -> str:
     kind, frames = trial.outcome.raised.kind, trial.outcome.raised.frames
     is_known = isinstance(getattr(builtins, kind, None), type) or kind == "LinAlgError"
     lines = [f"It raised {kind if is_known else 'an exception'} on a hidden case."]
+    lines += ["The sandbox refused what it tried to do."] if trial.outcome.raised.refused else []
     lines += [allowed(run.runtime)] if kind == "ModuleNotFoundError" else []
     return "\n".join(lines + quote(run.runtime, frames[-1:]))

@@ -10,9 +10,10 @@ from typing import Any
 
 from grader.course import Exercise
 from grader.execution.runtime import Runtime
+from grader.sandbox.arguments import Arguments
 from grader.sandbox.budget import Budget
 from grader.sandbox.processes import Launcher
-from grader.sandbox.session import Arguments, Memory, Pure, value_of
+from grader.sandbox.session import Memory, Pure, value_of
 from grader.sandbox.values import Function
 
 _DISPATCH = "\ndef _by_name(name, args, kwargs):\n    return globals()[name](*args, **kwargs)\n"
@@ -26,12 +27,18 @@ class ReferenceHelpers:
         self._memory = Memory(_REMEMBERED_BYTES)
 
     @contextlib.contextmanager
-    def serving(self, exercise: Exercise, names: list[str]) -> Iterator[dict[str, Function]]:
-        runtime = Runtime.of_text(self._launcher, exercise.chapter.source + _DISPATCH, ["_by_name"])
+    def serving(
+        self, exercise: Exercise, names: list[str], room: int
+    ) -> Iterator[dict[str, Function]]:
+        """`names` are functions, and methods as `Class.name`."""
+        classes = [name.partition(".")[0] for name in names if "." in name]
+        source = exercise.chapter.source + _DISPATCH
+        runtime = Runtime.of_text(self._launcher, source, ["_by_name", *classes], exercise.chapter)
         budget = Budget(exercise.seconds)
 
         def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
-            (outcome,) = runtime.call("_by_name", [Arguments.of((name, args, kwargs))], budget)
+            target, sent = (name, args) if "." in name else ("_by_name", (name, args, kwargs))
+            (outcome,) = runtime.call(target, [Arguments.of(sent)], budget, room=room)
             return value_of(outcome)
 
         with contextlib.closing(runtime):

@@ -1,12 +1,17 @@
 """A submission running in a sandbox. A process that dies is replaced at the next call."""
 
 import functools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path
 
+from grader.course import Chapter, Exercise
+from grader.course.data import data_folder
+from grader.course.definitions import reference_for
+from grader.sandbox.arguments import Arguments
 from grader.sandbox.budget import Budget, Stopped
 from grader.sandbox.processes import Launcher
-from grader.sandbox.protocol import RESULT_BYTES, Load, Outcome, Raised, Returned
-from grader.sandbox.session import Arguments, Session
+from grader.sandbox.protocol import RESULT_BYTES, Load, Outcome, Raised, Returned, Terms
+from grader.sandbox.session import Session
 from grader.sandbox.values import Function
 from grader.submissions import Submission, Upload
 from grader.submissions.program import Place, Program, Reading
@@ -14,6 +19,7 @@ from grader.submissions.program import Place, Program, Reading
 LOAD_SECONDS = 3.0
 """For a top-level statement. All of them together may take up to twice as long."""
 _MAX_HUNG = 8
+_NO_TERMS = Terms()
 
 
 class Runtime:
@@ -23,23 +29,42 @@ class Runtime:
         program: Program,
         watched: Iterable[str] = (),
         replacements: Mapping[str, Function] | None = None,
+        data: Path | None = None,
     ) -> None:
-        self.program, self.packages = program, launcher.packages
+        self.launcher, self.program, self.packages = launcher, program, launcher.packages
         self.load_failures: dict[Place, Raised] = {}
-        self._launcher, self._watched = launcher, sorted(set(watched))
-        self._replacements = replacements or {}
+        self._watched, self._data = sorted(set(watched)), data
+        self.replacements = replacements or {}
         self._session: Session | None = None
         self._hopeless: Stopped | None = None
 
     @staticmethod
-    def of_text(launcher: Launcher, text: str, names: Iterable[str]) -> "Runtime":
+    def of_text(
+        launcher: Launcher, text: str, names: Iterable[str], chapter: Chapter | None = None
+    ) -> "Runtime":
         """Course code gets a sandbox too, where it may be wrong or gets a student's arguments."""
-        return Runtime(launcher, Program(_parsed(text), names, Reading.IMPORTED))
+        program = Program(_parsed(text), names, Reading.IMPORTED)
+        return Runtime(launcher, program, data=data_folder(chapter) if chapter else None)
 
-    def call(self, name: str, cases: Sequence[Arguments], budget: Budget) -> list[Outcome]:
+    @staticmethod
+    def of_solution(launcher: Launcher, exercise: Exercise, names: Collection[str]) -> "Runtime":
+        source = reference_for(exercise.chapter, " ".join(names))
+        return Runtime.of_text(launcher, source, names, exercise.chapter)
+
+    def fresh(self) -> "Runtime":
+        return Runtime(self.launcher, self.program, self._watched, self.replacements, self._data)
+
+    def call(
+        self,
+        name: str,
+        cases: Sequence[Arguments],
+        budget: Budget,
+        terms: Terms = _NO_TERMS,
+        room: int = RESULT_BYTES,
+    ) -> list[Outcome]:
         outcomes: list[Outcome] = []
         while len(outcomes) < len(cases):
-            outcomes += self.call_some(name, cases[len(outcomes) :], budget).outcomes
+            outcomes += self.call_some(name, cases[len(outcomes) :], budget, terms, room).outcomes
         return outcomes
 
     def call_some(
@@ -47,14 +72,18 @@ class Runtime:
         name: str,
         cases: Sequence[Arguments],
         budget: Budget,
-        barred: Sequence[str] = (),
+        terms: Terms = _NO_TERMS,
         room: int = RESULT_BYTES,
     ) -> Returned:
         """One round trip, which takes all the cases unless they are slow."""
-        returned = self._running().call(name, cases, barred, budget, room)
+        returned = self._running().call(name, cases, terms, budget, room)
         if any(item.raised and item.raised.kind == "MemoryError" for item in returned.outcomes):
             self.close()  # it may still hold what it filled
         return returned
+
+    def cpu_seconds(self) -> float:
+        """What the process has used, once it has loaded the files."""
+        return self._running().cpu_seconds()
 
     def close(self) -> None:
         if self._session is not None:
@@ -64,17 +93,17 @@ class Runtime:
         while self._session is None or not self._session.is_open:
             if self._hopeless is not None:
                 raise self._hopeless
-            self._session = Session(self._launcher)
+            self._session = Session(self.launcher, self._data)
             self._load(self._session)
         return self._session
 
     def _load(self, session: Session) -> None:
-        program, replaced = self.program, list(self._replacements)
+        program, replaced = self.program, list(self.replacements)
         request = Load(program.modules(), program.homes, program.exercises, replaced, self._watched)
         # Scratch work is run only on the off chance, and must not hold up a wrong answer for long.
         budget = Budget(LOAD_SECONDS / 6 if program.reading is Reading.WHOLE else LOAD_SECONDS)
         try:
-            loaded = session.load(request, list(self._replacements.values()), budget)
+            loaded = session.load(request, list(self.replacements.values()), budget)
             self.load_failures = {(path, index): raised for path, index, raised in loaded.failures}
         except Stopped as error:
             started = session.last_started

@@ -1,10 +1,11 @@
 """Gives the verdict on each exercise of a submission."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Self
 
 from grader.checks.plans import Plan
 from grader.course import Course, Exercise
+from grader.course.data import data_folder
 from grader.execution.runtime import Runtime
 from grader.kinds import by_kind
 from grader.kinds.context import Context
@@ -44,6 +45,8 @@ class Judge:
         """The cases and tests of a code exercise. Raises GraderFault if its check is broken."""
         return self.context.code_grader.plan(exercise)
 
-    def runtime(self, submission: Submission, names: Iterable[str]) -> Runtime:
+    def runtime(self, submission: Submission, names: Sequence[str]) -> Runtime:
         """A sandbox in which to call these answers, outside any check. The caller closes it."""
-        return Runtime(self.context.launcher, Program(submission, names))
+        chapters = (self.course.ids[name] for name in names)
+        data = next(filter(None, map(data_folder, chapters)), None)
+        return Runtime(self.context.launcher, Program(submission, names), data=data)

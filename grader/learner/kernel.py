@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from grader.course import Course, Exercise
-from grader.course.data import DATA, complete_data, data_files
+from grader.course.data import complete_data, data_files
+from grader.course.model import DATA
 from grader.errors import GraderFault, InputError
 from grader.files import write_whole
 from grader.judge.own_work import own_judge

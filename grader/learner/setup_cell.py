@@ -3,7 +3,7 @@
 import base64
 from dataclasses import dataclass
 
-from grader.course.data import DATA
+from grader.course.model import DATA
 from grader.submissions.released_cells import Label, as_setup
 from grader.text import listed
 

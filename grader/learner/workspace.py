@@ -7,8 +7,9 @@ import click
 import msgspec
 
 from grader.course import Chapter, Course, load_course
-from grader.course.data import DATA, complete_data, lacking_data
+from grader.course.data import complete_data, lacking_data
 from grader.course.loading import find_course
+from grader.course.model import DATA
 from grader.course.settings import read_toml
 from grader.errors import InputError
 from grader.learner.lone_notebooks import carried_at, is_released, unpack

@@ -20,8 +20,8 @@ from grader.extras import require_extra
 from grader.judge.judge import Judge
 from grader.projects.catalogue import Project
 from grader.results import Mark, Result, Verdict
+from grader.sandbox.arguments import Arguments
 from grader.sandbox.budget import Budget, Stopped
-from grader.sandbox.session import Arguments
 from grader.sandbox.values import NotPlain, unpack
 from grader.submissions import Submission
 

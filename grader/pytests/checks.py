@@ -1,5 +1,6 @@
 """Runs a course's checks for its author, with the reference as the student."""
 
+import contextlib
 from collections.abc import Generator
 from pathlib import Path
 from typing import Any
@@ -7,10 +8,11 @@ from typing import Any
 import numpy as np
 import pytest
 
-from grader.checks.plugin import CoursePlugin, ReferenceRecording
+from grader.checks.plugin import CoursePlugin
+from grader.checks.recording import ReferenceRecording
 from grader.course import SourceCourse
 from grader.course.loading import home_of
-from grader.course.modules import module_name
+from grader.course.modules import module_name, working_in
 
 
 class _HeldToTheRules(ReferenceRecording):
@@ -38,6 +40,12 @@ class AuthorsChecks(CoursePlugin):
         for path in self._chapters:
             rules = path.with_name("rules.py")
             pytest.register_assert_rewrite(module_name(course, path), module_name(course, rules))
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
+        chapter = self.homes.get(item.path)
+        with working_in(chapter) if chapter else contextlib.nullcontext():
+            return (yield)
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         return collection_path in self._not_tests or None

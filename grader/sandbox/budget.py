@@ -88,3 +88,9 @@ class Budget:
         if last is not None:
             self.charge(reading - last)
         return resting and reading == last
+
+
+def cpu_seconds(pid: int) -> float:
+    import psutil
+
+    return sum(psutil.Process(pid).cpu_times()[:2])

@@ -17,7 +17,7 @@ from grader.errors import GraderFault, InputError
 from grader.sandbox.packages import Packages, find_packages
 from grader.sandbox.protocol import MAX_MEMORY_BYTES, ORDER
 
-_CHUNK = 2**16
+_CHUNK = 2**17
 _BOOTSTRAP = """
 import gc, json, sys
 gc.disable()  # while it imports
@@ -46,7 +46,7 @@ class NoSandbox(InputError):
 class Process(Protocol):
     pid: int
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytearray) -> None:
         """Queue bytes for the process."""
 
     def read(self, timeout: float) -> bytes | None:
@@ -207,7 +207,7 @@ class _Forked:
         self._events = select.poll()
         self._hung_up = False
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytearray) -> None:
         self._unsent += data
 
     def read(self, timeout: float) -> bytes | None:
@@ -245,13 +245,13 @@ class _Spawned:
             "spawned", packages, memory, stdin=pipe, stdout=pipe, stderr=nowhere
         )
         self.pid = self._process.pid
-        self._unsent: queue.Queue[bytes] = queue.Queue()
+        self._unsent: queue.Queue[bytes | bytearray] = queue.Queue()
         self._received: queue.Queue[bytes | None] = queue.Queue(maxsize=16)
         self._hung_up = False
         threading.Thread(target=self._send, args=[self._process.stdin], daemon=True).start()
         threading.Thread(target=self._receive, args=[self._process.stdout], daemon=True).start()
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytearray) -> None:
         self._unsent.put(data)
 
     def read(self, timeout: float) -> bytes | None:

@@ -4,7 +4,7 @@ Either side may call a function that the other has handed over, and calls nest.
 """
 
 import struct
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -70,19 +70,53 @@ class Load(_Message, frozen=True):
     exercises: list[str]
     """Names that scratch work cannot take from a function."""
     replaced: list[str]
-    """Exercises to bind to the judge's functions of table 0, in this order."""
+    """Functions, and methods as `Class.name`, to bind to the judge's of table 0, in this order."""
     watched: list[str]
     """Every library function that some exercise bars."""
     has_data: bool = False
     """The session sets it."""
 
 
+class Operation(_Message, frozen=True):
+    """Reads an attribute, or calls something, or both."""
+
+    target: bytes
+    """Packed. If it is empty, the attribute is a name in the student's file."""
+    attribute: str
+    arguments: bytes | None
+    """Packed: those by position, and those by keyword."""
+
+
+class Script(_Message, frozen=True):
+    """A case of several calls. Its slots are the case's arguments, then each operation's result."""
+
+    operations: tuple[Operation, ...]
+    result: bytes
+    subject: str
+    """The name that stands for the function which the `Call` names."""
+    parameters: tuple[str, ...]
+    text: str
+    """As Python, for messages."""
+
+
+class Terms(_Message, frozen=True):
+    """What an exercise allows."""
+
+    barred: tuple[str, ...] = ()
+    may_loop: tuple[str, ...] | None = None
+    in_place: tuple[str, ...] = ()
+    parameters: tuple[str, ...] = ()
+    """The names of the arguments, in a case with no script."""
+    keeps_objects: bool = False
+    """Whether a result may hold handles."""
+
+
 class Call(_Message, frozen=True):
     function: str | int
     """An exercise, or the handle of a function that the sandbox handed over."""
-    arguments: list[tuple[int, bytes]]
-    """For each case, the table that its functions belong to, and its packed arguments."""
-    barred: list[str]
+    cases: list[tuple[int, memoryview, Script | None]]
+    """For each, the table that the judge's objects in it belong to, and its packed arguments."""
+    terms: Terms
     room: int
     """Bytes for all the results."""
 
@@ -92,6 +126,8 @@ class Answer(_Message, frozen=True):
 
     value: bytes = b""
     error: str = ""
+    is_missing: bool = False
+    """Whether the error is that there is no such attribute."""
 
 
 class Found(_Message, frozen=True):
@@ -121,6 +157,17 @@ class Raised(_Message, frozen=True):
     """What the sandbox refused, if that is the cause: "reading /etc/hosts", "starting a thread"."""
 
 
+LoopKind = Literal[
+    "a loop", "recursion", "map", "np.vectorize", "np.apply_along_axis", "sys.settrace"
+]
+
+
+class Loop(_Message, frozen=True):
+    kind: LoopKind
+    path: _Text
+    line: int
+
+
 class Outcome(_Message, frozen=True):
     """What one call did. All of it is the student's word, and none of it is a verdict."""
 
@@ -131,6 +178,7 @@ class Outcome(_Message, frozen=True):
     """The position of an argument that was changed in place."""
     not_plain: _Text = ""
     barred: _Text = ""
+    loop: Loop | None = None
 
 
 class Loaded(_Message, frozen=True):
@@ -148,7 +196,9 @@ class Returned(_Message, frozen=True):
 class Invoke(_Message, frozen=True):
     table: int
     handle: int
-    arguments: bytes
+    arguments: bytes | None
+    """None only reads the attribute."""
+    attribute: _Text = ""
 
 
 class Import(_Message, frozen=True):
@@ -176,11 +226,12 @@ class Ready(_Message, frozen=True):
 Request = Load | Call | Answer | Found | Content
 Reply = Ready | Loaded | Returned | Invoke | Import | Read | Starting
 
-_encode = msgspec.msgpack.Encoder().encode
+_encode_into = msgspec.msgpack.Encoder().encode_into
 read_request = msgspec.msgpack.Decoder(Request).decode
 read_reply = msgspec.msgpack.Decoder(Reply).decode
 
 
-def frame(message: Request | Reply) -> bytes:
-    body = _encode(message)
-    return LENGTH.pack(len(body)) + body
+def frame(message: Request | Reply) -> bytearray:
+    _encode_into(message, framed := bytearray(), LENGTH.size)
+    LENGTH.pack_into(framed, 0, len(framed) - LENGTH.size)
+    return framed

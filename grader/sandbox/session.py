@@ -13,32 +13,17 @@ import numpy as np
 
 from grader.errors import GraderFault
 from grader.sandbox import protocol
-from grader.sandbox.budget import Budget, Stopped
+from grader.sandbox.arguments import Arguments, served_member
+from grader.sandbox.budget import Budget, Stopped, cpu_seconds
 from grader.sandbox.file_server import FileServer
 from grader.sandbox.library import find_library
 from grader.sandbox.processes import Launcher
-from grader.sandbox.protocol import Answer, Import, Invoke, Outcome, Reply, Request
-from grader.sandbox.values import Function, NotPlain, pack, unpack
+from grader.sandbox.protocol import Answer, Import, Invoke, Outcome, Reply, Request, Terms
+from grader.sandbox.values import Function, NotPlain, Ref, noun_of, pack, unpack
 from grader.text import shorten
 
 _MAX_NESTED_CALLS = 20
 _START_SECONDS = 120
-
-
-@dataclass(frozen=True)
-class Arguments:
-    """The arguments of one call, ready to send. Functions among them stay in the judge."""
-
-    data: bytes
-    functions: tuple[Function, ...]
-
-    @staticmethod
-    def of(args: Sequence[Any]) -> "Arguments":
-        functions: list[Function] = []
-        return Arguments(pack(tuple(args), functions), tuple(functions))
-
-    def unpacked(self, *, writable: bool = True) -> tuple[Any, ...]:
-        return unpack(self.data, self.functions.__getitem__, writable=writable)
 
 
 class Memory:
@@ -77,7 +62,7 @@ class Session:
         self._room = protocol.RESULT_BYTES
         self._process = launcher.launch()
         self._received = bytearray()
-        self._tables: list[Sequence[Function]] = []
+        self._tables: list[Sequence[Any]] = []
         self._depth = 0
         self._budget = Budget(_START_SECONDS)
         self.is_open = True
@@ -98,23 +83,26 @@ class Session:
         self,
         function: str | int,
         cases: Sequence[Arguments],
-        barred: Sequence[str],
+        terms: Terms,
         budget: Budget,
         room: int = protocol.RESULT_BYTES,
     ) -> protocol.Returned:
         """The outcomes of the first case or more."""
         self._room = max(self._room, room)
-        arguments = []
+        sent = []
         for case in cases:
-            if case.functions:
-                self._tables.append(case.functions)
-            arguments.append((len(self._tables) - 1, case.data))
-        request = protocol.Call(function, arguments, list(barred), room)
+            if case.objects:
+                self._tables.append(case.fresh_objects())
+            sent.append((len(self._tables) - 1, memoryview(case.data), case.script))
+        request = protocol.Call(function, sent, terms, room)
         returned: protocol.Returned = self._exchange(request, protocol.Returned, budget)
         if not 1 <= len(returned.outcomes) <= len(cases):
             self.close()
             raise _garbled()
         return returned
+
+    def cpu_seconds(self) -> float:
+        return cpu_seconds(self._process.pid)
 
     def close(self) -> int:
         was_open, self.is_open = self.is_open, False
@@ -160,19 +148,28 @@ class Session:
     def _invoke(self, request: Invoke) -> Answer:
         handles: list[int] = []
 
-        def remote(handle: int) -> Function:
-            handles.append(handle)
-            return functools.partial(self._call_back, handle)
+        def remote(ref: Ref) -> Function:
+            handles.append(ref.handle)
+            return functools.partial(self._call_back, ref.handle)
+
+        def itself(value: Any) -> Ref:
+            """As `fit` returns. No other object of the judge's is handed out."""
+            if value is not target:
+                raise NotPlain(noun_of(value))
+            return Ref(request.handle, "object")
 
         try:
-            function = self._tables[request.table][request.handle]
+            target = self._tables[request.table][request.handle]
+            function = served_member(target, request.attribute)
+            if request.arguments is None:
+                return Answer(pack(function))
             pure = function if isinstance(function, Pure) else None
             if pure and (answer := pure.memory.answers.get((pure.name, request.arguments))):
                 return answer
             args, kwargs = unpack(request.arguments, remote)
             # The student picks the arguments, and a warning would print a line of the check.
             with np.errstate(all="ignore"):
-                answer = Answer(pack(function(*args, **kwargs)))
+                answer = Answer(pack(function(*args, **kwargs), itself))
             if pure and not handles:
                 pure.memory.keep(pure.name, request.arguments, answer)
             return answer
@@ -180,10 +177,12 @@ class Session:
             raise
         except Exception as error:
             text = shorten(f"{type(error).__name__}: {error}", 300)
+            if request.arguments is None:
+                return Answer(error=text, is_missing=True)
             return Answer(error=f"the function that it called raised {text}")
 
     def _call_back(self, handle: int, *args: Any) -> Any:
-        (outcome,) = self.call(handle, [Arguments.of(args)], [], self._budget).outcomes
+        (outcome,) = self.call(handle, [Arguments.of(args)], Terms(), self._budget).outcomes
         return value_of(outcome)
 
     def _receive(self) -> Reply:
@@ -194,10 +193,9 @@ class Session:
                 if length > self._room + protocol.RESULT_BYTES:
                     raise _garbled()
                 if len(self._received) >= header + length:
-                    body = bytes(self._received[header : header + length])
-                    del self._received[: header + length]
+                    whole, self._received = self._received, self._received[header + length :]
                     try:
-                        return protocol.read_reply(body)
+                        return protocol.read_reply(memoryview(whole)[header : header + length])
                     except (msgspec.DecodeError, ValueError, RecursionError):
                         raise _garbled() from None
             if (data := self._budget.wait_for(self._process)) is None:

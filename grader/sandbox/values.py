@@ -6,14 +6,19 @@ import numbers
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, MappingView, Sequence, Set
 from decimal import Decimal
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 import numpy as np
 
+from grader.sandbox.library_values import LIBRARY_CODECS, LibraryCodec
+
 MAX_DEPTH = 200
 MAX_KEYS = 20_000
-MAX_ELEMENTS = 4_000_000
+MAX_ELEMENTS = 2**27
+_MAX_PADDING = 4_000_000
+"""Elements that take no room on the channel: of an empty array, or to fill up short strings."""
+_LARGE_BYTES = 2**16
 _MAX_COLLISIONS = 300
 
 Function = Callable[..., Any]
@@ -22,11 +27,9 @@ Function = Callable[..., Any]
 class NotPlain(Exception):
     """The value cannot cross to the other process. The message says what it is."""
 
-    culprit: object = None
-
 
 class _Reading(msgspec.Struct):
-    resolve: Callable[[int], Function] | None
+    resolve: "Resolve | None"
     writable: bool
 
     def items(self, nodes: list[Any], depth: int) -> list[Any]:
@@ -79,14 +82,15 @@ class _Dict(_Node, tag=3):
 class _Numbers(_Node, tag=4):
     dtype: str
     shape: tuple[int, ...]
-    data: bytes
+    data: memoryview
     is_matrix: bool
 
     def thaw(self, reading: _Reading, depth: int) -> Any:
         array = np.frombuffer(self.data, _DTYPES[self.dtype])
-        if self.shape != array.shape or array.size > MAX_ELEMENTS:
-            array = array.reshape(_bounded(self.shape))
-        array = array.copy() if reading.writable else array
+        if self.shape != array.shape:
+            array = array.reshape(_bounded(self.shape, array.size))
+        array = array.copy()
+        array.flags.writeable = reading.writable
         return array.view(np.matrix) if self.is_matrix and array.ndim == 2 else array
 
 
@@ -100,13 +104,13 @@ class _Labels(_Node, tag=5):
     def thaw(self, reading: _Reading, depth: int) -> Any:
         if self.is_text:
             # Every element takes the room of the longest, so one long string could fill the memory.
-            longest = max(map(str.__len__, self.items), default=0)  # type: ignore[arg-type]
-            _bounded((len(self.items), longest))
+            lengths = list(map(str.__len__, self.items))  # type: ignore[arg-type]
+            _bounded((len(lengths), max(lengths, default=0)), 4 * sum(lengths))
             array = np.array(self.items, dtype=str)
         else:
             array = np.fromiter(reading.items(self.items, depth), object, len(self.items))
         if self.shape != array.shape:
-            array = array.reshape(_bounded(self.shape))
+            array = array.reshape(_bounded(self.shape, array.size))
         array.flags.writeable = reading.writable
         return array
 
@@ -133,23 +137,51 @@ class _Bytes(_Node, tag=8):
         return self.data
 
 
-class _Function(_Node, tag=9):
+class _Library(_Node, tag=10):
+    codec: str
+    parts: "list[_Value]"
+
+    def thaw(self, reading: _Reading, depth: int) -> Any:
+        parts = reading.items(self.parts, depth)
+        try:
+            return _BY_NAME[self.codec].join(*parts)
+        except Exception as error:  # Each library has errors of its own.
+            raise ValueError(self.codec) from error
+
+
+class Ref(_Node, tag=9, eq=False):
+    """Stands for a value that is no data."""
+
     handle: int
+    kind: Literal["function", "object", "copy", "yours", "slot"] = "function"
+    """`yours` is an object of the receiver's, and `slot` a value of the script that is running."""
+    name: Annotated[str, msgspec.Meta(max_length=200)] = ""
+    methods: tuple[str, ...] = ()
+    copy: bytes = b""
+
+    @property
+    def noun(self) -> str:
+        return "a function" if self.kind == "function" else f"an object of type {self.name}"
 
     def thaw(self, reading: _Reading, depth: int) -> Any:
         if reading.resolve is None:
-            raise NotPlain("a function")
-        return reading.resolve(self.handle)
+            raise NotPlain(self.noun)
+        return reading.resolve(self)
 
 
-_Container = _List | _Tuple | _Set | _Dict | _Numbers | _Labels
-_Value = None | bool | int | float | str | _Container | _Complex | _BigInt | _Bytes | _Function
+Refer = Callable[[Any], Ref]
+Resolve = Callable[[Ref], Any]
 
+_Container = _List | _Tuple | _Set | _Dict | _Numbers | _Labels | _Library
+_Value = None | bool | int | float | str | _Container | _Complex | _BigInt | _Bytes | Ref
+
+_BY_NAME = {codec.name: codec for codec in LIBRARY_CODECS}
 _SCALARS = frozenset([float, str, bool, type(None)])
 _NATIVE = _SCALARS | {int}
+_UNITS = ("Y", "M", "W", "D", "h", "m", "s", "ms", "us", "ns")
 _DTYPES = {
     dtype.str: dtype
-    for code in "?bhiqlBHIQLefdFD"
+    for code in (*"?bhiqlBHIQLefdFD", *(f"{x}8[{unit}]" for x in "mM" for unit in _UNITS))
     for dtype in (np.dtype(f"<{code}"), np.dtype(f">{code}"))
 }
 _CODES = {dtype: code for code, dtype in _DTYPES.items()}
@@ -157,18 +189,18 @@ _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(_Value).decode
 
 
-def pack(value: Any, functions: list[Function] | None = None) -> bytes:
-    """Encode a value. Functions in it are appended to `functions` and travel as their index."""
+def pack(value: Any, refer: Refer | None = None) -> bytes:
+    """Encode a value. `refer` gives the stand-in for each part that is no data."""
     try:
-        return _encode(_freeze(value, functions, 0))
+        return _encode(_freeze(value, refer, 0))
     except UnicodeError:
         raise NotPlain("a string that is not valid Unicode") from None
 
 
 def unpack(
-    data: bytes, resolve: Callable[[int], Function] | None = None, *, writable: bool = True
+    data: bytes | memoryview, resolve: Resolve | None = None, *, writable: bool = True
 ) -> Any:
-    """Decode a value. `resolve` gives the function that an index stands for."""
+    """Decode a value. `resolve` gives what a stand-in stands for."""
     try:
         node: Any = _decode(data)
         return node if type(node) in _NATIVE else node.thaw(_Reading(resolve, writable), 0)
@@ -176,25 +208,27 @@ def unpack(
         raise NotPlain("too large, or not well formed") from error
 
 
-def _freeze(value: Any, functions: list[Function] | None, depth: int) -> _Value:
+def as_is(ref: Ref) -> Ref:
+    """To pack or unpack a value with its stand-ins left in it."""
+    return ref
+
+
+def _freeze(value: Any, refer: Refer | None, depth: int) -> _Value:
     kind = type(value)
     if kind in _SCALARS:
         return value
     # Nearly all values are of these types, which need not go through the table.
-    if kind is np.ndarray and (code := _CODES.get(value.dtype)) and value.size <= MAX_ELEMENTS:
+    if kind is np.ndarray and value.nbytes < _LARGE_BYTES and (code := _CODES.get(value.dtype)):
         return _Numbers(code, value.shape, value.tobytes(), False)
     if kind is np.float64:
         return float(value)
     if depth > MAX_DEPTH:
         raise NotPlain(f"nested more than {MAX_DEPTH} deep, or contains itself")
     if codec := _codec_of(kind):  # type: ignore[arg-type]
-        return codec.freeze(value, lambda item: _freeze(item, functions, depth + 1))
-    if callable(value) and functions is not None:
-        functions.append(value)
-        return _Function(len(functions) - 1)
-    error = NotPlain(f"an object of type {type(value).__name__}")
-    error.culprit = value
-    raise error
+        return codec.freeze(value, lambda item: _freeze(item, refer, depth + 1))
+    if refer is not None:
+        return value if kind is Ref else refer(value)
+    raise NotPlain(noun_of(value))
 
 
 _Freeze = Callable[[Any], _Value]
@@ -204,59 +238,84 @@ def _freeze_integer(value: Any, _: _Freeze) -> _Value:
     return whole if -(2**63) <= (whole := int(value)) < 2**63 else _BigInt(hex(whole))
 
 
-def _freeze_array(array: np.ndarray, inner: _Freeze) -> _Value:
-    if array.size > MAX_ELEMENTS:
+def _freeze_array(value: Any, inner: _Freeze) -> _Value:
+    if (array := np.asarray(value)).size > MAX_ELEMENTS:
         raise NotPlain(f"an array of more than {MAX_ELEMENTS:,} elements")
     if code := _CODES.get(array.dtype):
-        return _Numbers(code, array.shape, np.asarray(array).tobytes(), type(array) is np.matrix)
+        data = np.ascontiguousarray(array).reshape(-1).view(np.uint8).data  # no copy
+        return _Numbers(code, array.shape, data, isinstance(value, np.matrix))
     if array.dtype.char in "gG":
         return inner(array.astype(float if array.dtype.char == "g" else complex))
-    is_text, items = array.dtype.kind in "UT", np.asarray(array).ravel().tolist()
+    is_text, items = array.dtype.kind in "UT", array.ravel().tolist()
     return _Labels(is_text, array.shape, items if is_text else list(map(inner, items)))
 
 
+def _is_tensor(kind: type) -> bool:
+    """Of whatever library: numpy can convert it."""
+    return hasattr(kind, "__array__") and not issubclass(kind, Callable)  # type: ignore[arg-type]
+
+
+def _freeze_tensor(tensor: Any, inner: _Freeze) -> _Value:
+    """PyTorch converts none that has a gradient, or is on another device."""
+    return _freeze_array(tensor.detach().cpu() if hasattr(tensor, "detach") else tensor, inner)
+
+
+def _freeze_library(codec: LibraryCodec, value: Any, inner: _Freeze) -> _Value:
+    return _Library(codec.name, list(map(inner, codec.split(value))))
+
+
+def _of(types: Any) -> Callable[[type], bool]:
+    return lambda kind: issubclass(kind, types)
+
+
 class Codec(NamedTuple):
-    types: Any
+    accepts: Callable[[type], bool]
     noun: str
     """What a message calls such a value."""
     freeze: Callable[[Any, _Freeze], _Value]
     """Gets the value, and the function that freezes a part of it."""
+    library: LibraryCodec | None = None
 
 
 _CODECS = (
-    Codec(type(None), "None", lambda value, _: None),
-    Codec(bool | np.bool_, "a boolean", lambda value, _: bool(value)),
-    Codec(np.ndarray, "an array", _freeze_array),
-    Codec(str, "a string", lambda value, _: "".join(value)),
-    Codec(bytes, "bytes", lambda value, _: _Bytes(value)),
-    Codec(tuple, "a tuple", lambda value, inner: _Tuple(list(map(inner, value)))),
-    Codec(Mapping, "a dict", lambda x, f: _Dict(list(map(f, x)), list(map(f, x.values())))),
-    Codec(Sequence | MappingView | Iterator, "a list", lambda x, f: _List(list(map(f, x)))),
-    Codec(Set, "a set", lambda value, inner: _Set(sorted(map(inner, value), key=_encode))),
-    Codec(numbers.Integral, "a whole number", _freeze_integer),
-    Codec(numbers.Real | Decimal, "a number", lambda value, _: float(value)),
-    Codec(numbers.Complex, "a number", lambda x, _: _Complex(float(x.real), float(x.imag))),
+    Codec(_of(type(None)), "None", lambda value, _: None),
+    Codec(_of(bool | np.bool_), "a boolean", lambda value, _: bool(value)),
+    Codec(_of(np.ndarray | np.timedelta64), "an array", _freeze_array),
+    *(Codec(x.accepts, x.noun, functools.partial(_freeze_library, x), x) for x in LIBRARY_CODECS),
+    Codec(_of(str), "a string", lambda value, _: "".join(value)),
+    Codec(_of(bytes), "bytes", lambda value, _: _Bytes(value)),
+    Codec(_of(tuple), "a tuple", lambda value, inner: _Tuple(list(map(inner, value)))),
+    Codec(_of(Mapping), "a dict", lambda x, f: _Dict(list(map(f, x)), list(map(f, x.values())))),
+    Codec(_of(Sequence | MappingView | Iterator), "a list", lambda x, f: _List(list(map(f, x)))),
+    Codec(_of(Set), "a set", lambda value, inner: _Set(sorted(map(inner, value), key=_encode))),
+    Codec(_of(numbers.Integral), "a whole number", _freeze_integer),
+    Codec(_of(numbers.Real | Decimal), "a number", lambda value, _: float(value)),
+    Codec(_of(numbers.Complex), "a number", lambda x, _: _Complex(float(x.real), float(x.imag))),
+    Codec(_is_tensor, "a tensor", _freeze_tensor),
 )
 """Every type of value that can cross. The first that fits is taken."""
 
 
 @functools.lru_cache(maxsize=256)
 def _codec_of(kind: type) -> Codec | None:
-    return next((codec for codec in _CODECS if issubclass(kind, codec.types)), None)
+    return next((codec for codec in _CODECS if codec.accepts(kind)), None)
+
+
+def library_codec(value: Any) -> LibraryCodec | None:
+    return codec.library if (codec := _codec_of(type(value))) else None  # type: ignore[arg-type]
 
 
 def noun_of(value: Any) -> str:
+    if isinstance(value, Ref):
+        return value.noun
     codec = _codec_of(type(value))  # type: ignore[arg-type]
     return codec.noun if codec else f"an object of type {type(value).__name__}"
 
 
-def _bounded(shape: tuple[int, ...]) -> tuple[int, ...]:
+def _bounded(shape: tuple[int, ...], sent: int) -> tuple[int, ...]:
     # A zero counts as one: an empty array of shape (10**9, 0) is still 10**9 rows to loop over.
-    if (
-        len(shape) > 32
-        or math.prod(filter(None, shape)) > MAX_ELEMENTS
-        or min(shape, default=0) < 0
-    ):
+    count = math.prod(filter(None, shape))
+    if len(shape) > 32 or count > sent + _MAX_PADDING or min(shape, default=0) < 0:
         raise ValueError("too many elements")
     return shape
 

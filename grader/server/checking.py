@@ -46,7 +46,7 @@ class _Watched:
         self._process, self._launcher = process, launcher
         self._has_work = False
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytearray) -> None:
         self._has_work = True
         self._process.write(data)
 

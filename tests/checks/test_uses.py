@@ -16,7 +16,7 @@ from grader.checks import (
 )
 from grader.checks.cases import Batch, Case
 from grader.checks.failures import Failure
-from grader.sandbox.session import Arguments
+from grader.sandbox.arguments import Arguments
 from grader.sandbox.values import pack
 
 ROW = np.array([[7, 9]]).view(np.matrix)

@@ -31,12 +31,12 @@ def test_time_and_memory(grade, work, code, below, above, status):
 @pytest.mark.parametrize(
     ("result", "below", "above"),
     [
-        ("np.zeros({}, bool)", 4_000_000, 4_000_001),
+        ("np.zeros(({}, 0))", 4_000_000, 4_000_001),
         ("np.zeros({})", 500_000, 530_000),
         ("dict.fromkeys(range({}))", 20_000, 20_001),
         ("__import__('functools').reduce(lambda inner, _: [inner], range({}), 0)", 200, 202),
     ],
-    ids=["elements", "bytes", "keys", "levels"],
+    ids=["empty rows", "bytes", "keys", "levels"],
 )
 def test_the_size_of_a_result(grade, work, result, below, above):
     def message(size):

@@ -45,7 +45,9 @@ def test_an_error_is_no_zero_where_the_solution_cannot_run_either(tmp_path, writ
     graded = sorted(grade_all(Setting(write_files(tmp_path, files), b"seed"), jobs, workers=1))
     verdicts = [result.marks[0].verdict for _, result in graded]
     assert [verdict.status for verdict in verdicts] == ["review", "passed", "failed"]
-    assert "PermissionError" in verdicts[0].detail and "library" not in verdicts[0].message
+    assert (
+        f"refuses reading {needed}" in verdicts[0].detail and "library" not in verdicts[0].message
+    )
 
 
 def test_a_container_gets_as_many_workers_as_its_share_of_cores(tmp_path, monkeypatch):

@@ -38,7 +38,7 @@ def answered(course, _fresh):
     def text(**bodies):
         text = (_fresh / "09_trees" / "trees.py").read_text(encoding="utf-8")
         for name, body in bodies.items():
-            statement = functions[name].statement
+            statement = functions[name].pieces[0]
             body = {"nats": NATS, "bits": NATS.replace("log", "log2")}.get(body, body)
             text = text.replace(f"{statement}    raise NotImplementedError\n", statement + body)
         return text

@@ -14,5 +14,5 @@ def test_a_notebook_holds_the_lesson_and_only_the_chosen_stubs(course):
     code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
     for name, function in definitions_of(chapter).items():
         is_chosen = name in ("entropy", "gini")
-        assert (function.statement in code) == (f'check("{name}")' in code) == is_chosen
-        assert function.body not in code
+        assert (function.pieces[0] in code) == (f'check("{name}")' in code) == is_chosen
+        assert function.bodies[0].text not in code

@@ -90,6 +90,6 @@ def test_none_holds_a_line_of_an_answer(course):
         line.strip()
         for chapter in course.chapters
         for function in definitions_of(chapter).values()
-        for line in function.body.splitlines()
+        for line in function.bodies[0].text.splitlines()
     }
     assert [line for line in lines & answers if len(line) > 12] == []

@@ -4,10 +4,11 @@ import textwrap
 
 import pytest
 
+from grader.sandbox.arguments import Arguments
 from grader.sandbox.budget import Budget
 from grader.sandbox.processes import Launcher
-from grader.sandbox.protocol import Load
-from grader.sandbox.session import Arguments, Session
+from grader.sandbox.protocol import Load, Terms
+from grader.sandbox.session import Session
 from grader.submissions import Submission, Upload
 from grader.submissions.program import Program, Reading
 
@@ -42,7 +43,7 @@ def sandbox():
             assert session.load(request, [], Budget(10)).failures == []
 
             def call(name, *args):
-                return session.call(name, [Arguments.of(args)], [], Budget(10)).outcomes[0]
+                return session.call(name, [Arguments.of(args)], Terms(), Budget(10)).outcomes[0]
 
             yield call
 

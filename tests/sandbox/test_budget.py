@@ -6,9 +6,10 @@ import time
 import pytest
 
 from grader.execution.runtime import Runtime
+from grader.sandbox.arguments import Arguments
 from grader.sandbox.budget import Budget, Stopped
 from grader.sandbox.processes import Launcher
-from grader.sandbox.session import Arguments, value_of
+from grader.sandbox.session import value_of
 
 CODE = """
 import time

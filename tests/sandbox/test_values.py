@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from grader.sandbox.values import NotPlain, pack, unpack
+from grader.sandbox.values import NotPlain, Ref, pack, unpack
 
 keys = st.integers() | st.text() | st.tuples(st.integers(), st.booleans())
 plain = st.recursive(
@@ -54,7 +54,7 @@ def test_spoilt_bytes_give_plain_data_or_a_refusal():
 
 def test_a_result_cannot_hold_a_function():
     with pytest.raises(NotPlain):
-        unpack(pack([len], []))
+        unpack(pack([len], lambda _: Ref(0)))
 
 
 @pytest.mark.parametrize("container", [set, dict.fromkeys])

@@ -43,26 +43,28 @@ class Diagnosis:
 class Diagnoser:
     def __init__(self, launcher: Launcher) -> None:
         self._launcher = launcher
-        self._subjects: dict[str, _Subject] = {}
+        self._subjects: dict[tuple[str, str], _Subject] = {}
         self._found: dict[bytes, Diagnosis | None] = {}
 
-    def diagnose(self, run: ExerciseRun) -> Diagnosis | None:
+    def diagnose(self, run: ExerciseRun, part: str) -> Diagnosis | None:
         name = run.exercise.id
         trials = [trial for trial in run.trials if trial.case and trial.function == name]
         faults = {getattr(trial.failure, "mistake", None) for trial in trials if trial.is_wrong}
-        if run.was_stopped or not faults or "barred" in faults:
+        if run.was_stopped or not faults or faults & {"barred", "loop"}:
             return None
         # A class makes the same few mistakes, bit for bit.
-        key = hashlib.sha256(msgspec.msgpack.encode([name, *map(_essence, trials)])).digest()
+        key = hashlib.sha256(msgspec.msgpack.encode([name, part, *map(_essence, trials)])).digest()
         if key not in self._found:
-            if name not in self._subjects:
-                known = run_mistakes(self._launcher, run.exercise, run.plan)
+            if (name, part) not in self._subjects:
+                known = run_mistakes(self._launcher, run)
                 cases = [trial.case for trial in trials if trial.case]
-                self._subjects[name] = _Subject(known, cases, run.plan.parameters)
+                named = {(case.arguments.script or run.plan).parameters for case in cases}
+                parameters = named.pop() if len(named) == 1 else ()
+                self._subjects[name, part] = _Subject(known, cases, parameters)
             if len(self._found) >= _REMEMBERED:
                 self._found.clear()
             with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-                fits = next(filter(None, _Inquiry(self._subjects[name], trials).steps()), [])
+                fits = next(filter(None, _Inquiry(self._subjects[name, part], trials).steps()), [])
             self._found[key] = fits[0] if len(fits) == 1 else None
         return self._found[key]
 
@@ -123,6 +125,8 @@ class _Inquiry:
             for known, gap in gaps
             if gap and self._is_close(known, gap)
         ]
+        if any((script := x.arguments.script) and not script.text for x in self._subject.cases):
+            return  # A whole test, replayed, has no one result to speak of.
         yield self._printed()
         if sum(len(item.outcome.value) for item in self._mine.values()) <= _MAX_BYTES:
             yield from self._related()

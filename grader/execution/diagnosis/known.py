@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import msgspec
+
 from grader.checks.cases import Batch, Case
 from grader.checks.comparison import TOLERANCE, is_same
 from grader.checks.failures import Failure
 from grader.checks.forms import conform
-from grader.checks.plans import Plan
-from grader.course import Exercise
 from grader.course.definitions import reference_for
 from grader.course.mistakes import known_mistakes
 from grader.execution.diagnosis.pairing import Finding
+from grader.execution.exercise_run import ExerciseRun, room_for
 from grader.execution.runtime import Runtime
 from grader.sandbox.budget import Budget, Stopped
 from grader.sandbox.processes import Launcher
@@ -88,21 +89,25 @@ class Known:
     """By the id of the case."""
 
 
-def run_mistakes(launcher: Launcher, exercise: Exercise, plan: Plan) -> list[Known]:
+def run_mistakes(launcher: Launcher, run: ExerciseRun) -> list[Known]:
+    exercise, plan = run.exercise, run.plan
     mistakes = {f"_mistake_{i}": item for i, item in enumerate(known_mistakes(exercise))}
     if not mistakes:
         return []
-    own_name = re.compile(rf"(?<![\w.]){exercise.id}(?=\()")
+    own_name = re.compile(rf"(?<=class ){exercise.id}\b|(?<![\w.]){exercise.id}(?=\()")
     variants = [own_name.sub(name, mistake.source) for name, mistake in mistakes.items()]
-    source = "\n".join([reference_for(exercise.chapter, "\n".join(variants)), *variants])
+    others = sorted(plan.called - {exercise.id})
+    source = "\n".join([reference_for(exercise.chapter, "\n".join(variants + others)), *variants])
     batches = [batch for batch in plan.batches if batch.function == exercise.id]
     cases = [case for batch in batches for case in batch.public + batch.hidden]
     arguments = [case.arguments for case in cases]
     known = []
-    with contextlib.closing(Runtime.of_text(launcher, source, mistakes)) as runtime:
+    terms, room = msgspec.structs.replace(run.terms, barred=(), may_loop=None), room_for(cases)
+    runtime = Runtime.of_text(launcher, source, [*mistakes, *others], exercise.chapter)
+    with contextlib.closing(runtime):
         for name, mistake in mistakes.items():
             with contextlib.suppress(Stopped):
-                outcomes = runtime.call(name, arguments, Budget(exercise.seconds))
+                outcomes = runtime.call(name, arguments, Budget(exercise.seconds), terms, room)
                 by_case = {id(item.case): item for item in map(Behaviour, outcomes, cases)}
                 known.append(Known((mistake.name, mistake.says), by_case))
     return known

@@ -9,22 +9,26 @@ from typing import Any
 import numpy as np
 
 from grader.checks.cases import Batch
+from grader.checks.direct_calls import Backend
 from grader.checks.failures import Failure, show
 from grader.checks.frozen import freeze
 from grader.checks.plans import InteractiveTest, Plan, RecordedTest
-from grader.course import Exercise
+from grader.checks.reference_calls import ReferenceCalls
+from grader.course import Course, Exercise
 from grader.course.findings import Advice
 from grader.errors import GraderFault, InputError, explain
 from grader.kinds.code.malformed import spoilt
+from grader.sandbox.arguments import Arguments
+from grader.sandbox.values import NotPlain, pack, unpack
 
 MIN_CASES = 20
 _WRONG_ANSWERS = 24
 
 
-def weaknesses(exercise: Exercise, plan: Plan) -> Iterator[str]:
+def weaknesses(course: Course, exercise: Exercise, plan: Plan) -> Iterator[str]:
     for test in plan.tests:
         try:
-            yield from _test_faults(exercise, plan, test)
+            yield from _test_faults(course, exercise, test)
         except GraderFault as fault:
             yield f"{test.place}: {fault}"
     try:
@@ -32,7 +36,8 @@ def weaknesses(exercise: Exercise, plan: Plan) -> Iterator[str]:
     except InputError as error:
         yield str(error)
     where = f"{plan.tests[0].place}: the check of {exercise.id}"
-    count = plan.direct_calls + sum(len(item.public + item.hidden) for item in plan.batches)
+    count = sum(test.direct_calls for test in plan.tests)
+    count += sum(len(item.public + item.hidden) for item in plan.batches)
     if count < MIN_CASES:
         yield Advice(
             f"{where} has {count} case{'s' * (count != 1)}, so a wrong answer may slip through. "
@@ -45,9 +50,10 @@ def weaknesses(exercise: Exercise, plan: Plan) -> Iterator[str]:
         )
 
 
-def _test_faults(exercise: Exercise, plan: Plan, test: RecordedTest) -> Iterator[str]:
+def _test_faults(course: Course, exercise: Exercise, test: RecordedTest) -> Iterator[str]:
     where = f"{test.place}: {test.name}"
     fix = f"Give it an assertion on what student.{exercise.id} returns, or a `check` call."
+    reference = ReferenceCalls(course, exercise.chapter)
     batches = [batch for batch in test.batches if batch.public or batch.hidden]
     for batch in batches:
         if batch.rule and not _rule_refuses(batch):
@@ -56,43 +62,53 @@ def _test_faults(exercise: Exercise, plan: Plan, test: RecordedTest) -> Iterator
     if test.interactive is None:
         if not batches:
             yield f"{where} never calls the student's function. {fix}"
-    elif not _can_fail(test.interactive, plan):
+    elif not _can_fail(test.interactive, reference):
         yield f"{where} has no assertion that can fail: it passes whatever is returned. {fix}"
-    elif not _passes(test.interactive, plan, _nudged):
+    elif not _passes(test.interactive, _altered(reference, _nudged)):
         yield Advice(
             f"{where} demands every digit of a float, and right answers differ in the last ones. "
             "Compare with `pytest.approx`, or with `expect` from grader.checks."
         )
 
 
-def _passes(interactive: InteractiveTest, plan: Plan, alter: Callable[[Any], Any]) -> bool:
-    """Whether a test passes a student who returns the right results, altered."""
+def _altered(reference: Backend, alter: Callable[[Any], Any]) -> Backend:
+    """A student who returns the right data, altered. Objects stay as they are."""
 
-    def call(name: str, args: tuple[Any, ...]) -> Any:
-        assert plan.reference is not None
-        return alter(plan.reference(name, args))
+    def call(name: str, arguments: Arguments) -> bytes:
+        result = reference(name, arguments)
+        try:
+            return pack(alter(unpack(result)))
+        except NotPlain:
+            return result
 
+    return call
+
+
+def _passes(interactive: InteractiveTest, backend: Backend) -> bool:
     with contextlib.suppress(Exception), np.errstate(all="ignore"):
-        interactive(call)
+        interactive(backend)
         return True
     return False
 
 
-def _can_fail(interactive: InteractiveTest, plan: Plan) -> bool:
+def _can_fail(interactive: InteractiveTest, reference: Backend) -> bool:
     """Only a failed assertion counts: a test that crashes on a result has checked nothing."""
     calls = itertools.count()
 
-    def wrong(choice: int, name: str, args: tuple[Any, ...]) -> Any:
-        results = [None]
-        with contextlib.suppress(Exception):
-            results = list(spoilt(plan.reference and plan.reference(name, args)))
+    def spoil(choice: int, value: Any) -> Any:
+        results = list(spoilt(value))
         # Odd choices vary from call to call, for tests that hold two results against each other.
         return results[(choice // 2 + choice % 2 * next(calls)) % len(results)]
+
+    def never_raising(name: str, arguments: Arguments) -> bytes:
+        with contextlib.suppress(Exception):
+            return reference(name, arguments)
+        return pack(None)
 
     for choice in range(2 * _WRONG_ANSWERS):
         try:
             with np.errstate(all="ignore"):
-                interactive(functools.partial(wrong, choice))
+                interactive(_altered(never_raising, functools.partial(spoil, choice)))
         except AssertionError:
             return True
         except Exception:

@@ -5,6 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from grader.sandbox.library_values import FRAME, SERIES, SPARSE
+from grader.sandbox.values import library_codec
+
 _WRONG_TYPES: tuple[Any, ...] = (None, "text", [], {}, -7.5, 10**6, [None], np.zeros((2, 3, 4)))
 
 
@@ -14,6 +17,10 @@ def spoilt(value: Any, depth: int = 3) -> Iterator[Any]:
         yield from (value[:-1], value[..., None], value.T, value[::-1])
         if value.dtype.kind in "iuf":
             yield from (value * 0, value + 1000, -1000 - value.astype(float), value * np.nan)
+    elif library_codec(value) in (FRAME, SERIES):
+        yield from (value.iloc[:-1], value.iloc[::-1], value.shift(), value.to_numpy())
+    elif library_codec(value) is SPARSE:
+        yield from (value * 0, value * 1000, value.T)
     elif isinstance(value, list | tuple) and value and depth:
         yield value[:-1]
         for position in sorted({*range(min(len(value), 3)), len(value) - 1}):

@@ -9,7 +9,7 @@ from grader.course import Course, Exercise
 from grader.course.definitions import definitions_of, reference_for
 from grader.course.findings import Advice
 from grader.course.mistakes import known_mistakes
-from grader.course.modules import import_reference
+from grader.course.modules import import_reference, working_in
 from grader.course.settings import place
 from grader.kinds.code.check_strength import weaknesses
 from grader.kinds.context import Context
@@ -19,7 +19,9 @@ from grader.submissions import Submission, Upload
 
 def findings(context: Context, exercise: Exercise) -> Iterator[str]:
     yield from uncaught_mistakes(context, exercise)
-    yield from (found := list(weaknesses(exercise, context.code_grader.plan(exercise))))
+    yield from (
+        found := list(weaknesses(context.course, exercise, context.code_grader.plan(exercise)))
+    )
     if all(isinstance(finding, Advice) for finding in found):
         yield from _lazy_answers(context, exercise)
     yield from _failing_examples(context.course, exercise)
@@ -55,9 +57,11 @@ def _lazy_answers(context: Context, exercise: Exercise) -> Iterator[str]:
     function = definitions_of(exercise.chapter)[exercise.id]
     where = context.code_grader.plan(exercise).tests[0].place
     for lazy in ("return None", "return 0"):
-        if _with_function(context, exercise, function.with_body(lazy)).status == "passed":
+        verdict = _with_function(context, exercise, function.with_body(lazy))
+        passed = [f"{exercise.id}'s part {x.name}" for x in verdict.parts if x.status == "passed"]
+        if verdict.status == "passed" or passed:
             yield (
-                f"{where}: the check of {exercise.id} passes "
+                f"{where}: the check of {[*passed, exercise.id][0]} passes "
                 f"`{lazy}`. Add a case, or an assertion, that this fails."
             )
             return
@@ -71,7 +75,8 @@ def _failing_examples(course: Course, exercise: Exercise) -> Iterator[str]:
     runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.NORMALIZE_WHITESPACE)
     try:
         examples = doctest.DocTestParser().get_doctest(docstring, names, exercise.id, None, None)
-        in_time(lambda: runner.run(examples, out=report.write))
+        with working_in(chapter):
+            in_time(lambda: runner.run(examples, out=report.write))
     except (ValueError, Endless) as error:
         report.write(str(error))
     if text := report.getvalue():

@@ -4,7 +4,7 @@ import builtins
 import marshal
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -39,6 +39,10 @@ class Modules:
         }
         added |= dict.fromkeys(("exit", "quit"), sys.exit)  # `site` defines them, and is not run
         vars(builtins).update(added)
+
+    @property
+    def paths(self) -> Container[str]:
+        return self._sources
 
     @property
     def failures(self) -> list[tuple[str, int, Raised]]:

@@ -1,11 +1,15 @@
 """Answers the judge's requests: load these files, call that function on these cases."""
 
+import functools
+import inspect
 import io
 import math
+import operator
 import os
 import random
 import sys
 import time
+import zlib
 from typing import Any
 
 import numpy as np
@@ -14,15 +18,30 @@ from grader.sandbox import protocol
 from grader.sandbox.inside import file_calls
 from grader.sandbox.inside.absent import Absent, not_found
 from grader.sandbox.inside.barring import Barring
+from grader.sandbox.inside.loops import LoopWatch
+from grader.sandbox.inside.methods import call_method, replace_method
 from grader.sandbox.inside.modules import Modules
 from grader.sandbox.inside.output import Output, sendable
 from grader.sandbox.inside.served_library import ServedLibrary
+from grader.sandbox.inside.stand_ins import StandIns
 from grader.sandbox.inside.working_folder import WorkingFolder
-from grader.sandbox.protocol import Answer, Call, Content, Found, Load, Outcome, Reply
-from grader.sandbox.values import Function, NotPlain, pack, unpack
+from grader.sandbox.protocol import (
+    Answer,
+    Call,
+    Content,
+    Found,
+    Load,
+    Outcome,
+    Reply,
+    Script,
+    Terms,
+)
+from grader.sandbox.scripts import Objects, run_script
+from grader.sandbox.values import Function, NotPlain, Ref, noun_of, pack, unpack
 
 # Taken now, in case a student's code replaces them.
 _read, _write, _clock, _cpu_time = os.read, os.write, time.monotonic, time.process_time
+_CHUNK = 2**18
 _PROMPTS = 100
 _REPORT_SECONDS = 0.05
 """Once a batch has taken this long, the judge hears of the cases that are done."""
@@ -36,7 +55,8 @@ class Runner:
 
     def __init__(self, incoming: int, outgoing: int) -> None:
         self._incoming, self._outgoing = incoming, outgoing
-        self._handed_over: list[Function] = []
+        self._objects = Objects()
+        self._stand_ins = StandIns(self._ask, self._objects)
         self._barring = Barring()
         self._output = Output()
         sys.stdout = sys.stderr = self._output
@@ -60,10 +80,10 @@ class Runner:
         while data:
             data = data[_write(self._outgoing, data) :]
 
-    def _receive(self, length: int) -> bytes:
-        data = b""
+    def _receive(self, length: int) -> bytearray:
+        data = bytearray()
         while len(data) < length:
-            if not (chunk := _read(self._incoming, length - len(data))):
+            if not (chunk := _read(self._incoming, min(length - len(data), _CHUNK))):
                 os._exit(0)
             data += chunk
         return data
@@ -75,34 +95,30 @@ class Runner:
         for name in request.watched:
             self._barring.watch(name)
         self._homes = request.homes
-        replacements = {name: self._remote(0, i) for i, name in enumerate(request.replaced)}
-        self._modules = Modules(request, replacements, self._send)
+        replaced = {name: self._stand_ins.function(0, i) for i, name in enumerate(request.replaced)}
+        functions = {name: remote for name, remote in replaced.items() if "." not in name}
+        self._modules = Modules(request, functions, self._send)
         sys.stdin = io.StringIO("\n" * _PROMPTS)  # a prompt at the top level takes its default
         for path in request.homes.values():
             self._modules.load(path)
+        for name in replaced.keys() - functions.keys():
+            owner, _, method = name.partition(".")
+            for kind in {vars(module).get(owner) for module in self._modules.by_path.values()}:
+                if inspect.isclass(kind):
+                    replace_method(kind, method, replaced[name])
         sys.stdin = io.StringIO()
         self._output.take()
         return protocol.Loaded(self._modules.failures)
 
-    def _remote(self, table: int, handle: int) -> Function:
-        def function(*args: Any, **kwargs: Any) -> Any:
-            arguments = pack((args, kwargs), self._handed_over)
-            answer = self._ask(protocol.Invoke(table, handle, arguments))
-            if answer.error:
-                raise ValueError(answer.error)
-            return unpack(answer.value)
-
-        return function
-
     def _call(self, request: Call) -> protocol.Returned:
         outer = self._barring.barred
-        self._barring.barred = outer + request.barred
+        self._barring.barred = [*outer, *request.terms.barred]
         outcomes = []
         room, quickest, end = request.room, math.inf, _clock() + _REPORT_SECONDS
-        for table, arguments in request.arguments:
+        for case in request.cases:
             sys.stdout = sys.stderr = self._output
             started = _cpu_time()
-            outcomes.append(self._run_case(request.function, table, arguments, room))
+            outcomes.append(self._run_case(request, *case, room))
             quickest = min(quickest, _cpu_time() - started)
             room -= len(outcomes[-1].value)
             if _clock() > end:
@@ -110,43 +126,74 @@ class Runner:
         self._barring.barred = outer
         return protocol.Returned(outcomes, quickest)
 
-    def _run_case(self, target: str | int, table: int, arguments: bytes, room: int) -> Outcome:
-        args = unpack(arguments, lambda handle: self._remote(table, handle))
-        before = [_snapshot(item) for item in args]
-        self._barring.used = ""
+    def _run_case(
+        self, request: Call, table: int, arguments: memoryview, script: Script | None, room: int
+    ) -> Outcome:
+        terms, resolve = request.terms, functools.partial(self._stand_ins.resolve, table)
+        watch = None if terms.may_loop is None else LoopWatch(self._modules.paths, terms.may_loop)
+        call = watch.call if watch else operator.call
+        packed, raised, changed, not_plain, self._barring.used = b"", None, None, "", ""
         try:
-            value = self._function(target)(*args)
-            try:
-                packed = pack(value)
-                if len(packed) > room:
-                    raise NotPlain("far too large")
-            except NotPlain as error:
-                if isinstance(error.culprit, Absent):
-                    raise not_found(error.culprit) from None
-                return Outcome(not_plain=sendable(str(error)), printed=self._output.take())
+            args = unpack(arguments, resolve)
+            before = list(map(_snapshot, args))
+            if script is None:
+                value = call(self._function(request.function), *args)
+            else:
+                names = {script.subject: request.function}
+                call = self._objects.keeping_instances(call) if terms.keeps_objects else call
+                value = run_script(
+                    script, args, lambda x: self._function(names.get(x, x)), resolve, call
+                )
+            packed, not_plain = self._packed(value, terms.keeps_objects, room)
+            if (after := list(map(_snapshot, args))) != before:
+                changed = _first_change(before, after, script or terms, terms.in_place)
         except BaseException as error:
             raised = self._modules.describe(error)
-            return Outcome(raised=raised, printed=self._output.take(), barred=self._barring.used)
-        after, changed = [_snapshot(item) for item in args], None
-        if after != before:
-            changed = [now == then for now, then in zip(after, before, strict=True)].index(False)
-        return Outcome(packed, None, self._output.take(), changed, barred=self._barring.used)
+        printed, loop = self._output.take(), watch.found if watch else None
+        return Outcome(packed, raised, printed, changed, not_plain, self._barring.used, loop)
+
+    def _packed(self, value: Any, keeps_objects: bool, room: int) -> tuple[bytes, str]:
+        """The result, or what keeps it from crossing."""
+
+        def refer(part: Any) -> Ref:
+            if isinstance(part, Absent):
+                raise not_found(part)
+            if not keeps_objects:
+                raise NotPlain(noun_of(part))
+            return self._objects.keep(part)
+
+        try:
+            packed = pack(self._objects.known(value) if keeps_objects else value, refer)
+        except NotPlain as error:
+            return b"", sendable(str(error))
+        return (packed, "") if len(packed) <= room else (b"", "far too large")
 
     def _function(self, target: str | int) -> Function:
         if isinstance(target, int):
-            return self._handed_over[target]
-        module = self._modules.by_path.get(self._homes.get(target, ""))
-        if module is None or not callable(vars(module).get(target)):
-            raise NameError(f"no function {target!r} is defined")
-        return vars(module)[target]
+            return self._objects[target]
+        name, _, method = target.partition(".")
+        module = self._modules.by_path.get(self._homes.get(name, ""))
+        if module is None or not callable(found := vars(module).get(name)):
+            raise NameError(f"no function {name!r} is defined")
+        return functools.partial(call_method, found, method) if method else found
+
+
+def _first_change(
+    before: list[object], after: list[object], named: Script | Terms, allowed: tuple[str, ...]
+) -> int | None:
+    names = dict(enumerate(named.parameters))
+    changed = (at for at, snapshot in enumerate(before) if snapshot != after[at])
+    return next((at for at in changed if names.get(at) not in allowed), None)
 
 
 def _snapshot(value: Any) -> object:
     if type(value) is np.ndarray and not value.dtype.hasobject:
-        return value.shape, value.tobytes()
+        if value.nbytes < _CHUNK:
+            return value.shape, value.tobytes()
+        return value.shape, zlib.crc32(np.ascontiguousarray(value).view(np.uint8).data)
     if type(value) in (int, float, str):
         return None
     try:
-        return pack(value, [])
+        return zlib.crc32(pack(value, lambda _: Ref(0)))
     except NotPlain:
         return None

@@ -96,7 +96,7 @@ def test_feedback_explains_and_shows_nothing_secret(routes, course):
 
 def test_the_release_holds_no_solution_under_the_courses_own_markers(released, course):
     source, release = (all_bytes(released.root / step) for step in ("source", "release"))
-    body = definitions_of(course.exercise("entropy").chapter)["entropy"].body
+    body = definitions_of(course.exercise("entropy").chapter)["entropy"].bodies[0].text
     chain = course.exercise("derive_sigmoid_grad").spec["solution"]
     for secret in (body.splitlines()[-1], chain.strip().splitlines()[1], "use_hidden_cases"):
         assert secret.strip().encode() in source and secret.strip().encode() not in release

@@ -1,0 +1,35 @@
+"""A share of the points, from a measure such as accuracy."""
+
+import contextlib
+import math
+from collections.abc import Iterator
+from contextvars import ContextVar
+from typing import NamedTuple
+
+from grader.checks.failures import Failure
+
+
+class Award(NamedTuple):
+    share: float
+    says: str
+
+
+_given: ContextVar[list[Award] | None] = ContextVar("awards", default=None)
+
+
+def award(share: float, says: str) -> None:
+    """Give this share of the points, cut to between 0 and 1. The student reads the sentence."""
+    share = 0.0 if math.isnan(share) else round(min(max(float(share), 0.0), 1.0), 6)
+    if (given := _given.get()) is not None:
+        given.append(Award(share, str(says)))
+    elif share < 1:  # The reference is at work, and has to earn all.
+        raise Failure(f"It earns only {share:.1%} of the points. {says}")
+
+
+@contextlib.contextmanager
+def collecting(given: list[Award]) -> Iterator[None]:
+    token = _given.set(given)
+    try:
+        yield
+    finally:
+        _given.reset(token)

@@ -1,0 +1,58 @@
+"""The `student` fixture."""
+
+import contextlib
+import functools
+import inspect
+from collections.abc import Callable, Iterator
+from types import ModuleType
+from typing import Any
+
+from grader.checks.proxies import Performer
+
+
+class Student:
+    """`student.f(x)` calls f, and `student.f.check(cases)` checks it. So it is with a class."""
+
+    def __init__(
+        self,
+        reference: ModuleType,
+        performer: Performer,
+        check: Callable[..., None] = lambda *_, **__: None,
+    ) -> None:
+        self._reference, self._performer, self._check = reference, performer, check
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or not hasattr(self._reference, name):
+            raise AttributeError(f"{name} is no exercise of this chapter")
+
+        def call(*args: Any, **keywords: Any) -> Any:
+            return self._performer.perform(None, name, (args, keywords))
+
+        def read(attribute: str) -> Any:
+            return getattr(self._performer.perform(None, name, None), attribute)
+
+        found = _Class(call, read) if inspect.isclass(getattr(self._reference, name)) else call
+        vars(found)["check"] = functools.partial(self._check, name)
+        return found
+
+    @contextlib.contextmanager
+    def _performing_with(self, performer: Performer) -> Iterator[None]:
+        """Any public name here would hide an exercise."""
+        outer, self._performer = self._performer, performer
+        try:
+            yield
+        finally:
+            self._performer = outer
+
+
+class _Class:
+    def __init__(self, call: Callable[..., Any], read: Callable[[str], Any]) -> None:
+        self.__call, self.__read = call, read
+
+    def __call__(self, /, *args: Any, **keywords: Any) -> Any:
+        return self.__call(*args, **keywords)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self.__read(name)

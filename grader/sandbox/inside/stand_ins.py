@@ -1,0 +1,58 @@
+"""What an answer gets for an argument that is no data."""
+
+import pickle
+from collections.abc import Callable
+from typing import Any
+
+from grader.sandbox.protocol import Answer, Invoke
+from grader.sandbox.scripts import Objects
+from grader.sandbox.values import Function, NotPlain, Ref, noun_of, pack, unpack
+
+
+class StandIns:
+    def __init__(self, ask: Callable[[Invoke], Answer], objects: Objects) -> None:
+        self._ask, self._objects = ask, objects
+
+    def resolve(self, table: int, ref: Ref) -> Any:
+        if ref.kind == "yours":
+            return self._objects[ref.handle]
+        if ref.kind == "copy":
+            return pickle.loads(ref.copy)
+        return (
+            self._object(table, ref) if ref.kind == "object" else self.function(table, ref.handle)
+        )
+
+    def function(self, table: int, handle: int) -> Function:
+        def function(*args: Any, **kwargs: Any) -> Any:
+            return self._invoke(function, Invoke(table, handle, self._packed(args, kwargs)))
+
+        return function
+
+    def _object(self, table: int, ref: Ref) -> Any:
+        def method(name: str) -> Function:
+            def call(proxy: Any, /, *args: Any, **kwargs: Any) -> Any:
+                request = Invoke(table, ref.handle, self._packed(args, kwargs), name)
+                result = self._invoke(proxy, request)
+                return iter(result) if name == "__iter__" else result
+
+            return call
+
+        def read(proxy: Any, name: str) -> Any:
+            return self._invoke(proxy, Invoke(table, ref.handle, None, name))
+
+        return type(
+            ref.name, (), {name: method(name) for name in ref.methods} | {"__getattr__": read}
+        )()
+
+    def _packed(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bytes:
+        def refer(value: Any) -> Ref:
+            if not callable(value):
+                raise NotPlain(noun_of(value))
+            return self._objects.keep(value)
+
+        return pack((args, kwargs), refer)
+
+    def _invoke(self, stand_in: Any, request: Invoke) -> Any:
+        if (answer := self._ask(request)).error:
+            raise (AttributeError if answer.is_missing else ValueError)(answer.error)
+        return unpack(answer.value, lambda _: stand_in)
