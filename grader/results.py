@@ -19,6 +19,22 @@ class Part:
 
 
 @dataclass(frozen=True)
+class Evidence:
+    """One call of an answer, in pieces that a page can lay out."""
+
+    summary: str
+    """The verdict's message, less what the other pieces say."""
+    call: str
+    arguments: tuple[tuple[str, str], ...]
+    """Each one's name, and its value on one line."""
+    got: bytes
+    want: bytes
+    """Both are packed as values cross the channel. Either is empty if there is none to show."""
+    tolerance: float
+    printed: str
+
+
+@dataclass(frozen=True)
 class Verdict:
     """What one answer earned, whatever the exercise is worth."""
 
@@ -33,6 +49,8 @@ class Verdict:
     behaviour: str = ""
     """A fingerprint that is equal for wrong answers which behave alike."""
     parts: tuple[Part, ...] = ()
+    evidence: Evidence | None = None
+    """On one's own work: the call that the message is about, or on a pass one that printed."""
 
 
 PASSED = Verdict("passed", credit=1.0)

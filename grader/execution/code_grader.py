@@ -1,7 +1,7 @@
 """Decides the verdicts on a submission's code, charging each slip once."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from grader.checks.plans import Plan
 from grader.course import Course, Exercise, SourceCourse
@@ -61,7 +61,7 @@ class CodeGrader:
         if faulty and result.status != "todo":
             note = f"It calls {listed(faulty)}, which must pass first. "
             note += "Grading charges that slip only once."
-            return dataclasses.replace(result, message=f"{note}\n{result.message}")
+            return _reworded(result, lambda text: f"{note}\n{text}")
         return result
 
     def _faulty_helpers(self, submission: Submission, task: Task, results: Results) -> list[str]:
@@ -111,9 +111,15 @@ class CodeGrader:
         note += "so that a slip costs once."
         if again.status == "todo":
             return again
-        return dataclasses.replace(again, message=f"{again.message}\n{note}".strip())
+        return _reworded(again, lambda text: f"{text}\n{note}".strip())
 
 
 def _failed_parts(exercise: Exercise, results: Results) -> list[str]:
     found = {task.part: results[task] for task in tasks_of(exercise)}
     return [part for part, x in found.items() if isinstance(x, Deferred) or x.status not in _SOUND]
+
+
+def _reworded(verdict: Verdict, change: Callable[[str], str]) -> Verdict:
+    if evidence := verdict.evidence:
+        evidence = dataclasses.replace(evidence, summary=change(evidence.summary))
+    return dataclasses.replace(verdict, message=change(verdict.message), evidence=evidence)

@@ -228,6 +228,9 @@ class ExerciseRun:
         try:
             with collecting(self.awards):
                 test(call)
+            self.trials += [
+                trial for trial in calls if trial.outcome.printed and not trial.is_wrong
+            ][:1]
             return
         except (Failure, Stopped) as error:
             failure = error

@@ -5,18 +5,20 @@ import textwrap
 
 import numpy as np
 
+from grader.checks.comparison import TOLERANCE
 from grader.checks.failures import Failure, show
 from grader.execution.causes import allowed, quote, time_advice, top_level_causes, traceback_text
 from grader.execution.diagnosis.diagnoser import Diagnosis
 from grader.execution.exercise_run import ExerciseRun, Trial
-from grader.results import Status, Verdict
+from grader.results import Evidence, Status, Verdict
 from grader.sandbox.arguments import Arguments
 from grader.sandbox.budget import OutOfTime, Stopped, TooSlow
 from grader.sandbox.values import NotPlain, unpack
 from grader.text import printable, shorten
 
 
-def failed_verdict(run: ExerciseRun, diagnosis: Diagnosis | None, reveal: bool) -> Verdict:
+def quoted_trial(run: ExerciseRun, diagnosis: Diagnosis | None, reveal: bool) -> Trial:
+    """The failure that feedback is about: the smallest that may be shown."""
     wrong = run.wrong
     # What ended the process comes first: it is why the remaining cases did not run.
     candidates = wrong[-1:] if run.was_stopped else wrong
@@ -25,22 +27,37 @@ def failed_verdict(run: ExerciseRun, diagnosis: Diagnosis | None, reveal: bool) 
     quotable = [trial for trial in candidates if trial.is_public or reveal] or candidates
     if diagnosis:
         quotable = [item for item in quotable if id(item.case) not in diagnosis.aside] or quotable
-    trial = min(quotable, key=lambda item: len(item.arguments.data) if item.arguments else 0)
+    return min(quotable, key=lambda item: len(item.arguments.data) if item.arguments else 0)
+
+
+def failed_verdict(run: ExerciseRun, diagnosis: Diagnosis | None, reveal: bool) -> Verdict:
+    trial = quoted_trial(run, diagnosis, reveal)
     full = _account(run, trial)
     is_quotable = trial.is_public or reveal
     account = full if is_quotable else _gist(run, trial)
     # A rule may have said the very sentence of the known mistake.
-    parts = [diagnosis.says if diagnosis and diagnosis.says not in account else "", account]
-    if type(trial.failure) is OutOfTime:
-        parts.append(time_advice(run.answer))
-    mistake = diagnosis.name if diagnosis else getattr(trial.failure, "mistake", None)
+    before = [diagnosis.says] if diagnosis and diagnosis.says not in account else []
+    after = [time_advice(run.answer)] if type(trial.failure) is OutOfTime else []
+    after += top_level_causes(run.runtime, run.answer)
+    summary = "\n".join([*before, _fault(run, trial), *after]) if reveal else ""
     return Verdict(
         _status(trial),
-        "\n".join(filter(None, [*parts, *top_level_causes(run.runtime, run.answer)])),
-        mistake,
+        "\n".join(filter(None, [*before, account, *after])),
+        diagnosis.name if diagnosis else getattr(trial.failure, "mistake", None),
         detail="" if is_quotable else full,
         behaviour=run.behaviour,
+        evidence=evidence_of(run, trial, summary) if reveal else None,
     )
+
+
+def evidence_of(run: ExerciseRun, trial: Trial, summary: str) -> Evidence | None:
+    if trial.arguments is None:
+        return None
+    call, arguments = _call(run, trial.function, trial.arguments)
+    want = trial.case.packed_want if trial.case and _has_one_right_result(trial) else b""
+    tolerance = trial.batch.tolerance if trial.batch else TOLERANCE
+    printed = printable(trial.outcome.printed)
+    return Evidence(summary, call, tuple(arguments), trial.outcome.value, want, tolerance, printed)
 
 
 def _status(trial: Trial) -> Status:
@@ -51,10 +68,16 @@ def _status(trial: Trial) -> Status:
 
 def _account(run: ExerciseRun, trial: Trial) -> str:
     """Everything about one call: for a public case, or for one who may see the hidden ones."""
-    raised = None if trial.failure else trial.outcome.raised
-    lines = [traceback_text(run.runtime, raised) if raised else printable(str(trial.failure))]
+    lines = [_fault(run, trial)]
     if trial.arguments is not None:
-        lines += _call(run, trial.function, trial.arguments)
+        call, arguments = _call(run, trial.function, trial.arguments)
+        lead = (
+            f"On the calls\n{textwrap.indent(call, '    ')}\n"
+            if "\n" in call
+            else f"On the call {call} "
+        )
+        lines.append(f"{lead}with" if arguments else lead.rstrip())
+        lines += [f"    {name} = {value}" for name, value in arguments]
     lines += _results(trial)
     if printed := trial.outcome.printed.strip():
         head = "\n".join(printable(printed).splitlines()[:12])
@@ -62,20 +85,30 @@ def _account(run: ExerciseRun, trial: Trial) -> str:
     return "\n".join(lines)
 
 
-def _call(run: ExerciseRun, function: str, arguments: Arguments) -> list[str]:
+def _fault(run: ExerciseRun, trial: Trial) -> str:
+    raised = None if trial.failure else trial.outcome.raised
+    return traceback_text(run.runtime, raised) if raised else printable(str(trial.failure))
+
+
+def _call(
+    run: ExerciseRun, function: str, arguments: Arguments
+) -> tuple[str, list[tuple[str, str]]]:
+    """As Python, and the values of the names in that."""
     args, script = arguments.unpacked(), arguments.script
     if script is None:
         names = run.plan.parameters if function == run.exercise.id else ()
-        lines = [f"On the call {function}({', '.join(names[: len(args)]) or '...'}) with"]
         labels = [*names, *(f"argument {i + 1}" for i in range(len(names), len(args)))]
-        return lines + [f"    {x} = {show(value)}" for x, value in zip(labels, args, strict=False)]
+        call = f"{function}({', '.join(names[: len(args)]) or ('...' if args else '')})"
+        return call, list(zip(labels, map(show, args), strict=False))
     # A number or a string stands in the script as it is.
     named = zip(script.parameters, args, strict=True)
-    values = [f"    {x} = {show(value)}" for x, value in named if not np.isscalar(value)]
-    if "\n" not in script.text:
-        return [f"On the call {script.text}{' with' if values else ''}", *values]
-    calls = textwrap.indent(shorten(script.text, 1500), "    ")
-    return ["On the calls", calls, *(["with", *values] if values else [])]
+    return shorten(script.text, 1500), [(x, show(y)) for x, y in named if not np.isscalar(y)]
+
+
+def _has_one_right_result(trial: Trial) -> bool:
+    if trial.case is None or trial.batch is None:
+        return False
+    return trial.batch.rule is None or getattr(trial.failure, "wanted", None) is trial.case.want
 
 
 def _results(trial: Trial) -> list[str]:
@@ -84,8 +117,7 @@ def _results(trial: Trial) -> list[str]:
     except NotPlain:
         return []
     lines = [f"It returned  {got}"]
-    wanted = getattr(trial.failure, "wanted", None)
-    if trial.case and trial.batch and (trial.batch.rule is None or wanted is trial.case.want):
+    if trial.case and _has_one_right_result(trial):
         want = show(trial.case.want)
         if str(trial.failure).startswith(f"The result is {got}, and should be {want}"):
             return []

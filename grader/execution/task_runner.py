@@ -16,7 +16,7 @@ from grader.execution.diagnosis.diagnoser import Diagnoser
 from grader.execution.doubts import doubt
 from grader.execution.exercise_run import ExerciseRun
 from grader.execution.faults import verdict_on_fault
-from grader.execution.feedback import failed_verdict
+from grader.execution.feedback import evidence_of, failed_verdict
 from grader.execution.runtime import Runtime
 from grader.execution.speed import SpeedCheck
 from grader.execution.tasks import Task
@@ -177,7 +177,8 @@ class TaskRunner:
 
     def _conclude(self, run: ExerciseRun, part: str) -> Verdict:
         if not (wrong := run.wrong):
-            return _foreseen_timeout(run) or self._speed.verdict(run) or _awarded(run)
+            verdict = _foreseen_timeout(run) or self._speed.verdict(run) or _awarded(run)
+            return _with_prints(run, verdict) if self._own_work else verdict
         if cause := doubt(run.runtime, run.answer):
             return Verdict("review", cause)
         if run.has_found_no_function:
@@ -235,6 +236,12 @@ def _awarded(run: ExerciseRun) -> Verdict:
     sentences = list(dict.fromkeys(printable(shorten(award.says, 500)) for award in run.awards))
     share = [f"That earns {math.floor(credit * 1000) / 10:g}% of its points."] if credit < 1 else []
     return Verdict("failed" if share else "passed", " ".join(sentences[:5] + share), credit=credit)
+
+
+def _with_prints(run: ExerciseRun, verdict: Verdict) -> Verdict:
+    for trial in (item for item in run.trials if item.outcome.printed.strip()):
+        return dataclasses.replace(verdict, evidence=evidence_of(run, trial, verdict.message))
+    return verdict
 
 
 def _stub_reached(run: ExerciseRun) -> str | None:

@@ -2,10 +2,10 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from grader.course import Exercise
-from grader.results import Part, Status, Verdict
+from grader.results import Evidence, Part, Status, Verdict
 from grader.text import listed
 
 
@@ -40,7 +40,18 @@ def combined(exercise: Exercise, verdicts: Mapping[str, Verdict]) -> Verdict:
         "\n".join(f"{name}: {item.detail}" for name, item in told.items() if item.detail),
         hashlib.sha256(behaviours.encode()).hexdigest()[:16] if behaviours.strip() else "",
         parts,
+        _evidence(verdicts),
     )
+
+
+def _evidence(verdicts: Mapping[str, Verdict]) -> Evidence | None:
+    """That of the first part which has any, one that fails before one that passes."""
+    ordered = sorted(verdicts.items(), key=lambda item: item[1].status == "passed")
+    for name, verdict in ordered:
+        if evidence := verdict.evidence:
+            shortened = {**verdicts, name: replace(verdict, message=evidence.summary)}
+            return replace(evidence, summary=_message(shortened))
+    return None
 
 
 def _status(statuses: list[Status]) -> Status:
