@@ -1,6 +1,7 @@
 """Runs tasks in sandboxes, and decides what each has earned as it stands."""
 
 import contextlib
+import dataclasses
 import math
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
