@@ -1,6 +1,8 @@
-"""Calls the reference in the judge's process, just as a sandbox calls an answer."""
+"""Calls a module in this process, just as a sandbox calls an answer."""
 
 import operator
+from functools import partial
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -10,22 +12,41 @@ from grader.course import Chapter, Course
 from grader.course.modules import import_reference, working_in
 from grader.sandbox.arguments import Arguments
 from grader.sandbox.scripts import Objects, run_script
-from grader.sandbox.values import NotPlain, Ref, noun_of, pack, unpack
+from grader.sandbox.values import Function, NotPlain, Ref, noun_of, pack, unpack
 
 
-class ReferenceCalls:
+class LocalCalls:
+    def __init__(self, module: ModuleType) -> None:
+        self.module, self._objects = module, Objects()
+
+    def result(self, name: str, arguments: Arguments, call: Function = operator.call) -> Any:
+        own = arguments.resolver()
+
+        def resolve(ref: Ref) -> Any:
+            return self._objects[ref.handle] if ref.kind == "yours" else own(ref)
+
+        args = unpack(arguments.data, resolve)
+        if arguments.script is None:
+            return call(getattr(self.module, name), *args)
+        look_up, call = partial(getattr, self.module), self._objects.keeping_instances(call)
+        return run_script(arguments.script, args, look_up, resolve, call)
+
+    def packed(self, value: Any) -> bytes:
+        """With handles to the objects in it."""
+        return pack(self._objects.known(value), self._objects.keep)
+
+
+class ReferenceCalls(LocalCalls):
     def __init__(self, course: Course, chapter: Chapter) -> None:
-        self.module, self._chapter = import_reference(course, chapter), chapter
-        self._objects = Objects()
+        super().__init__(import_reference(course, chapter))
+        self._chapter = chapter
 
     def __call__(self, name: str, arguments: Arguments) -> bytes:
-        """The packed result, with handles to the objects in it."""
-        with working_in(self._chapter):
-            value = in_time(self._result, name, arguments)
-            return pack(self._objects.known(value), self._objects.keep)
+        with working_in(self._chapter), np.errstate(all="ignore"):
+            return self.packed(in_time(self.result, name, arguments))
 
     def data(self, name: str, arguments: Arguments) -> bytes:
-        """The same for a case, whose result has to be data."""
+        """The packed result of a case, which has to be data."""
 
         def refuse(value: Any) -> Ref:
             raise NotPlain(
@@ -33,17 +54,5 @@ class ReferenceCalls:
                 "`script` that calls it and returns data"
             )
 
-        return pack(self._result(name, arguments), refuse)
-
-    def _result(self, name: str, arguments: Arguments) -> Any:
-        own = arguments.resolver()
-
-        def resolve(ref: Ref) -> Any:
-            return self._objects[ref.handle] if ref.kind == "yours" else own(ref)
-
-        args = unpack(arguments.data, resolve)
         with np.errstate(all="ignore"):
-            if arguments.script is None:
-                return getattr(self.module, name)(*args)
-            call = self._objects.keeping_instances(operator.call)
-            return run_script(arguments.script, args, vars(self.module).__getitem__, resolve, call)
+            return pack(self.result(name, arguments), refuse)

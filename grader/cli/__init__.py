@@ -16,6 +16,7 @@ from grader.text import one_line
 _COMMANDS = {
     "start": "learner",
     "check": "learner",
+    "debug": "debug",
     "list": "learner",
     "hint": "learner",
     "solution": "learner",

@@ -55,6 +55,8 @@ class ExerciseRun:
         self.exercise, self.plan, self.runtime = exercise, plan, runtime
         self.trials: list[Trial] = []
         self.wrong: list[Trial] = []
+        self.test_calls: list[Trial] = []
+        """Those of the last interactive test that ran, in order."""
         self.awards: list[Award] = []
         self.terms = Terms(exercise.barred, exercise.may_loop, exercise.in_place, plan.parameters)
         self._one_by_one = one_by_one
@@ -211,7 +213,7 @@ class ExerciseRun:
             raise not_plain(outcome.not_plain)
 
     def _interact(self, test: InteractiveTest) -> None:
-        calls: list[Trial] = []
+        calls = self.test_calls = []
         terms = msgspec.structs.replace(self.terms, keeps_objects=True)
         room = room_for(self.plan.probes)
 
@@ -240,7 +242,7 @@ class ExerciseRun:
             line = traceback.extract_tb(error.__traceback__)[-1].line
             failure = Failure(str(error) or f"This does not hold: {line}")
         except Misshapen as error:
-            calls += [trial for trial in calls if trial.arguments is error.arguments]
+            del calls[[trial.arguments is error.arguments for trial in calls].index(True) + 1 :]
             failure = error.failure
         except GraderFault:
             raise

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Container
 from types import ModuleType
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from grader.sandbox.inside.absent import Absent, get_ipython, stand_in
 from grader.sandbox.inside.imports import Importer
@@ -31,13 +31,15 @@ class Modules:
         self._running: set[str] = set()
         self.by_path: dict[str, ModuleType] = {}
         # IPython defines the last two for every cell.
-        added = {
+        added: dict[str, Any] = {
             RUN: self._run_file,
             REFUSE: _refuse,
             "display": stand_in("IPython"),
             "get_ipython": get_ipython,
         }
         added |= dict.fromkeys(("exit", "quit"), sys.exit)  # `site` defines them, and is not run
+        # Nobody is there to answer a debugger, so a stop that was left in costs nothing.
+        added["breakpoint"] = sys.modules["pdb"] = cast(ModuleType, stand_in("IPython"))
         vars(builtins).update(added)
 
     @property
