@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 Status = Literal["passed", "failed", "error", "timeout", "todo", "review", "answered"]
 """`answered` is a release's word for work that only grading can judge."""
+DONE = ("passed", "answered")
+"""With these, a student has nothing left to do."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,12 @@ class Mark:
     def score(self) -> float:
         return self.max_score * self.verdict.credit
 
+    @property
+    def points(self) -> str:
+        """Such as `1/2`. What only grading can judge has no score yet."""
+        score = "?" if self.verdict.status == "answered" else f"{self.score:g}"
+        return f"{score}/{self.max_score:g}"
+
     def to_json(self) -> dict[str, Any]:
         return {
             "id": self.id,
@@ -108,9 +116,14 @@ class Result:
         return sum(mark.verdict.status == "review" for mark in self.marks)
 
     @property
+    def answered(self) -> list[Mark]:
+        """Those that only grading can judge."""
+        return [mark for mark in self.marks if mark.verdict.status == "answered"]
+
+    @property
     def all_passed(self) -> bool:
         """As far as can be told here."""
-        return all(mark.verdict.status in ("passed", "answered") for mark in self.marks)
+        return all(mark.verdict.status in DONE for mark in self.marks)
 
     def to_json(self) -> dict[str, Any]:
         return {

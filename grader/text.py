@@ -17,6 +17,11 @@ def one_line(text: str) -> str:
     return printable(text).replace("\n", "\\n")
 
 
+def squeezed(text: str) -> str:
+    """Without white space, for comparing texts that may be wrapped differently."""
+    return "".join(text.split())
+
+
 def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 3] + "..."
 

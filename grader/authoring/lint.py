@@ -12,13 +12,22 @@ from grader.course import Chapter, Course, Exercise, SourceCourse
 from grader.course.definitions import definitions_of
 from grader.course.findings import Advice
 from grader.course.loading import chapter_name
+from grader.course.questions import GENERATORS, QUESTIONS
 from grader.course.settings import parse_python, place, read_text
 from grader.errors import InputError
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_file
 from grader.projects.catalogue import offered_projects
 
-_CHAPTER_FILES = ("checks.py", "rules.py", "exercises.toml", "mistakes.toml", "derivations.toml")
+_CHAPTER_FILES = (
+    "checks.py",
+    "rules.py",
+    "exercises.toml",
+    "mistakes.toml",
+    "derivations.toml",
+    QUESTIONS,
+    GENERATORS,
+)
 _SHORT = 12
 _UNSEEDED = re.compile(r"((np|numpy)\.)?random\.(?!Generator|seed|Random|default_rng)\w+")
 
@@ -51,7 +60,7 @@ def layout_faults(course: SourceCourse, exercises: Sequence[Exercise]) -> Iterat
         if not chapter.ids:
             yield (
                 f"{chapter.folder / 'lesson.md'}:1: the chapter has no exercise. Write a function "
-                f"in {course.reference}/{chapter.name}.py, or delete the folder."
+                f"in {course.reference}/{chapter.name}.py or a {QUESTIONS}, or delete the folder."
             )
 
 

@@ -11,7 +11,7 @@ from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_file
 from grader.projects.catalogue import offered_projects
 from grader.projects.running import Refused, run_project
-from grader.results import Verdict
+from grader.results import DONE, Verdict
 from grader.submissions import Submission, Upload
 
 
@@ -52,7 +52,7 @@ def _solution_faults(
     """Each exercise whose solution does not pass, with what is wrong."""
     verdicts = _verdicts(judge, chapter_file(chapter, chapter.exercises, solved=True), exercises)
     for exercise in exercises:
-        if (verdict := verdicts[exercise.id]).status != "passed":
+        if (verdict := verdicts[exercise.id]).status not in DONE:
             fault = f"the solution of {exercise.id} does not pass. Mend it, or its check."
             yield exercise, f"{exercise.place}: {fault}\n{verdict.detail or verdict.message}"
 

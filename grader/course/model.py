@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 import msgspec
 
+from grader.course.questions import QUESTIONS, Draw, read_question
 from grader.course.settings import convert, place, read_text, read_toml, suggest
 from grader.errors import InputError
 
@@ -17,8 +18,8 @@ FORMAT = 2
 
 _DEFINITION = re.compile(r"^(def|class) +([^\W_]\w*) *[(\[:]", re.MULTILINE)
 _TEST = re.compile(r"\bdef +test_(\w+)")
-_TABLE_FILES = {"derivations.toml": "derivation"}
-"""The files in which a table is a whole exercise, with the kind of those."""
+_TABLE_FILES = ("derivations.toml", QUESTIONS)
+"""The files in which a table is a whole exercise."""
 
 DATA, HIDDEN = "data", "hidden"
 STUBS = "stubs.txt"
@@ -60,6 +61,10 @@ class Exercise:
     """The arguments that an answer may change."""
     spec: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
     """Its table, where that is all of it."""
+    takes_files: bool = False
+    """Whether a file that is named after it answers it."""
+    draw: Draw | None = field(default=None, repr=False, compare=False)
+    """The one to state it with, if it has a generator."""
 
     @property
     def place(self) -> str:
@@ -81,7 +86,7 @@ class Chapter:
     name: str
     folder: Path
     reference: Path | None
-    """None in a release, and in a chapter of derivations alone."""
+    """None in a release, and in a chapter with no code exercise."""
     origin: "Chapter | None" = None
     """The bundled chapter that this one is taken from."""
     taken: frozenset[str] = frozenset()
@@ -148,6 +153,11 @@ class Chapter:
         """Found without parsing the reference, which would slow the look-up of one exercise."""
         names = (name for file in _TABLE_FILES for name in self._table_names(file))
         return self.code_ids + [name for name in names if not self.leaves_out(name)]
+
+    @cached_property
+    def question_ids(self) -> frozenset[str]:
+        """Those that name a value or a text. To code, they are ordinary variables."""
+        return frozenset(self._table_names(QUESTIONS))
 
     def places(self, name: str) -> list[str]:
         """`file:line` of each definition and table of that name."""
@@ -236,9 +246,12 @@ class Chapter:
                     raise InputError(f"{place(path, name)}: {name} cannot be an id. {fix}")
                 spec = (found[name].spec if name in found else {}) | table
                 entry = convert(spec, _Entry, path, name)
-                found[name] = Exercise(
-                    name, self, _TABLE_FILES[file], file, entry.points, entry.hints, spec=spec
-                )
+                kind, takes_files = "derivation", False
+                if file == QUESTIONS:
+                    question = read_question(spec, path, name)
+                    kind, takes_files = question.kind, question.takes_files
+                basics = (name, self, kind, file, entry.points, entry.hints)
+                found[name] = Exercise(*basics, spec=spec, takes_files=takes_files)
         return [item for item in found.values() if not self.leaves_out(item.id)]
 
 

@@ -1,10 +1,11 @@
 """Gives the verdict on each exercise of a submission."""
 
+import dataclasses
 from collections.abc import Sequence
 from typing import Self
 
 from grader.checks.plans import Plan
-from grader.course import Course, Exercise
+from grader.course import Course, Exercise, SourceCourse
 from grader.course.data import data_folder
 from grader.execution.runtime import Runtime
 from grader.kinds import by_kind
@@ -39,6 +40,10 @@ class Judge:
         verdicts: dict[str, Verdict] = {}
         for kind, own in by_kind(exercises):
             verdicts |= kind.grade_all(self.context, submission, own)
+        if isinstance(self.course, SourceCourse) and not self.context.own_work:
+            # This is the grading that `answered` leaves the verdict to, so now a person must.
+            for name in [name for name, item in verdicts.items() if item.status == "answered"]:
+                verdicts[name] = dataclasses.replace(verdicts[name], status="review")
         return Result(tuple(Mark(item.id, item.points, verdicts[item.id]) for item in exercises))
 
     def plan(self, exercise: Exercise) -> Plan:

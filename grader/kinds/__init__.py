@@ -3,18 +3,22 @@
 They are light to import: each loads numpy, pytest or sympy only when it grades or verifies.
 """
 
+import functools
+import importlib
 from collections.abc import Iterable
 
 from grader.course import Exercise
-from grader.kinds.code import Code
-from grader.kinds.derivation import Derivation
 from grader.kinds.kind import Kind
-
-_KINDS: dict[str, Kind] = {"code": Code(), "derivation": Derivation()}
 
 
 def kind_of(exercise: Exercise) -> Kind:
-    return _KINDS[exercise.kind]
+    return _named(exercise.kind)
+
+
+@functools.cache
+def _named(name: str) -> Kind:
+    """The class `Number` of the module `number`. A course pays only for the kinds that it has."""
+    return getattr(importlib.import_module(f"{__name__}.{name}"), name.capitalize())()
 
 
 def by_kind(exercises: Iterable[Exercise]) -> list[tuple[Kind, list[Exercise]]]:

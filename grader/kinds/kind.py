@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grader.course import Exercise
 from grader.results import Verdict
+from grader.submissions.submission import Answer
 
 if TYPE_CHECKING:
     from grader.kinds.context import Context
     from grader.submissions import Submission
+    from grader.submissions.decoding import Prose
+    from grader.submissions.sources import Source
     from grader.submissions.statements import Statement
-    from grader.submissions.submission import Answer
     from grader.symbolic.typesetting import TypesetRow
 
 Marker = Callable[[str, str], str]
 """Gets some lines of a solution and their indentation, and gives what is to stand for them."""
+Cell = tuple[str, str]
+"""Of a notebook: its type, `code` or `markdown`, and its text."""
 
 
 def unmarked(lines: str, indent: str) -> str:
@@ -31,6 +36,18 @@ class PublicPart(NamedTuple):
     """Further files of the chapter, by name."""
 
 
+class Writing(NamedTuple):
+    """An answer, as far as it is for a person to read."""
+
+    texts: tuple[str, ...] = ()
+    pictures: tuple[str, ...] = ()
+    """A notebook's, in Base64."""
+    files: tuple[str, ...] = ()
+    """Their paths in the hand-in."""
+    is_certain: bool = True
+    """False if it is only what may hold the answer."""
+
+
 class Kind(ABC):
     # What students get
 
@@ -42,6 +59,16 @@ class Kind(ABC):
     def solution(self, exercise: Exercise, mark: Marker = unmarked) -> str:
         """The stub, filled in."""
 
+    def gap(self, exercise: Exercise) -> str:
+        """The stub without the comment above it."""
+        lines = self.stub(exercise).splitlines(keepends=True)
+        return "".join(itertools.dropwhile(lambda line: line[0] == "#", lines))
+
+    def cells(self, exercise: Exercise, worth: str, mark: Marker | None = None) -> list[Cell]:
+        """The cell that introduces it, and the one to answer in. With `mark`, that is solved."""
+        text = self.solution(exercise, mark) if mark else self.stub(exercise)
+        return [("markdown", f"### `{exercise.id}`\n\n{worth}"), ("code", text)]
+
     @abstractmethod
     def secrets(self, exercise: Exercise) -> list[str]:
         """The texts that would give the answer away."""
@@ -50,7 +77,7 @@ class Kind(ABC):
     def public_part(self, context: Context, exercise: Exercise) -> PublicPart:
         """What a release holds of it."""
 
-    # Grading
+    # Finding the answer, which runs nothing
 
     def find(self, submission: Submission, exercise: Exercise) -> Answer | Verdict:
         """The answer, or the verdict if there is none to judge."""
@@ -59,6 +86,49 @@ class Kind(ABC):
     @abstractmethod
     def is_definition(self, statement: Statement) -> bool:
         """Whether a statement that binds the id is the stub or an answer, and no scratch work."""
+
+    def places(
+        self, submission: Submission, exercise: Exercise
+    ) -> list[tuple[Source, list[Statement]]]:
+        """Each file that has the stub or an answer, with the statements that are one."""
+        answer = self.find(submission, exercise)
+        judged = answer.statement if isinstance(answer, Answer) else None
+        # Any other `gini = gini(y)` or `gini = 0.3` is scratch work.
+        found = {}
+        for source in submission.codebase.mentioning(exercise.id):
+            named = source.binding(exercise.id)
+            if definitions := [x for x in named if self.is_definition(x) or x is judged]:
+                found[source] = definitions
+        sources = submission.without_helpers(exercise.id, list(found))
+        return [(source, found[source]) for source in sources]
+
+    def as_stated(self, submission: Submission, exercise: Exercise) -> Exercise:
+        """With the draw that a learner's own work names, if it has a generator."""
+        return exercise
+
+    def markdown(self, submission: Submission, exercise: Exercise) -> list[tuple[Source, Prose]]:
+        """The Markdown cells that are part of the answer."""
+        return []
+
+    def has_attempted(self, submission: Submission, exercise: Exercise) -> bool:
+        """Scratch work may prove to be an answer, but is no attempt."""
+        return submission.has_attempted(exercise.id)
+
+    def may_answer(self, submission: Submission, exercise: Exercise) -> bool:
+        return submission.may_answer(exercise.id)
+
+    def version(self, submission: Submission, exercise: Exercise) -> object:
+        """Equal for two submissions where a person would give the answer the same score."""
+        return submission.version(exercise.id)
+
+    def texts(self, submission: Submission, exercise: Exercise) -> list[str]:
+        """All that a verdict on the answer depends on, as it was typed."""
+        answer = self.find(submission, exercise)
+        return answer.texts() if isinstance(answer, Answer) else []
+
+    # Grading
+
+    is_marked_by_hand = False
 
     def preload(self) -> None:  # noqa: B027
         """Import what grading needs, before workers are forked."""
@@ -97,6 +167,26 @@ class Kind(ABC):
 
     is_typeset = False
     """Whether pages show more of an answer than its text."""
+
+    def statement(self, submission: Submission, exercise: Exercise) -> tuple[str, str] | None:
+        """The place where the work states the exercise, and that text, if it is not the stub's."""
+        return None
+
+    def is_restated(self, submission: Submission, exercise: Exercise) -> bool:
+        """Whether that text is not the course's."""
+        return False
+
+    def guide(self, exercise: Exercise) -> list[tuple[str, str]]:
+        """For the marker's eyes alone: some texts, each with its title."""
+        return []
+
+    def writing(self, submission: Submission, exercise: Exercise) -> Writing | None:
+        return None
+
+    def comparable(self, submission: Submission, exercise: Exercise) -> Answer | str | None:
+        """What two students are unlikely to have alike by chance."""
+        answer = self.find(submission, exercise)
+        return answer if isinstance(answer, Answer) else None
 
     def formula(self, exercise: Exercise, answer: Answer) -> str:
         """The answer as one display in LaTeX, if it is mathematics."""

@@ -1,9 +1,13 @@
-"""Leaves out a notebook's outputs, which are most of its size and decide no grade."""
+"""Leaves out a notebook's outputs, which are most of its size and decide no grade.
+
+A picture below a question stays, as it may be the answer.
+"""
 
 import dataclasses
 
 import msgspec
 
+from grader.submissions.headings import headings_in
 from grader.submissions.uploads import Upload
 
 _NONE = msgspec.Raw(b"[]")
@@ -34,7 +38,21 @@ def _cleared(content: bytes) -> bytes:
         notebook = msgspec.json.decode(content, type=_Notebook)
     except (msgspec.DecodeError, RecursionError, UnicodeError):
         return content
-    shown = [cell for cell in notebook.cells if cell.get("outputs", _NONE) != _NONE]
+    shown, is_below_question = [], False
+    has_questions = b"Question " in content
+    for cell in notebook.cells:
+        is_below_question = is_below_question or (has_questions and _begins_question(cell))
+        outputs = cell.get("outputs", _NONE)
+        if outputs != _NONE and not (is_below_question and b'"image/' in bytes(outputs)):
+            shown.append(cell)
     for cell in shown:
         cell["outputs"] = _NONE
     return msgspec.json.encode(notebook) if shown else content
+
+
+def _begins_question(cell: dict[str, msgspec.Raw]) -> bool:
+    try:
+        source = msgspec.json.decode(cell.get("source", _NONE), type=str | list[str])
+    except (msgspec.DecodeError, UnicodeError):
+        return False
+    return bool(headings_in("".join(source)))

@@ -59,6 +59,11 @@ class Codebase:
             if self.texts.get(path) == source.code:
                 self._sources[path] = source
 
+    @property
+    def own_paths(self) -> list[str]:
+        """Of the files that may hold answers."""
+        return [path for path in self.texts if path not in self._libraries]
+
     def mentioning(self, word: str) -> list[Source]:
         """Among the files that may hold answers."""
         paths = (path for path, code in self.texts.items() if word in code.text)

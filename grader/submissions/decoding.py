@@ -37,6 +37,8 @@ class Prose(NamedTuple):
     text: str
     line: int = 0
     """The first line of code below it."""
+    cell: int = 0
+    """Its number in the notebook, if it is a Markdown or a raw cell."""
 
 
 @dataclass
@@ -79,7 +81,7 @@ def _notebook(path: str, content: bytes) -> Code:
             texts.append(text)
             line += text.count("\n")
         else:
-            code.prose.append(Prose(f"{path}, cell {number}", text, line))
+            code.prose.append(Prose(f"{path}, cell {number}", text, line, number))
     code.text = "".join(texts)
     return code
 

@@ -3,21 +3,25 @@
 import functools
 import html
 import mimetypes
-import posixpath
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterator, Mapping
 from functools import cached_property
 
 from grader.course import Chapter
+from grader.course.generated import is_unedited
 from grader.submissions.codebase import Codebase
 from grader.submissions.decoding import Prose
 from grader.submissions.given_data import without_data
+from grader.submissions.headings import headings_in
+from grader.submissions.notebooks import cell_pictures
 from grader.submissions.sources import Source
 from grader.submissions.statements import Statement
-from grader.submissions.uploads import Upload
-from grader.text import one_line, shorten
+from grader.submissions.uploads import Upload, stem_of
+from grader.text import one_line, shorten, squeezed
 
-_SETTINGS = (".md", ".toml", ".ini", ".json")
+_SETTINGS = (".toml", ".ini", ".json")
+_COLLECTORS = "timestamp.txt"
+"""nbgrader's collector adds it to the work."""
 _TAG = re.compile(r"<(/?(?:p|br|div|li|tr|pre)\b)?[^<>]*>", re.IGNORECASE)
 _BODY = re.compile(r'""".*?"""|(raise NotImplementedError)|\b(return)\b', re.DOTALL)
 _LONGEST_ANSWER = 20_000
@@ -28,37 +32,83 @@ _MOST_STUBS = 100
 class Documents:
     """The data of `chapters`, where it is as released, counts as read."""
 
-    def __init__(
-        self, upload: Upload, codebase: Codebase, chapters: Iterable[Chapter] = ()
-    ) -> None:
-        self._upload, self._codebase = without_data(upload, chapters), codebase
+    def __init__(self, upload: Upload, codebase: Codebase, chapters: Mapping[str, Chapter]) -> None:
+        self._upload, self._codebase = without_data(upload, chapters.values()), codebase
+        self._chapters = chapters
+        self._pictures: dict[str, dict[int, list[str]]] = {}
         self.names = [*self._upload.attachments, *upload.others]
+
+    def named(self, exercise: str) -> list[str]:
+        """The files whose stem is that id."""
+        return [name for name in self.names if stem_of(name) == exercise.lower()]
+
+    @cached_property
+    def unclaimed(self) -> list[str]:
+        """The names of the files that are no written question's answer."""
+        stems = set(map(stem_of, self.names))
+        homes = {home for name, home in self._chapters.items() if name.lower() in stems}
+        claimed = {x.id.lower() for home in homes for x in home.exercises if x.takes_files}
+        return [name for name in self.names if stem_of(name) not in claimed]
 
     @cached_property
     def unread(self) -> list[str]:
-        """The names of pictures, PDFs and other files that are no text."""
-        kept = self._upload.attachments.items()
+        """Of those, the pictures, PDFs and other files that are no text."""
+        return [name for name in self.unclaimed if self._is_unread(name)]
+
+    @cached_property
+    def offered(self) -> list[str]:
+        """Of those, all in which the student may have written something."""
+        return [name for name in self.unclaimed if not self._is_given(name)]
+
+    def _is_unread(self, name: str) -> bool:
+        if name in self._upload.attachments:
+            return readable_text(name, self._upload.attachments[name]) is None
         # Of a file that was not kept, the name is all that there is to go by.
-        return [name for name, content in kept if readable_text(name, content) is None] + [
-            name
-            for name in self._upload.others
-            if not (_type_of(name).startswith("text/") or name.endswith(_SETTINGS))
-        ]
+        return not (_type_of(name).startswith("text/") or name.endswith((".md", *_SETTINGS)))
+
+    def _is_given(self, name: str) -> bool:
+        if name.endswith(_SETTINGS) or name == _COLLECTORS:
+            return True
+        if name not in self._upload.attachments or self._is_unread(name):
+            return False
+        text = readable_text(name, self._upload.attachments[name]) or ""
+        return is_unedited(text.replace("\r\n", "\n")) or squeezed(text) in self._given_texts
+
+    @cached_property
+    def _given_texts(self) -> set[str]:
+        return {"", *(squeezed(item.lesson) for item in set(self._chapters.values()))}
+
+    def pictures(self, path: str, cell: int) -> list[str]:
+        """Those of a notebook's cell, in Base64."""
+        if path not in self._pictures:
+            self._pictures[path] = cell_pictures(self._upload.files[path])
+        return self._pictures[path].get(cell, [])
+
+    def assigning(self, name: str) -> str | None:
+        """Where text that is not run gives the name a value, as in `bits = 1` or `bits: 1`."""
+        line = re.compile(rf"(?m)^[^\w\n]{{0,9}}{name}[*` \t]*[=:][ \t]*(?!None\b)\S.*")
+        for prose in self._prose(name):
+            is_given = prose.place in self.names and self._is_given(prose.place)
+            if is_given or headings_in(prose.text) or squeezed(prose.text) in self._given_texts:
+                continue
+            if found := line.search(prose.text):
+                return quoted(prose.place, found[0])
+        return None
 
     def defining(self, name: str) -> str | None:
         """Where text that is not run answers the exercise, and below that its first line."""
         word = re.escape(name)
         start = re.compile(
-            rf"(def\s+{word}\s*\()|\b{word}\s*=\s*(?:lambda\b|[rR]?(?:\"{{3}}|'{{3}})\s*[^\s\"'])"
+            rf"(def\s+{word}\s*\(|class\s+{word}\s*[(:])"
+            rf"|\b{word}\s*=\s*(?:lambda\b|[rR]?(?:\"{{3}}|'{{3}})\s*[^\s\"'])"
         )
         found = ((item, match) for item in self._prose(name) for match in start.finditer(item.text))
         for count, (prose, match) in enumerate(found):
             text = prose.text[match.start() : match.start() + _LONGEST_ANSWER]
             end = next((end for end in _BODY.finditer(text) if end[1] or end[2]), None)
             if not match[1] or (end and end[2]) or count == _MOST_STUBS:
-                return _quoted(prose.place, text)
-        stems = {posixpath.basename(path).partition(".")[0].lower(): path for path in self.names}
-        return stems.get(name.lower())
+                return quoted(prose.place, text)
+        return next(reversed(self.named(name)), None)
 
     def below(self, source: Source, stub: Statement, exercises: Container[str]) -> str | None:
         """A Markdown cell with a picture, or with a derivation's mathematics, after the stub."""
@@ -66,10 +116,11 @@ class Documents:
         later = (item.line for item in source.statements if item.line > stub.line and item.binds)
         end = next(later, len(source.lines))
         for prose in (item for item in source.code.prose if stub.line < item.line <= end):
-            if any(word in exercises for word in set(re.findall(r"\w+", prose.text)) - stub.binds):
+            words = set(re.findall(r"\w+", prose.text)) - stub.binds
+            if headings_in(prose.text) or any(word in exercises for word in words):
                 break  # it introduces the next exercise
             if any(sign in prose.text for sign in signs):
-                return _quoted(prose.place, prose.text)
+                return quoted(prose.place, prose.text)
         return None
 
     def _prose(self, word: str) -> Iterator[Prose]:
@@ -103,7 +154,7 @@ def is_for_the_eye(name: str) -> bool:
     return kind.startswith("image/") or kind.endswith(("pdf", "postscript", "rtf", "rfc822"))
 
 
-def _quoted(place: str, text: str) -> str:
+def quoted(place: str, text: str) -> str:
     lines = [line for line in text[:2000].splitlines() if line.strip()][:8]
     return "\n    ".join([place, *(shorten(one_line(line), 200) for line in lines)])
 

@@ -1,6 +1,7 @@
-"""Reads a notebook's cells. Metadata and outputs play no part."""
+"""Reads a notebook's cells. Metadata plays no part, and of the outputs only pictures do."""
 
 import re
+from typing import Any
 
 import msgspec
 
@@ -26,15 +27,48 @@ class _Notebook(msgspec.Struct):
     cells: list[_Cell]
 
 
+class _Output(msgspec.Struct):
+    data: dict[str, Any] = {}
+
+
+class _PicturedCell(msgspec.Struct):
+    attachments: dict[str, dict[str, Any]] = {}
+    outputs: list[_Output] = []
+
+
+class _PicturedNotebook(msgspec.Struct):
+    cells: list[_PicturedCell]
+
+
 def notebook_cells(content: bytes) -> list[tuple[str, str]]:
     """Each cell's type and text."""
     if len(content) > MAX_ITEMS and content.count(b"{") + content.count(b'"') > MAX_ITEMS:
         raise PastLimit(f"{MAX_ITEMS:,} braces and quotes. Clear its outputs")
-    whole = content.decode("utf-8-sig")
-    whole = _SURROGATES.sub(lambda match: match[0] if match[1] else r"\ufffd", whole)
-    if len(cells := msgspec.json.decode(whole, type=_Notebook).cells) > MAX_CELLS:
+    if len(cells := msgspec.json.decode(_as_json(content), type=_Notebook).cells) > MAX_CELLS:
         raise PastLimit(f"{MAX_CELLS:,} cells")
     return [(cell.cell_type, "\n".join(cell_lines(cell.source)) + "\n") for cell in cells]
+
+
+def cell_pictures(content: bytes) -> dict[int, list[str]]:
+    """By each cell's number, the pictures pasted into it or drawn below it, in Base64."""
+    try:
+        cells = msgspec.json.decode(_as_json(content), type=_PicturedNotebook).cells
+    except (msgspec.DecodeError, RecursionError):
+        return {}
+    return {
+        number: [
+            "".join(map(str, data)) if isinstance(data, list) else str(data)
+            for bundle in [*cell.attachments.values(), *(item.data for item in cell.outputs)]
+            for kind, data in bundle.items()
+            if kind.startswith("image/")
+        ]
+        for number, cell in enumerate(cells, 1)
+    }
+
+
+def _as_json(content: bytes) -> str:
+    whole = content.decode("utf-8-sig")
+    return _SURROGATES.sub(lambda match: match[0] if match[1] else r"\ufffd", whole)
 
 
 def cell_lines(source: str | list[str]) -> list[str]:

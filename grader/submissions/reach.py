@@ -7,7 +7,7 @@ import ast
 import bisect
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -80,6 +80,16 @@ def reach_of(codebase: Codebase, source: Source, name: str, exercises: Container
     """What calling `name` needs, once the file has run."""
     walk = _Walk(codebase, lambda other: other == name or other in exercises)
     walk.need(source, name)
+    return walk.finish()
+
+
+def reach_of_statements(
+    codebase: Codebase, source: Source, positions: Iterable[int], exercises: Container[str]
+) -> Reach:
+    """What running these top-level statements needs."""
+    walk = _Walk(codebase, exercises.__contains__)
+    for index in positions:
+        walk.take(source, index, True)
     return walk.finish()
 
 

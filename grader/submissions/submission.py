@@ -42,17 +42,32 @@ class Answer:
         text = self.source.string_value(self.statement)
         return text and _STUB_LINE.sub("", text)
 
+    def texts(self) -> list[str]:
+        """The statements that it reaches in its own file, and then each module whole."""
+        source = self.source
+        reached = {item.line: item for home, item in self.reach if home is source}
+        names: dict[int, set[str]] = {line: set() for line in reached}
+        for item in source.statements:  # a line of imports is several statements
+            names.get(item.line, set()).update(item.writes)
+        # By name, so that the same code is the same text in whatever order its cells were run.
+        lines = sorted(reached, key=lambda line: min(names[line], default="~"))
+        own = "\n".join(source.text_of(reached[line]) for line in lines)
+        return [own, *(item.code.text for item in self.reach.positions if item is not source)]
+
 
 class Submission:
     """An upload, parsed a file at a time, as names are looked for in it.
 
     `chapters` has each exercise's chapter. It tells an answer from a helper of the same name.
+    Questions are kept apart from those, and are found by their kinds.
     """
 
     def __init__(self, upload: Upload, chapters: Mapping[str, Chapter] | None = None) -> None:
-        self._upload, self.chapters = upload, chapters or {}
+        self.upload, chapters = upload, chapters or {}
+        self.questions = {x: home for x, home in chapters.items() if x in home.question_ids}
+        self.chapters = {x: home for x, home in chapters.items() if x not in self.questions}
         self.codebase = Codebase(upload, self.chapters)
-        self.documents = Documents(upload, self.codebase, self.chapters.values())
+        self.documents = Documents(upload, self.codebase, chapters)
         unreadable = self.codebase.unreadable.items()
         self.problems = [
             *upload.problems,
@@ -81,15 +96,15 @@ class Submission:
         if isinstance(answer := self.answer(name), Answer):
             reach = answer.reach
             is_whole = not (reach.unreadable or reach.undefined or self.problems)
-            return reach.version(), is_whole or self._all_but_code()
+            return reach.version(), is_whole or self.all_but_code()
         sources = (self._answer(*item, name).reach.version() for item in self._definitions(name))
-        return frozenset(sources), answer.status == "review" and self._all_but_code()
+        return frozenset(sources), answer.status == "review" and self.all_but_code()
 
-    def _all_but_code(self) -> object:
+    def all_but_code(self) -> object:
         prose = (item.text for code in self.codebase.texts.values() for item in code.prose)
-        unread = (self._upload.files.get(path) for path in self.codebase.unreadable)
+        unread = (self.upload.files.get(path) for path in self.codebase.unreadable)
         return frozenset(
-            [*self._upload.attachments.values(), *unread, *prose, *self.documents.names]
+            [*self.upload.attachments.values(), *unread, *prose, *self.documents.names]
         )
 
     def calls(self, name: str, other: str) -> bool:
@@ -247,7 +262,9 @@ class Submission:
         texts = {path: code.text for path, code in self.codebase.texts.items()}
         if not (written := [path for path, text in texts.items() if text.strip()]):
             found = [f"{path} is empty" for path in texts]
-            found += [f"{name} is no .py file or notebook" for name in self.documents.names]
+            found += [f"{name} is no .py file or notebook" for name in self.documents.unclaimed]
+            if self.documents.names and not found:
+                return []
             return [f"There is no code: {listed(found[:5] or ['nothing was handed in'])}."]
         unfinished = [self.codebase.source(path) for path in written if texts[path][-1] != "\n"]
         return [

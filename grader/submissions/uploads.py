@@ -4,10 +4,11 @@ import contextlib
 import io
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from grader.course.questions import Draws
 from grader.errors import InputError
 from grader.submissions.archives import ARCHIVE, Member, members
 from grader.text import one_line, shorten
@@ -43,17 +44,22 @@ class Upload:
     """The further files that are kept: documents, pictures, data, and what could not be read."""
     libraries: dict[str, bytes] = field(default_factory=dict)
     """Python files that may be imported, but are not searched for answers."""
+    draws: Draws = field(default_factory=dict)
+    """Those that the class has given its sender. They are never read from the files."""
 
     @property
     def size(self) -> int:
         return sum(map(len, [*self.files.values(), *self.attachments.values()]))
 
 
-def read_path(path: Path, *, code_only: bool = False) -> Upload:
-    """Read a folder or a file. Links inside a folder are never followed."""
+def read_path(path: Path, *, code_only: bool = False, stems: Collection[str] = ()) -> Upload:
+    """Read a folder or a file. Links inside a folder are never followed.
+
+    With `code_only`, other files are passed over, but for those that have one of the `stems`.
+    """
     if not path.exists():
         raise InputError(f"{one_line(str(path))} does not exist. Check the path.")
-    gatherer = Gatherer(None if code_only else MAX_ATTACHED_BYTES)
+    gatherer = Gatherer(stems={stem.lower() for stem in stems} if code_only else None)
     gatherer.add_path(path, path.name)
     return gatherer.upload()
 
@@ -67,6 +73,11 @@ def read_files(files: Iterable[tuple[str, bytes]], room: int = MAX_ATTACHED_BYTE
     return gatherer.upload()
 
 
+def stem_of(path: str) -> str:
+    """The file's name up to its first dot, in lower case."""
+    return path.rpartition("/")[2].partition(".")[0].lower()
+
+
 def is_junk(name: str) -> bool:
     """Whether a relative path is something that a tool left behind."""
     parts = (part for part in name.split("/") if part not in ("", ".", ".."))
@@ -74,9 +85,11 @@ def is_junk(name: str) -> bool:
 
 
 class Gatherer:
-    """Collects an upload. With no `room` for attachments, not even their names are noted."""
+    """Collects an upload. Given `stems`, it takes no note of attachments with other names."""
 
-    def __init__(self, room: int | None = MAX_ATTACHED_BYTES) -> None:
+    def __init__(
+        self, room: int = MAX_ATTACHED_BYTES, stems: Collection[str] | None = None
+    ) -> None:
         self._files: dict[str, bytes] = {}
         self._attachments: dict[str, bytes] = {}
         self._others: list[str] = []
@@ -84,7 +97,7 @@ class Gatherer:
         self._refusal = ""
         self._count = 0
         self._code_room = self._archive_room = MAX_BYTES
-        self._room = room
+        self._room, self._stems = room, stems
 
     def upload(self) -> Upload:
         if self._refusal:
@@ -129,7 +142,7 @@ class Gatherer:
                     folders.append(name + "/")
                 elif entry.is_file(follow_symlinks=False):
                     self.add(name, entry.stat().st_size, Path(entry.path).read_bytes)
-                elif _CODE.search(name) or self._room is not None:
+                elif _CODE.search(name) or self._stems is None:
                     self.refuse_link(name)
 
     def add_members(self, prefix: str, found: Iterable[Member], depth: int = 0) -> None:
@@ -193,7 +206,7 @@ class Gatherer:
             self._attach(name, size, lambda: content)
 
     def _attach(self, name: str, size: int, read: Callable[[], bytes]) -> None:
-        if self._room is None:
+        if self._stems is not None and stem_of(name) not in self._stems:
             return
         if size <= self._room and len(self._attachments) < MAX_ATTACHMENTS:
             self._room -= size

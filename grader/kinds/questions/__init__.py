@@ -1,0 +1,1 @@
+"""What the three kinds of question have in common."""

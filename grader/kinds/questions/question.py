@@ -1,0 +1,166 @@
+"""A question: a statement under a heading, and a variable for the answer."""
+
+from __future__ import annotations
+
+import textwrap
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from grader.course import Exercise
+from grader.kinds.comments import as_comment
+from grader.kinds.kind import Cell, JudgedAlone, Marker, PublicPart, unmarked
+from grader.kinds.questions import draws
+from grader.results import Verdict
+from grader.submissions.documents import quoted
+from grader.submissions.headings import Heading
+from grader.submissions.sections import Section, sections_of
+from grader.submissions.variables import is_stub, settings_of
+from grader.text import squeezed
+
+if TYPE_CHECKING:
+    from grader.kinds.context import Context
+    from grader.submissions import Submission
+    from grader.submissions.sources import Source
+    from grader.submissions.statements import Statement
+    from grader.submissions.submission import Answer
+
+
+class Question(JudgedAlone):
+    @abstractmethod
+    def instructions(self, exercise: Exercise, *, in_notebook: bool) -> list[str]:
+        """The paragraphs that follow the statement."""
+
+    @abstractmethod
+    def assignment(self, exercise: Exercise) -> str:
+        """The Python that answers it."""
+
+    def public_keys(self, exercise: Exercise) -> dict[str, Any]:
+        """What a release's table holds besides what every question's does."""
+        return {}
+
+    # What students get
+
+    def gap(self, exercise: Exercise) -> str:
+        return f"{exercise.id} = None\n"
+
+    def stub(self, exercise: Exercise) -> str:
+        return self._comment(draws.posed(exercise)) + self.gap(exercise)
+
+    def solution(self, exercise: Exercise, mark: Marker = unmarked) -> str:
+        exercise = draws.posed(exercise)
+        return self._comment(exercise) + mark(self.assignment(exercise), "")
+
+    def cells(self, exercise: Exercise, worth: str, mark: Marker | None = None) -> list[Cell]:
+        heading = _heading(exercise := draws.posed(exercise))
+        parts = [heading.markdown, worth, *self._paragraphs(exercise, in_notebook=True)]
+        code = mark(self.assignment(exercise), "") if mark else self.gap(exercise)
+        # A kernel sees only the code cells, so the draw is named there too.
+        return [("markdown", "\n\n".join(parts)), ("code", f"{heading.comment}\n{code}")]
+
+    def public_part(self, context: Context, exercise: Exercise) -> PublicPart:
+        table = {key: exercise.spec[key] for key in ("kind", "statement")}
+        table |= {"points": exercise.points, "hints": exercise.hints, "released": True}
+        return PublicPart(table | self.public_keys(exercise), {})
+
+    def _comment(self, exercise: Exercise) -> str:
+        text = "\n\n".join(self._paragraphs(exercise, in_notebook=False))
+        return f"{_heading(exercise).comment}\n{as_comment(text.splitlines())}"
+
+    def _paragraphs(self, exercise: Exercise, *, in_notebook: bool) -> list[str]:
+        statement = tidied(draws.statement_of(exercise))
+        return [statement, *self.instructions(exercise, in_notebook=in_notebook)]
+
+    # Finding the answer
+
+    def sections(self, submission: Submission, exercise: Exercise) -> list[Section]:
+        if draws.is_drawn(exercise):
+            return sections_of(submission, exercise, None)
+        texts = [x for form in (False, True) for x in self._paragraphs(exercise, in_notebook=form)]
+        return sections_of(submission, exercise, " ".join(texts))
+
+    def settings(self, submission: Submission, exercise: Exercise) -> list[list[Answer]]:
+        """By file. Where a file that states the question sets its variable, no other counts."""
+        by_file: dict[Source, list[Answer]] = {}
+        for answer in settings_of(submission, exercise.id):
+            by_file.setdefault(answer.source, []).append(answer)
+        if len(by_file) < 2:
+            return list(by_file.values())
+        stating = {x.source for x in self.sections(submission, exercise) if x.statement}
+        return [own for source, own in by_file.items() if source in stating] or [*by_file.values()]
+
+    def absent(self, submission: Submission, exercise: Exercise) -> Verdict:
+        """The verdict where nothing certainly answers it."""
+        sections, name = self.sections(submission, exercise), exercise.id
+        places = (quoted(x.place, x.text) for own in sections for x in own.answers + own.remarks)
+        if place := next(places, None) or submission.documents.assigning(name):
+            return Verdict("review", f"The answer may stand in text that is not run: {place}")
+        for source, statement in _other_definitions(submission, name):
+            fix = f"Write {name} = and your answer, outside any function."
+            return Verdict("review", f"{fix}\n{source.quote(statement.line)}")
+        verdict = submission.absent(name)
+        return Verdict("todo", "Not started.") if sections and verdict.status == "todo" else verdict
+
+    def is_definition(self, statement: Statement) -> bool:
+        return statement.role in ("constant", "code", "broken")
+
+    def places(
+        self, submission: Submission, exercise: Exercise
+    ) -> list[tuple[Source, list[Statement]]]:
+        """A file that does not state the question may have a variable of its own by that name."""
+        name, settings = exercise.id, settings_of(submission, exercise.id)
+        sources = [x.source for x in self.sections(submission, exercise) if x.statement]
+        if any(item.source in sources for item in settings):
+            settings = [item for item in settings if item.source in sources]
+        else:
+            settings = [item for item in settings if self.is_attempt(exercise, item)]
+        found: dict[Source, list[Statement]] = {source: [] for source in sources}
+        for source in submission.codebase.mentioning(name):
+            own = [x for x in source.binding(name) if is_stub(source, x, name)]
+            if own := own + [item.statement for item in settings if item.source is source]:
+                found[source] = sorted(own, key=lambda item: item.line)
+        return list(found.items())
+
+    @abstractmethod
+    def is_attempt(self, exercise: Exercise, answer: Answer) -> bool:
+        """Whether it has the form of an answer, wherever it stands."""
+
+    def has_attempted(self, submission: Submission, exercise: Exercise) -> bool:
+        settings = settings_of(submission, exercise.id)
+        sections = self.sections(submission, exercise) if settings else []
+        stating = {item.source for item in sections if item.statement}
+        return any(x.source in stating or self.is_attempt(exercise, x) for x in settings)
+
+    # Display
+
+    def statement(self, submission: Submission, exercise: Exercise) -> tuple[str, str] | None:
+        stating = (item for item in self.sections(submission, exercise) if item.statement)
+        return next(((item.place, item.statement.strip()) for item in stating), None)
+
+    def is_restated(self, submission: Submission, exercise: Exercise) -> bool:
+        if draws.is_drawn(exercise) or not (found := self.statement(submission, exercise)):
+            return False
+        forms = (self._paragraphs(exercise, in_notebook=form) for form in (False, True))
+        return not any(squeezed("".join(form)) in squeezed(found[1]) for form in forms)
+
+    def guide(self, exercise: Exercise) -> list[tuple[str, str]]:
+        return [("The question", tidied(exercise.spec["statement"]))]
+
+    def comparable(self, submission: Submission, exercise: Exercise) -> Answer | str | None:
+        return None
+
+
+def tidied(text: str) -> str:
+    return textwrap.dedent(text).strip()
+
+
+def _heading(exercise: Exercise) -> Heading:
+    return Heading(exercise.id, exercise.draw.name if exercise.draw else "")
+
+
+def _other_definitions(submission: Submission, name: str) -> Iterator[tuple[Source, Statement]]:
+    """A function of that name, and one that sets it with `global`."""
+    for source in submission.codebase.mentioning(name):
+        for item in source.statements:
+            if name in item.effects.functions or name in item.effects_later.stores:
+                yield source, item

@@ -1,0 +1,92 @@
+"""Finds the top-level statements that give a variable its value, as a question's answer."""
+
+import ast
+import re
+
+from grader.submissions.reach import Reach, reach_of_statements
+from grader.submissions.sources import Source
+from grader.submissions.statements import Statement
+from grader.submissions.submission import Answer, Submission
+
+UNANSWERED = "YOUR ANSWER HERE"
+"""What a Markdown cell for an answer holds at first, in our notebooks and in nbgrader's."""
+
+
+def settings_of(submission: Submission, name: str) -> list[Answer]:
+    """File by file, in the order of their lines. Stubs and a loop's counter are none."""
+    found = []
+    for source in submission.codebase.mentioning(name):
+        since_reset: list[int] = []
+        for index in sorted({*source.writers.get(name, ()), *source.changers.get(name, ())}):
+            statement = source.statements[index]
+            if is_stub(source, statement, name):
+                continue
+            if _replaces(statement, name):
+                since_reset = [index]
+            elif _assigns(statement, name) or (since_reset and _changes(statement, name)):
+                since_reset = [*since_reset, index]
+            else:
+                continue
+            if since_reset == [index] and not statement.reads:
+                reach = Reach({source: {index}})
+            else:
+                codebase, exercises = submission.codebase, submission.chapters
+                reach = reach_of_statements(codebase, source, since_reset, exercises)
+            found.append(Answer(source, statement, source, reach))
+    return found
+
+
+def is_stub(source: Source, statement: Statement, name: str) -> bool:
+    if name not in statement.binds:
+        return False
+    if statement.broken:
+        return typed_value(source, statement) == ""
+    if not isinstance(statement.node, ast.Assign | ast.AnnAssign):
+        return False
+    value = statement.value
+    if isinstance(value, ast.Constant) and isinstance(value.value, str):
+        return value.value.strip() in ("", UNANSWERED)
+    return value is None or (isinstance(value, ast.Constant) and value.value in (None, ...))
+
+
+def typed_value(source: Source, statement: Statement) -> str:
+    """What stands after the equals sign, without comments."""
+    if statement.value is not None:
+        return ast.get_source_segment(source.text, statement.value) or ""
+    return re.sub(r"(?m)(?<!\S)#.*", "", source.text_of(statement).partition("=")[2]).strip()
+
+
+def plain_value(statement: Statement) -> ast.expr | None:
+    """The expression, if the statement does nothing but assign it."""
+    match statement.node:
+        case ast.Assign(targets) if all(isinstance(item, ast.Name) for item in targets):
+            return None if statement.condition else statement.value
+        case ast.AnnAssign(ast.Name()):
+            return None if statement.condition else statement.value
+    return None
+
+
+def _replaces(statement: Statement, name: str) -> bool:
+    if name not in statement.binds:
+        return False
+    if statement.broken:
+        return re.match(rf"{name}\s*=", statement.broken.text) is not None
+    return plain_value(statement) is not None and name not in statement.reads
+
+
+def _assigns(statement: Statement, name: str) -> bool:
+    for part in statement.parts if name in statement.binds else ():
+        if isinstance(part, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.NamedExpr):
+            targets = part.targets if isinstance(part, ast.Assign) else [part.target]
+            if any(getattr(x, "id", "") == name for item in targets for x in ast.walk(item)):
+                return True
+    return False
+
+
+def _changes(statement: Statement, name: str) -> bool:
+    """As `chosen.append("a")` does."""
+    for part in statement.parts if name in statement.reads_now else ():
+        match part:
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(owner)))) if owner == name:
+                return True
+    return name in statement.effects.stores
