@@ -114,7 +114,8 @@ def _require_students(download: Download, course: Course) -> None:
 
 
 def _attempted(download: Download, course: Course, workers: int) -> set[str]:
-    found = attempted_by_anyone(map(download.preview, download.hand_ins), course.ids, workers)
+    uploads = map(download.preview, download.hand_ins)
+    found = attempted_by_anyone(uploads, course, course.ids, workers)
     if not found:
         raise Needs("exercises", f"Nobody in {download.path} has attempted an exercise.")
     return found

@@ -5,13 +5,16 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 
 from grader.classroom.assignments import Assignment
+from grader.classroom.draws import draws_for
 from grader.classroom.fingerprints import fingerprints
 from grader.classroom.folder import Classroom
 from grader.classroom.publishing import published
 from grader.classroom.records import Attempt, Judged
 from grader.classroom.standings import standings
 from grader.course import load_source_course
+from grader.course.questions import Draws
 from grader.judge.pool import Job, Setting
+from grader.kinds.questions.draws import is_drawn
 from grader.results import Result, Verdict
 from grader.text import printable
 
@@ -29,6 +32,8 @@ class Backlog:
     """An attempt's id, the digest of its files, and the exercises to judge."""
     unused: list[int]
     """Attempts that do not count, and whose verdicts are out of date."""
+    draws: dict[int, Draws]
+    """By attempt, those that it may name."""
 
 
 def find_backlog(
@@ -38,19 +43,22 @@ def find_backlog(
     exercises = [course.exercise(name) for name in assignment.points]
     current = fingerprints(course, exercises, classroom.seed)
     shared: dict[tuple[str, ...], tuple[str, ...]] = {}
-    items, unused = {}, set()
+    items, unused, draws = {}, set(), dict[int, Draws]()
+    has_draws = any(map(is_drawn, exercises))
     # A student's feedback can be on another attempt than the one that counts by now.
     for up_to in dict.fromkeys([None, published(classroom.book, assignment.name)]):
         for standing in standings(classroom.book, assignment, up_to):
             for attempt in standing.attempts:
-                if not (ids := _outdated(attempt, current)):
+                if has_draws:
+                    draws[attempt.id] = draws_for(classroom.book, assignment.name, attempt)
+                if not (ids := _outdated(attempt, _with_draws(current, draws.get(attempt.id)))):
                     continue
                 if assignment.attempt == "best" or attempt is standing.attempt:
                     items[attempt.id] = (attempt.id, attempt.upload, shared.setdefault(ids, ids))
                 elif attempt.judged:
                     unused.add(attempt.id)
     setting = Setting(course.folder, classroom.seed, unconfined)
-    return Backlog(setting, current, list(items.values()), sorted(unused - items.keys()))
+    return Backlog(setting, current, list(items.values()), sorted(unused - items.keys()), draws)
 
 
 def grade_backlog(
@@ -59,11 +67,13 @@ def grade_backlog(
     """Yields the id of each attempt once its verdicts are stored."""
     book = classroom.book
     book.forget_verdicts(backlog.unused)  # so that they are judged again if they come to count
-    jobs = (Job(attempt, book.upload(digest), ids) for attempt, digest, ids in backlog.items)
+    jobs = (
+        Job(key, dataclasses.replace(book.upload(digest), draws=backlog.draws.get(key, {})), ids)
+        for key, digest, ids in backlog.items
+    )
     for attempt, result in grader(backlog.setting, jobs):
-        judged = {
-            mark.id: _judged(mark.verdict, backlog.fingerprints[mark.id]) for mark in result.marks
-        }
+        current = _with_draws(backlog.fingerprints, backlog.draws.get(attempt))
+        judged = {mark.id: _judged(mark.verdict, current[mark.id]) for mark in result.marks}
         book.save_verdicts(attempt, judged)
         yield attempt
 
@@ -77,6 +87,16 @@ def _judged(verdict: Verdict, fingerprint: str) -> Judged:
         message, detail = printable(verdict.message), printable(verdict.detail)
         verdict = dataclasses.replace(verdict, message=message, detail=detail)
     return Judged(verdict, "" if is_graders_fault(verdict) else fingerprint)
+
+
+def _with_draws(current: dict[str, str], draws: Draws | None) -> dict[str, str]:
+    """Joining or parting two students changes whose a draw is."""
+    if not draws:
+        return current
+    return {
+        name: " ".join([fingerprint, *(draw.name for draw in draws.get(name, ()))])
+        for name, fingerprint in current.items()
+    }
 
 
 def _outdated(attempt: Attempt, current: dict[str, str]) -> tuple[str, ...]:

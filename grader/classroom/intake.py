@@ -6,17 +6,19 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from grader.classroom.assignments import Assignment
+from grader.classroom.attempted import Answers, readable_course
 from grader.classroom.fingerprints import engine_version
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.people import Directory
 from grader.classroom.records import Arrival, Attempt
 from grader.classroom.standings import latest
 from grader.classroom.times import in_utc, parse_time
+from grader.course import Course
 from grader.errors import InputError
 from grader.lms.downloads import TIMESTAMP, Download, HandIn
 from grader.lms.outputs import without_outputs
 from grader.lms.people import Person
-from grader.submissions import Submission, Upload
+from grader.submissions import Upload
 from grader.text import one_line
 
 _BATCH_BYTES = 2 * 2**20
@@ -94,13 +96,13 @@ def file_work(directory: Directory, assignment: Assignment, works: Sequence[Work
     records = directory.admit(work.person for work in works)
     _join_anonymous(directory, assignment.name, works, records)
     had_work: dict[int, bool] = {}
-    filed = []
+    filed, course = [], readable_course(assignment.course, assignment.points)
     # In the order of time, since each attempt is held against the one before.
     for work in sorted(works, key=lambda x: in_utc(x.arrival.handed_in or datetime.min, None)):
         attempts = book.attempts(assignment.name, record := records[work.person])
         owner = directory.records[record].owner
         is_first = not had_work.setdefault(owner, bool(attempts))
-        is_new = keep(book, assignment, record, attempts, work.upload, work.arrival)
+        is_new = keep(book, assignment, record, attempts, work.upload, work.arrival, course)
         filed.append(Filed(owner, work.upload, is_new, is_first))
     return filed
 
@@ -131,6 +133,7 @@ def keep(
     attempts: Sequence[Attempt],
     upload: str,
     arrival: Arrival,
+    course: Course | None,
 ) -> bool:
     """Add an attempt, unless it is one of the student's `attempts`. Returns whether it was new."""
     if known := _same_attempt(book, attempts, upload, arrival):
@@ -143,7 +146,8 @@ def keep(
             book.save_attempt(assignment.name, news)
         return False
     if before := latest(attempts, assignment):
-        arrival = dataclasses.replace(arrival, lacks=_lacking(book, assignment, before, upload))
+        lacks = _lacking(book, assignment, course, before, upload)
+        arrival = dataclasses.replace(arrival, lacks=lacks)
     book.add_attempt(assignment.name, student, upload, arrival)
     return True
 
@@ -199,9 +203,9 @@ def _is_same(stored: Upload, new: Upload) -> bool:
 
 
 def _lacking(
-    book: Gradebook, assignment: Assignment, before: Attempt, upload: str
+    book: Gradebook, assignment: Assignment, course: Course | None, before: Attempt, upload: str
 ) -> tuple[str, ...]:
-    old, new = Submission(book.upload(before.upload)), Submission(book.upload(upload))
+    old, new = (Answers(book.upload(digest), course) for digest in (before.upload, upload))
     return tuple(
         name
         for name in assignment.points

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from grader.classroom.assignments import Assignment
+from grader.classroom.attempted import Answers, readable_course
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.records import Adjustment, Attempt
-from grader.submissions import Submission
 
 _REMEMBERED = 20_000
-_versions: dict[tuple[str, str], int] = {}
-"""By an upload's digest and an exercise."""
+_versions: dict[tuple[Path | None, str, str], int] = {}
+"""By the course, an upload's digest and an exercise."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def manual_score(
         if attempt is None or attempt.id == marked or (through and attempt.id < (marked or 0)):
             return ManualScore(share)
         source = next((other for other in attempts if other.id == marked), None)
-        if source and all(_version(book, source, x) == _version(book, attempt, x) for x in ids):
+        if source and all(_is_same(book, assignment, source, attempt, x) for x in ids):
             return ManualScore(share)
         if doubtful is None and (marked or 0) < attempt.id:
             when = f"for attempt {numbers[source.id]}" if source else "before there was any work"
@@ -54,9 +55,19 @@ def manual_score(
     return doubtful
 
 
-def _version(book: Gradebook, attempt: Attempt, exercise: str) -> int:
-    if (version := _versions.get(key := (attempt.upload, exercise))) is None:
+def _is_same(
+    book: Gradebook, assignment: Assignment, one: Attempt, other: Attempt, exercise: str
+) -> bool:
+    if one.upload == other.upload:
+        return True
+    keys = [(assignment.course, item.upload, exercise) for item in (one, other)]
+    if None in (versions := [_versions.get(key) for key in keys]):
+        course = readable_course(assignment.course, [exercise])
+        found = [Answers(book.upload(upload), course).version(exercise) for _, upload, _ in keys]
+        if course is None:
+            return found[0] is not None and found[0] == found[1]
         if len(_versions) > _REMEMBERED:
             _versions.clear()
-        version = _versions[key] = hash(Submission(book.upload(attempt.upload)).version(exercise))
-    return version
+        versions = list(map(hash, found))
+        _versions.update(zip(keys, map(hash, found), strict=True))
+    return versions[0] == versions[1]

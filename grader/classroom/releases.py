@@ -1,6 +1,7 @@
 """The bundle that students get: lessons, stubs and public cases, and nothing that is secret."""
 
 import dataclasses
+from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 
@@ -19,7 +20,9 @@ from grader.classroom.standings import show_score
 from grader.classroom.times import show_time
 from grader.course import load_source_course, pytest_settings
 from grader.course.data import large_files, shipped_data, with_digests
+from grader.course.generated import stamped
 from grader.course.model import DATA
+from grader.course.questions import Draw
 from grader.course.settings import as_toml
 from grader.errors import InputError, Needs
 from grader.judge.own_work import own_judge
@@ -84,12 +87,14 @@ def plan_release(
     )
 
 
-def bundle(assignment: Assignment, *, notebooks: bool) -> bytes:
+def bundle(assignment: Assignment, draws: Mapping[str, Draw], *, notebooks: bool) -> bytes:
     """The zip. It is made without the class's seed, which therefore cannot be in it."""
     course = load_source_course(assignment.course)
     ids = [item.id for item in with_helpers(course.select(assignment.points))]
     exercises = [
-        dataclasses.replace(item, points=assignment.points.get(item.id, 0.0))
+        dataclasses.replace(
+            item, points=assignment.points.get(item.id, 0.0), draw=draws.get(item.id)
+        )
         for item in course.select(ids)
     ]
     chapters = dict.fromkeys(item.chapter for item in exercises)
@@ -107,6 +112,9 @@ def bundle(assignment: Assignment, *, notebooks: bool) -> bytes:
     homes = {item.id: item.chapter.folder.name for item in exercises}
     texts[pytest_settings.SETTINGS_FILE] = pytest_settings.SETTINGS
     texts["README.md"] = _readme(assignment, homes)
+    if any(item.takes_files for item in exercises):
+        # By the stamp, a marker is spared those documents in which nobody has written.
+        texts |= {path: stamped(path, x) for path, x in texts.items() if path.endswith(".md")}
     files |= {path: text.encode() for path, text in texts.items()}
     files[workspace.MARKER] = as_toml(marker)
     return zipped((f"{assignment.name}/{path}", data) for path, data in sorted(files.items()))

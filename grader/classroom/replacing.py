@@ -47,10 +47,14 @@ class Fit:
         return is_all_new and not self._answers_any(own) and bool(self.other_exercises())
 
     def _answers_any(self, ids: set[str]) -> bool:
-        return any(attempted_in(self._book.upload(upload), ids) for upload in self._new)
+        course = load_source_course(self._assignment.course)
+        return any(attempted_in(self._book.upload(upload), course, ids) for upload in self._new)
 
     def _answered(self, uploads: list[str], ids: set[str]) -> set[str]:
-        return attempted_by_anyone(map(self._book.upload, uploads), ids, 1) if ids else set()
+        if not ids:
+            return set()
+        course = load_source_course(self._assignment.course)
+        return attempted_by_anyone(map(self._book.upload, uploads), course, ids, 1)
 
 
 def renumbered(directory: Directory, works: Sequence[Work]) -> str | None:

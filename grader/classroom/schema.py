@@ -33,6 +33,10 @@ CREATE TABLE changes (
     moves TEXT NOT NULL, is_undone INTEGER NOT NULL);
 CREATE TABLE journal (change INTEGER NOT NULL, place TEXT NOT NULL, key NOT NULL, before, after);
 CREATE INDEX journal_by_change ON journal (change);
+CREATE TABLE draws (
+    assignment TEXT NOT NULL, exercise TEXT NOT NULL, name TEXT NOT NULL, student INTEGER,
+    made TEXT NOT NULL, content BLOB NOT NULL, UNIQUE (assignment, exercise, name));
+CREATE INDEX draws_by_student ON draws (student, assignment);
 CREATE TABLE tokens (digest TEXT PRIMARY KEY, student INTEGER);
 CREATE TABLE hand_ins (attempt INTEGER PRIMARY KEY, public TEXT);
 CREATE TABLE unconfirmed (student INTEGER PRIMARY KEY, assignment TEXT, content BLOB)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 
 from grader.classroom.assignments import Assignment
+from grader.classroom.attempted import readable_course
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.intake import Work, keep
 from grader.classroom.people import Directory
@@ -114,7 +115,8 @@ def share_team_work(directory: Directory, assignment: Assignment) -> None:
         for member in own if attempts else ():
             arrival = dataclasses.replace(attempts[-1].arrival, lacks=())
             earlier = book.attempts(assignment.name, member)
-            keep(book, assignment, member, earlier, attempts[-1].upload, arrival)
+            course = readable_course(assignment.course, assignment.points) if earlier else None
+            keep(book, assignment, member, earlier, attempts[-1].upload, arrival, course)
 
 
 def note_times(directory: Directory, sheet: Roster, records: dict[Person, int]) -> None:

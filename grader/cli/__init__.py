@@ -21,6 +21,7 @@ _COMMANDS = {
     "hint": "learner",
     "solution": "learner",
     "reset": "learner",
+    "draw": "learner",
     "project": "project",
 
     "submit": "submit",

@@ -166,7 +166,7 @@ def export(
         with folder.open_class(place) as classroom:
             assignment = choosing.chosen_assignment(classroom, name, course_path)
             target = out or classroom.reports_folder(assignment.name)
-            click.echo(write_autograder(assignment, classroom.seed, target, minutes or 10))
+            click.echo(write_autograder(classroom, assignment, target, minutes or 10))
     if not (sheet or kinds or gradescope):
         kinds = ["csv", "feedback", "similarity"]
     if sheet or kinds:

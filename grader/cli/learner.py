@@ -11,7 +11,7 @@ from grader.course import Release
 from grader.errors import InputError
 from grader.files import shown_path
 from grader.learner import workspace
-from grader.text import counted, one_line
+from grader.text import counted, one_line, some
 
 _id = click.argument("name", metavar="ID")
 
@@ -103,7 +103,7 @@ def list_exercises(as_json: bool, course_path: Path | None) -> None:
     from grader.learner.progress import standings
     from grader.learner.terminal import print_chapters
 
-    found = standings(workspace.find_workspace(Path.cwd()), exercises)
+    found = standings(workspace.find_workspace(Path.cwd()), course, exercises)
     print_chapters(exercises, found)
     if "edited" in found.values():
         click.echo("\nedited: not checked as it is now. `mlkata check` does that.")
@@ -129,17 +129,24 @@ def hint(name: str, course_path: Path | None) -> None:
 @options.course
 def solution(name: str, yes: bool, course_path: Path | None) -> int:
     """Show the worked solution."""
+    from grader.kinds import kind_of
     from grader.kinds.handouts import exercise_text
     from grader.learner.progress import standings
+    from grader.results import DONE
+    from grader.submissions import Submission
 
     course, _ = workspace.course_at(Path.cwd(), course_path)
     exercise = course.exercise(name)
     if isinstance(course, Release):
         raise InputError(f"An assignment holds no solutions. Try `mlkata hint {name}`.")
-    has_passed = standings(workspace.find_workspace(Path.cwd()), [exercise]).get(name) == "passed"
+    root = workspace.find_workspace(Path.cwd())
+    has_passed = standings(root, course, [exercise]).get(name) in DONE
     question = f"You have not passed {name} yet. Show its solution?"
     if not (yes or has_passed or options.is_confirmed(question)):
         return 1
+    if root:
+        work = Submission(workspace.read_work(root), course.ids)
+        exercise = kind_of(exercise).as_stated(work, exercise)
     click.echo(exercise_text(exercise, solved=True), nl=False)
     return 0
 
@@ -150,13 +157,55 @@ def solution(name: str, yes: bool, course_path: Path | None) -> int:
 def reset(name: str, course_path: Path | None) -> None:
     """Put an exercise's stub back, and keep a copy of your answer."""
     from grader.learner import editing
+    from grader.submissions import Submission
 
     course, _ = workspace.course_at(Path.cwd(), course_path)
-    exercise = course.exercise(name)
-    if (root := workspace.find_workspace(Path.cwd())) is None:
-        raise InputError("This is no workspace. Run `mlkata reset` in the one that you started.")
+    exercise, root = course.exercise(name), _workspace_for("reset")
     copies = editing.reset(root, course, exercise)
-    is_new = editing.add_missing_stubs(root, [exercise]) or copies
-    click.echo(f"{name} is a stub again." if is_new else f"There is no answer to {name} to reset.")
+    is_new = editing.add_missing_stubs(root, course, [exercise]) or copies
+    files = Submission(workspace.read_work(root, [exercise]), course.ids).documents.named(name)
+    if is_new:
+        click.echo(f"{name} is a stub again.")
+    if files and exercise.takes_files:
+        click.echo(one_line(f"{some(files, 5)} still answers {name}. Move it away to start again."))
+    elif not is_new:
+        click.echo(f"There is no answer to {name} to reset.")
+    _name_copies(copies)
+
+
+@click.command()
+@_id
+@options.course
+def draw(name: str, course_path: Path | None) -> None:
+    """Get fresh numbers for a question, and keep a copy of your answer."""
+    from grader.kinds import kind_of
+    from grader.kinds.questions import draws
+    from grader.learner import editing, terminal
+    from grader.submissions import Submission
+
+    course, _ = workspace.course_at(Path.cwd(), course_path)
+    exercise, root = course.exercise(name), _workspace_for("draw")
+    if not draws.is_drawn(exercise):
+        raise InputError(f"{name} is the same for everyone. `mlkata reset {name}` brings its stub.")
+    if isinstance(course, Release):
+        raise InputError(f"In an assignment, {name} is graded on the numbers that you were given.")
+    work = Submission(workspace.read_work(root), course.ids)
+    present = kind_of(exercise).as_stated(work, exercise).draw
+    exercise = draws.posed(exercise, draws.fresh(exercise, unlike=present))
+    copies = editing.reset(root, course, exercise)
+    click.echo(f"{name} has fresh numbers. If its file is open, load it again.\n")
+    terminal.print_indented(draws.statement_of(exercise).strip())
+    click.echo()
+    _name_copies(copies)
+
+
+def _workspace_for(command: str) -> Path:
+    if (root := workspace.find_workspace(Path.cwd())) is None:
+        fix = f"Run `mlkata {command}` in the one that you started."
+        raise InputError(f"This is no workspace. {fix}")
+    return root
+
+
+def _name_copies(copies: list[Path]) -> None:
     for copy in copies:
         click.echo(f"The file as it was: {one_line(shown_path(copy))}")

@@ -44,7 +44,10 @@ def submit(
             raise
         course = None  # the server checks the work, so a lost course must not keep it from there
     upload = work_to_submit(root, course)
-    if not upload.files:
+    exercises = course.select(counted_here) if course else []
+    # Without the course, it is for the server to say whether a document answers anything.
+    takes_files = course is None or any(item.takes_files for item in exercises)
+    if not (upload.files or (takes_files and upload.attachments)):
         cause = upload.problems[0] if upload.problems else f"{root} holds no .py file or notebook."
         raise InputError(f"{cause} Nothing was {'written' if url is None else 'handed in'}.")
     if url is not None:
@@ -53,7 +56,7 @@ def submit(
         assert course is not None
         target = submission_file(root, out)
         with contextlib.redirect_stdout(sys.stderr), own_judge(course) as judge:
-            result = judge.grade(Upload(upload.files), course.select(counted_here))
+            result = judge.grade(upload if takes_files else Upload(upload.files), exercises)
         _show(result)
         write_whole(target, submission_zip(upload))
         count = counted(len(upload.files) + len(upload.attachments), "file")
@@ -64,7 +67,8 @@ def submit(
 def _name_what_is_no_code(upload: "Upload") -> None:
     """Last, where the verdicts cannot push it off the screen."""
     if upload.attachments:
-        click.echo(f"Besides your code, it holds {some(list(upload.attachments), 20)}.")
+        lead = "Besides your code, it holds" if upload.files else "It holds no code, only"
+        click.echo(f"{lead} {some(list(upload.attachments), 20)}.")
     if upload.others:
         click.secho(f"Left out, for want of room: {some(upload.others)}.", fg="yellow")
     for problem in upload.problems:

@@ -1,49 +1,74 @@
 """The two edits that are ever made to a learner's files: adding new stubs, and resetting one."""
 
-import io
 import itertools
 import json
 import tempfile
 import textwrap
 import time
-import tokenize
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from grader.course import Chapter, Course, Exercise
 from grader.errors import InputError
 from grader.files import write_whole
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_file, exercise_text
-from grader.learner.notebooks import Cell, exercise_cells, with_cells
+from grader.kinds.questions.draws import is_drawn
+from grader.learner.notebooks import exercise_cells
+from grader.learner.restating import encoded_like, restate, saved
 from grader.learner.workspace import RECORDS, read_work
 from grader.submissions import Submission, Upload
 from grader.submissions.decoding import Code
+from grader.submissions.headings import heads
 from grader.submissions.notebooks import cell_lines
 from grader.submissions.sources import Source, parse
-from grader.submissions.statements import Statement
-from grader.submissions.submission import Answer
 
 
-def places(submission: Submission, exercise: Exercise) -> list[tuple[Source, list[Statement]]]:
-    """Each file that defines the exercise, as a stub or in earnest, with the statements that do."""
-    answer = (kind := kind_of(exercise)).find(submission, exercise)
-    judged = answer.statement if isinstance(answer, Answer) else None
-    found = {}
-    for source in submission.codebase.mentioning(exercise.id):
-        named = source.binding(exercise.id)
-        if definitions := [item for item in named if kind.is_definition(item) or item is judged]:
-            found[source] = definitions
-    return [(item, found[item]) for item in submission.without_helpers(exercise.id, list(found))]
-
-
-def add_missing_stubs(workspace: Path, exercises: Sequence[Exercise]) -> list[Path]:
+def add_missing_stubs(workspace: Path, course: Course, exercises: Sequence[Exercise]) -> list[Path]:
     """Append each exercise that no file defines to its chapter's file, and return those files."""
-    submission = Submission(upload := read_work(workspace))
-    missing = [item for item in exercises if not places(submission, item)]
+    submission = Submission(upload := read_work(workspace), course.ids)
+    missing = [item for item in exercises if not kind_of(item).places(submission, item)]
+    return _append(workspace, upload, submission, missing)
+
+
+def reset(workspace: Path, course: Course, exercise: Exercise) -> list[Path]:
+    """Put the stub back wherever the exercise is answered. Returns the copies of those files.
+
+    A question is stated anew too, unless it is drawn and `exercise` brings no draw.
+    """
+    kind, upload = kind_of(exercise), read_work(workspace)
+    submission, gap = Submission(upload, course.ids), kind.gap(exercise)
+    edits, is_stated = dict(upload.files), bool(kind.statement(submission, exercise))
+    for source, statements in kind.places(submission, exercise):
+        if source.path not in edits:
+            continue
+        if any(source.text_of(item) != gap.rstrip("\n") for item in statements):
+            spans = [item.lines for item in statements]
+            first = source.lines[spans[0].start]
+            margin = first.removesuffix(first.lstrip()) if statements[0].condition else ""
+            replace = _replace_in_notebook if source.code.cells else _replace_in_file
+            content = upload.files[source.path]
+            edits[source.path] = replace(content, source, spans, textwrap.indent(gap, margin))
+        if cells := [x.cell for home, x in kind.markdown(submission, exercise) if home is source]:
+            edits[source.path] = _without_markdown(edits[source.path], cells, exercise)
+        if is_stated and (exercise.draw or not is_drawn(exercise)):
+            edits[source.path] = restate(source.path, edits[source.path], exercise)
+    edits = {
+        x: new for x, new in edits.items() if new != upload.files[x] and (workspace / x).is_file()
+    }
+    copies = _keep_copies(workspace, {name: upload.files[name] for name in edits})
+    _rewrite(workspace, upload, edits)
+    if exercise.draw and not is_stated:  # its heading was deleted, and the draw has to be named
+        upload = read_work(workspace)
+        _append(workspace, upload, Submission(upload, course.ids), [exercise])
+    return copies
+
+
+def _append(
+    workspace: Path, upload: Upload, submission: Submission, exercises: Sequence[Exercise]
+) -> list[Path]:
     written = []
-    for chapter, group in itertools.groupby(missing, lambda item: item.chapter):
+    for chapter, group in itertools.groupby(exercises, lambda item: item.chapter):
         own, stem = list(group), f"{chapter.folder.name}/{chapter.name}"
         for name in {f"{stem}.py", f"{stem}.ipynb"} & submission.codebase.texts.keys():
             given = _missing_given(chapter, submission.codebase.source(name))
@@ -52,29 +77,15 @@ def add_missing_stubs(workspace: Path, exercises: Sequence[Exercise]) -> list[Pa
     return written
 
 
-def reset(workspace: Path, course: Course, exercise: Exercise) -> list[Path]:
-    """Put the stub back wherever the exercise is answered. Returns the copies of those files."""
-    stub = exercise_text(exercise, solved=False)
-    stub = "".join(itertools.dropwhile(lambda line: line[0] == "#", stub.splitlines(True)))
-    upload, edits = read_work(workspace), dict[str, bytes]()
-    for source, statements in places(Submission(upload, course.ids), exercise):
-        is_untouched = all(source.text_of(item) == stub.rstrip("\n") for item in statements)
-        if (workspace / source.path).is_file() and not is_untouched:
-            spans = [item.lines for item in statements]
-            first = source.lines[spans[0].start]
-            margin = first.removesuffix(first.lstrip()) if statements[0].condition else ""
-            replace = _replace_in_notebook if source.code.cells else _replace_in_file
-            content = upload.files[source.path]
-            edits[source.path] = replace(content, source, spans, textwrap.indent(stub, margin))
-    if not edits:
+def _keep_copies(workspace: Path, files: dict[str, bytes]) -> list[Path]:
+    if not files:
         return []
     (workspace / RECORDS / "replaced").mkdir(parents=True, exist_ok=True)
     prefix = time.strftime("%Y%m%d-%H%M%S-")
     folder = Path(tempfile.mkdtemp(prefix=prefix, dir=workspace / RECORDS / "replaced"))
-    for name in edits:
-        write_whole(folder / name, upload.files[name], durable=True)
-    _rewrite(workspace, upload, edits)
-    return [folder / name for name in edits]
+    for name, content in files.items():
+        write_whole(folder / name, content, durable=True)
+    return [folder / name for name in files]
 
 
 def _rewrite(workspace: Path, upload: Upload, edits: dict[str, bytes]) -> None:
@@ -95,16 +106,16 @@ def _missing_given(chapter: Chapter, source: Source) -> str:
 def _appended(name: str, content: bytes, given: str, exercises: list[Exercise]) -> bytes:
     if name.endswith(".ipynb"):
         cells = [cell for exercise in exercises for cell in exercise_cells(exercise)]
-        return _saved(json.loads(content), [("code", given)] * bool(given) + cells)
+        return saved(json.loads(content), [("code", given)] * bool(given) + cells)
     parts = [given, *(exercise_text(item, solved=False).rstrip() for item in exercises)]
-    return content + _encoded_like(content, "".join(f"\n\n{part}\n" for part in parts if part))
+    return content + encoded_like(content, "".join(f"\n\n{part}\n" for part in parts if part))
 
 
 def _replace_in_file(content: bytes, source: Source, spans: list[slice], stub: str) -> bytes:
     """The stub takes the place of the first span. The others go."""
     lines = content.splitlines(keepends=True)
     for span in reversed(spans):
-        lines[span] = [_encoded_like(content, stub)] * (span is spans[0])
+        lines[span] = [encoded_like(content, stub)] * (span is spans[0])
     return b"".join(lines)
 
 
@@ -118,15 +129,20 @@ def _replace_in_notebook(content: bytes, source: Source, spans: list[slice], stu
         if lines.keys() & changes.keys():
             text = "".join(changes.get(index, f"{line}\n") for index, line in lines.items())
             cell["source"] = text.removesuffix("\n").splitlines(keepends=True)
-    return _saved(notebook, [])
+    return saved(notebook)
 
 
-def _saved(notebook: dict[str, Any], more: list[Cell]) -> bytes:
-    # An output may end in half an emoji, which only a JSON escape can spell.
-    return with_cells(notebook, more).encode(errors="backslashreplace")
-
-
-def _encoded_like(content: bytes, text: str) -> bytes:
-    encoding = tokenize.detect_encoding(io.BytesIO(content).readline)[0].removesuffix("-sig")
-    text = text.replace("\n", "\r\n") if b"\r\n" in content else text
-    return text.encode(encoding, errors="replace")
+def _without_markdown(content: bytes, numbers: list[int], exercise: Exercise) -> bytes:
+    """The first of these cells is left for the next answer. The others go."""
+    notebook = json.loads(content)
+    cells, (statement, gap, *_) = notebook["cells"], exercise_cells(exercise)
+    for number in reversed(numbers):
+        cell = cells[number - 1]
+        cell.pop("attachments", None)
+        if heads("".join(cell["source"]), exercise.id):
+            cell["source"] = statement[1]
+        elif number == numbers[0] and gap[0] == "markdown":
+            cell["source"] = gap[1]
+        else:
+            del cells[number - 1]
+    return saved(notebook)

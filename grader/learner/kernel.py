@@ -33,17 +33,23 @@ from grader.learner.workspace import (
     tell_lacking_data,
 )
 from grader.projects.catalogue import find_project
-from grader.results import Mark, Result, Verdict
-from grader.submissions import Submission
+from grader.results import DONE, Mark, Result, Verdict
+from grader.submissions import Submission, read_files
 from grader.submissions.released_cells import Label, labels_in, without_setup
 from grader.submissions.submission import Answer
+from grader.submissions.uploads import stem_of
 from grader.text import one_line
 
 if TYPE_CHECKING:
     from grader.judge.judge import Judge
 
 _UNDEFINED = Verdict("todo", "It is not defined yet. Run the cell that holds it.")
-_BADGES = {"passed": "✓", "todo": "○", "review": "?"}
+_UNSEEN = Verdict(
+    "todo",
+    "No answer is seen. A Markdown cell shows here once the notebook is saved in this folder. "
+    "Colab saves it elsewhere: there the cell counts all the same when you hand the notebook in.",
+)
+_BADGES = {"passed": "✓", "answered": "●", "todo": "○", "review": "?"}
 _WIDTH = 72
 """JupyterLab breaks a longer line of code in the middle of a word."""
 
@@ -76,16 +82,19 @@ def check(*ids: str) -> None:
     with _errors_in_one_line():
         course, counted_here = _course(place := _place(values))
         exercises = course.select(",".join(ids) if ids else counted_here)
-        if not (exercises := [item for item in exercises if ids or item.id in values]):
+        saved = _saved_answers(course, [item for item in exercises if item.takes_files])
+        if not (exercises := [x for x in exercises if ids or x.id in values or x.id in saved]):
             raise InputError("No exercise is defined yet. Run the cell that holds one.")
         namespace = Namespace(values, _cells(values))
-        submission = Submission(namespace.upload(item.id for item in exercises))
+        submission = Submission(namespace.upload(item.id for item in exercises), course.ids)
         with _judge(course) as judge:
             result = judge.grade(submission, exercises)
-        Progress(find_workspace(place)).remember(submission, result)
-        undefined = {item.id for item in exercises} - values.keys()
-        formulas = [_typeset(item, submission) for item in exercises]
-        _show(_located(result, namespace, undefined), formulas)
+        Progress(find_workspace(place)).remember(submission, exercises, result)
+        marks = list(_located(result, namespace, {x.id for x in exercises} - values.keys()).marks)
+        for index, item in enumerate(exercises):
+            if item.takes_files and marks[index].verdict.status == "todo":
+                marks[index] = Mark(item.id, item.points, saved.get(item.id, _UNSEEN))
+        _show(Result(tuple(marks)), [_typeset(item, submission) for item in exercises])
 
 
 def project(name: str) -> None:
@@ -98,7 +107,7 @@ def project(name: str) -> None:
         chosen = find_project(course, name)
         live = sorted(item for item in chosen.calls if item in values or item in chosen.chapter.ids)
         namespace = Namespace(values, _cells(values))
-        homes = dict.fromkeys(live, Submission(namespace.upload(live)))
+        homes = dict.fromkeys(live, Submission(namespace.upload(live), course.ids))
         if saved := sorted(chosen.calls - set(live)):
             homes |= dict.fromkeys(saved, Submission(read_work(root or Path.cwd()), course.ids))
         with _judge(course) as judge:
@@ -154,6 +163,18 @@ def _own_release(label: Label) -> Path | None:
     return root if root and read_marker(root).release == label.release else None
 
 
+def _saved_answers(course: Course, exercises: list[Exercise]) -> dict[str, Verdict]:
+    """A kernel is not shown the Markdown cells, so they are read from the files of this folder."""
+    if not exercises:
+        return {}
+    stems = {item.id.lower() for item in exercises}
+    paths = (x for x in Path().glob("[!.]*.*") if x.suffix == ".ipynb" or stem_of(x.name) in stems)
+    files = ((path.name, path.read_bytes()) for path in sorted(paths) if path.is_file())
+    work = Submission(read_files(files), course.ids)
+    found = {item.id: kind_of(item).find(work, item) for item in exercises}
+    return {x: own for x, own in found.items() if isinstance(own, Verdict) and own.status in DONE}
+
+
 def _shell() -> Any:
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
@@ -206,7 +227,7 @@ def _show(result: Result, formulas: list[str]) -> None:
 
 def _markdown(mark: Mark, formula: str) -> str:
     status, message = mark.verdict.status, terminal.wrapped(mark.verdict.message, "", _WIDTH)
-    head = f"{_BADGES.get(status, '✗')} **{status}** `{mark.id}` {mark.score:g}/{mark.max_score:g}"
+    head = f"{_BADGES.get(status, '✗')} **{status}** `{mark.id}` {mark.points}"
     # A fence longer than any in the message keeps the learner's own prints text.
     fence = "`" * (3 + max(map(len, re.findall("`+", message)), default=0))
     return "\n\n".join(

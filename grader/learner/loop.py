@@ -9,10 +9,11 @@ import click
 
 from grader.course import Exercise
 from grader.files import shown_path
+from grader.kinds import kind_of
 from grader.learner import keys, terminal
-from grader.learner.editing import places
 from grader.learner.saves import saves
 from grader.learner.session import Session
+from grader.results import DONE
 from grader.submissions import Upload
 from grader.submissions.sources import Source
 from grader.submissions.statements import Statement
@@ -42,7 +43,7 @@ class Loop:
     def run(self) -> None:
         with keys.single_keys():
             self._turn_to(self._current)
-            for upload in saves(self._workspace, self._session.upload):
+            for upload in saves(self._workspace, self._session.upload, self._exercises):
                 if upload is not None:
                     self._on_save(upload)
                 elif self._waiting:
@@ -54,7 +55,7 @@ class Loop:
 
     @property
     def _unfinished(self) -> list[Exercise]:
-        return [item for item in self._exercises if self._standings[item.id] != "passed"]
+        return [item for item in self._exercises if self._standings[item.id] not in DONE]
 
     @property
     def _next(self) -> Exercise | None:
@@ -106,30 +107,34 @@ class Loop:
             self._standings[mark.id] = mark.verdict.status
 
     def _standing(self, exercise: Exercise) -> str:
-        return self._progress.standing(self._session.submission, exercise.id)
+        return self._progress.standing(self._session.submission, exercise)
 
     def _draw(self, wants_hint: bool = False) -> None:
         exercise, mark = self._current, self._session.marks[self._current.id]
-        total = len(self._exercises)
-        passed = total - len(self._unfinished)
+        kind, submission, total = kind_of(exercise), self._session.submission, len(self._exercises)
+        bar = "#" * (_BAR * (total - len(self._unfinished)) // total)
         self._is_list_shown = False
         _clear()
-        click.echo(f"[{'#' * (_BAR * passed // total):-<{_BAR}}] {passed} of {total} passed\n")
+        click.echo(f"[{bar:-<{_BAR}}] {terminal.tally(list(self._standings.values()))}\n")
         title = click.style(exercise.id, bold=True)
         click.echo(f"{title} ({exercise.chapter.name}, {counted(exercise.points, 'point')})")
-        if place := self._place():
+        place, stated = self._place(), kind.statement(submission, exercise)
+        if place:
             source, statement = place
             click.echo(f"Edit {self._shown(source.where(statement.line))}")
+            stated = stated or ("", _statement(*place))
+        elif stated:
+            click.echo(f"Edit {self._shown(stated[0])}")
         if (self._workspace / (lesson := f"{exercise.chapter.folder.name}/lesson.md")).exists():
             click.echo(f"Read {self._shown(lesson)}")
         click.echo()
-        is_attempted = self._session.submission.has_attempted(exercise.id)
-        if place and mark.verdict.status in ("todo", "review") and not is_attempted:
-            terminal.print_indented(printable(_WRAPPED.sub(r"\1 ", _statement(*place))))
+        is_attempted = kind.has_attempted(submission, exercise)
+        if stated and mark.verdict.status in ("todo", "review") and not is_attempted:
+            terminal.print_indented(printable(_WRAPPED.sub(r"\1 ", stated[1])))
             click.echo("\nEach save is checked.\n")
         else:
             terminal.print_mark(mark)
-        if mark.verdict.status == "passed":
+        if mark.verdict.status in DONE:
             click.echo(f"\nPress n for {self._next.id}.\n" if self._next else "\nAll are done.\n")
         elif wants_hint or self._progress.hints_taken(exercise):
             terminal.print_hints(exercise, self._progress.hints_taken(exercise))
@@ -137,10 +142,10 @@ class Loop:
         click.echo("   ".join(f"{click.style(word[0], bold=True)} {word}" for word in _KEYS))
 
     def _place(self) -> tuple[Source, Statement] | None:
-        submission = self._session.submission
-        if isinstance(answer := submission.answer(self._current.id), Answer):
+        submission, kind = self._session.submission, kind_of(self._current)
+        if isinstance(answer := kind.find(submission, self._current), Answer):
             return answer.source, answer.statement
-        found = places(submission, self._current)
+        found = [item for item in kind.places(submission, self._current) if item[1]]
         return (found[0][0], found[0][1][-1]) if found else None
 
     def _shown(self, place: str) -> str:

@@ -15,6 +15,7 @@ from typing import Any
 from grader.submissions import Upload
 from grader.submissions.codebase import Codebase
 from grader.submissions.decoding import Code
+from grader.submissions.headings import headings_in
 from grader.submissions.reach import reach_of_file
 from grader.submissions.sources import parse
 from grader.submissions.statements import Statement
@@ -48,11 +49,13 @@ class Namespace:
     def upload(self, names: Iterable[str]) -> Upload:
         """Adds the globals that the answers reach, until they reach no further one."""
         answers, modules = list(names), _own_modules()
-        wanted = set(answers)
+        wanted, draws = set(answers), self._draws(answers)
         while True:
             for name in sorted(wanted):
                 self._gather(name)
-            upload = Upload({_FILE: self._text().encode(errors="replace")}, libraries=modules)
+            upload = Upload(
+                {_FILE: (self._text() + draws).encode(errors="replace")}, libraries=modules
+            )
             codebase = Codebase(upload)
             if _FILE in codebase.unreadable:
                 return upload
@@ -60,6 +63,11 @@ class Namespace:
             read = set().union(*(item.reads for home, item in reach if home is source))
             if not (wanted := (read & self._values.keys()) - self._seen):
                 return upload
+
+    def _draws(self, names: list[str]) -> str:
+        """The heading that was run last, of each question that has a draw."""
+        last = {x.question: x for cell in self._cells.values() for x in headings_in(cell) if x.draw}
+        return "".join(f"{last[name].comment}\n" for name in names if name in last)
 
     def _text(self) -> str:
         # Imports and values first: a default argument may need one that a later cell has set.

@@ -6,13 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from grader.course import Chapter, Exercise
-from grader.kinds.handouts import chapter_file, exercise_text
+from grader.kinds import kind_of
+from grader.kinds.handouts import chapter_file
+from grader.kinds.kind import Cell
 from grader.learner.setup_cell import METADATA, TITLE, Setup
 from grader.projects.catalogue import chapter_projects
 from grader.text import counted
-
-Cell = tuple[str, str]
-"""Its type, `code` or `markdown`, and its text."""
 
 _HOW_TO = """## Exercises
 
@@ -64,8 +63,7 @@ def notebook_path(chapter: Chapter) -> str:
 
 def exercise_cells(exercise: Exercise, label: str = "") -> list[Cell]:
     return [
-        ("markdown", f"### `{exercise.id}`\n\n{counted(exercise.points, 'point')}"),
-        ("code", exercise_text(exercise, solved=False)),
+        *kind_of(exercise).cells(exercise, counted(exercise.points, "point")),
         ("code", f'check("{exercise.id}"){label}'),
     ]
 

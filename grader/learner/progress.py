@@ -9,9 +9,10 @@ from typing import Annotated
 import click
 import msgspec
 
-from grader.course import Exercise
+from grader.course import Course, Exercise
 from grader.errors import InputError
 from grader.files import write_whole
+from grader.kinds import kind_of
 from grader.learner.workspace import RECORDS, find_workspace, read_work
 from grader.results import Result
 from grader.submissions import Submission
@@ -41,17 +42,20 @@ class Progress:
         self._stored = b""
         self._reload()
 
-    def standing(self, submission: Submission, name: str) -> str:
+    def standing(self, submission: Submission, exercise: Exercise) -> str:
         """The status of the answer as it is now, or `edited` if that has not been checked."""
-        if not isinstance(answer := submission.answer(name), Answer):
+        if not isinstance(answer := kind_of(exercise).find(submission, exercise), Answer):
             return answer.status
-        return self._record.statuses.get(name, {}).get(fingerprint(submission, name), "edited")
+        known = self._record.statuses.get(exercise.id, {})
+        return known.get(fingerprint(submission, exercise), "edited")
 
-    def remember(self, submission: Submission, result: Result) -> None:
+    def remember(
+        self, submission: Submission, exercises: Sequence[Exercise], result: Result
+    ) -> None:
         with self._changing() as record:
-            for mark in result.marks:
-                if isinstance(submission.answer(mark.id), Answer):
-                    version = fingerprint(submission, mark.id)
+            for exercise, mark in zip(exercises, result.marks, strict=True):
+                if isinstance(kind_of(exercise).find(submission, exercise), Answer):
+                    version = fingerprint(submission, exercise)
                     known = record.statuses.get(mark.id, {}).items()
                     versions = [item for item in known if item[0] != version]
                     versions.append((version, mark.verdict.status))
@@ -102,27 +106,20 @@ def hint_progress(folder: Path) -> Progress:
     return Progress(find_workspace(folder) or Path(click.get_app_dir("mlkata"), "hints", key))
 
 
-def standings(workspace: Path | None, exercises: Sequence[Exercise]) -> dict[str, str]:
+def standings(
+    workspace: Path | None, course: Course, exercises: Sequence[Exercise]
+) -> dict[str, str]:
     """How each exercise stands in a workspace, with no check run."""
     if workspace is None:
         return {}
-    chapters = {item.id: item.chapter for item in exercises}
-    progress, submission = Progress(workspace), Submission(read_work(workspace), chapters)
-    return {item.id: progress.standing(submission, item.id) for item in exercises}
+    submission = Submission(read_work(workspace, exercises), course.ids)
+    progress = Progress(workspace)
+    return {item.id: progress.standing(submission, item) for item in exercises}
 
 
-def fingerprint(submission: Submission, name: str) -> str:
+def fingerprint(submission: Submission, exercise: Exercise) -> str:
     """Changes when the answer does, or a helper, constant or module of one's own that it uses."""
-    if not isinstance(answer := submission.answer(name), Answer):
+    if not isinstance(answer := (kind := kind_of(exercise)).find(submission, exercise), Answer):
         return f"{answer.status} {answer.message}"
-    source = answer.source
-    reached = {item.line: item for home, item in answer.reach if home is source}
-    names: dict[int, set[str]] = {line: set() for line in reached}
-    for item in source.statements:  # a line of imports is several statements
-        names.get(item.line, set()).update(item.writes)
-    # By name, so that the same code is the same version in whatever order its cells were run.
-    lines = sorted(reached, key=lambda line: min(names[line], default="~"))
-    own = "\n".join(source.text_of(reached[line]) for line in lines)
-    modules = [item.code.text for item in answer.reach.positions if item is not source]
-    texts = [own, *modules]
-    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:16]
+    text = "\0".join(kind.texts(submission, exercise))
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]

@@ -2,11 +2,12 @@
 
 import contextlib
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import watchfiles
 
+from grader.course import Exercise
 from grader.errors import InputError
 from grader.learner.workspace import read_work
 from grader.submissions import Upload
@@ -20,7 +21,7 @@ _IDLE_SHARE = 0.05
 _RENAME_SECONDS = 0.15
 
 
-def saves(path: Path, last: Upload) -> Iterator[Upload | None]:
+def saves(path: Path, last: Upload, exercises: Sequence[Exercise] = ()) -> Iterator[Upload | None]:
     """Yields the code each time that it differs, and None many times a second in between.
 
     An event only says when to look. What has changed is told from the content.
@@ -33,13 +34,13 @@ def saves(path: Path, last: Upload) -> Iterator[Upload | None]:
         saved = None
         if has_events or time.monotonic() > next_look:
             started = time.process_time()
-            upload = _read(path)
+            upload = _read(path, exercises)
             if any(content and not upload.files.get(name) for name, content in last.files.items()):
                 time.sleep(_RENAME_SECONDS)  # the editor is between the old file and the new
-                upload = _read(path)
+                upload = _read(path, exercises)
             pause = max(_REREAD_SECONDS, (time.process_time() - started) / _IDLE_SHARE)
             next_look = time.monotonic() + pause
-            if (upload.files, upload.problems) != (last.files, last.problems):
+            if _watched(upload) != _watched(last):
                 saved = last = upload
         yield saved
 
@@ -62,8 +63,13 @@ def _ticks(folders: set[Path]) -> Iterator[bool]:
         yield False
 
 
-def _read(path: Path) -> Upload:
+def _watched(upload: Upload) -> object:
+    """A document is not judged, so all that matters is whether it is there."""
+    return upload.files, upload.problems, upload.attachments.keys()
+
+
+def _read(path: Path, exercises: Sequence[Exercise]) -> Upload:
     try:
-        return read_work(path)
+        return read_work(path, exercises)
     except (InputError, OSError):
         return Upload({}, problems=(f"{path.name} is gone.",))

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from grader.course import Chapter, Course
+from grader.kinds import kind_of
 from grader.submissions import Submission
 
 
@@ -17,4 +18,11 @@ def chapters_in(submission: Submission, course: Course) -> set[Chapter]:
     if submission.problems:
         return set(course.chapters)
     codebase = submission.codebase
-    return set().union(*map(submission.chapters_of, map(codebase.source, codebase.texts)))
+    chapters = set[Chapter]().union(
+        *map(submission.chapters_of, map(codebase.source, codebase.texts))
+    )
+    for question in map(course.exercise, submission.questions):
+        kind = kind_of(question)
+        if kind.places(submission, question) or kind.has_attempted(submission, question):
+            chapters.add(question.chapter)
+    return chapters

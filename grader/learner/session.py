@@ -13,7 +13,7 @@ from grader.kinds import kind_of
 from grader.learner.progress import Progress, fingerprint
 from grader.learner.scope import chapters_at, chapters_in
 from grader.learner.workspace import course_at, find_workspace, read_work
-from grader.results import Mark, Result
+from grader.results import DONE, Mark, Result
 from grader.submissions import Submission, Upload
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class Session:
         # A print in one of the course's checks must not land in the JSON.
         with contextlib.redirect_stdout(sys.stderr):
             result = self._judge.grade(self.submission, exercises)
-        self.progress.remember(self.submission, result)
+        self.progress.remember(self.submission, exercises, result)
         self.marks |= {mark.id: mark for mark in result.marks}
         return result
 
@@ -45,7 +45,7 @@ class Session:
         return [
             item
             for item in self.exercises
-            if fingerprint(self.submission, item.id) != fingerprint(earlier, item.id)
+            if fingerprint(self.submission, item) != fingerprint(earlier, item)
         ]
 
     def prepare(self, exercise: Exercise) -> None:
@@ -63,10 +63,10 @@ class Session:
 
         yield [self.check(self.exercises)]
         for exercise in self.exercises:
-            if self.marks[exercise.id].verdict.status != "passed":
+            if self.marks[exercise.id].verdict.status not in DONE:
                 self.prepare(exercise)
                 break
-        for upload in saves(path, self.upload):
+        for upload in saves(path, self.upload, self.exercises):
             if upload is not None:
                 # The one that was edited comes first. Those that call it need not hold it up.
                 changed = self.take(upload)
@@ -82,8 +82,9 @@ def open_session(
     exercises: Sequence[Exercise] = course.select(counted_here if only is None else only)
     if not exercises:
         raise InputError(f"{course.folder} has no exercises yet.")
-    workspace, upload = find_workspace(path), read_work(path)
-    if path.is_dir() and not (upload.files or upload.problems):
+    workspace, upload = find_workspace(path), read_work(path, exercises)
+    takes_files = upload.attachments and any(item.takes_files for item in exercises)
+    if path.is_dir() and not (upload.files or upload.problems or takes_files):
         raise InputError(f"{path} holds no .py file or notebook. `mlkata start DIR` makes some.")
     progress = Progress(workspace)
     with own_judge(course) as judge:

@@ -15,9 +15,10 @@ from grader.course.pytest_settings import configure_pytest
 from grader.course.settings import as_toml
 from grader.errors import InputError
 from grader.files import write_whole
+from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_files
 from grader.learner.data_copies import copy_data
-from grader.learner.editing import add_missing_stubs, places
+from grader.learner.editing import add_missing_stubs
 from grader.learner.notebooks import chapter_notebooks, is_outdated, notebook_path
 from grader.learner.workspace import FORMAT, MARKER, Marker, read_marker, read_work
 from grader.submissions import Submission
@@ -48,16 +49,17 @@ def start(workspace: Path, course: Course, notebooks: bool = False) -> list[Path
             written.append(path)
     is_fresh = len(written) == len(files) + len(books)
     written += copy_data(workspace, data)[0]
-    return written if is_fresh else written + add_missing_stubs(workspace, exercises)
+    return written if is_fresh else written + add_missing_stubs(workspace, course, exercises)
 
 
 def restated(workspace: Path, course: Course) -> list[Exercise]:
     """The exercises whose statement here is not the course's. An edited file keeps its old ones."""
     submission = Submission(read_work(workspace), course.ids)
-    found = []
+    found = [item for item in course.exercises if kind_of(item).is_restated(submission, item)]
     for exercise in (item for item in course.exercises if item.id in definitions_of(item.chapter)):
-        nodes = [item.node for _, named in places(submission, exercise) for item in named]
-        functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
+        places = kind_of(exercise).places(submission, exercise)
+        nodes = [item.node for _, named in places for item in named]
+        functions = [node for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)]
         texts = ["".join(text.split()) for text in filter(None, map(ast.get_docstring, functions))]
         newest = "".join(definitions_of(exercise.chapter)[exercise.id].docstring.split())
         if texts and not any(newest in text for text in texts):

@@ -9,10 +9,16 @@ from collections.abc import Mapping, Sequence
 import click
 
 from grader.course import Exercise
-from grader.results import Mark, Result
+from grader.results import DONE, Mark, Result
 from grader.text import counted
 
-_COLOURS = {"passed": "green", "todo": None, "review": "yellow", "edited": "yellow"}
+_COLOURS = {
+    "passed": "green",
+    "answered": "cyan",
+    "todo": None,
+    "review": "yellow",
+    "edited": "yellow",
+}
 _INDENT = " " * 4
 
 
@@ -28,19 +34,27 @@ def print_marks(result: Result) -> None:
 
 def print_mark(mark: Mark) -> None:
     verdict = mark.verdict
-    click.echo(f"{_status(verdict.status)} {mark.id}  {mark.score:g}/{mark.max_score:g}")
+    click.echo(f"{_status(verdict.status)} {mark.id}  {mark.points}")
     print_indented(verdict.message)
-    if verdict.message and verdict.status not in ("passed", "todo"):
+    if verdict.message and verdict.status not in (*DONE, "todo"):
         click.echo()
 
 
 def total(result: Result) -> str:
     passed = sum(mark.verdict.status == "passed" for mark in result.marks)
     pending = f" {result.pending} pending review." if result.pending else ""
+    if answered := result.answered:
+        points = counted(sum(mark.max_score - mark.score for mark in answered), "point")
+        pending = f" {len(answered)} answered, for up to {points} more.{pending}"
     return (
         f"{passed} of {counted(len(result.marks), 'exercise')} passed: "
         f"{result.score:g} of {result.max_score:g} points.{pending}"
     )
+
+
+def tally(statuses: Sequence[str]) -> str:
+    passed, answered = statuses.count("passed"), statuses.count("answered")
+    return f"{passed} of {len(statuses)} passed" + (f", {answered} answered" if answered else "")
 
 
 def print_indented(text: str) -> None:
@@ -70,8 +84,9 @@ def print_chapters(
     """Progress by chapter. With a `current` exercise, only its own chapter is spelt out."""
     for chapter, group in itertools.groupby(exercises, lambda item: item.chapter):
         own = list(group)
-        passed = sum(standings.get(item.id) == "passed" for item in own)
-        count = f"{passed} of {len(own)} passed" if standings else counted(len(own), "exercise")
+        count = (
+            tally([standings[x.id] for x in own]) if standings else counted(len(own), "exercise")
+        )
         click.echo(f"{click.style(f'{chapter.name:24}', bold=True)} {count}")
         for item in own if current is None or current in own else ():
             pointer = "  > " if item == current else _INDENT

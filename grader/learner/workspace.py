@@ -1,12 +1,13 @@
 """A workspace: a folder of lessons and stubs, marked by a file that says which course it is of."""
 
 import dataclasses
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
 import msgspec
 
-from grader.course import Chapter, Course, load_course
+from grader.course import Chapter, Course, Exercise, load_course
 from grader.course.data import complete_data, lacking_data
 from grader.course.loading import find_course
 from grader.course.model import DATA
@@ -43,13 +44,13 @@ def find_workspace(path: Path) -> Path | None:
     return root
 
 
-def read_work(path: Path) -> Upload:
+def read_work(path: Path, exercises: Iterable[Exercise] = ()) -> Upload:
     """All that grading would read; but in a learner's own workspace nobody reviews a picture,
-    and an assignment's notebook is no part of the work."""
+    unless it answers one of `exercises`, and an assignment's notebook is no part of the work."""
     root = find_workspace(path) if path.is_dir() else None
     if root is None or read_marker(root).only is not None:
         return read_path(path)
-    upload = read_path(path, code_only=True)
+    upload = read_path(path, code_only=True, stems=[x.id for x in exercises if x.takes_files])
     files = {name: data for name, data in upload.files.items() if not is_released(name, data)}
     return dataclasses.replace(upload, files=files)
 

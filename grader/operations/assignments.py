@@ -11,6 +11,7 @@ from grader.classroom.assignments import (
     checked_source,
     place_of,
 )
+from grader.classroom.draws import choose_draws, store_draws
 from grader.classroom.folder import open_class, open_if_there
 from grader.classroom.history import changing
 from grader.course import load_source_course
@@ -40,13 +41,16 @@ def release(place: Path, wanted: Release, actor: Actor) -> tuple[Assignment, Out
         assignment = releases.plan_release(
             found, wanted.name, wanted.only, wanted.due, wanted.course
         )
+        exercises = load_source_course(assignment.course).select(assignment.points)
+        draws = choose_draws(found.book if found else None, assignment.name, exercises)
     if wanted.install_from is not None:
         assignment = replace(assignment, install_from=checked_source(wanted.install_from))
-    content = releases.bundle(assignment, notebooks=wanted.notebooks)
+    content = releases.bundle(assignment, draws, notebooks=wanted.notebooks)
     with open_class(place, create=True) as classroom:
         with changing(classroom, actor.author, f"Released {assignment.name}") as draft:
             choosing.set_assignment(classroom, draft, assignment)
             draft.files[classroom.release_file(assignment.name)] = content
+            store_draws(classroom.book, assignment.name, draws)
             if roster:
                 known = [x for x in begun(classroom) if x.name != assignment.name]
                 filing = Filing(classroom, [assignment, *known], roster, outcome, is_certain=False)

@@ -84,6 +84,8 @@ class _Test(pytest.Item):
         verdict = mark.verdict
         if verdict.message == NoPublicCase.MESSAGE:
             pytest.skip(verdict.message)
+        if verdict.status == "answered":
+            pytest.skip(f"answered: {verdict.message}")
         if verdict.status != "passed":
             pytest.fail(f"{verdict.status}: {verdict.message}", pytrace=False)
 

@@ -19,8 +19,10 @@ Lines = dict[int, int]
 """By each line's fingerprint, its size: about how many names, numbers and operations it has."""
 
 
-def written(answer: Answer, given: Collection[str] | None = None) -> str:
+def written(answer: Answer | str, given: Collection[str] | None = None) -> str:
     """Without its docstring. With `given`, the student's own helpers follow it."""
+    if isinstance(answer, str):
+        return printable(shorten(answer, _LONGEST_SHOWN))
     alone = [(answer.source, answer.statement)]
     parts = []
     for source, statement in alone if given is None else _with_helpers(answer, given):
@@ -35,8 +37,11 @@ def written(answer: Answer, given: Collection[str] | None = None) -> str:
     return printable(shorten("\n\n".join(parts), _LONGEST_SHOWN))
 
 
-def lines_of(answer: Answer, given: Collection[str]) -> Lines:
+def lines_of(answer: Answer | str, given: Collection[str]) -> Lines:
     """`given` names what is not the student's own helper: given code and other exercises."""
+    if isinstance(answer, str):  # prose counts a sentence at a time
+        sentences = (re.findall(r"\w+", item) for item in re.split(r"[.!?]\s", answer.lower()))
+        return {fingerprint(words): len(words) for words in sentences if words}
     if (text := answer.text) is not None:  # a derivation counts only as a whole
         tokens = re.findall(r"[^\W\d]+|\d+|[^\w\s*]", re.sub(r"#.*", "", text))
         return {fingerprint(tokens): len(tokens) // 5}  # there are few ways to derive one thing

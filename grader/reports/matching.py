@@ -85,7 +85,7 @@ def _file(
     solutions: Mapping[str, Lines],
 ) -> bool:
     for name, lines in answers.items():
-        shipped = solutions[name]
+        shipped = solutions.get(name, {})
         rows = ((student, name, line, size, line in shipped) for line, size in lines.items())
         db.executemany("INSERT INTO lines VALUES (?, ?, ?, ?, ?)", rows)
         whole = fingerprint(sorted(lines)), sum(lines.values()), _are_alike(lines, shipped)

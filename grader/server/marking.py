@@ -12,6 +12,7 @@ from grader.classroom.records import Kind, Move
 from grader.classroom.standings import Standing, set_time, show_score, standing_of
 from grader.course import load_source_course
 from grader.errors import InputError
+from grader.kinds import kind_of
 from grader.operations.adjusting import Changes, adjust
 from grader.reports import terminal
 from grader.reports.examples import example_of
@@ -153,10 +154,9 @@ def _page(
     upload = classroom.book.upload(standing.attempt.upload) if standing.attempt else Upload({})
     course = load_source_course(standing.assignment.course)
     submission = Submission(upload, course.ids)
+    exercises = [course.exercise(line.id) for line in standing.lines]
     with PARSING:
-        answers = [
-            example_of(submission, course.exercise(x.id), course.ids) for x in standing.lines
-        ]
+        answers = [example_of(submission, item, course.ids) for item in exercises]
     texts = {path: code.text for path, code in submission.codebase.texts.items()}
     texts |= {path: readable_text(path, data) or "" for path, data in upload.attachments.items()}
     kept = list(upload.files | upload.attachments)
@@ -171,6 +171,7 @@ def _page(
         standing=standing,
         assignment=standing.assignment,
         answers=answers,
+        guides=[kind_of(item).guide(item) for item in exercises],
         files=files,
         not_kept=upload.others,
         receipts=[store.receipt_code(attempt) for attempt in standing.attempts],

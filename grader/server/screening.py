@@ -1,8 +1,14 @@
 """Keeps an upload from displacing a good attempt, while its sender can still act."""
 
+import contextlib
+from pathlib import Path
+
 from fastapi import HTTPException
 
 from grader.classroom.assignments import Assignment
+from grader.classroom.attempted import Answers, readable_course
+from grader.course import load_source_course
+from grader.errors import InputError
 from grader.server import limits
 from grader.server.site import PARSING
 from grader.server.workers import run_in_subprocess
@@ -19,8 +25,9 @@ def screen(upload: Upload, assignment: Assignment, counting: Upload | None) -> l
     if sum(map(len, upload.files.values())) > limits.HAND_IN_BYTES:
         raise HTTPException(413, limits.too_large(limits.HAND_IN_BYTES))
     ids, submission = list(assignment.points), Submission(upload)
-    new = _attempts(upload, submission, ids)
-    if not any(new):
+    new = _attempts(submission, assignment)
+    # Only the course can tell that a number or a document answers a question.
+    if not any(new) and (submission.problems or readable_course(assignment.course, ids)):
         names = some([*upload.files, *upload.attachments, *upload.others] or ["nothing"], 5)
         cause = (
             f"No .py file or notebook answers an exercise of {assignment.name}: you sent {names}."
@@ -28,23 +35,28 @@ def screen(upload: Upload, assignment: Assignment, counting: Upload | None) -> l
         raise HTTPException(400, [*submission.problems, cause][0])
     if counting is None or min(new) == _WRITTEN:
         return []
-    old = _attempts(counting, Submission(counting), ids)
+    old = _attempts(Submission(counting), assignment)
     return [name for name, now, before in zip(ids, new, old, strict=True) if now < before]
 
 
-def _attempts(upload: Upload, submission: Submission, ids: list[str]) -> list[int]:
+def _attempts(submission: Submission, assignment: Assignment) -> list[int]:
+    arguments = submission.upload, assignment.course, list(assignment.points)
     if sum(len(code.text) for code in submission.codebase.texts.values()) > _PARSED_HERE:
-        return run_in_subprocess(_attempts_in_files, upload.files, ids)
+        return run_in_subprocess(_attempts_in, *arguments)
     with PARSING:
-        return [_attempt(submission, name) for name in ids]
+        return _attempts_in(*arguments)
 
 
-def _attempts_in_files(files: dict[str, bytes], ids: list[str]) -> list[int]:
-    submission = Submission(Upload(files))
-    return [_attempt(submission, name) for name in ids]
+def _attempts_in(upload: Upload, course: Path | None, ids: list[str]) -> list[int]:
+    # A slip in the course must neither refuse the work, nor be quoted to a student.
+    with contextlib.suppress(InputError):
+        answers = Answers(upload, load_source_course(course))
+        return [_attempt(answers, name) for name in ids]
+    answers = Answers(upload, None)
+    return [_attempt(answers, name) for name in ids]
 
 
-def _attempt(submission: Submission, name: str) -> int:
-    if submission.has_attempted(name):
+def _attempt(answers: Answers, name: str) -> int:
+    if answers.has_attempted(name):
         return _WRITTEN
-    return _MAYBE if submission.may_answer(name) else _NOTHING
+    return _MAYBE if answers.may_answer(name) else _NOTHING

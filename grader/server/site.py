@@ -42,6 +42,8 @@ class Site:
         self.hidden = HiddenGrading(folder, self.actor)
         self.turns: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         """A student's uploads are unpacked one at a time, which bounds their share of memory."""
+        self.drawing = asyncio.Semaphore(cores)
+        """A generator runs in a process of its own, and a whole class may download at once."""
         self._uploads: dict[int, deque[float]] = defaultdict(lambda: deque(maxlen=UPLOADS_A_MINUTE))
 
     def start(self) -> None:

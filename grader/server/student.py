@@ -1,7 +1,9 @@
 """A student's pages. Only `feedback` may read a hidden verdict, or what follows from one."""
 
 import asyncio
+import logging
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -13,13 +15,16 @@ from starlette.datastructures import FormData
 from grader.classroom import publishing
 from grader.classroom.assignments import Assignment
 from grader.classroom.bundles import zipped
+from grader.classroom.draws import given_draws
 from grader.classroom.folder import Classroom
 from grader.classroom.gradebook import digest_of
 from grader.classroom.lateness import count_days_late
+from grader.classroom.own_releases import own_release
 from grader.classroom.records import Attempt, Student
 from grader.classroom.standings import Standing, standing_of
 from grader.classroom.times import in_utc, show_time
 from grader.course import load_source_course
+from grader.errors import GraderFault, InputError
 from grader.reports.student_page import student_page_values
 from grader.server import access, limits, store
 from grader.server.access import Form, Me
@@ -34,11 +39,13 @@ from grader.server.site import (
     site_of,
     wants_json,
 )
+from grader.server.workers import run_in_subprocess
 from grader.submissions.uploads import Upload, read_files
 from grader.text import some
 
 routes = APIRouter(prefix="/work/{name}", dependencies=[Depends(access.student)])
 
+_log = logging.getLogger("mlkata")
 _WAIT_SECONDS = 2
 
 
@@ -106,7 +113,11 @@ def _receive(
         if wants_json(request):
             return JSONResponse({"error": message, "lacking": lacking}, 409)
         store.keep_unconfirmed(book, assignment.name, me.key, upload)
-    values = {"name": assignment.name, "files": list(upload.files), "digest": digest_of(upload)}
+    values = {
+        "name": assignment.name,
+        "files": [*upload.files, *upload.attachments],
+        "digest": digest_of(upload),
+    }
     return page(request, "lacking.html", 409, message=message, **values)
 
 
@@ -152,13 +163,38 @@ def files(request: Request, name: str, number: int, me: Me) -> Response:
     return attachment(f"{name}-attempt-{number}.zip", zipped(named))
 
 
-@routes.get("/release.zip")
-def release(request: Request, name: str) -> Response:
+@routes.get("/attempts/{number}/file")
+def file(request: Request, name: str, number: int, path: str, me: Me) -> Response:
     with class_of(request) as classroom:
-        path = classroom.release_file(_assignment(classroom, name).name)
-    if not path.exists():
+        upload = classroom.book.upload(_attempt(classroom, name, me, number)[1].upload)
+    if (content := (upload.files | upload.attachments).get(path)) is None:
         raise HTTPException(404)
-    return attachment(path.name, path.read_bytes())
+    return attachment(path.rpartition("/")[2], content)
+
+
+@routes.get("/release.zip")
+async def release(request: Request, name: str, me: Me) -> Response:
+    site = site_of(request)
+    path, content = await run_in_threadpool(_shared_release, request, name)
+    if content is not None:
+        return attachment(path.name, content)
+    try:
+        async with site.turns[me.owner], site.drawing:
+            content = await run_in_threadpool(
+                run_in_subprocess, own_release, site.folder, path.stem, me.key
+            )
+    except (InputError, GraderFault) as error:  # its text can quote the generator
+        _log.error("The draws of %s cannot be made: %s", name, error)
+        raise HTTPException(503, "Your copy cannot be made now. Tell your instructor.") from None
+    return attachment(path.name, content)
+
+
+def _shared_release(request: Request, name: str) -> tuple[Path, bytes | None]:
+    """Its file, and its content unless each student gets draws of their own."""
+    with class_of(request) as classroom:
+        if not (path := classroom.release_file(_assignment(classroom, name).name)).exists():
+            raise HTTPException(404)
+        return path, None if given_draws(classroom.book, path.stem) else path.read_bytes()
 
 
 @routes.get("/feedback")
@@ -171,6 +207,9 @@ def feedback(request: Request, name: str, me: Me) -> Response:
         then = standing_of(book, assignment, me.key, publishing.published(book, assignment.name))
         with PARSING:
             values = student_page_values(book, load_source_course(assignment.course), then)
+    if then.attempt:
+        number = _number(then, then.attempt)
+        values["file_link"] = f"/work/{quote(assignment.name)}/attempts/{number}/file?"
     return page(request, "feedback.html", later=len(now.attempts) - len(then.attempts), **values)
 
 

@@ -10,6 +10,8 @@ import msgspec
 from grader.authoring.release import public_course, with_helpers
 from grader.classroom.assignments import Assignment
 from grader.classroom.bundles import zipped
+from grader.classroom.draws import given_draws, issue_draws
+from grader.classroom.folder import Classroom
 from grader.classroom.packing import packed_course
 from grader.course import Course, load_course, load_source_course
 from grader.files import write_whole
@@ -18,12 +20,15 @@ from grader.integrations.gradescope.wheel import own_wheel
 from grader.judge.own_work import own_judge
 
 
-def write_autograder(assignment: Assignment, seed: bytes, out: Path, minutes: int) -> str:
+def write_autograder(classroom: Classroom, assignment: Assignment, out: Path, minutes: int) -> str:
     """`minutes` is the autograder timeout that is set in Gradescope."""
     course = load_source_course(assignment.course)
     files = packed_course(course) if assignment.course else {}
     files |= {f"public/{name}": data for name, data in _public(assignment, files).items()}
-    files[TERMS_FILE] = msgspec.json.encode(Terms.of(assignment, seed))
+    # If the release is yet to be made, it will have these draws.
+    issue_draws(classroom.book, assignment.name, course.select(assignment.points))
+    draws = given_draws(classroom.book, assignment.name)
+    files[TERMS_FILE] = msgspec.json.encode(Terms.of(assignment, classroom.seed, draws))
     wheel, files[wheel] = own_wheel()
     files["requirements.txt"] = "\n".join([f"./{wheel}", *_pins(course), ""]).encode()
     python = "{}.{}".format(*sys.version_info)

@@ -1,5 +1,6 @@
 """Grades the one submission under Gradescope's folder. `run_autograder` starts this."""
 
+import dataclasses
 import json
 import sys
 from collections.abc import Sequence
@@ -27,7 +28,8 @@ def run(root: Path) -> None:
     terms = msgspec.json.decode((source / TERMS_FILE).read_bytes(), type=Terms)
     late = days_late(terms, root / "submission_metadata.json")
     teaching = load_course(source if (source / "course").is_dir() else None)
-    submission = Submission(read_path(root / "submission"), teaching.ids)
+    upload = dataclasses.replace(read_path(root / "submission"), draws=terms.draws)
+    submission = Submission(upload, teaching.ids)
     graded: dict[str, Verdict] = {}
     public: dict[str, Verdict] = {}
     launcher = Launcher(teaching.packages, trusted=False, memory=_STUDENTS_MEMORY)

@@ -7,6 +7,7 @@ import msgspec
 
 from grader.classroom.assignments import Assignment
 from grader.classroom.lateness import count_days_late
+from grader.course.questions import Draws
 
 TERMS_FILE = "assignment.json"
 
@@ -17,11 +18,12 @@ class Terms(msgspec.Struct):
     points: dict[str, float]
     late_percent_per_day: float
     grace_minutes: float
+    draws: Draws = {}
 
     @staticmethod
-    def of(assignment: Assignment, seed: bytes) -> "Terms":
+    def of(assignment: Assignment, seed: bytes, draws: Draws) -> "Terms":
         late = (assignment.late_percent_per_day, assignment.grace_minutes)
-        return Terms(assignment.name, seed, assignment.points, *late)
+        return Terms(assignment.name, seed, assignment.points, *late, draws)
 
     @property
     def assignment(self) -> Assignment:

@@ -8,12 +8,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from grader.classroom.draws import given_draws
 from grader.classroom.folder import open_class
 from grader.course import load_source_course
+from grader.course.questions import Draws
 from grader.errors import InputError
 from grader.integrations.nbgrader.folders import Folders
 from grader.integrations.nbgrader.gradebook import Entry, Gradebook, Sheet, open_gradebook
-from grader.integrations.nbgrader.hidden import class_in
+from grader.integrations.nbgrader.hidden import class_in, draws_key
 from grader.integrations.nbgrader.notebooks import (
     Cell,
     account,
@@ -70,7 +72,8 @@ class _Run:
         students = self._students()
         with open_class(class_in(root), create=True) as classroom:
             setting = Setting(course, classroom.seed, unconfined)
-        with contextlib.closing(self._judged(setting, students)) as judged:
+            draws = given_draws(classroom.book, draws_key(self._settings.coursedir.assignment_id))
+        with contextlib.closing(self._judged(setting, draws, students)) as judged:
             while batch := list(itertools.islice(judged, _STUDENTS_A_COMMIT)):
                 self._store(batch)
         return self._report
@@ -85,14 +88,18 @@ class _Run:
             self._remark(student, "Not graded: not in the gradebook, and create_student is off.")
         return [student for student in students if student in self._book.students]
 
-    def _judged(self, setting: Setting, students: list[str]) -> Generator[Judged, None, None]:
+    def _judged(
+        self, setting: Setting, draws: Draws, students: list[str]
+    ) -> Generator[Judged, None, None]:
         """Each student, once all the parts of their work are judged."""
         under_way: dict[str, tuple[Work, list[Result]]] = {}
 
         def jobs() -> Iterator[Job[str]]:
             for student in students:
                 self._run_hook(self._settings.run_pre_convert_hook, student)
-                upload = read_path(self._folders.submitted(student))
+                upload = dataclasses.replace(
+                    read_path(self._folders.submitted(student)), draws=draws
+                )
                 work = gather(upload, self._folders.given_modules, self._book.masters)
                 under_way[student] = work, []
                 yield from (Job(student, files, ids) for files, ids in work.parts)

@@ -9,6 +9,7 @@ import os
 import sys
 from pathlib import Path
 
+from grader.classroom.draws import given_draws
 from grader.classroom.folder import is_class, open_class
 from grader.course import load_source_course
 from grader.integrations.nbgrader.notebooks import account, for_the_judge, read_cells
@@ -22,6 +23,11 @@ def class_in(root: Path) -> Path:
     return root if is_class(root) else root / "mlkata-class"
 
 
+def draws_key(assignment: str) -> str:
+    """Under which the class keeps an nbgrader assignment's draws. None of its own is called so."""
+    return f"nbgrader/{assignment}"
+
+
 def _is_root(folder: Path) -> bool:
     """The search ends at the course's own folder: a class above it has another seed."""
     signs = ("nbgrader_config.py", "gradebook.db")
@@ -33,6 +39,9 @@ def main(folder: Path, first: str, course: str) -> None:
     with open_class(class_in(root)) as classroom:
         place = load_source_course(root / course if course else None).folder
         setting = Setting(place, classroom.seed, unconfined=True)
+        # A course chooses which of the folders on the way is named after the assignment.
+        keys = map(draws_key, reversed(folder.relative_to(root).parts))
+        draws = next(filter(None, (given_draws(classroom.book, key) for key in keys)), {})
     files = read_path(folder).files
     modules = {path: files[path] for path in files if path.endswith(".py")}
     # A print in a check must not land among the answers.
@@ -44,7 +53,7 @@ def main(folder: Path, first: str, course: str) -> None:
         points = {test.exercise: worth for test, worth in tests if test}
         if first not in points:
             continue
-        upload = Upload({path: for_the_judge(cells)}, libraries=modules)
+        upload = Upload({path: for_the_judge(cells)}, libraries=modules, draws=draws)
         for name in itertools.dropwhile(lambda name: name != first, points):
             verdict = grade_upload(setting, upload, (name,)).marks[0].verdict
             score = None if verdict.status == "review" else verdict.credit * points[name]

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import GraderFault, InputError
+from grader.results import DONE
 
 PENDING = 1e100
 """The score of work under review. Being out of range, it stops nbgrader unless `pending` is on."""
@@ -64,7 +65,7 @@ def _pass_public_cases(shell: Any, name: str) -> None:
     with own_judge(course) as judge:
         verdict = judge.grade(namespace.upload([name]), [exercise]).marks[0].verdict
     text = namespace.located(account(name, verdict))
-    if verdict.status != "passed":
+    if verdict.status not in DONE:
         raise NotPassed(text)
     print(text)
 

@@ -16,7 +16,12 @@ MAX_OUTPUT_TEXT = 20_000
 
 _IMAGES = ("image/png", "image/jpeg")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\n]+")
-_HEADLINES = {"passed": "passed", "todo": "not answered", "review": "waits for the instructor"}
+_HEADLINES = {
+    "passed": "passed",
+    "answered": "answered",
+    "todo": "not answered",
+    "review": "waits for the instructor",
+}
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,11 @@ from typing import Any
 from grader.integrations.nbgrader.notebooks import Cell, for_the_judge, read_cells
 from grader.integrations.nbgrader.template import TestCell, recognise
 from grader.submissions import Upload
+from grader.submissions.headings import headings_in
 
-_DEFINITION = re.compile(r"^(?:def +(\w+) *\(|(\w+) *= *(?:[rR]?[\"']|lambda\b))", re.MULTILINE)
+_DEFINITION = re.compile(
+    r"^(?:(?:def|class) +(\w+) *[(:]|(\w+) *= *(?:[rR]?[\"']|lambda\b))", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ def gather(upload: Upload, given: Mapping[str, bytes], masters: Sequence[Master]
         files |= {
             path: data
             for path, data in scripts.items()
-            if not has_copy or wanted & _defined(data.decode(errors="replace"))
+            if not has_copy or _may_answer(data.decode(errors="replace"), wanted, group)
         }
         ids = tuple(name for master in group for name in master.exercises)
         return dataclasses.replace(upload, files=files, libraries={**scripts, **given}), ids
@@ -88,6 +91,13 @@ def gather(upload: Upload, given: Mapping[str, bytes], masters: Sequence[Master]
     # As in nbgrader, each notebook stands alone. Mostly one sandbox for all gives the same, sooner.
     groups = [[master] for master in masters] if _overlap(masters, notebooks) else [masters]
     return Work(notebooks, [item for item in map(part, groups) if item[1]])
+
+
+def _may_answer(script: str, wanted: set[str], masters: Sequence[Master]) -> bool:
+    """A question is answered by any assignment, and other exercises by a definition."""
+    cells = (cell for master in masters for cell in master.cells.values())
+    questions = {heading.question for cell in cells for heading in headings_in(cell.source)}
+    return bool(wanted & _defined(script)) or any(name in script for name in wanted & questions)
 
 
 def _overlap(masters: Sequence[Master], notebooks: Mapping[str, list[Cell]]) -> bool:
@@ -183,4 +193,5 @@ def _restored(released: Cell, cell: Cell) -> list[Cell]:
 
 @functools.lru_cache(maxsize=128)  # each master asks about the same cells
 def _defined(text: str) -> set[str]:
-    return {function or string for function, string in _DEFINITION.findall(textwrap.dedent(text))}
+    found = {function or string for function, string in _DEFINITION.findall(textwrap.dedent(text))}
+    return found | {heading.question for heading in headings_in(text)}

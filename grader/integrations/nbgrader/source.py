@@ -12,18 +12,20 @@ import msgspec
 
 from grader.authoring.release import public_course, with_helpers
 from grader.classroom.assignments import place_of
-from grader.classroom.folder import open_class
+from grader.classroom.draws import choose_draws, store_draws
+from grader.classroom.folder import open_class, open_if_there
 from grader.course import Course, Exercise
 from grader.course.settings import as_toml
 from grader.errors import InputError
 from grader.files import write_whole
 from grader.integrations.nbgrader.folders import source_data, source_folder
-from grader.integrations.nbgrader.hidden import class_in
+from grader.integrations.nbgrader.hidden import class_in, draws_key
 from grader.integrations.nbgrader.notebooks import Cell, as_notebook, read_cells, role
 from grader.integrations.nbgrader.template import TestCell
 from grader.judge.own_work import own_judge
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_file
+from grader.kinds.questions.draws import posed
 from grader.learner import workspace
 from grader.learner.data_copies import copy_data
 from grader.text import counted
@@ -44,19 +46,22 @@ For a hint, run `from grader import hint` and then `hint("NAME")`, with the exer
 def write_source(settings: Any, course: Course, exercises: Sequence[Exercise]) -> list[Path]:
     """Returns the notebooks. One that somebody has edited is never overwritten or removed."""
     root, folder = Path(settings.coursedir.root), source_folder(settings)
-    released = with_helpers(exercises)
+    released, key = with_helpers(exercises), draws_key(settings.coursedir.assignment_id)
+    with open_if_there(class_in(root)) as found:
+        draws = choose_draws(found.book if found else None, key, released)
     writer = _Writer(settings, _place(course, root), {item.id for item in exercises})
     notebooks = {
         folder / f"{chapter.name}.ipynb": writer.cells(
-            [item for item in chapter.exercises if item in released]
+            [posed(x, draws.get(x.id)) for x in chapter.exercises if x in released]
         )
         for chapter in dict.fromkeys(item.chapter for item in exercises)
     }
     data = source_data(item.chapter for item in released)
     outdated = [path for path in sorted(folder.glob("*.ipynb")) if _gives_way(path, notebooks)]
     # The class is made now, since under nbgrader itself a test cell only looks for it.
-    with open_class(class_in(root), create=True), own_judge(course) as judge:
+    with open_class(class_in(root), create=True) as classroom, own_judge(course) as judge:
         public = public_course(judge, released)
+        store_draws(classroom.book, key, draws)
 
     shutil.rmtree(folder / _COURSE, ignore_errors=True)
     for name, content in public.items():
@@ -118,20 +123,20 @@ class _Writer:
         for item in exercises:
             is_graded = item.id in self._graded
             worth = counted(item.points, "point") if is_graded else "No points: it is a helper."
-            cells.append(Cell("markdown", f"### `{item.id}`\n\n{worth}"))
-            cells.append(Cell("code", self._answer(item), role(_grade_id(item.id), solution=True)))
-            if is_graded:
+            kind = kind_of(item)
+            statement, (form, answer) = kind.cells(item, worth, self._marked)
+            by_hand = {"grade": True, "points": item.points} if kind.is_marked_by_hand else {}
+            meta = role(_grade_id(item.id), solution=True, **by_hand)
+            cells += [Cell(*statement), Cell(form, answer.rstrip(), meta)]
+            if is_graded and not by_hand:
                 test = TestCell(item.id, self._course).text(*self._hidden)
                 marks = {"grade": True, "locked": True, "points": item.points}
                 cells.append(Cell("code", test, role(_grade_id(f"test-{item.id}"), **marks)))
         return cells
 
-    def _answer(self, exercise: Exercise) -> str:
-        def marked(lines: str, indent: str) -> str:
-            begin, end = (f"{indent}### {marker}\n" for marker in self._solution)
-            return f"{begin}{lines}{end}"
-
-        return kind_of(exercise).solution(exercise, marked).rstrip()
+    def _marked(self, lines: str, indent: str) -> str:
+        begin, end = (f"{indent}### {marker}\n" for marker in self._solution)
+        return f"{begin}{lines}{end}"
 
 
 def _grade_id(name: str) -> str:

@@ -1,0 +1,77 @@
+"""The draws that a class has given out: one for all, and one to each who downloads their own.
+
+They are outside the journal: a student still holds theirs after `undo`.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+
+import msgspec
+
+from grader.classroom.gradebook import Gradebook
+from grader.classroom.records import Attempt
+from grader.course import Exercise
+from grader.course.questions import Draw, Draws
+from grader.kinds.questions import draws
+
+
+def choose_draws(
+    book: Gradebook | None,
+    assignment: str,
+    exercises: Iterable[Exercise],
+    student: int | None = None,
+) -> dict[str, Draw]:
+    """The student's, or else the class's. A draw is kept for as long as its generator makes it."""
+    drawn = list(filter(draws.is_drawn, exercises))
+    earlier = given_draws(book, assignment, student) if book and drawn else {}
+    chosen = {}
+    for exercise in drawn:
+        last = earlier.get(exercise.id, ())[-1:]
+        kept = draws.reproduced(exercise, last[0].name) if last else None
+        chosen[exercise.id] = kept or draws.fresh(exercise)
+    return chosen
+
+
+def store_draws(
+    book: Gradebook, assignment: str, chosen: Mapping[str, Draw], student: int | None = None
+) -> None:
+    now = datetime.now(UTC).isoformat()
+    with book.transaction():
+        for exercise, draw in chosen.items():
+            row = (assignment, exercise, draw.name, student, now, msgspec.json.encode(draw))
+            book.db.execute("INSERT OR IGNORE INTO draws VALUES (?, ?, ?, ?, ?, ?)", row)
+
+
+def issue_draws(
+    book: Gradebook, assignment: str, exercises: Iterable[Exercise], student: int | None = None
+) -> dict[str, Draw]:
+    """In one transaction, so that two downloads at once get the same."""
+    with book.transaction():
+        chosen = choose_draws(book, assignment, exercises, student)
+        store_draws(book, assignment, chosen, student)
+    return chosen
+
+
+def given_draws(
+    book: Gradebook, assignment: str, student: int | None = None, until: datetime | None = None
+) -> Draws:
+    """The student's own, or else the class's, oldest first."""
+    records = "SELECT key FROM students WHERE owner = (SELECT owner FROM students WHERE key = :key)"
+    whose = "student IS NULL" if student is None else f"student IN ({records})"
+    rows = book.db.execute(
+        f"SELECT exercise, made, content FROM draws WHERE assignment = :name AND {whose} "
+        "ORDER BY rowid",
+        {"name": assignment, "key": student},
+    )
+    found = defaultdict(list)
+    for exercise, made, content in rows.fetchall():
+        if until is None or datetime.fromisoformat(made) <= until:
+            found[exercise].append(msgspec.json.decode(content, type=Draw))
+    return {exercise: tuple(own) for exercise, own in found.items()}
+
+
+def draws_for(book: Gradebook, assignment: str, attempt: Attempt) -> Draws:
+    """Those that the attempt may name. Once a student has their own, the class's is not theirs."""
+    shared = given_draws(book, assignment, None, attempt.received)
+    return shared | given_draws(book, assignment, attempt.student, attempt.received)
