@@ -19,7 +19,7 @@ def released(course, folder, name="hw1", points=None, source="", notebooks=True)
     """Unpacks the release in `folder`, and returns its root."""
     assignment = Assignment(name, points or {"double": 3}, course, install_from=source)
     folder.mkdir(exist_ok=True)
-    (archive := folder / f"{name}.zip").write_bytes(bundle(assignment, notebooks=notebooks))
+    (archive := folder / f"{name}.zip").write_bytes(bundle(assignment, {}, notebooks=notebooks))
     with zipfile.ZipFile(archive) as opened:
         opened.extractall(folder)
     return folder / name

@@ -65,6 +65,7 @@ COURSE = {
     ),
     "reference/sums.py": 'def double(x):\n    """Return 2 x."""\n    return x + x\n',
     "course/02_quiz/lesson.md": "# Quiz\n",
+    "course/02_quiz/data/shares.txt": "0.4 0.6\n",
     "course/02_quiz/questions.toml": QUESTIONS,
     "course/02_quiz/generators.py": GENERATORS,
 }

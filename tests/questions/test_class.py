@@ -121,6 +121,26 @@ def test_a_download_brings_the_questions_that_it_attempts(home, write_files):
     assert list(grade(home, "inbox", "--course", ".")["ann"]) == ["bits", "why"]
 
 
+def test_a_class_is_attempted_once_a_method_is_written(home, write_files):
+    tally = 'class Tally:\n    """Counts."""\n\n    def total(self):\n        {}\n'
+    test = "def test_Tally(student):\n    assert student.Tally().total() == 0\n"
+    write_files(
+        home,
+        {
+            "course/03_tally/lesson.md": "# Tally\n",
+            "course/03_tally/checks.py": test,
+            "reference/tally.py": tally.format("return 1 - 1"),
+            "stubs/ann/work.py": tally.format("raise NotImplementedError") + "bits = 1\n",
+            "work/ann/work.py": tally.format("return 0"),
+            "work/bob/work.txt": tally.format("return 0"),
+            "work/bob/work.py": "import math\n",
+        },
+    )
+    assert grade(home, "stubs", "--course", ".") == {"ann": {"bits": "failed"}}
+    found = grade(home, "work", "--assignment", "second")
+    assert found == {"ann": {"Tally": "passed"}, "bob": {"Tally": "review"}}
+
+
 def test_the_notebook_call_alone_and_with_the_whole_course(home):
     text = (release(home, "--notebooks") / "02_quiz/quiz.ipynb").read_text()
     mlkata(home, "start", "work", "--course", ".", "--notebooks")
