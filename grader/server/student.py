@@ -164,7 +164,7 @@ def files(request: Request, name: str, number: int, me: Me) -> Response:
 
 
 @routes.get("/attempts/{number}/file")
-def file(request: Request, name: str, number: int, path: str, me: Me) -> Response:
+def file(request: Request, name: str, number: int, me: Me, path: str = "") -> Response:
     with class_of(request) as classroom:
         upload = classroom.book.upload(_attempt(classroom, name, me, number)[1].upload)
     if (content := (upload.files | upload.attachments).get(path)) is None:
