@@ -36,7 +36,7 @@ def test_a_sound_course_is_proved(home):
     ],
 )
 def test_a_fault_is_named_with_its_line(home, old, new, told):
-    for path in (home / "course/02_quiz").iterdir():
+    for path in (home / "course/02_quiz").glob("*.*"):
         path.write_text(path.read_text().replace(old, new, 1))
     status, out, errors = forked(main, ["verify", "--only", "quiz"], home)
     assert status in (1, 2)
