@@ -79,7 +79,7 @@ def test_work_is_handed_in_marked_and_published_by_keyboard_on_a_phone(server, p
     press(student, "link", "hw0")
     arrive(student, "hw0")
     file = {"name": f"{MARKUP}.py", "mimeType": "text/plain", "buffer": WORK.encode()}
-    student.get_by_label("files or notebooks").set_input_files(file)
+    student.get_by_label("files, notebooks and documents").set_input_files(file)
     press(student, "button", "Hand in")
     expect(student.get_by_role("heading", name="Public cases:")).to_be_visible()
     expect(student.locator("main")).to_contain_text(f"</pre>{MARKUP}")

@@ -58,7 +58,7 @@ def test_what_was_passed_over_is_said_beside_its_row(specs):
 def test_a_students_text_stays_text(specs):
     spec = specs["derive_adaboost_alpha"]
     text = "alpha = \\href{x}{y} + \\def\\a{b}\n<script>alert(1)</script> & $\\text{<img src=x>}$"
-    page = "".join(row.content for row in shown_rows(spec, text))
+    page = "".join(row.content for row in shown_rows(typeset_rows(spec, text)))
     assert "<script" not in page and "<img" not in page and "href=" not in page
     assert r"\href" not in typeset(spec, text) and r"\def" not in typeset(spec, text)
     assert typeset(spec, "x\n" * 10**5) == ""
@@ -68,6 +68,6 @@ def test_every_formula_of_the_worked_derivations_becomes_mathml(specs):
     for name, spec in specs.items():
         rows = typeset_rows(spec, spec["solution"])
         formulas = sum(piece.kind != "words" for row in rows for piece in row.pieces)
-        page = "".join(row.content for row in shown_rows(spec, spec["solution"]))
+        page = "".join(row.content for row in shown_rows(rows))
         assert page.count("<math") == formulas > 0, name
         assert "?" not in page and "\\" not in page, name
