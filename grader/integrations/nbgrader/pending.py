@@ -12,6 +12,7 @@ from nbgrader.plugins import CsvExportPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor
 
 from grader.integrations.nbgrader.kernel import PENDING
+from grader.integrations.nbgrader.template import WRITTEN
 from grader.text import one_line
 
 _ASIDE = "mlkata's pending cells"
@@ -38,7 +39,7 @@ class PutBack(NbGraderPreprocessor):  # type: ignore[misc]
 
 
 class Export(CsvExportPlugin):  # type: ignore[misc]
-    """nbgrader's table, with an empty score wherever a test cell has yet to be settled."""
+    """nbgrader's table, with an empty score wherever a cell of ours has yet to be settled."""
 
     def export(self, gradebook: Any) -> None:
         super().export(gradebook)
@@ -50,7 +51,7 @@ class Export(CsvExportPlugin):  # type: ignore[misc]
                 # Nothing in the table is quoted, so only its ends can be told apart.
                 head, _, most = line.rsplit(",", 2)
                 lines[number] = f"{head},,{most}"
-                self.log.warning("No score until a test cell is settled: %s", one_line(head))
+                self.log.warning("No score until its cells are marked: %s", one_line(head))
         table.write_text("\n".join(lines))
 
 
@@ -61,7 +62,7 @@ def _unsettled(gradebook: Any) -> set[Any]:
         grade.assignment
         for grade in waiting
         if isinstance(cell := grade.cell, api.GradeCell)
-        and (cell.notebook_id, cell.name) not in by_hand
+        and (cell.name.startswith(WRITTEN) or (cell.notebook_id, cell.name) not in by_hand)
     }
 
 

@@ -21,7 +21,7 @@ from grader.files import write_whole
 from grader.integrations.nbgrader.folders import source_data, source_folder
 from grader.integrations.nbgrader.hidden import class_in, draws_key
 from grader.integrations.nbgrader.notebooks import Cell, as_notebook, read_cells, role
-from grader.integrations.nbgrader.template import TestCell
+from grader.integrations.nbgrader.template import WRITTEN, TestCell
 from grader.judge.own_work import own_judge
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_file
@@ -126,7 +126,8 @@ class _Writer:
             kind = kind_of(item)
             statement, (form, answer) = kind.cells(item, worth, self._marked)
             by_hand = {"grade": True, "points": item.points} if kind.is_marked_by_hand else {}
-            meta = role(_grade_id(item.id), solution=True, **by_hand)
+            name = f"{WRITTEN}{item.id}" if by_hand else item.id
+            meta = role(_grade_id(name), solution=True, **by_hand)
             cells += [Cell(*statement), Cell(form, answer.rstrip(), meta)]
             if is_graded and not by_hand:
                 test = TestCell(item.id, self._course).text(*self._hidden)
