@@ -13,7 +13,7 @@ from grader.checks.plans import Plan
 from grader.course import Course, Exercise
 from grader.course.modules import module_name
 from grader.errors import InputError, NoPublicCase
-from grader.sandbox.arguments import Arguments
+from grader.sandbox.arguments import Arguments, is_copied
 from grader.sandbox.protocol import Script
 from grader.sandbox.values import Function, NotPlain, noun_of, pack, unpack
 
@@ -30,7 +30,8 @@ class _Function(msgspec.Struct):
 
 class _Case(msgspec.Struct):
     arguments: bytes
-    functions: list[_Function]
+    functions: list[_Function | None]
+    """None stands for a library's object, which only the sandbox builds from the arguments."""
     want: bytes
     script: Script | None = None
 
@@ -65,7 +66,7 @@ def freeze(exercise: Exercise, plan: Plan) -> dict[str, bytes]:
         if not callable(value):
             raise InputError(
                 f"{plan.tests[0].place}: a public case of {exercise.id} holds {noun_of(value)}, "
-                "and a release holds only data. Make that case a hidden one."
+                "and a release holds none of your classes. Make that case a hidden one."
             )
         is_partial = isinstance(value, functools.partial)
         plain = value.func if is_partial else value
@@ -85,7 +86,7 @@ def freeze(exercise: Exercise, plan: Plan) -> dict[str, bytes]:
         return _Function(rules[path], name, bound)
 
     def case(item: Case) -> _Case:
-        functions = list(map(function, item.arguments.objects))
+        functions = [None if is_copied(x) else function(x) for x in item.arguments.objects]
         return _Case(item.arguments.data, functions, item.packed_want, item.arguments.script)
 
     def batch(item: Batch) -> _Batch:
@@ -127,7 +128,7 @@ class FrozenChecks:
             return functools.partial(getattr(rules, frozen.name), *args, **keywords)
 
         def case(item: _Case) -> Case:
-            functions = tuple(map(function, item.functions))
+            functions = tuple(frozen and function(frozen) for frozen in item.functions)
             return Case.of(Arguments(item.arguments, functions, item.script), item.want)
 
         def batch(item: _Batch) -> Batch:

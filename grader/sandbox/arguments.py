@@ -44,7 +44,12 @@ class Arguments:
     def resolver(self) -> Callable[[Ref], Any]:
         """What is on the other side stays a `Ref`."""
         objects = self.fresh_objects() if self.objects else ()
-        return lambda ref: ref if ref.kind in ("yours", "slot") else objects[ref.handle]
+
+        def resolve(ref: Ref) -> Any:
+            is_here = ref.kind not in ("yours", "slot") and objects[ref.handle] is not None
+            return objects[ref.handle] if is_here else ref
+
+        return resolve
 
     def fresh_objects(self) -> list[Any]:
         """So that nothing which one student does to an object reaches the next."""
@@ -59,9 +64,15 @@ def refer(value: Any, objects: list[Any]) -> Ref:
     handle, name = len(objects) - 1, type(value).__name__
     if _is_function(value):
         return Ref(handle)
-    if _is_installed(value if inspect.isclass(value) else type(value)):
+    if is_copied(value):
         return Ref(handle, "copy", name, copy=_pickled(value))
     return Ref(handle, "object", name, _served_methods(value))
+
+
+def is_copied(value: Any) -> bool:
+    return not _is_function(value) and _is_installed(
+        value if inspect.isclass(value) else type(value)
+    )
 
 
 def _served_methods(value: Any) -> tuple[str, ...]:

@@ -212,7 +212,8 @@ def test_scaled_by(student):
 
 
 def test_score(student, rng):
-    student.score.check([(Ridge(alpha=9), rng.normal(size=(30, 2)), rng.normal(size=30))])
+    X, y = rng.normal(size=(30, 2)), rng.normal(size=30)
+    student.score.check([public(Ridge(), np.eye(9), np.arange(9)), (Ridge(alpha=9), X, y)])
 
 
 class Oracle:
@@ -255,7 +256,7 @@ def trial(trial_of):
         ("fitted", 'data/train.csv")', 'hidden/test.csv")', "FileNotFoundError"),
         ("fitted", "return LinearR", "LinearR", "hidden case"),
         ("scaled_by", "factor * x", "factor + x", "hidden case"),
-        ("score", "cv=3", "cv=2", "hidden case"),
+        ("score", "cv=3", "cv=2", "model = Ridge()"),
         ("ask", "oracle.limit", "oracle._asked + 3", "AttributeError"),
         ("doubled", "2 * X", "X * 2 + (X == 12_999_999) * 99", "hidden case"),
     ],
@@ -271,3 +272,12 @@ def test_a_measure_earns_a_share_with_its_sentence(trial):
     half = trial.verdict("fitted", ('rows["y"])', 'rows["y"] + 0.6)'))
     assert (half.status, half.credit) == ("failed", 0.5)
     assert half.message == "The mean error on hidden rows is 0.60. That earns 50% of its points."
+
+
+def test_a_release_carries_frames_and_models_and_its_data(trial, trial_of):
+    release = trial_of(trial)
+    for name in ("mean_by", "score"):
+        assert release.verdict(name, text=trial.text()).status == "passed"
+    wrong = release.verdict("score", ("cv=3", "cv=2"), text=trial.text())
+    assert "model = <an object of type Ridge>" in wrong.message
+    assert [path.name for path in release.folder.rglob("*.csv")] == ["train.csv"]

@@ -17,7 +17,11 @@ class StandIns:
         if ref.kind == "yours":
             return self._objects[ref.handle]
         if ref.kind == "copy":
-            return pickle.loads(ref.copy)
+            try:
+                return pickle.loads(ref.copy)
+            except Exception as error:
+                fix = "Install the versions of the course's packages that your instructor has."
+                raise ImportError(f"The check's {ref.name} cannot be built here. {fix}") from error
         return (
             self._object(table, ref) if ref.kind == "object" else self.function(table, ref.handle)
         )
