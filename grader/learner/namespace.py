@@ -102,11 +102,23 @@ class Namespace:
             # The last cell that names it may have failed before it got that far.
             last = max(runs, key=lambda run: (_defines(run, value), run.count, run.statement.line))
             self._take(last)
+            if inspect.isclass(value):
+                self._take_added_methods(name, last)
             # Such as `entropy = np.vectorize(entropy)`.
             for run in reversed(runs[: runs.index(last)]):
                 if last.statement.role != "code" or name not in last.statement.reads_now:
                     break
                 self._take(last := run)
+
+    def _take_added_methods(self, name: str, definition: _Run) -> None:
+        """As in `Ridge.predict = predict`, in a later cell."""
+        for run in (item for runs in self._parsed.values() for item in runs):
+            is_later = (run.count, run.statement.line) > (
+                definition.count,
+                definition.statement.line,
+            )
+            if is_later and name in run.statement.effects.stores:
+                self._take(run)
 
     def _take(self, run: _Run) -> None:
         self._runs[run.count, run.statement.line] = run

@@ -9,8 +9,10 @@ import nbclient
 import nbformat
 import pytest
 
+from grader.course import load_course
 from grader.kinds.handouts import exercise_text
 from grader.learner.starting import start
+from tests.kinds.test_classes import FILES, REFERENCE
 
 
 @pytest.fixture(scope="module")
@@ -138,3 +140,15 @@ def test_a_derivation_is_typeset_with_its_fault_marked(cells):
     assert r"\boxed{\color{red}{=}}" in shown
     assert "Line 3, `= s (1 + s)`, does not follow" in shown
     assert "<b>" not in shown
+
+
+def test_a_class_is_checked_with_the_methods_that_later_cells_add(kernel, tmp_path, write_files):
+    start(tmp_path / "work", load_course(write_files(tmp_path / "models", FILES)), notebooks=True)
+    unfinished = REFERENCE.replace("return self.scale * (X @ self.coef_)", "pass")
+    added = "def predict(self, X):\n    return self.scale * X @ self.coef_\nRidge.predict = predict"
+    kernel(f"import os\nhome = os.getcwd()\nos.chdir({str(tmp_path / 'work')!r})")
+    try:
+        assert "3/4" in kernel(unfinished, "check('Ridge')")
+        assert "passed   Ridge  4/4" in kernel(added, "check('Ridge')")
+    finally:
+        kernel("os.chdir(home)")
