@@ -74,6 +74,8 @@ class Domain:
                 f"`{declared}` is not a domain for {name}: write one like `real`, `unit`, "
                 "`positive vector m` or `real matrix m d`"
             )
+        if any(size.isdigit() and not int(size) for size in sizes):
+            raise InputError(f"`{declared}` gives {name} a size of 0: numbers there are sizes")
         return Domain(kind, tuple(sizes), meaning.strip())
 
     @property

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.checks.awards import Award, collecting
 from grader.checks.cases import Batch
 from grader.checks.direct_calls import Backend
 from grader.checks.failures import Failure, show
@@ -38,7 +39,7 @@ def weaknesses(course: Course, exercise: Exercise, plan: Plan) -> Iterator[str]:
     where = f"{plan.tests[0].place}: the check of {exercise.id}"
     count = sum(test.direct_calls for test in plan.tests)
     count += sum(len(item.public + item.hidden) for item in plan.batches)
-    if count < MIN_CASES:
+    if count < MIN_CASES and _needs_many_cases(course, exercise, plan):
         yield Advice(
             f"{where} has {count} case{'s' * (count != 1)}, so a wrong answer may slip through. "
             f"Draw {MIN_CASES} or more from `rng`."
@@ -48,6 +49,17 @@ def weaknesses(course: Course, exercise: Exercise, plan: Plan) -> Iterator[str]:
             f"{where} has no public case, so a release cannot try answers, and feedback can quote "
             f"no input. Add `student.{exercise.id}.check([public(...)])`."
         )
+
+
+def _needs_many_cases(course: Course, exercise: Exercise, plan: Plan) -> bool:
+    """A function with no arguments has one case, and one measure may rest on many rows."""
+    awards: list[Award] = []
+    with collecting(awards):
+        for test in plan.interactive_tests:
+            _passes(test, ReferenceCalls(course, exercise.chapter))
+    scripted = (case.arguments.script for batch in plan.batches for case in batch.hidden)
+    is_class = exercise.id in exercise.chapter.class_ids
+    return bool(plan.parameters or is_class or any(scripted)) and not awards
 
 
 def _test_faults(course: Course, exercise: Exercise, test: RecordedTest) -> Iterator[str]:
