@@ -125,11 +125,14 @@ def _bad_imports(course: Course, path: Path, allowed: tuple[str, ...]) -> Iterat
 
 
 def _given_ids(course: Course, chapter: Chapter) -> Iterator[str]:
+    for name, names in chapter.variables.items():
+        if len(chapter.places(name)) > 1 or (name in course.ids and name != names[0]):
+            yield f"{chapter.places(name)[0]}: two exercises ask for {name}. Rename it in one."
     for node in ast.parse(chapter.source).body:
         targets = [target.id for target in getattr(node, "targets", []) if type(target) is ast.Name]
         is_given_class = isinstance(node, ast.ClassDef) and node.name not in chapter.class_ids
         for name in [getattr(node, "name", "")] if is_given_class else targets:
-            if name in course.ids:
+            if name in course.ids and name not in chapter.variables:
                 yield f"{chapter.reference}:{node.lineno}: {name} is an exercise's id. Rename it."
 
 

@@ -3,11 +3,12 @@
 import functools
 import importlib
 import inspect
+import io
 import os
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 
 import pytest
@@ -76,8 +77,8 @@ class HiddenChecks:
         self, test: pytest.Function, exercise: Exercise, recording: ReferenceRecording
     ) -> RecordedTest:
         interactive = functools.partial(self._interact, test, recording.expected)
-        with working_in(exercise.chapter):
-            probes = in_time(recording.probes, exercise.id, more=exercise.seconds)
+        with working_in(exercise.chapter), _silenced():
+            probes = in_time(recording.probes, exercise.names, more=exercise.seconds)
         return RecordedTest(
             _place(test),
             test.name,
@@ -130,7 +131,7 @@ class HiddenChecks:
         """pytest's own steps for one test, without its reports, which are slow."""
         self._plugin.calls, seconds = calls, test.stash[_SECONDS]
         test._initrequest()
-        with working_in(self._plugin.homes[test.path]):
+        with working_in(self._plugin.homes[test.path]), _silenced():
             try:
                 in_time(lambda: test.ihook.pytest_runtest_setup(item=test), more=seconds)
                 in_time(test.runtest, more=seconds)
@@ -151,8 +152,9 @@ class HiddenChecks:
 
     def _collect(self, chapter: Chapter, path: Path) -> list[pytest.Function]:
         try:
-            in_time(import_reference, self._course, chapter)
-            with working_in(chapter):
+            seconds = sum(x.seconds for x in chapter.exercises if x.id in chapter.variables)
+            with working_in(chapter), _silenced():
+                in_time(import_reference, self._course, chapter, more=seconds)
                 in_time(importlib.import_module, module_name(self._course, path))
         except (Exception, SystemExit, pytest.skip.Exception) as error:
             raise _unimportable(error, path, self._course) from error
@@ -198,7 +200,7 @@ def _part_of(test: pytest.Function, exercise: Exercise) -> str:
 
 def _plan_of(exercise: Exercise, tests: list[RecordedTest], part: str) -> Plan:
     name, called = exercise.id, frozenset[str]().union(*(test.roots for test in tests))
-    if name in called:
+    if not called.isdisjoint(exercise.names):
         batches = tuple(batch for test in tests for batch in test.batches)
         parameters = definitions_of(exercise.chapter)[name].parameters
         return Plan(batches, parameters, called, tuple(tests))
@@ -228,6 +230,13 @@ def _unimportable(error: BaseException, path: Path, course: SourceCourse) -> Gra
 
 def _place(test: pytest.Function) -> str:
     return f"{test.path}:{inspect.unwrap(test.function).__code__.co_firstlineno}"
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """A solution's prints and progress bars are not for the reader of a grade."""
+    with redirect_stdout(io.StringIO()) as unread, redirect_stderr(unread):
+        yield
 
 
 @contextmanager

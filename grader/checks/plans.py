@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from grader.checks.cases import Batch, Case
 from grader.checks.direct_calls import Backend
 from grader.checks.failures import Failure
 from grader.sandbox.arguments import Arguments
+from grader.sandbox.scripts import attributes_of
 
 InteractiveTest = Callable[[Backend], None]
 """A test that calls the student's code itself, and so runs again for each student."""
@@ -58,6 +60,13 @@ class Plan:
     @property
     def probes(self) -> tuple[Case, ...]:
         return tuple(case for test in self.tests for case in test.probes)
+
+    @cached_property
+    def attributes(self) -> frozenset[str]:
+        """The methods and attributes that its scripts and its tests use."""
+        cases = (case for batch in self.batches for case in batch.public + batch.hidden)
+        scripted = (attributes_of(x.arguments.script) for x in cases if x.arguments.script)
+        return frozenset[str]().union(*scripted, *(test.attributes for test in self.tests))
 
     def only(self, *batches: Batch) -> "Plan":
         return Plan(batches, self.parameters, self.called)

@@ -2,7 +2,7 @@
 
 import hashlib
 import numbers
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -45,9 +45,10 @@ class ReferenceRecording:
 
     @property
     def attributes(self) -> list[str]:
-        """The methods and attributes that it uses."""
-        direct = [action[1] or "__call__" for _, action in self.calls.attempted if action[0]]
-        return [*(name for trace in self._traces for name in trace.attributes), *direct]
+        """The methods and attributes that its direct calls use."""
+        actions = (action for _, action in self.calls.attempted if action[0])
+        # A method is called `Class.name`, and to call it is not to call its object.
+        return [name or "__call__" for owner, name, _ in actions if name or "." not in owner]
 
     def check(
         self,
@@ -93,13 +94,13 @@ class ReferenceRecording:
         self._traces.append(trace)
         return trace.arguments(result)
 
-    def probes(self, name: str) -> list[Case]:
+    def probes(self, names: Sequence[str]) -> list[Case]:
         """The direct calls as cases: each plain one alone, and all the others as one script."""
-        exchanges = self.calls.exchanges
+        name, exchanges = names[0], self.calls.exchanges
         plain = [item for item in exchanges if item.is_plain]
         cases = [Case.of(item.arguments, item.result) for item in plain if item.exercise == name]
         others = [item for item in exchanges if not item.is_plain]
-        if any(item.exercise == name for item in others):
+        if any(item.exercise in names for item in others):
             try:
                 arguments = _replayed(name, others)
                 cases.append(Case.of(arguments, self._reference.data(name, arguments)))

@@ -1,7 +1,7 @@
 """Calls a module in this process, just as a sandbox calls an answer."""
 
+import copy
 import operator
-from functools import partial
 from types import ModuleType
 from typing import Any
 
@@ -28,8 +28,11 @@ class LocalCalls:
         args = unpack(arguments.data, resolve)
         if arguments.script is None:
             return call(getattr(self.module, name), *args)
-        look_up, call = partial(getattr, self.module), self._objects.keeping_instances(call)
-        return run_script(arguments.script, args, look_up, resolve, call)
+        call = self._objects.keeping_instances(call)
+        return run_script(arguments.script, args, self._look_up, resolve, call)
+
+    def _look_up(self, name: str) -> Any:
+        return value if callable(value := getattr(self.module, name)) else copy.deepcopy(value)
 
     def packed(self, value: Any) -> bytes:
         """With handles to the objects in it."""

@@ -11,7 +11,10 @@ from grader.checks.proxies import Performer
 
 
 class Student:
-    """`student.f(x)` calls f, and `student.f.check(cases)` checks it. So it is with a class."""
+    """`student.f(x)` calls f, and `student.f.check(cases)` checks it. So it is with a class.
+
+    A variable is read anew each time, as a copy.
+    """
 
     def __init__(
         self,
@@ -24,6 +27,9 @@ class Student:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or not hasattr(self._reference, name):
             raise AttributeError(f"{name} is no exercise of this chapter")
+
+        if not callable(getattr(self._reference, name)):
+            return self._performer.perform(None, name, None)
 
         def call(*args: Any, **keywords: Any) -> Any:
             return self._performer.perform(None, name, (args, keywords))

@@ -53,13 +53,11 @@ class Trace:
         """The names in the student's file that it uses."""
         return [step.attribute for step in self._steps if step.target is None]
 
-    @property
-    def attributes(self) -> list[str]:
-        return [step.attribute or "__call__" for step in self._steps if step.target is not None]
-
     def perform(self, target: Proxy | None, attribute: str, call: Call | None) -> Any:
         packed_target = b"" if target is None else self._packed(target)
-        self._operations.append(Operation(packed_target, attribute, call and self._packed(call)))
+        # An attribute gets a copy, since an object may change its own state in place.
+        packed = call and self._packed(call, shares_arguments=attribute != "__setattr__")
+        self._operations.append(Operation(packed_target, attribute, packed))
         self._steps.append(_Step(target, attribute, call))
         return _Slot(self, Ref(len(self._args) + len(self._steps) - 1, "slot"))
 
@@ -71,18 +69,21 @@ class Trace:
         script = Script(tuple(self._operations), packed, self._subject, self._parameters, text)
         return Arguments(data, tuple(self._objects), script)
 
-    def _packed(self, value: Any) -> bytes:
-        return pack(self._with_slots(value), lambda part: refer(part, self._objects))
+    def _packed(self, value: Any, shares_arguments: bool = True) -> bytes:
+        positions = self._positions if shares_arguments else {}
+        return pack(self._with_slots(value, positions), lambda part: refer(part, self._objects))
 
-    def _with_slots(self, value: Any) -> Any:
+    def _with_slots(self, value: Any, positions: dict[int, int]) -> Any:
         """An argument is sent once, and is the same object in every call that gets it."""
-        if id(value) in self._positions:
-            return Ref(self._positions[id(value)], "slot")
+        if id(value) in positions:
+            return Ref(positions[id(value)], "slot")
         if isinstance(value, _Slot):
             self._uses[value._ref.handle] += 1
         if type(value) is dict:
-            return {key: self._with_slots(item) for key, item in value.items()}
-        return type(value)(map(self._with_slots, value)) if type(value) in (list, tuple) else value
+            return {key: self._with_slots(item, positions) for key, item in value.items()}
+        if type(value) in (list, tuple):
+            return type(value)(self._with_slots(item, positions) for item in value)
+        return value
 
     def _written(self, result: Any) -> str:
         texts, lines = dict(enumerate(self._parameters)), []

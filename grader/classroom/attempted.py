@@ -95,13 +95,14 @@ _workers_course = functools.cache(load_source_course)
 
 def _named(upload: Upload, course: Course, ids: Collection[str]) -> set[str]:
     """The ids that the text seems to define. `accuracy = hits / n` is no answer to `accuracy`."""
-    questions = [name for item in course.chapters for name in item.question_ids if name in ids]
+    questions = [x for item in course.chapters for x in item.question_ids if x in ids]
+    values = [*questions, *(x for item in course.chapters for x in item.variables if x in ids)]
     stems = set(map(stem_of, [*upload.files, *upload.attachments, *upload.others]))
     found = {name for name in questions if name.lower() in stems}
     for content in upload.files.values():
         # A notebook may write a Greek letter as an escape.
         text = _ESCAPE.sub(lambda match: chr(int(match[1], 16)), content.decode(errors="replace"))
-        found.update(_DEFINITION.findall(text), (name for name in questions if name in text))
+        found.update(_DEFINITION.findall(text), (name for name in values if name in text))
         for value in _VALUE.finditer(text):
             found.update(_TARGET.findall(text[max(value.start() - 100, 0) : value.start()]))
     # And its line breaks are a backslash and an n.

@@ -117,7 +117,10 @@ def _attempted(download: Download, course: Course, workers: int) -> set[str]:
     uploads = map(download.preview, download.hand_ins)
     found = attempted_by_anyone(uploads, course, course.ids, workers)
     if not found:
-        raise Needs("exercises", f"Nobody in {download.path} has attempted an exercise.")
+        raise Needs(
+            "exercises",
+            f"Nobody in {download.path} has attempted an exercise. Is that the right file?",
+        )
     return found
 
 

@@ -18,7 +18,7 @@ from grader.classroom.folder import Classroom
 from grader.classroom.notebook_releases import released_notebooks
 from grader.classroom.standings import show_score
 from grader.classroom.times import show_time
-from grader.course import load_source_course, pytest_settings
+from grader.course import Exercise, load_source_course, pytest_settings
 from grader.course.data import large_files, shipped_data, with_digests
 from grader.course.generated import stamped
 from grader.course.model import DATA
@@ -38,7 +38,7 @@ _README = """\
 
 {terms}
 
-| exercise | points | in |
+| exercise | worth | in |
 |---|---|---|
 {table}
 {helpers}
@@ -109,9 +109,8 @@ def bundle(assignment: Assignment, draws: Mapping[str, Draw], *, notebooks: bool
         texts, marker = released_notebooks(assignment, exercises, public, marker)
     else:
         texts = chapter_files(exercises, solved=False)
-    homes = {item.id: item.chapter.folder.name for item in exercises}
     texts[pytest_settings.SETTINGS_FILE] = pytest_settings.SETTINGS
-    texts["README.md"] = _readme(assignment, homes)
+    texts["README.md"] = _readme(assignment, {item.id: item for item in exercises})
     if any(item.takes_files for item in exercises):
         # By the stamp, a marker is spared those documents in which nobody has written.
         texts |= {path: stamped(path, x) for path, x in texts.items() if path.endswith(".md")}
@@ -129,15 +128,16 @@ def released_data(assignment: Assignment) -> list[DataFile]:
     return [DataFile(name, path.stat().st_size, name in large) for name, path in shipped]
 
 
-def _readme(assignment: Assignment, homes: dict[str, str]) -> str:
+def _readme(assignment: Assignment, exercises: dict[str, Exercise]) -> str:
     terms = [f"{show_score(assignment.max_score)} points."]
     if assignment.due:
         terms.append(f"Due {show_time(assignment.due)}.")
     if assignment.due and (percent := assignment.late_percent_per_day):
         terms.append(f"Late work loses {percent:g}% of its score for each day or part of a day.")
     terms.append(f"Your {assignment.attempt} attempt counts.")
-    rows = (f"| `{key}` | {show_score(n)} | {homes[key]} |" for key, n in assignment.points.items())
-    helpers = [f"`{name}`" for name in homes if name not in assignment.points]
+    graded = map(exercises.__getitem__, assignment.points)
+    rows = (f"| `{item.id}` | {item.worth} | {item.chapter.folder.name} |" for item in graded)
+    helpers = [f"`{name}`" for name in exercises if name not in assignment.points]
     note = f"\nYour answers may call {listed(helpers)}, worth no points here.\n" if helpers else ""
     return _README.format(
         name=assignment.name, terms=" ".join(terms), table="\n".join(rows), helpers=note

@@ -11,7 +11,7 @@ ADVICE = {
     "column": "Give --column TITLE.",
     "confirmation": "Give --yes to go on.",
     "course": "Give --course PATH.",
-    "exercises": "Check the path, or give --only IDS. `mlkata list` shows the ids.",
+    "exercises": "Give --only IDS. `mlkata list` shows the ids.",
     "maximum": "If it is a column of points, give --out-of N.",
     "roster": "Give that to `mlkata grade` as --roster.",
     "score": "Mend the cause and grade again, or give `mlkata adjust` a --score.",

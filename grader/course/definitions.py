@@ -1,4 +1,4 @@
-"""Splits each function and class of a reference into its statement and its solution."""
+"""Splits each exercise of a reference into its statement and its solution."""
 
 import ast
 import functools
@@ -11,6 +11,7 @@ from pathlib import Path
 
 from grader.course.model import STUBS, Chapter
 from grader.course.settings import parse_python
+from grader.course.variables import GIVEN, HEADING, names_in
 from grader.errors import InputError
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -18,7 +19,7 @@ _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 @dataclass(frozen=True)
 class Body:
-    """What students write of a function or a method."""
+    """What students write of a function, a method, or the code that assigns some variables."""
 
     name: str
     text: str
@@ -36,6 +37,8 @@ class Definition:
     docstring: str
     parameters: tuple[str, ...]
     is_class: bool
+    last_line: int = 0
+    """Where its variables are read, if it asks for any."""
 
     @cached_property
     def text(self) -> str:
@@ -44,6 +47,10 @@ class Definition:
     @property
     def bodies(self) -> list[Body]:
         return [piece for piece in self.pieces if isinstance(piece, Body)]
+
+    @cached_property
+    def given(self) -> str:
+        return self.filled(lambda _: "")
 
     def filled(self, fill: Callable[[Body], str]) -> str:
         return "".join(fill(piece) if isinstance(piece, Body) else piece for piece in self.pieces)
@@ -65,7 +72,7 @@ def definitions_of(chapter: Chapter) -> dict[str, Definition]:
 
 def reference_for(chapter: Chapter, code: str) -> str:
     """The chapter's reference, less the exercises that neither `code` nor the rest mentions."""
-    unused = definitions_of(chapter).copy()
+    unused = {x: y for x, y in definitions_of(chapter).items() if x not in chapter.variables}
     pending = [code, _without(chapter.source, unused.values())]
     while pending:
         text = pending.pop()
@@ -86,8 +93,8 @@ def _split(
     source: str, path: Path, classes: tuple[tuple[str, tuple[str, ...]], ...]
 ) -> dict[str, Definition]:
     lines, given = [line + "\n" for line in source.split("\n")], dict(classes)
-    definitions = {}
-    for node in parse_python(source, path).body:
+    definitions, starts, tree = {}, [], parse_python(source, path)
+    for node in tree.body:
         if isinstance(node, _Function) and not node.name.startswith("_"):
             functions, parameters = [node], (*node.args.posonlyargs, *node.args.args)
         elif isinstance(node, ast.ClassDef) and node.name in given:
@@ -105,7 +112,37 @@ def _split(
             tuple(item.arg for item in parameters),
             isinstance(node, ast.ClassDef),
         )
+        starts.append(_first_line(node))
+    headings = [at for at, line in enumerate(lines) if HEADING.match(line)]
+    for start in headings:
+        end = min(at for at in (*starts, *headings, len(lines)) if at > start)
+        name, definition = _variables(tree, lines, start, end, f"{path}:{start + 1}")
+        definitions[name] = definition
     return definitions
+
+
+def _variables(
+    tree: ast.Module, lines: list[str], start: int, end: int, where: str
+) -> tuple[str, Definition]:
+    """The comment that begins with the heading is the statement. All below it is the solution."""
+    heading = HEADING.match(lines[start])
+    assert heading is not None
+    names, code = names_in(heading), [x for x in tree.body if start < x.lineno <= end]
+    first = next((at for at in range(start, end) if lines[at][0] != "#"), end)
+    if not (statement := " ".join(line.strip("# \n") for line in lines[start + 1 : first]).strip()):
+        raise InputError(f"{where}: {names[0]} has no statement. Write it as a comment just below.")
+    if any(x.lineno <= start < (x.end_lineno or 0) for x in tree.body):
+        raise InputError(f"{where}: this heading is inside a statement. Move it to the top level.")
+    given = next((at for at in range(first, end) if GIVEN.match(lines[at])), end)
+    solution = [item for item in code if item.lineno <= given]
+    parts = (part for item in solution for part in ast.walk(item))
+    assigned = {x.id for x in parts if type(x) is ast.Name and type(x.ctx) is ast.Store}
+    for name in (name for name in names if name not in assigned):
+        raise InputError(f"{where}: the code below does not assign {name}. Write its solution.")
+    text = "".join(lines[first:end]).rstrip() + "\n"
+    body = Body(names[0], "".join(lines[first:given]).rstrip() + "\n", "", False)
+    pieces = ("".join(lines[start:first]), body, text.removeprefix(body.text))
+    return names[0], Definition(pieces, statement, (), False, code[-1].end_lineno or 0)
 
 
 def methods_of(node: ast.ClassDef) -> Iterator[_Function]:

@@ -12,7 +12,9 @@ import msgspec
 
 from grader.course.questions import QUESTIONS, Draw, read_question
 from grader.course.settings import convert, place, read_text, read_toml, suggest
+from grader.course.variables import HEADING, names_in
 from grader.errors import InputError
+from grader.text import counted
 
 FORMAT = 2
 
@@ -72,6 +74,18 @@ class Exercise:
         return self.chapter.places(self.id)[0]
 
     @property
+    def worth(self) -> str:
+        """As in "4 points: fit 3, predict 1"."""
+        total = sum(self.parts.values())
+        parts = (f"{x} {round(self.points * y / total, 2):g}" for x, y in self.parts.items())
+        return ": ".join(filter(None, [counted(self.points, "point"), ", ".join(parts)]))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What an answer defines: the id, and any further variables."""
+        return self.chapter.variables.get(self.id, (self.id,))
+
+    @property
     def helpers(self) -> list["Exercise"]:
         """Every exercise that this one uses, directly or through another, in the course's order."""
         needed = set(self.uses)
@@ -122,8 +136,19 @@ class Chapter:
             return [name for name in self.origin.code_ids if name in self.taken]
         if not self.reference:
             return self._table_names("exercises.toml")
-        defined = _DEFINITION.findall(self.source)
-        return [name for word, name in defined if word == "def" or name in self.class_ids]
+        defined = _DEFINITION.finditer(self.source)
+        found = [(x.start(), x[2]) for x in defined if x[1] == "def" or x[2] in self.class_ids]
+        found += [(x.start(), names_in(x)[0]) for x in self._headings]
+        return [name for _, name in sorted(found)]
+
+    @cached_property
+    def variables(self) -> dict[str, tuple[str, ...]]:
+        """For each variable that an exercise asks for, all of that exercise's. Its id is first."""
+        return {name: names for names in map(names_in, self._headings) for name in names}
+
+    @cached_property
+    def _headings(self) -> list[re.Match[str]]:
+        return list(HEADING.finditer(self.source)) if "# Assign:" in self.source else []
 
     @cached_property
     def class_ids(self) -> list[str]:
@@ -161,8 +186,10 @@ class Chapter:
 
     def places(self, name: str) -> list[str]:
         """`file:line` of each definition and table of that name."""
-        lines = enumerate(map(_DEFINITION.match, self.source.split("\n")), 1)
-        places = [f"{self.reference}:{number}" for number, x in lines if x and x[2] == name]
+        found = [x for x in _DEFINITION.finditer(self.source) if x[2] == name]
+        found += [x for x in self._headings if name in names_in(x)]
+        lines = (self.source.count("\n", 0, item.start()) + 1 for item in found)
+        places = [f"{self.reference}:{number}" for number in lines]
         return places + [self.place(x, name) for x in _TABLE_FILES if name in self._table_names(x)]
 
     def leaves_out(self, name: str) -> bool:
@@ -173,7 +200,7 @@ class Chapter:
         if name in self.code_ids or (self.origin and path.parent == self.origin.folder):
             return
         home = self.reference or f"reference/{self.name}.py"
-        fault = f"is no function of {home}, and no class with a test. "
+        fault = f"is no function or variable that {home} asks for, and no class with a test. "
         fault += suggest(name, self.code_ids)
         if self.leaves_out(name):
             fault = "is not taken. Add it to `take` in course.toml."
@@ -211,15 +238,18 @@ class Chapter:
             entry = self._code_entries.get(name, _CodeEntry())
             for used in sorted(set(entry.uses) - set(self.code_ids[:position])):
                 raise self._bad_use(name, used)
-            is_summed = entry.parts and "points" not in self._code_tables[name][1]
+            keys = self._code_tables[name][1] if name in self._code_tables else {}
+            is_summed, is_variable = entry.parts and "points" not in keys, name in self.variables
+            # The steps of a notebook build on each other.
+            uses = self.code_ids[:position] if is_variable and "uses" not in keys else entry.uses
             yield Exercise(
                 name,
                 self,
-                "code",
+                "variable" if is_variable else "code",
                 "exercises.toml",
                 sum(entry.parts.values()) if is_summed else entry.points,
                 entry.hints,
-                entry.uses,
+                tuple(uses),
                 entry.barred,
                 entry.seconds,
                 entry.parts,

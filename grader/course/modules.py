@@ -1,8 +1,11 @@
 """Imports a course's Python files under a name private to it, so that two courses never clash."""
 
+import ast
 import contextlib
+import copy
 import hashlib
 import importlib
+import importlib.util
 import sys
 import zlib
 from collections.abc import Iterable
@@ -11,6 +14,7 @@ from importlib.machinery import FileFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
+from grader.course.definitions import definitions_of
 from grader.course.model import Chapter, Course, SourceCourse, bundled_course
 
 
@@ -28,8 +32,29 @@ def module_name(course: Course, path: Path) -> str:
 
 def import_reference(course: Course, chapter: Chapter) -> ModuleType:
     home = _with_base(course)[-1] if chapter.origin else course
+    name = f"{_root_package(home)}.reference.{chapter.name}"
     with working_in(chapter):
-        return importlib.import_module(f"{_root_package(home)}.reference.{chapter.name}")
+        if chapter.variables and name not in sys.modules:
+            sys.modules[name] = _with_variables_as_asked(name, chapter)
+        return importlib.import_module(name)
+
+
+def _with_variables_as_asked(name: str, chapter: Chapter) -> ModuleType:
+    """Each variable keeps the value that it has where its exercise ends."""
+    spec = importlib.util.find_spec(name)
+    assert spec is not None
+    module, definitions = importlib.util.module_from_spec(spec), definitions_of(chapter)
+    ends = {definitions[names[0]].last_line: names for names in chapter.variables.values()}
+    kept: dict[str, object] = {}
+    sys.modules[name] = module  # a dataclass looks its module up
+    try:
+        for node in ast.parse(chapter.source).body:
+            exec(compile(ast.Module([node], []), str(chapter.reference), "exec"), vars(module))
+            kept |= {x: copy.deepcopy(vars(module)[x]) for x in ends.get(node.end_lineno or 0, ())}
+    finally:
+        del sys.modules[name]
+    vars(module).update(kept)
+    return module
 
 
 def working_in(chapter: Chapter) -> AbstractContextManager[None]:

@@ -1,14 +1,15 @@
 """Decides the verdicts on a submission's code, charging each slip once."""
 
+import contextlib
 import dataclasses
 from collections.abc import Callable, Sequence
 
 from grader.checks.plans import Plan
 from grader.course import Course, Exercise, SourceCourse
-from grader.errors import GraderFault
+from grader.errors import GraderFault, NoPublicCase
 from grader.execution.exercise_run import room_for
 from grader.execution.faults import verdict_on_fault
-from grader.execution.methods import methods_of_parts, needed_from
+from grader.execution.methods import methods_of_parts, needed_from, reached_by
 from grader.execution.reference_helpers import ReferenceHelpers
 from grader.execution.task_runner import Deferred, Results, TaskRunner, called_helpers
 from grader.execution.tasks import Task, combined, tasks_of
@@ -25,7 +26,7 @@ class CodeGrader:
     def __init__(self, course: Course, launcher: Launcher, seed: bytes, *, own_work: bool) -> None:
         self._has_reference, self._own_work = isinstance(course, SourceCourse), own_work
         self._runner = TaskRunner(course, launcher, seed, own_work=own_work)
-        self._helpers = ReferenceHelpers(launcher)
+        self._helpers = ReferenceHelpers(course, launcher)
 
     def close(self) -> None:
         self._runner.close()
@@ -66,7 +67,13 @@ class CodeGrader:
 
     def _faulty_helpers(self, submission: Submission, task: Task, results: Results) -> list[str]:
         """The functions, and the methods as `Class.name`, that it needs and that are at fault."""
-        helpers = called_helpers(submission, task.exercise).values()
+        exercise, answer = task.exercise, submission.answer(task.exercise.id)
+        helpers = list(called_helpers(submission, exercise).values())
+        reached: set[str] = set()
+        if task.part and exercise.id in exercise.chapter.class_ids and isinstance(answer, Answer):
+            with contextlib.suppress(GraderFault, NoPublicCase):
+                reached = reached_by(self.plan(exercise).parts[task.part], answer)
+                helpers = [item for item in helpers if not reached.isdisjoint(item.names)]
         unseen = [other for item in helpers for other in tasks_of(item) if other not in results]
         results |= self._runner.run(submission, unseen)
         faulty: list[str] = []
@@ -74,10 +81,9 @@ class CodeGrader:
             if failed := _failed_parts(helper, results):
                 plan = self._plan_of_class(helper)
                 faulty += methods_of_parts(helper, plan, failed) if plan else [helper.id]
-        if task.part and (plan := self._plan_of_class(task.exercise)):
-            faulty += needed_from(
-                task.exercise, plan, task.part, _failed_parts(task.exercise, results)
-            )
+        if reached and (plan := self._plan_of_class(exercise)):
+            failed = _failed_parts(exercise, results)
+            faulty += needed_from(exercise, plan, task.part, failed, reached)
         return faulty
 
     def _plan_of_class(self, exercise: Exercise) -> Plan | None:
@@ -101,6 +107,12 @@ class CodeGrader:
             )
         if first is Deferred.HELPER_NEVER_ENDS and again.credit < 1:
             first = self._runner.run_alone(submission, task)
+        if any(name in exercise.chapter.variables for name in faulty):
+            if isinstance(first, Deferred):
+                first = self._runner.run_alone(submission, task)
+            # A message may quote what the code raised, and so the course's value of a variable.
+            if again.credit <= first.credit:
+                return first
         # The student's methods may keep their state under other names than the course's do.
         is_misfit = again.status == "error" and any("." in name for name in faulty)
         if isinstance(first, Verdict) and (

@@ -10,6 +10,7 @@ from grader.execution.runtime import Runtime
 from grader.sandbox.display import DISPLAY
 from grader.sandbox.protocol import REFUSE
 from grader.submissions.documents import is_for_the_eye
+from grader.submissions.names import BUILTINS
 from grader.submissions.sources import Source
 from grader.submissions.statements import Statement
 from grader.submissions.submission import Answer, Submission
@@ -66,6 +67,11 @@ def _not_run_as_typed(runtime: Runtime, answer: Answer, source: Source, index: i
     statement = source.statements[index]
     if runtime.program.is_dropped(source, index):
         return "Slow top-level code above it kept this from running"
+    if answer.variables and (cause := runtime.program.hung.get((source.path, index))):
+        return f"Slow code may well give the right value. {cause.rstrip('.')}"
+    first_set = (source.writers.get(x, [0])[0] for x in statement.reads_now - BUILTINS)
+    if answer.variables and any(position > index for position in first_set):
+        return "It needs a later cell, so the order in which its author ran them is not known"
     history = filter(_HISTORY.fullmatch, statement.reads_now & answer.reach.undefined)
     awaits = statement.broken and any(isinstance(part, ast.Await) for part in statement.parts)
     if any(history) or awaits or not statement.reads_now.isdisjoint(["input", REFUSE]):

@@ -1,11 +1,12 @@
 """Which part of a class answers for which method, so that a slip in one is charged once."""
 
-import re
-from collections.abc import Collection
+import ast
+from collections.abc import Collection, Iterable
 
 from grader.checks.plans import Plan
 from grader.course import Exercise
-from grader.course.definitions import definitions_of
+from grader.course.definitions import definitions_of, methods_of
+from grader.submissions.submission import Answer
 
 
 def methods_of_parts(exercise: Exercise, plan: Plan, parts: Collection[str]) -> list[str]:
@@ -16,17 +17,34 @@ def methods_of_parts(exercise: Exercise, plan: Plan, parts: Collection[str]) -> 
     return [f"{exercise.id}.{body.name}" for body in own]
 
 
-def needed_from(exercise: Exercise, plan: Plan, part: str, failed: Collection[str]) -> list[str]:
-    """The methods of those other parts that this one's tests or own methods call."""
+def needed_from(
+    exercise: Exercise, plan: Plan, part: str, failed: Collection[str], reached: Collection[str]
+) -> list[str]:
+    """The methods of those other parts that this one has `reached`."""
     own = {name for name, owner in _owners(exercise, plan).items() if owner == part}
-    if not own & (needed := _used(plan.parts[part])):
+    if not own & _used(plan.parts[part]):
         return []  # with every method replaced, its tests would try nothing of the student's
-    bodies, count = definitions_of(exercise.chapter)[exercise.id].bodies, 0
-    while count < (count := len(needed)):
-        for body in bodies:
-            needed.update(re.findall(r"\.(\w+)\(", body.text) if body.name in needed else ())
     others = methods_of_parts(exercise, plan, [name for name in failed if name != part])
-    return [name for name in others if name.partition(".")[2] in needed]
+    return [name for name in others if name.partition(".")[2] in reached]
+
+
+def reached_by(plan: Plan, answer: Answer) -> set[str]:
+    """The names and attributes that a part's tests may lead the student's class to use."""
+    node = answer.statement.node
+    methods = list(methods_of(node)) if isinstance(node, ast.ClassDef) else []
+    in_methods = {id(part) for method in methods for part in ast.walk(method)}
+    elsewhere = (x for _, item in answer.reach for x in item.parts if id(x) not in in_methods)
+    words = _used(plan) | _words(elsewhere)
+    while called := [method for method in methods if method.name in words]:
+        methods = [method for method in methods if method not in called]
+        words |= _words(part for method in called for part in ast.walk(method))
+    return words
+
+
+def _words(parts: Iterable[ast.AST]) -> set[str]:
+    """A string may be meant for `getattr`."""
+    found = (vars(x).get(key) for x in parts for key in ("id", "attr", "value"))
+    return {word for word in found if isinstance(word, str)}
 
 
 def _owners(exercise: Exercise, plan: Plan) -> dict[str, str]:
@@ -40,4 +58,4 @@ def _owners(exercise: Exercise, plan: Plan) -> dict[str, str]:
 
 
 def _used(plan: Plan) -> set[str]:
-    return {"__init__"}.union(*(test.attributes for test in plan.tests))
+    return {"__init__", *plan.attributes}

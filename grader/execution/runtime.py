@@ -43,7 +43,11 @@ class Runtime:
         launcher: Launcher, text: str, names: Iterable[str], chapter: Chapter | None = None
     ) -> "Runtime":
         """Course code gets a sandbox too, where it may be wrong or gets a student's arguments."""
-        program = Program(_parsed(text), names, Reading.IMPORTED)
+        program = Program(
+            _parsed(text, chapter if chapter and chapter.variables else None),
+            names,
+            Reading.IMPORTED,
+        )
         return Runtime(launcher, program, data=data_folder(chapter) if chapter else None)
 
     @staticmethod
@@ -99,9 +103,11 @@ class Runtime:
 
     def _load(self, session: Session) -> None:
         program, replaced = self.program, list(self.replacements)
-        request = Load(program.modules(), program.homes, program.exercises, replaced, self._watched)
+        modules, names = program.modules(replaced), program.exercises
+        request = Load(modules, program.homes, names, replaced, self._watched, program.variables)
         # Scratch work is run only on the off chance, and must not hold up a wrong answer for long.
-        budget = Budget(LOAD_SECONDS / 6 if program.reading is Reading.WHOLE else LOAD_SECONDS)
+        least = LOAD_SECONDS / 6 if program.reading is Reading.WHOLE else LOAD_SECONDS
+        budget = Budget(max(least, program.seconds))
         try:
             loaded = session.load(request, list(self.replacements.values()), budget)
             self.load_failures = {(path, index): raised for path, index, raised in loaded.failures}
@@ -115,5 +121,6 @@ class Runtime:
 
 
 @functools.lru_cache(maxsize=16)
-def _parsed(text: str) -> Submission:
-    return Submission(Upload({"reference.py": text.encode()}))
+def _parsed(text: str, chapter: Chapter | None) -> Submission:
+    homes = dict.fromkeys(chapter.ids, chapter) if chapter else None
+    return Submission(Upload({"reference.py": text.encode()}), homes)

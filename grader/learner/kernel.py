@@ -22,7 +22,7 @@ from grader.learner import terminal
 from grader.learner.data_copies import copy_data
 from grader.learner.findings import print_faults, print_findings
 from grader.learner.lone_notebooks import Carried, unpack
-from grader.learner.namespace import Namespace
+from grader.learner.namespace import Namespace, names_for
 from grader.learner.progress import Progress, hint_progress
 from grader.learner.workspace import (
     course_at,
@@ -86,7 +86,7 @@ def check(*ids: str) -> None:
         if not (exercises := [x for x in exercises if ids or x.id in values or x.id in saved]):
             raise InputError("No exercise is defined yet. Run the cell that holds one.")
         namespace = Namespace(values, _cells(values))
-        submission = Submission(namespace.upload(item.id for item in exercises), course.ids)
+        submission = Submission(namespace.upload(names_for(exercises)), course.ids)
         with _judge(course) as judge:
             result = judge.grade(submission, exercises)
         Progress(find_workspace(place)).remember(submission, exercises, result)

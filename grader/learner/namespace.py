@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from grader.course import Exercise
 from grader.submissions import Upload
 from grader.submissions.codebase import Codebase
 from grader.submissions.decoding import Code
@@ -102,22 +103,23 @@ class Namespace:
             # The last cell that names it may have failed before it got that far.
             last = max(runs, key=lambda run: (_defines(run, value), run.count, run.statement.line))
             self._take(last)
-            if inspect.isclass(value):
-                self._take_added_methods(name, last)
+            if inspect.isclass(value) or not callable(value):
+                self._take_changes(name, last, inspect.isclass(value))
             # Such as `entropy = np.vectorize(entropy)`.
             for run in reversed(runs[: runs.index(last)]):
                 if last.statement.role != "code" or name not in last.statement.reads_now:
                     break
                 self._take(last := run)
 
-    def _take_added_methods(self, name: str, definition: _Run) -> None:
-        """As in `Ridge.predict = predict`, in a later cell."""
+    def _take_changes(self, name: str, definition: _Run, is_class: bool) -> None:
+        """As in `Ridge.predict = predict` or `model.fit(X, y)`, in a later cell."""
         for run in (item for runs in self._parsed.values() for item in runs):
             is_later = (run.count, run.statement.line) > (
                 definition.count,
                 definition.statement.line,
             )
-            if is_later and name in run.statement.effects.stores:
+            effects = run.statement.effects
+            if is_later and name in (effects.stores if is_class else effects.changes):
                 self._take(run)
 
     def _take(self, run: _Run) -> None:
@@ -150,6 +152,15 @@ class Namespace:
             return ""
         # It is unpickled in the sandbox, as part of the learner's own code.
         return f'{name} = __import__("pickle").loads(bytes.fromhex("""{data.hex()}"""))'
+
+
+def names_for(exercises: Iterable[Exercise]) -> set[str]:
+    """Their own, and the functions and classes of their chapters, which a check may call too."""
+    names = set[str]()
+    for item in exercises:
+        definitions = {*item.chapter.code_ids, *item.chapter.given_classes}
+        names |= {*item.names, *definitions.difference(item.chapter.variables)}
+    return names
 
 
 def _still_holds(statement: Statement, value: Any) -> bool:

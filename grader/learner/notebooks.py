@@ -11,7 +11,6 @@ from grader.kinds.handouts import chapter_file
 from grader.kinds.kind import Cell
 from grader.learner.setup_cell import METADATA, TITLE, Setup
 from grader.projects.catalogue import chapter_projects
-from grader.text import counted
 
 _HOW_TO = """## Exercises
 
@@ -63,7 +62,7 @@ def notebook_path(chapter: Chapter) -> str:
 
 def exercise_cells(exercise: Exercise, label: str = "") -> list[Cell]:
     return [
-        *kind_of(exercise).cells(exercise, counted(exercise.points, "point")),
+        *kind_of(exercise).cells(exercise, exercise.worth),
         ("code", f'check("{exercise.id}"){label}'),
     ]
 

@@ -21,8 +21,8 @@ def chapters_in(submission: Submission, course: Course) -> set[Chapter]:
     chapters = set[Chapter]().union(
         *map(submission.chapters_of, map(codebase.source, codebase.texts))
     )
-    for question in map(course.exercise, submission.questions):
-        kind = kind_of(question)
-        if kind.places(submission, question) or kind.has_attempted(submission, question):
-            chapters.add(question.chapter)
+    for exercise in (course.exercise(x) for x in course.ids if x not in submission.chapters):
+        kind = kind_of(exercise)
+        if kind.places(submission, exercise) or kind.has_attempted(submission, exercise):
+            chapters.add(exercise.chapter)
     return chapters

@@ -65,7 +65,7 @@ def refer(value: Any, objects: list[Any]) -> Ref:
     if _is_function(value):
         return Ref(handle)
     if is_copied(value):
-        return Ref(handle, "copy", name, copy=_pickled(value))
+        return Ref(handle, "copy", name, copy=pickled(value))
     return Ref(handle, "object", name, _served_methods(value))
 
 
@@ -115,7 +115,7 @@ class _Pickler(pickle.Pickler):
         return NotImplemented
 
 
-def _pickled(value: Any) -> bytes:
+def pickled(value: Any) -> bytes:
     """Only a sandbox ever loads this."""
     try:
         _Pickler(stream := io.BytesIO()).dump(value)

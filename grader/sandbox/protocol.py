@@ -18,6 +18,8 @@ BLOCK_BYTES = 2**20
 
 RUN, REFUSE = "__run_file__", "__refuse_command__"
 """The sandbox's builtins that stand for `%run FILE`, and for a command whose output is kept."""
+KEEP = "__keep_variable__"
+"""The builtin that takes a copy of a variable, where its exercise ends."""
 
 LENGTH = struct.Struct("<I")
 ORDER = struct.Struct("<ci")
@@ -73,6 +75,8 @@ class Load(_Message, frozen=True):
     """Functions, and methods as `Class.name`, to bind to the judge's of table 0, in this order."""
     watched: list[str]
     """Every library function that some exercise bars."""
+    variables: list[str] = []
+    """The names that stand for a value that was kept."""
     has_data: bool = False
     """The session sets it."""
 

@@ -2,11 +2,11 @@
 with this very code, so that both sides give the same results."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from grader.sandbox.protocol import Script
-from grader.sandbox.values import Ref, Resolve, unpack
+from grader.sandbox.protocol import Operation, Script
+from grader.sandbox.values import Ref, Resolve, as_is, unpack
 
 
 class Objects:
@@ -48,6 +48,23 @@ def _name_of(value: Any) -> str:
     return str(getattr(value, "__name__", "") if is_named else type(value).__name__)[:100]
 
 
+def attributes_of(script: Script) -> Iterator[str]:
+    for operation in (item for item in script.operations if item.target):
+        # To call a method, once it is read, is not to call its object.
+        if operation.attribute:
+            yield operation.attribute
+        elif not (source := _source_of(operation, script)) or source.arguments is not None:
+            yield "__call__"
+
+
+def _source_of(operation: Operation, script: Script) -> Operation | None:
+    """The one whose result is its target."""
+    target = unpack(operation.target, as_is)
+    return (
+        script.operations[target.handle - len(script.parameters)] if target.kind == "slot" else None
+    )
+
+
 def run_script(
     script: Script,
     args: Sequence[Any],
@@ -65,9 +82,10 @@ def run_script(
         if not operation.target:
             value = look_up(operation.attribute)
         elif (value := unpack(operation.target, resolved)) is None and operation.attribute:
-            raise AttributeError(
-                f"The call before .{operation.attribute} returned None. Is a `return` missing?"
-            )
+            cause = "The call before it returned None. Is a `return` missing?"
+            if (source := _source_of(operation, script)) and source.arguments is None:
+                cause = f"The .{source.attribute} before it is None."
+            raise AttributeError(f"There is no .{operation.attribute}. {cause}")
         elif operation.attribute:
             value = getattr(value, operation.attribute)
         if operation.arguments is not None:

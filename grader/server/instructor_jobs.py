@@ -25,7 +25,7 @@ ADVICE = {
     "column": 'Fill in "Column".',
     "confirmation": "",
     "course": "Start the server again on that course.",
-    "exercises": 'Check the file, or fill in "Exercises".',
+    "exercises": 'Fill in "Exercises".',
     "maximum": 'If it is a column of points, fill in "Out of".',
     "roster": 'Give that to "Set the roster", under Students.',
     "score": 'Set a score on the student\'s page, or mend the cause and press "Regrade".',

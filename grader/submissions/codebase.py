@@ -7,11 +7,12 @@ import posixpath
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from functools import cached_property
 
 from grader.course import Chapter
 from grader.course.definitions import definitions_of
+from grader.submissions.assigning import is_gap
 from grader.submissions.decoding import Code, Unreadable, decode
 from grader.submissions.names import ANY, Import
 from grader.submissions.sources import Source, parse
@@ -23,8 +24,13 @@ _ENDING = re.compile(r"(/__init__)?(\.py)?\.(py|ipynb|ipy)$")
 
 
 class Codebase:
-    def __init__(self, upload: Upload, chapters: Mapping[str, Chapter] | None = None) -> None:
-        self._chapters = chapters or {}
+    def __init__(
+        self,
+        upload: Upload,
+        chapters: Mapping[str, Chapter] | None = None,
+        variables: Container[str] = (),
+    ) -> None:
+        self._chapters, self._variables = chapters or {}, variables
         self.texts: dict[str, Code] = {}
         self.unreadable: dict[str, str] = {}
         """By path, the sentence that says why."""
@@ -45,8 +51,10 @@ class Codebase:
         return self._sources[path]
 
     def _with_role(self, statement: Statement) -> Statement:
-        """Only the course knows which methods of a class were given."""
+        """Only the course knows which methods were given, and which variables it asks for."""
         node = statement.node
+        if self._variables and is_gap(statement, self._variables):
+            return dataclasses.replace(statement, role="stub")
         if isinstance(node, ast.ClassDef) and node.name in self._chapters and not statement.broken:
             definition = definitions_of(self._chapters[node.name]).get(node.name)
             if definition and leaves_unwritten(node, (body.name for body in definition.bodies)):

@@ -1,11 +1,13 @@
 """Puts together the statements that a sandbox runs for some answers."""
 
+import marshal
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from enum import Enum, auto
 
 from grader.results import Status
-from grader.sandbox.protocol import Module, Step
+from grader.sandbox.protocol import KEEP, Module, Step
+from grader.submissions.assigning import given_after
 from grader.submissions.names import BUILTINS
 from grader.submissions.reach import reach_of_file
 from grader.submissions.sources import Source
@@ -40,7 +42,9 @@ class Program:
         self.submission, self.reading = submission, reading
         answers = {name: submission.answer(name) for name in names}
         self.answers = {name: item for name, item in answers.items() if isinstance(item, Answer)}
+        self.answers |= {name: item for item in self.answers.values() for name in item.variables}
         self.homes = {name: answer.home.path for name, answer in self.answers.items()}
+        self.variables = [name for name, item in self.answers.items() if item.variables]
         self.hung: dict[Place, str] = {}
         """The statements that ended an earlier process, each with what it did."""
         self._reaches = [answer.reach for answer in self.answers.values()]
@@ -52,9 +56,19 @@ class Program:
     def exercises(self) -> list[str]:
         """Those among the names that it needs."""
         needed = set().union(*(reach.names for reach in self._reaches))
-        return [*self.answers, *(needed & self.submission.chapters.keys())]
+        own = (name for name in self.answers if name not in self.variables)
+        return [*own, *(needed & self.submission.chapters.keys())]
 
-    def modules(self) -> list[Module]:
+    @property
+    def seconds(self) -> float:
+        """What the course allows for the top-level code that it asks for."""
+        homes, needed = self.submission.variables, set[str]()
+        for name in (x for reach in self._reaches for x in homes.keys() & reach.names):
+            needed.add(homes[name].variables[name][0])
+        return sum(x.seconds for name in needed for x in homes[name].exercises if x.id == name)
+
+    def modules(self, replaced: Collection[str] = ()) -> list[Module]:
+        """`replaced` names what the judge serves in place of the student's."""
         positions: dict[Source, set[int]] = defaultdict(set)
         imports: dict[Source, dict[str, str]] = defaultdict(dict)
         for reach in self._reaches:
@@ -65,7 +79,7 @@ class Program:
         return [
             Module(
                 source.path,
-                list(self._steps(source, own)),
+                self._with_variables(source, list(self._steps(source, own)), replaced),
                 imports[source],
                 undefined,
                 is_main=bool(source.code.cells) or self.reading is not Reading.IMPORTED,
@@ -97,9 +111,37 @@ class Program:
             if not (item.broken or is_left_out or cell in never_run):
                 yield Step(index, item.code, self._binds(item), item.may_hang, cell)
 
+    def _with_variables(
+        self, source: Source, steps: list[Step], replaced: Collection[str]
+    ) -> list[Step]:
+        """Adds the steps that keep a variable's value, and that put the course's in its place."""
+        added: list[tuple[int, str]] = []
+        for name in (x for x in self.submission.variables if getter_of(x) in replaced):
+            answer = self.submission.answer(name)
+            ends = []
+            if isinstance(answer, Answer) and answer.source is source:
+                ends = [*given_after(source, answer.statement, answer.end), answer.end]
+            code = f'{name} = __import__("pickle").loads({getter_of(name)}())'
+            added += [(end, code) for end in (0, *ends)]
+        for name in (x for x in self.variables if self.answers[x].source is source):
+            added.append((self.answers[name].end, f"{KEEP}({name!r}, {name})"))
+        for end, code in added:
+            own = (x.index for x in steps)
+            is_later = (x >= end and source.statements[x].role != "stub" for x in own)
+            at = next((at for at, later in enumerate(is_later) if later), len(steps))
+            compiled = marshal.dumps(compile(code, "<mlkata>", "exec"))
+            # It claims a name that stays unbound, so it is run again after a cell that came early.
+            steps.insert(at, Step(-1, compiled, ["<kept>"], False, None))
+        return steps
+
     def _binds(self, statement: Statement) -> list[str]:
         imported = [name for name, item in self.answers.items() if item.statement is statement]
         return [*statement.binds, *imported]
+
+
+def getter_of(variable: str) -> str:
+    """The name of the function that gives the course's value of it, pickled."""
+    return f"__course_{variable}__"
 
 
 def may_differ(answer: Answer, reading: Reading, status: Status) -> bool:

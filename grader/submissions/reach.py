@@ -93,6 +93,16 @@ def reach_of_statements(
     return walk.finish()
 
 
+def reach_of_variables(
+    codebase: Codebase, source: Source, names: Iterable[str], end: int, exercises: Container[str]
+) -> Reach:
+    """What gives them the values that they have before the statement at `end`."""
+    walk = _Walk(codebase, exercises.__contains__, ends={source: end})
+    for name in names:
+        walk.need(source, name, end, True)
+    return walk.finish()
+
+
 def reach_of_file(codebase: Codebase, source: Source) -> Reach:
     """Every statement of the file, and of the modules that it imports."""
     walk = _Walk(codebase, lambda _: False, is_whole=True)
@@ -104,8 +114,14 @@ class _Walk:
     """A name is needed `early` if top-level code may use it, and so sees its earlier values too."""
 
     def __init__(
-        self, codebase: Codebase, is_exercise: Callable[[str], bool], is_whole: bool = False
+        self,
+        codebase: Codebase,
+        is_exercise: Callable[[str], bool],
+        is_whole: bool = False,
+        ends: dict[Source, int] | None = None,
     ) -> None:
+        self._ends = ends or {}
+        """The position from which a file's code comes too late to change anything."""
         self._codebase, self._is_exercise, self._is_whole = codebase, is_exercise, is_whole
         self._reach = Reach()
         self._pending: list[Callable[[], None]] = []
@@ -240,12 +256,15 @@ class _Walk:
         """Code that may change a variable in place, or set it from another file."""
         if self._variables[name] is source:
             return
-        for index in source.changers.get(name, ()):
+        for index in self._in_time(source, source.changers.get(name, [])):
             self.take(source, index, True)
             statement = source.statements[index]
             if not isinstance(statement.value, ast.Call):  # it may have made an alias
                 for alias in statement.binds:
                     self.need(source, alias, _END, True)
+
+    def _in_time(self, source: Source, positions: list[int]) -> list[int]:
+        return positions[: bisect.bisect_left(positions, self._ends.get(source, _END))]
 
     def _note_impure(self, statement: Statement) -> None:
         for name in statement.binds - self._impure:
@@ -254,7 +273,7 @@ class _Walk:
                 self._pending.append(partial(self._take_callers, source, name))
 
     def _take_callers(self, source: Source, name: str) -> None:
-        for index in source.mentions.get(name, ()):
+        for index in self._in_time(source, source.mentions.get(name, [])):
             statement = source.statements[index]
             if statement.role == "code" or name in statement.reads_now:
                 self.take(source, index, True)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from grader.course import Exercise
+from grader.course.variables import HEADING
 from grader.submissions.decoding import Prose
 from grader.submissions.headings import headings_in, heads
 from grader.submissions.sources import Source
@@ -59,6 +60,7 @@ class _Reader:
     ) -> None:
         self._source, self._name, self._section = source, exercise.id, Section(source)
         self._ids: Collection[str] = {*submission.chapters, *submission.questions}
+        self._parts = {*self._ids, *submission.variables}
         self._released = None if released is None else squeezed(released)
         self._lesson = squeezed(exercise.chapter.lesson)
         texts = [source.code.text, *(item.text for item in source.code.prose)]
@@ -116,7 +118,8 @@ class _Reader:
         if found:
             self._enter(self._name if heads(prose.text, self._name) else "", prose.place)
             return True
-        if any(not part[1] or part[1] in self._ids for part in _NEXT_PART.finditer(prose.text)):
+        parts = _NEXT_PART.finditer(prose.text)
+        if HEADING.search(prose.text) or any(not x[1] or x[1] in self._parts for x in parts):
             self._enter("", prose.place)
             return True
         return False

@@ -1,19 +1,22 @@
 """Finds each exercise's answer, by its name, in whatever files were handed in."""
 
 import ast
+import copy
 import dataclasses
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from grader.course import Chapter
+from grader.course.definitions import definitions_of
 from grader.results import Verdict
+from grader.submissions import assigning
 from grader.submissions.codebase import Codebase
 from grader.submissions.documents import Documents
 from grader.submissions.names import ANY
-from grader.submissions.reach import Reach, may_make_function, reach_of
+from grader.submissions.reach import Reach, may_make_function, reach_of, reach_of_variables
 from grader.submissions.sources import Source
 from grader.submissions.statements import Statement
 from grader.submissions.uploads import Upload
@@ -35,6 +38,9 @@ class Answer:
     reach: Reach
     inner: str = ""
     """The place of another file's function of the same name, which it is taken to call."""
+    variables: tuple[str, ...] = ()
+    end: int = 0
+    """The position of the statement before which those are read."""
 
     @property
     def text(self) -> str | None:
@@ -59,14 +65,17 @@ class Submission:
     """An upload, parsed a file at a time, as names are looked for in it.
 
     `chapters` has each exercise's chapter. It tells an answer from a helper of the same name.
-    Questions are kept apart from those, and are found by their kinds.
+    Questions and variables are kept apart from those: to other code they are ordinary variables.
     """
 
     def __init__(self, upload: Upload, chapters: Mapping[str, Chapter] | None = None) -> None:
         self.upload, chapters = upload, chapters or {}
         self.questions = {x: home for x, home in chapters.items() if x in home.question_ids}
-        self.chapters = {x: home for x, home in chapters.items() if x not in self.questions}
-        self.codebase = Codebase(upload, self.chapters)
+        asked = ((home, home.variables.get(x, ())) for x, home in chapters.items())
+        self.variables = {name: home for home, names in asked for name in names}
+        apart = self.questions | self.variables
+        self.chapters = {x: home for x, home in chapters.items() if x not in apart}
+        self.codebase = Codebase(upload, self.chapters, self.variables)
         self.documents = Documents(upload, self.codebase, chapters)
         unreadable = self.codebase.unreadable.items()
         self.problems = [
@@ -78,9 +87,40 @@ class Submission:
 
     def answer(self, name: str) -> Answer | Verdict:
         """The answer to run or read, or the verdict if there is none."""
+        if name in self.variables:
+            name = self.variables[name].variables[name][0]
         if name not in self._answers:
             self._answers[name] = self._find(name)
         return self._answers[name]
+
+    def with_answer(self, answer: Answer) -> "Submission":
+        """The same work, with some variables read at another place."""
+        other = copy.copy(self)
+        other._answers = self._answers | {answer.variables[0]: answer}
+        return other
+
+    def other_values(self, name: str) -> Iterator[Answer]:
+        """The answer, as read at each other place where its variables have another value."""
+        if isinstance(answer := self.answer(name), Answer):
+            ends = self.assigning(name)[answer.source].ends
+            yield from (self._value(answer.source, name, end) for end in ends[1:])
+
+    def assigning(self, name: str) -> dict[Source, assigning.Settings]:
+        """The files that set an exercise's variables. Those that state it count, if any do."""
+        chapter = self.variables[name]
+        names, given = chapter.variables[name], definitions_of(chapter)[name].given
+        sources = dict.fromkeys(x for word in names for x in self.codebase.mentioning(word))
+        found = {x: assigning.settings(x, names, self.chapters, given) for x in sources}
+        found = {source: item for source, item in found.items() if item.positions}
+        return {source: item for source, item in found.items() if item.is_stated} or found
+
+    def _value(self, source: Source, name: str, end: int) -> Answer:
+        names = self.variables[name].variables[name]
+        own = (source.statements[x] for x in self.assigning(name)[source].positions if x < end)
+        # Python never ran a later try that has a syntax error.
+        *_, statement = sorted(own, key=lambda item: (not item.broken, name in item.writes))
+        reach = reach_of_variables(self.codebase, source, names, end, self.chapters)
+        return Answer(source, statement, source, reach, variables=names, end=end)
 
     def has_attempted(self, name: str) -> bool:
         """Scratch work such as `auc = score(y)` may prove to be an answer, but is no attempt."""
@@ -109,7 +149,10 @@ class Submission:
 
     def calls(self, name: str, other: str) -> bool:
         """Whether the answer to `name` may reach `other`, directly or through further code."""
-        return isinstance(answer := self.answer(name), Answer) and other in answer.reach.names
+        names = self.variables[other].variables[other] if other in self.variables else [other]
+        return isinstance(answer := self.answer(name), Answer) and any(
+            x in answer.reach.names for x in names
+        )
 
     def chapters_of(self, source: Source) -> set[Chapter]:
         """Those that the file works on. A network's own `sigmoid` brings in no further chapter.
@@ -158,7 +201,8 @@ class Submission:
         definitions = dict(self._definitions(name))
         if not definitions:
             return self.absent(name)
-        sources = self.without_helpers(name, list(definitions))
+        sources = list(definitions)
+        sources = sources if name in self.variables else self.without_helpers(name, sources)
         answers = [self._answer(source, definitions[source], name) for source in sources]
         if len(answers) > 1 and len({item.reach.version() for item in answers}) > 1:
             places = listed(item.source.where(item.statement.line) for item in answers[:5])
@@ -174,6 +218,8 @@ class Submission:
         return answer
 
     def _answer(self, source: Source, statement: Statement, name: str) -> Answer:
+        if name in self.variables:
+            return self._value(source, name, self.assigning(name)[source].ends[0])
         if source.string_value(statement) is not None:
             alone = Reach({source: {source.statements.index(statement)}})
             return Answer(source, statement, source, alone)
@@ -203,6 +249,8 @@ class Submission:
 
     def _definitions(self, name: str) -> list[tuple[Source, Statement]]:
         """From each file, the last that is no stub. A `def` outranks an assignment or an import."""
+        if name in self.variables:
+            return [(x, x.statements[own.positions[-1]]) for x, own in self.assigning(name).items()]
         written, made, imported = [], [], []
         for source in self.codebase.mentioning(name):
             named = source.binding(name)

@@ -150,5 +150,7 @@ def test_a_class_is_checked_with_the_methods_that_later_cells_add(kernel, tmp_pa
     try:
         assert "3/4" in kernel(unfinished, "check('Ridge')")
         assert "passed   Ridge  4/4" in kernel(added, "check('Ridge')")
+        # Only the check names the given class.
+        assert "passed   Mean" in kernel("check('Mean')")
     finally:
         kernel("os.chdir(home)")

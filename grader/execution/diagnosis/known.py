@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -12,8 +13,9 @@ from grader.checks.cases import Batch, Case
 from grader.checks.comparison import TOLERANCE, is_same
 from grader.checks.failures import Failure
 from grader.checks.forms import conform
-from grader.course.definitions import reference_for
-from grader.course.mistakes import known_mistakes
+from grader.course import Exercise
+from grader.course.definitions import definitions_of, reference_for
+from grader.course.mistakes import Mistake, known_mistakes
 from grader.execution.diagnosis.pairing import Finding
 from grader.execution.exercise_run import ExerciseRun, room_for
 from grader.execution.runtime import Runtime
@@ -91,23 +93,36 @@ class Known:
 
 def run_mistakes(launcher: Launcher, run: ExerciseRun) -> list[Known]:
     exercise, plan = run.exercise, run.plan
-    mistakes = {f"_mistake_{i}": item for i, item in enumerate(known_mistakes(exercise))}
-    if not mistakes:
+    if not (mistakes := known_mistakes(exercise)):
         return []
-    own_name = re.compile(rf"(?<=class ){exercise.id}\b|(?<![\w.]){exercise.id}(?=\()")
-    variants = [own_name.sub(name, mistake.source) for name, mistake in mistakes.items()]
     others = sorted(plan.called - {exercise.id})
-    source = "\n".join([reference_for(exercise.chapter, "\n".join(variants + others)), *variants])
     batches = [batch for batch in plan.batches if batch.function == exercise.id]
     cases = [case for batch in batches for case in batch.public + batch.hidden]
     arguments = [case.arguments for case in cases]
     known = []
     terms, room = msgspec.structs.replace(run.terms, barred=(), may_loop=None), room_for(cases)
-    runtime = Runtime.of_text(launcher, source, [*mistakes, *others], exercise.chapter)
-    with contextlib.closing(runtime):
-        for name, mistake in mistakes.items():
-            with contextlib.suppress(Stopped):
-                outcomes = runtime.call(name, arguments, Budget(exercise.seconds), terms, room)
-                by_case = {id(item.case): item for item in map(Behaviour, outcomes, cases)}
-                known.append(Known((mistake.name, mistake.says), by_case))
+    for source, named in _programs(exercise, mistakes, others):
+        runtime = Runtime.of_text(launcher, source, [*named, *others], exercise.chapter)
+        with contextlib.closing(runtime):
+            for name, mistake in named.items():
+                with contextlib.suppress(Stopped):
+                    outcomes = runtime.call(name, arguments, Budget(exercise.seconds), terms, room)
+                    by_case = {id(item.case): item for item in map(Behaviour, outcomes, cases)}
+                    known.append(Known((mistake.name, mistake.says), by_case))
     return known
+
+
+def _programs(
+    exercise: Exercise, mistakes: list[Mistake], others: list[str]
+) -> Iterator[tuple[str, dict[str, Mistake]]]:
+    """Each with its mistakes, by the name to call. Functions and classes can share one."""
+    chapter = exercise.chapter
+    if exercise.id in chapter.variables:
+        right = definitions_of(chapter)[exercise.id].text.rstrip()
+        for mistake in mistakes:
+            yield chapter.source.replace(right, mistake.source.rstrip()), {exercise.id: mistake}
+        return
+    named = {f"_mistake_{at}": item for at, item in enumerate(mistakes)}
+    own_name = re.compile(rf"(?<=class ){exercise.id}\b|(?<![\w.]){exercise.id}(?=\()")
+    variants = [own_name.sub(name, mistake.source) for name, mistake in named.items()]
+    yield "\n".join([reference_for(chapter, "\n".join(variants + others)), *variants]), named

@@ -266,7 +266,9 @@ def any_factor(pairs: list[Pair]) -> Iterator[Relation]:
     """The factor is read off the results, so more of them must bear it out. It is never quoted."""
     wanted = np.concatenate([pair.want.ravel() for pair in pairs])
     got = np.concatenate([pair.got.ravel() for pair in pairs])
-    if got.shape == wanted.shape and len(np.unique(np.abs(wanted[wanted != 0]).round(6))) >= 3:
+    # Results that are all next to nothing are, within the tolerance, any others times that.
+    distinct = (np.unique(np.abs(side[side != 0]).round(6)) for side in (wanted, got))
+    if got.shape == wanted.shape and min(map(len, distinct)) >= 3:
         largest = np.where(np.isfinite(wanted), np.abs(wanted), 0).argmax()
         says = "is the right one times a constant. Check the constants in your formula."
         yield _factor("constant_factor", got[largest] / wanted[largest], says)

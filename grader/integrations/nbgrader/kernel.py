@@ -52,7 +52,7 @@ def test(exercise: str) -> float | None:
 def _pass_public_cases(shell: Any, name: str) -> None:
     from grader.integrations.nbgrader.notebooks import account
     from grader.judge.own_work import own_judge
-    from grader.learner.namespace import Namespace
+    from grader.learner.namespace import Namespace, names_for
     from grader.learner.workspace import MARKER, course_at
 
     if not (Path(shell.starting_dir) / MARKER).is_file():
@@ -63,7 +63,7 @@ def _pass_public_cases(shell: Any, name: str) -> None:
         raise NotPassed(f"{name} is not defined yet. Run the cell that holds it.")
     namespace = Namespace(shell.user_ns, dict(enumerate(shell.history_manager.input_hist_raw)))
     with own_judge(course) as judge:
-        verdict = judge.grade(namespace.upload([name]), [exercise]).marks[0].verdict
+        verdict = judge.grade(namespace.upload(names_for([exercise])), [exercise]).marks[0].verdict
     text = namespace.located(account(name, verdict))
     if verdict.status not in DONE:
         raise NotPassed(text)

@@ -28,7 +28,6 @@ from grader.kinds.handouts import chapter_file
 from grader.kinds.questions.draws import posed
 from grader.learner import workspace
 from grader.learner.data_copies import copy_data
-from grader.text import counted
 
 _COURSE = f"{workspace.RECORDS}/course"
 _KERNEL = {
@@ -122,7 +121,7 @@ class _Writer:
         ]
         for item in exercises:
             is_graded = item.id in self._graded
-            worth = counted(item.points, "point") if is_graded else "No points: it is a helper."
+            worth = item.worth if is_graded else "No points: it is a helper."
             kind = kind_of(item)
             statement, (form, answer) = kind.cells(item, worth, self._marked)
             by_hand = {"grade": True, "points": item.points} if kind.is_marked_by_hand else {}

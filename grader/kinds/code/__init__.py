@@ -15,6 +15,7 @@ from grader.kinds.kind import Kind, Marker, PublicPart, unmarked
 from grader.results import Verdict
 
 if TYPE_CHECKING:
+    from grader.checks.plans import Plan
     from grader.kinds.context import Context
     from grader.submissions import Submission
     from grader.submissions.statements import Statement
@@ -55,7 +56,11 @@ class Code(Kind):
             "in_place": exercise.in_place,
             "given": exercise.chapter.given.get(exercise.id, ()),
         }
-        return PublicPart(table, freeze(exercise, context.code_grader.plan(exercise)))
+        return PublicPart(table, freeze(exercise, self.public_plan(context, exercise)))
+
+    def public_plan(self, context: Context, exercise: Exercise) -> Plan:
+        """A release gets its public cases."""
+        return context.code_grader.plan(exercise)
 
     def is_definition(self, statement: Statement) -> bool:
         is_class = isinstance(statement.node, ast.ClassDef)

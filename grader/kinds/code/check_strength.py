@@ -26,12 +26,16 @@ MIN_CASES = 20
 _WRONG_ANSWERS = 24
 
 
-def weaknesses(course: Course, exercise: Exercise, plan: Plan) -> Iterator[str]:
+def faults_of_tests(course: Course, exercise: Exercise, plan: Plan) -> Iterator[str]:
     for test in plan.tests:
         try:
             yield from _test_faults(course, exercise, test)
         except GraderFault as fault:
             yield f"{test.place}: {fault}"
+
+
+def weaknesses(course: Course, exercise: Exercise, plan: Plan) -> Iterator[str]:
+    yield from faults_of_tests(course, exercise, plan)
     try:
         freeze(exercise, plan)
     except InputError as error:
@@ -117,10 +121,16 @@ def _can_fail(interactive: InteractiveTest, reference: Backend) -> bool:
             return reference(name, arguments)
         return pack(None)
 
-    for choice in range(2 * _WRONG_ANSWERS):
+    def shifted(value: Any) -> Any:
+        """Leaves alone what a test may need to find its way, as through a tree."""
+        return value + 1000 if isinstance(value, float) else value
+
+    spoilers: list[Callable[[Any], Any]] = [shifted]
+    spoilers += [functools.partial(spoil, choice) for choice in range(2 * _WRONG_ANSWERS)]
+    for alter in spoilers:
         try:
             with np.errstate(all="ignore"):
-                interactive(_altered(never_raising, functools.partial(spoil, choice)))
+                interactive(_altered(never_raising, alter))
         except AssertionError:
             return True
         except Exception:

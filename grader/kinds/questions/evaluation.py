@@ -2,6 +2,7 @@
 
 import contextlib
 import marshal
+from collections.abc import Collection
 from typing import NamedTuple
 
 from grader.course import Exercise, Release
@@ -50,8 +51,8 @@ class _ValueProgram(Program):
         code = compile(_GETTER_CODE.format(getter=_GETTER, name=name), "<mlkata>", "exec")
         self._getter = Step(-1, marshal.dumps(code), [_GETTER], False, None)
 
-    def modules(self) -> list[Module]:
-        modules = super().modules()
+    def modules(self, replaced: Collection[str] = ()) -> list[Module]:
+        modules = super().modules(replaced)
         for module in (item for item in modules if item.path == self.place[0]):
             indices = [step.index for step in module.steps]
             if self.place[1] in indices:

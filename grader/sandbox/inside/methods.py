@@ -11,6 +11,8 @@ from grader.sandbox.values import Function, NotPlain, pack
 
 def replace_method(kind: type, name: str, remote: Function) -> None:
     own = getattr(kind, name, None)
+    if getattr(own, "remote", None) is remote:
+        return
 
     def method(self: Any, /, *args: Any, **keywords: Any) -> Any:
         if name == "__init__" and own:
@@ -20,6 +22,7 @@ def replace_method(kind: type, name: str, remote: Function) -> None:
         vars(self).update(attributes)
         return self if returns_self else result
 
+    vars(method)["remote"] = remote
     setattr(kind, name, method)
 
 

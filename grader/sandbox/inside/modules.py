@@ -1,6 +1,9 @@
 """Runs a student's files a statement at a time, so that one that fails costs nothing more."""
 
 import builtins
+import contextlib
+import copy
+import inspect
 import marshal
 import os
 import sys
@@ -10,9 +13,10 @@ from typing import Any, NoReturn, cast
 
 from grader.sandbox.inside.absent import Absent, get_ipython, stand_in
 from grader.sandbox.inside.imports import Importer
+from grader.sandbox.inside.methods import replace_method
 from grader.sandbox.inside.output import sendable
 from grader.sandbox.inside.refusals import what_was_refused
-from grader.sandbox.protocol import REFUSE, RUN, Load, Module, Raised, Starting, Step
+from grader.sandbox.protocol import KEEP, REFUSE, RUN, Load, Module, Raised, Starting, Step
 from grader.sandbox.values import Function
 
 _MAX_FAILURES = 1000
@@ -24,7 +28,10 @@ class Modules:
         self, request: Load, replacements: dict[str, Function], announce: Callable[[Starting], None]
     ) -> None:
         self._sources = {module.path: module for module in request.modules}
-        self._exercises, self._replacements = set(request.exercises), replacements
+        self._exercises = set(request.exercises)
+        self._functions = {name: x for name, x in replacements.items() if "." not in name}
+        self._methods = {name: x for name, x in replacements.items() if "." in name}
+        self._kept: dict[str, Any] = {}
         self._announce = announce
         self._importer = Importer(self._sources, lambda path: self.load(path, is_imported=True))
         self._failures: dict[tuple[str, int], Raised] = {}
@@ -32,6 +39,7 @@ class Modules:
         self.by_path: dict[str, ModuleType] = {}
         # IPython defines the last two for every cell.
         added: dict[str, Any] = {
+            KEEP: self._keep,
             RUN: self._run_file,
             REFUSE: _refuse,
             "display": stand_in("IPython"),
@@ -59,6 +67,14 @@ class Modules:
             self.by_path[path] = sys.modules[module.__name__] = module
             self._run(source, vars(module))
         return self.by_path[path]
+
+    def variable(self, name: str) -> Any:
+        if self._kept.get(name, ...) is ...:
+            raise NameError(f"{name} has no value where its exercise ends")
+        return _copied(self._kept[name])
+
+    def _keep(self, name: str, value: Any) -> None:
+        self._kept[name] = _copied(value)
 
     def describe(self, error: BaseException) -> Raised:
         frames = []
@@ -107,13 +123,21 @@ class Modules:
                 break
             steps = early
         # Scratch work such as `gini = round(score)` does not displace an answer.
-        names.update(answers | self._replacements)
+        names.update(answers)
+        self._replace(names)
         self._running.discard(source.path)
+
+    def _replace(self, names: dict[str, Any]) -> None:
+        names.update(self._functions)
+        for name, remote in self._methods.items():
+            owner, _, method = name.partition(".")
+            if inspect.isclass(kind := names.get(owner)):
+                replace_method(kind, method, remote)
 
     def _run_step(self, path: str, step: Step, names: dict[str, Any]) -> BaseException | None:
         if step.may_hang:
             self._announce(Starting(path, step.index))
-        names.update(self._replacements)
+        self._replace(names)
         with self._importer.watching(is_lenient=False) as missed:
             error = _execute(step, names)
         self._failures.pop((path, step.index), None)
@@ -131,6 +155,12 @@ class Modules:
         for name, value in before.items():
             if value is not None or isinstance(names.get(name), Absent):
                 names[name] = value
+
+
+def _copied(value: Any) -> Any:
+    with contextlib.suppress(Exception):  # It may hold what has no copy, such as an open file.
+        return copy.deepcopy(value)
+    return value
 
 
 def _ends_cell(error: BaseException | None, source: Module) -> bool:

@@ -12,6 +12,7 @@ from grader.sandbox.packages import Packages
 def before_import() -> None:
     os.cpu_count = lambda: 1
     os.environ.update(JOBLIB_MULTIPROCESSING="0", MPLBACKEND="agg", MATPLOTLIBRC=os.devnull)
+    os.environ["TQDM_DISABLE"] = "1"
 
 
 def after_import(packages: Packages) -> None:

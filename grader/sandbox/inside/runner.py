@@ -1,7 +1,6 @@
 """Answers the judge's requests: load these files, call that function on these cases."""
 
 import functools
-import inspect
 import io
 import math
 import operator
@@ -19,7 +18,7 @@ from grader.sandbox.inside import file_calls
 from grader.sandbox.inside.absent import Absent, not_found
 from grader.sandbox.inside.barring import Barring
 from grader.sandbox.inside.loops import LoopWatch
-from grader.sandbox.inside.methods import call_method, replace_method
+from grader.sandbox.inside.methods import call_method
 from grader.sandbox.inside.modules import Modules
 from grader.sandbox.inside.output import Output, sendable
 from grader.sandbox.inside.served_library import ServedLibrary
@@ -52,6 +51,7 @@ np.random.seed(0)
 class Runner:
     _modules: Modules
     _homes: dict[str, str]
+    _variables: list[str]
 
     def __init__(self, incoming: int, outgoing: int) -> None:
         self._incoming, self._outgoing = incoming, outgoing
@@ -94,18 +94,12 @@ class Runner:
         file_calls.mount(lambda: WorkingFolder(self._ask, sources, request.has_data))
         for name in request.watched:
             self._barring.watch(name)
-        self._homes = request.homes
+        self._homes, self._variables = request.homes, request.variables
         replaced = {name: self._stand_ins.function(0, i) for i, name in enumerate(request.replaced)}
-        functions = {name: remote for name, remote in replaced.items() if "." not in name}
-        self._modules = Modules(request, functions, self._send)
+        self._modules = Modules(request, replaced, self._send)
         sys.stdin = io.StringIO("\n" * _PROMPTS)  # a prompt at the top level takes its default
         for path in request.homes.values():
             self._modules.load(path)
-        for name in replaced.keys() - functions.keys():
-            owner, _, method = name.partition(".")
-            for kind in {vars(module).get(owner) for module in self._modules.by_path.values()}:
-                if inspect.isclass(kind):
-                    replace_method(kind, method, replaced[name])
         sys.stdin = io.StringIO()
         self._output.take()
         return protocol.Loaded(self._modules.failures)
@@ -171,6 +165,8 @@ class Runner:
     def _function(self, target: str | int) -> Function:
         if isinstance(target, int):
             return self._objects[target]
+        if target in self._variables:
+            return self._modules.variable(target)
         name, _, method = target.partition(".")
         module = self._modules.by_path.get(self._homes.get(name, ""))
         if module is None or not callable(found := vars(module).get(name)):

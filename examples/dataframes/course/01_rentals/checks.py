@@ -2,10 +2,9 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import Ridge
 
-from grader.checks import as_array, award, public
+from grader.checks import as_array, award, expect, public
 
 from ..reference.rentals import FEATURES, with_weekend
-from .rules import is_a_number_of_rides
 
 SHOWN, HIDDEN = (pd.read_csv(f"{folder}/rentals.csv") for folder in ("data", "hidden"))
 
@@ -28,11 +27,14 @@ def test_histogram(student):
     student.histogram.check(samples)
 
 
-def test_make_preprocessor(student):
-    def script(days):
-        return student.make_preprocessor().fit_transform(with_weekend(days)[FEATURES])
+def test_train(student, reference):
+    expect(student.train, reference.train, "train")
+    expect(student.test, reference.test, "test")
 
-    student.make_preprocessor.check(samples, script=script)
+
+def test_preprocessor(student, reference, rng):
+    X = with_weekend(HIDDEN.sample(60, random_state=rng))[FEATURES]
+    expect(student.preprocessor.fit_transform(X), reference.preprocessor.fit_transform(X))
 
 
 def test_validation_scores(student, rng):
@@ -41,15 +43,7 @@ def test_validation_scores(student, rng):
     student.validation_scores.check([shown, *((Ridge(alpha), X, y) for alpha in range(1, 21))])
 
 
-def test_fit_forecaster_runs(student):
-    student.fit_forecaster.check(
-        [public(with_weekend(SHOWN.head())[FEATURES])],
-        rule=is_a_number_of_rides,
-        script=lambda days: student.fit_forecaster().predict(days),
-    )
-
-
-def test_fit_forecaster(student):
-    rides = student.fit_forecaster().predict(with_weekend(HIDDEN)[FEATURES])
+def test_forecaster(student):
+    rides = student.forecaster.predict(with_weekend(HIDDEN)[FEATURES])
     error = np.abs(as_array(rides, shape=(len(HIDDEN),)) - HIDDEN["rides"]).mean()
     award((60 - error) / 30, f"On the hidden days it is off by {error:.0f} rides on average.")

@@ -1,4 +1,4 @@
-# mlkata:f8214d2dae14
+# mlkata:d33a055acbc0
 """Forecasting bicycle rentals."""
 
 import matplotlib.pyplot as plt
@@ -6,7 +6,7 @@ import pandas as pd
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.impute import SimpleImputer
-from sklearn.model_selection import cross_validate
+from sklearn.model_selection import cross_validate, train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
@@ -31,14 +31,19 @@ def histogram(days):
     raise NotImplementedError
 
 
-def make_preprocessor():
-    """Return a transformer for the FEATURES, not yet fitted. Its columns come in this order.
+# Assign: train, test
+# Read data/rentals.csv, add the column `weekend`, and split the days with `train_test_split`.
+# A fifth of them are for the test, with random_state=0.
+train = ...
+test = ...
 
-    - `temperature`, with the median where it is missing, then standardised;
-    - `sky`, one-hot;
-    - `weekend`, as it is.
-    """
-    raise NotImplementedError
+
+# Assign: preprocessor
+# A transformer for the FEATURES, whose columns come in this order:
+# - `temperature`, with the median where it is missing, then standardised;
+# - `sky`, one-hot;
+# - `weekend`, as it is.
+preprocessor = ...
 
 
 def validation_scores(model, X, y):
@@ -46,12 +51,10 @@ def validation_scores(model, X, y):
     raise NotImplementedError
 
 
-def fit_forecaster():
-    """Return a model, fitted on data/rentals.csv, that predicts rides from a frame of the FEATURES.
-
-    The points rise from none at a mean absolute error of 60 on hidden days to all at 30.
-    """
-    raise NotImplementedError
+# Assign: forecaster
+# A model, fitted on `train`, that predicts rides from a frame of the FEATURES.
+# The points rise from none at a mean absolute error of 60 on hidden days to all at 30.
+forecaster = ...
 
 
 # Question rainy_days

@@ -1,4 +1,4 @@
-# mlkata:4e34d93e194c
+# mlkata:1d115c380322
 """Forecasting bicycle rentals."""
 
 import matplotlib.pyplot as plt
@@ -6,7 +6,7 @@ import pandas as pd
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.impute import SimpleImputer
-from sklearn.model_selection import cross_validate
+from sklearn.model_selection import cross_validate, train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
@@ -31,16 +31,22 @@ def histogram(days):
     return plt.hist(days["rides"], bins=10)[0]
 
 
-def make_preprocessor():
-    """Return a transformer for the FEATURES, not yet fitted. Its columns come in this order.
+# Assign: train, test
+# Read data/rentals.csv, add the column `weekend`, and split the days with `train_test_split`.
+# A fifth of them are for the test, with random_state=0.
+days = with_weekend(pd.read_csv("data/rentals.csv"))
+train, test = train_test_split(days, test_size=0.2, random_state=0)
 
-    - `temperature`, with the median where it is missing, then standardised;
-    - `sky`, one-hot;
-    - `weekend`, as it is.
-    """
-    numeric = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
-    steps = (numeric, ["temperature"]), (OneHotEncoder(), ["sky"]), ("passthrough", ["weekend"])
-    return make_column_transformer(*steps)
+
+# Assign: preprocessor
+# A transformer for the FEATURES, whose columns come in this order:
+# - `temperature`, with the median where it is missing, then standardised;
+# - `sky`, one-hot;
+# - `weekend`, as it is.
+numeric = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
+preprocessor = make_column_transformer(
+    (numeric, ["temperature"]), (OneHotEncoder(), ["sky"]), ("passthrough", ["weekend"])
+)
 
 
 def validation_scores(model, X, y):
@@ -49,14 +55,11 @@ def validation_scores(model, X, y):
     return scores[["train_score", "test_score"]]
 
 
-def fit_forecaster():
-    """Return a model, fitted on data/rentals.csv, that predicts rides from a frame of the FEATURES.
-
-    The points rise from none at a mean absolute error of 60 on hidden days to all at 30.
-    """
-    days = with_weekend(pd.read_csv("data/rentals.csv"))
-    forest = RandomForestRegressor(30, min_samples_leaf=2, random_state=0)
-    return make_pipeline(make_preprocessor(), forest).fit(days[FEATURES], days["rides"])
+# Assign: forecaster
+# A model, fitted on `train`, that predicts rides from a frame of the FEATURES.
+# The points rise from none at a mean absolute error of 60 on hidden days to all at 30.
+forecaster = make_pipeline(preprocessor, RandomForestRegressor(30, random_state=0))
+forecaster.fit(train[FEATURES], train["rides"])
 
 
 # Question rainy_days
