@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from grader.course.questions import QUESTIONS, Draw, read_question
+from grader.course.questions import QUESTIONS, Difficulty, Draw, read_question
 from grader.course.settings import convert, place, read_text, read_toml, suggest
 from grader.course.variables import HEADING, names_in
 from grader.errors import InputError
@@ -31,6 +31,8 @@ STUBS = "stubs.txt"
 class _Entry(msgspec.Struct):
     points: Annotated[float, msgspec.Meta(ge=0, le=10**6)] = 1.0
     hints: tuple[str, ...] = ()
+    difficulty: Difficulty | None = None
+    core: bool = True
 
 
 class _CodeEntry(_Entry, forbid_unknown_fields=True):
@@ -67,6 +69,9 @@ class Exercise:
     """Whether a file that is named after it answers it."""
     draw: Draw | None = field(default=None, repr=False, compare=False)
     """The one to state it with, if it has a generator."""
+    difficulty: Difficulty | None = None
+    is_core: bool = True
+    """False if a learner may leave it for later."""
 
     @property
     def place(self) -> str:
@@ -255,6 +260,8 @@ class Chapter:
                 entry.parts,
                 None if entry.loops is True else entry.loops or (),
                 entry.in_place,
+                difficulty=entry.difficulty,
+                is_core=entry.core,
             )
 
     def _bad_use(self, name: str, used: str) -> InputError:
@@ -281,7 +288,13 @@ class Chapter:
                     question = read_question(spec, path, name)
                     kind, takes_files = question.kind, question.takes_files
                 basics = (name, self, kind, file, entry.points, entry.hints)
-                found[name] = Exercise(*basics, spec=spec, takes_files=takes_files)
+                found[name] = Exercise(
+                    *basics,
+                    spec=spec,
+                    takes_files=takes_files,
+                    difficulty=entry.difficulty,
+                    is_core=entry.core,
+                )
         return [item for item in found.values() if not self.leaves_out(item.id)]
 
 

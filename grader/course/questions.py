@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 import msgspec
 
@@ -20,6 +20,7 @@ PLACEHOLDER = re.compile(r"\{\{ *([^\W\d]\w*) *\}\}")
 _ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f]|(?<=[^\n\t])\t(?=[a-z])")
 """What TOML makes of \\beta, \\frac, \\rho or \\times between double quotes."""
 
+Difficulty = Literal["easy", "medium", "hard"]
 Fault = tuple[str, str]
 """A key, and what is wrong with it."""
 
@@ -48,6 +49,8 @@ class Table(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     statement: str
     points: Annotated[float, msgspec.Meta(ge=0, le=10**6)] = 1.0
     hints: tuple[str, ...] = ()
+    difficulty: Difficulty | None = None
+    core: bool = True
     released: bool = False
     """Whether it is a release's copy, which has no answer."""
 

@@ -11,7 +11,7 @@ Spec = Mapping[str, Any]
 TABLES = ("symbols", "helpers", "given", "define", "spellings", "parents")
 JUDGING_KEYS = (*TABLES, "start", "unknowns", "find", "bound", "form", "lemmas", "facts")
 PUBLIC_KEYS = (*JUDGING_KEYS, "statement", "points", "hints")
-PRIVATE_KEYS = ("solution", "routes", "broken", "broken_line", "reference")
+PRIVATE_KEYS = ("solution", "routes", "broken", "broken_line", "reference", "difficulty", "core")
 
 _NUMBERS = {
     "real": "real",
