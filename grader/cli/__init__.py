@@ -21,6 +21,7 @@ _COMMANDS = {
     "solution": "learner",
     "reset": "learner",
     "project": "project",
+    "web": "web",
 
     "submit": "submit",
 

@@ -1,0 +1,130 @@
+"""Turns Markdown into inert HTML, and finds the section of a lesson that teaches an exercise.
+
+HTML in the text is shown as text. A formula stays LaTeX, in an element of the class `math`.
+"""
+
+import base64
+import math
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt
+from markdown_it.common.utils import escapeHtml
+from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+MAX_PICTURE = 5_000_000
+_PICTURES = {"png": "png", "jpg": "jpeg", "jpeg": "jpeg", "gif": "gif", "webp": "webp"}
+_PICTURES |= {"svg": "svg+xml"}
+_PLACED = re.compile(r"^<!-- *exercises:([\w, ]*)-->[ \t]*$", re.MULTILINE)
+_STEM = 5
+"""So many letters tell a word, whatever its ending."""
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    text: str
+    html: str
+    placed: frozenset[str]
+    """The exercises that the author has put here."""
+
+
+def rendered(text: str, folder: Path | None = None) -> str:
+    """`folder` has the pictures that the text may show."""
+    return _MARKDOWN.render(text, {"folder": folder})
+
+
+def rendered_line(text: str) -> str:
+    return _MARKDOWN.renderInline(text, {"folder": None})
+
+
+def title_of(lesson: str) -> str:
+    return heading[1].strip() if (heading := re.match(r"\s*# (.+)", lesson)) else ""
+
+
+def sections(lesson: str, folder: Path) -> list[Section]:
+    """The opening, and then one for each heading of the second level."""
+    shared: dict[str, Any] = {"folder": folder}  # the parser adds the definitions of links
+    tokens, lines = _MARKDOWN.parse(_PLACED.sub("", lesson), shared), lesson.split("\n")
+    starts = [at for at, x in enumerate(tokens) if (x.tag, x.nesting, x.level) == ("h2", 1, 0)]
+    firsts = [0, *((tokens[at].map or [0])[0] for at in starts)]
+    titles = [title_of(lesson), *(tokens[at + 1].content for at in starts)]
+    found = []
+    spans = zip([0, *starts], [*starts, None], firsts, [*firsts[1:], None], strict=True)
+    for title, (start, stop, first, last) in zip(titles, spans, strict=True):
+        text = "\n".join(lines[first:last])
+        html = _MARKDOWN.renderer.render(tokens[start:stop], _MARKDOWN.options, shared)
+        placed = frozenset(re.findall(r"\w+", " ".join(_PLACED.findall(text))))
+        found.append(Section(title, text, html, placed))
+    return found
+
+
+def teaching(lesson: Sequence[Section], statements: Mapping[str, str]) -> dict[str, int]:
+    """For each id, the section that its author names, or else the one most like its statement."""
+    words = [_words(f"{item.title} " * 3 + item.text) for item in lesson]
+    spread = Counter(word for own in words for word in own)
+
+    def weighed(counts: Counter[str]) -> dict[str, float]:
+        known = (item for item in counts.items() if item[0] in spread)
+        return {x: (1 + math.log(n)) * math.log(len(lesson) / spread[x]) for x, n in known}
+
+    vectors, found = list(map(weighed, words)), {}
+    for name, statement in statements.items():
+        asked = weighed(_words(f"{name} " * 4 + statement))
+        ranks = [
+            (name in section.placed, _likeness(asked, vector))
+            for section, vector in zip(lesson, vectors, strict=True)
+        ]
+        found[name] = ranks.index(max(ranks))
+    return found
+
+
+def _likeness(asked: Mapping[str, float], section: Mapping[str, float]) -> float:
+    shared = sum(weight * section.get(word, 0) for word, weight in asked.items())
+    return shared / math.sqrt(math.hypot(*section.values()) or 1)
+
+
+def _words(text: str) -> Counter[str]:
+    return Counter(word[:_STEM] for word in re.findall(r"[^\W\d_]{3,}", text.lower()))
+
+
+def data_url(media_type: str, content: bytes) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+
+
+def _picture(_: object, tokens: Sequence[Token], at: int, __: object, shared: Any) -> str:
+    """It goes into the page itself. One from outside the folder is shown as its description."""
+    description, folder = escapeHtml(tokens[at].content), shared["folder"]
+    name = unquote(str(tokens[at].attrs["src"]))
+    if folder and "\0" not in name and (kind := _PICTURES.get(name.rpartition(".")[2].lower())):
+        path = (folder / name).resolve()
+        is_there = path.is_relative_to(folder.resolve()) and path.is_file()
+        if is_there and path.stat().st_size <= MAX_PICTURE:
+            return f'<img src="{data_url(f"image/{kind}", path.read_bytes())}" alt="{description}">'
+    return f'<span class="quiet">[{description or "picture"}]</span>'
+
+
+def _link(_: object, tokens: Sequence[Token], at: int, *__: object) -> str:
+    """Only a link to the web leads anywhere from the page."""
+    if not re.match("https?://", address := str(tokens[at].attrs["href"])):
+        return "<a>"
+    return f'<a href="{escapeHtml(address)}" target="_blank" rel="noreferrer">'
+
+
+def _formula(_: object, tokens: Sequence[Token], at: int, *__: object) -> str:
+    classes = "math" if tokens[at].type == "math_inline" else "math display"
+    return f'<span class="{classes}">{escapeHtml(tokens[at].content.strip())}</span>'
+
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+_MARKDOWN.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
+_MARKDOWN.add_render_rule("image", _picture)
+_MARKDOWN.add_render_rule("link_open", _link)
+for _rule in ("math_inline", "math_inline_double", "math_block"):
+    _MARKDOWN.add_render_rule(_rule, _formula)
