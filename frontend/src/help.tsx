@@ -1,0 +1,95 @@
+/** The row of actions below an answer, with the hints and the solution that they bring. */
+
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import type { Answer } from "./answer";
+import { call, type Exercise, isDone } from "./api";
+import { Code } from "./editor";
+import { useTask } from "./hooks";
+import { Notice } from "./parts";
+import { progress } from "./progress";
+import { Prose } from "./typeset";
+
+type Props = {
+  exercise: Exercise;
+  answer: Answer;
+  hasSolution: boolean;
+  onReset: () => void;
+  children: ComponentChildren;
+};
+
+export function Help({ exercise, answer, hasSolution, onReset, children }: Props) {
+  const { id, stored } = answer;
+  const [said, act] = useTask<string>();
+  const [solution, setSolution] = useState("");
+  const hints = stored?.hints ?? [];
+
+  const hint = () =>
+    act(async () => {
+      await call("hint", { id });
+      await answer.sync();
+      return "";
+    });
+  const reveal = () =>
+    act(async () => {
+      const mayShow = () =>
+        isDone(progress.standings[id]) ||
+        confirm(`You have not passed ${id} yet. Show its solution?`);
+      setSolution(!solution && mayShow() ? (await call("solution", { id })).text : "");
+      return "";
+    });
+  const reset = (draw: boolean) =>
+    act(async () => {
+      if (!confirm(`Start ${id} again? A copy of your answer is kept.`)) return "";
+      await answer.sync();
+      if (answer.isPending) await answer.sync("theirs");
+      const { copies } = await call("reset", { id, draw });
+      await answer.sync();
+      onReset();
+      return copies.map((path) => `The file as it was: ${path}`).join(" ");
+    });
+
+  return (
+    <>
+      <div class="actions">
+        {children}
+        {exercise.hints > 0 && (
+          <button type="button" onClick={hint} aria-disabled={hints.length >= exercise.hints}>
+            Hint <span class="quiet">{`${hints.length}/${exercise.hints}`}</span>
+          </button>
+        )}
+        {hasSolution && (
+          <button type="button" class="plain" onClick={reveal} aria-expanded={solution !== ""}>
+            Solution
+          </button>
+        )}
+        <button type="button" class="plain" onClick={() => reset(false)}>
+          Reset
+        </button>
+        {stored?.can_draw && (
+          <button type="button" class="plain" onClick={() => reset(true)}>
+            New numbers
+          </button>
+        )}
+        <span class="saving quiet">
+          {answer.isPending ? "Not saved yet" : stored?.path && `Saved in ${stored.path}`}
+        </span>
+      </div>
+      <Notice>{said.error}</Notice>
+      <Notice tone="todo">{said.value}</Notice>
+      <div aria-live="polite">
+        {hints.map((html, at) => (
+          <p key={html} class="hint">
+            <b>Hint {at + 1}</b> <Prose html={html} inline />
+          </p>
+        ))}
+      </div>
+      {solution && (
+        <section aria-label="Solution">
+          <span class="eyebrow">Solution</span>
+          {exercise.form.widget === "code" ? <Code text={solution} /> : <pre>{solution}</pre>}
+        </section>
+      )}
+    </>
+  );
+}

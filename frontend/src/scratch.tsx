@@ -1,0 +1,72 @@
+/** Runs the learner's own calls beside their answer. */
+
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Answer } from "./answer";
+import { call } from "./api";
+import { Editor } from "./editor";
+import { useTask } from "./hooks";
+import { MOD, Notice, onShortcut } from "./parts";
+import { progress } from "./progress";
+
+type Props = { answer: Answer; example: string; replay?: { code: string } };
+
+export function ScratchPad({ answer, example, replay }: Props) {
+  const key = `scratch ${location.pathname} ${progress.workspace} ${answer.id}`;
+  const [typed, setTyped] = useState<string>();
+  const code = typed ?? localStorage.getItem(key) ?? example;
+  const [ran, start] = useTask<{ printed: string; value: string; raised: string }>();
+  const pad = useRef<HTMLDetailsElement>(null);
+
+  function edit(text: string) {
+    setTyped(text);
+    localStorage.setItem(key, text);
+  }
+  const run = (text: string) =>
+    start(async () => {
+      await answer.saved();
+      return call("run", { id: answer.id, code: text });
+    });
+  useEffect(() => {
+    if (!replay || !pad.current) return;
+    pad.current.open = true;
+    // What the learner has typed there stays, above the case.
+    const own = code === example ? "" : code.replace(replay.code, "").trim();
+    const text = `${own}\n\n${replay.code}`.trim();
+    edit(text);
+    run(text);
+  }, [replay]);
+  useEffect(() => {
+    if (ran.value) pad.current?.scrollIntoView({ block: "nearest" });
+  }, [ran.value]);
+
+  const { printed, value, raised } = ran.value ?? {};
+  return (
+    <details class="scratch" ref={pad} onKeyDown={onShortcut({ Enter: () => run(code) })}>
+      <summary>Scratch pad</summary>
+      <Editor
+        label="Scratch pad"
+        text={code}
+        onEdit={edit}
+        isPython
+        hint="Call your functions here"
+      />
+      <div class="actions">
+        <button type="button" onClick={() => run(code)} aria-busy={ran.busy}>
+          Run <kbd>{MOD} ↵</kbd>
+        </button>
+        <span class="quiet">Shows what is printed, and the value of the last line.</span>
+      </div>
+      <output aria-label="Output" aria-busy={ran.busy}>
+        <Notice>{ran.error}</Notice>
+        {ran.value && (
+          <pre class="printed">
+            {printed}
+            {value}
+            <span class="error">{raised}</span>
+            {!(printed || value || raised) && <span class="quiet">It ran, with no output.</span>}
+          </pre>
+        )}
+      </output>
+    </details>
+  );
+}
