@@ -1,5 +1,6 @@
 """Making other people's text safe and short enough to show."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 
@@ -15,6 +16,11 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return printable(text).replace("\n", "\\n")
+
+
+def as_markdown(text: str) -> str:
+    """Plain text in which `a*b*c` is a product. Its `code` and $formulas$ stay as they are."""
+    return re.sub(r"`[^`]*`|\$[^$]*\$|([*_\[])", lambda x: f"\\{x[1]}" if x[1] else x[0], text)
 
 
 def squeezed(text: str) -> str:

@@ -1,11 +1,14 @@
 /** Keeps one answer in step with its file. A save names the text that it means to replace. */
 
 import { call, messageOf, type Stored } from "./api";
-import { keepDraft, takeDraft } from "./drafts";
+import { keepDraft, leftDrafts, takeDraft } from "./drafts";
 import { Observable } from "./hooks";
 import { progress } from "./progress";
 
 const SAVE_AFTER_MS = 400;
+
+/** The file does not keep the blank lines around an answer, but the editor must. */
+const isSame = (one: string, other: string) => one.trim() === other.trim();
 
 export class Answer extends Observable {
   /** As Python last told it. */
@@ -71,33 +74,36 @@ export class Answer extends Observable {
 
   private async load(): Promise<void> {
     const isFirst = !this.stored;
-    this.stored = await call("open", { id: this.id });
+    const stored = await call("open", { id: this.id });
+    const left = (await leftDrafts()).find(({ id }) => id === this.id);
+    this.stored = stored;
     if (this.isPending) return;
-    const draft = isFirst ? (takeDraft(this.id) ?? this.stored.draft) : null;
-    this.text = (draft ?? this.stored).text;
-    this.base = draft?.base ?? this.stored.text;
-    this.sent = draft?.sent;
-    this.isPending = draft !== null;
+    const draft = left ? takeDraft(this.id, left.key) : isFirst && stored.draft;
+    if (draft) {
+      ({ text: this.text, base: this.base, sent: this.sent } = draft);
+      this.isPending = true;
+    } else if (!isSame(stored.text, this.base)) {
+      this.text = this.base = stored.text;
+    }
   }
 
   private async save(keep?: "mine" | "theirs"): Promise<void> {
-    if (this.sent !== undefined) {
-      if ((await call("open", { id: this.id })).text === this.sent) this.base = this.sent;
-    }
+    const { id, sent } = this;
+    if (sent !== undefined && isSame((await call("open", { id })).text, sent)) this.base = sent;
     const text = this.text;
     this.sent = text;
     this.publish();
-    const stored = await call("save", { id: this.id, base: this.base, text, keep });
+    const stored = await call("save", { id, base: this.base, text, keep });
     this.stored = stored;
     this.sent = undefined;
     this.hasConflict = stored.conflict ?? false;
     this.held = stored.held ?? "";
     if (this.hasConflict) return;
-    this.base = stored.text;
-    if (this.text === text && !this.held) {
-      this.text = stored.text;
-      this.isPending = false;
-    }
+    // What was typed meanwhile goes on from the text that was sent, whatever the file has now.
+    this.base = this.held ? stored.text : text;
+    if (this.held || this.text !== text) return;
+    this.isPending = false;
+    if (!isSame(stored.text, text)) this.text = this.base = stored.text;
   }
 
   private publish(): void {
@@ -117,3 +123,6 @@ export function answerTo(id: string): Answer {
 }
 
 export const pendingAnswers = () => [...answers.values()].filter((item) => item.isPending);
+
+/** For what reads the files. It rejects if one of them lacks an edit. */
+export const allSaved = () => Promise.all(pendingAnswers().map((answer) => answer.saved()));

@@ -19,16 +19,19 @@ export type Course = {
   has_solutions: boolean;
   chapters: Chapter[];
 };
-export type Section = { title: string; html: string; exercises: string[] };
+export type Section = { html: string; exercises: string[] };
 export type Form = {
   widget: Widget;
   statement: string;
   facts: string;
-  options: { key: string; html: string }[];
+  label: string;
+  blank: string;
+  example: string;
+  options: [key: string, html: string][];
   multiple: boolean;
-  symbols: { label: string; text: string }[];
+  symbols: [label: string, text: string][];
 };
-export type Exercise = { form: Form; stub: string; hints: number; example: string };
+export type Exercise = { form: Form; hints: number };
 export type Progress = {
   workspace: string;
   standings: Record<string, Status>;
@@ -37,20 +40,20 @@ export type Progress = {
 export type Draft = { base: string; text: string; sent?: string };
 export type Stored = {
   text: string;
-  widget: Widget;
-  path: string;
+  widget: Widget | null;
+  place: string;
   line: number;
-  statement: string;
-  hints: string[];
-  can_draw: boolean;
-  draft: Draft | null;
+  statement?: string;
+  hints?: string[];
+  can_draw?: boolean;
+  texts?: string[];
+  draft?: Draft | null;
   conflict?: boolean;
   held?: string;
 };
 export type Value = { caption: string; spans: [text: string, differs: boolean][] };
 export type Evidence = {
   call: string;
-  arguments: [name: string, value: string][];
   got: Value | null;
   want: Value | null;
   printed: string;
@@ -61,17 +64,17 @@ export type Mark = Score & {
   id: string;
   message: string;
   parts: (Score & { name: string })[];
-  evidence: Evidence | null;
+  evidence?: Evidence | null;
 };
 export type Piece = { kind: "words" | "side" | "relation"; text: string; is_faulty: boolean };
 export type Row = {
-  number: number;
   pieces: Piece[];
   is_comment: boolean;
   standing: "follows" | "false" | "unsure" | "";
-  note: string;
+  reason: string;
 };
-export type Preview = { rows: Row[]; start: Piece[]; html: string; problem: string };
+export type Preview = { rows: Row[]; html: string };
+export type Ran = { printed: string; raised: string };
 export type Drawn = { findings: string[]; picture: string; faults: Mark[] };
 export type HandedIn = {
   marks: Mark[];
@@ -92,11 +95,11 @@ type Ops = {
   prepare: [Id, object];
   check: [Id, Mark];
   preview: [Id & { text: string }, Preview];
-  run: [Id & { code: string }, { printed: string; value: string; raised: string }];
-  hint: [Id, Stored];
+  run: [Id & { code: string }, Ran];
+  hint: [Id, object];
   solution: [Id, { text: string }];
-  reset: [Id & { draw: boolean }, { copies: string[] }];
-  project: [{ name: string; run: boolean }, Drawn];
+  reset: [Id & { draw: boolean }, { message: string }];
+  project: [{ name: string }, Drawn];
   package: [object, { files: string[]; can_send: boolean }];
   submit: [{ link: string; anyway: boolean }, HandedIn];
 };

@@ -5,7 +5,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { answerTo, pendingAnswers } from "./answer";
 import { type Course, call, connect } from "./api";
 import type { Backend } from "./backend";
-import { draftedIds } from "./drafts";
+import { leftDrafts } from "./drafts";
 import { HandIn } from "./handin";
 import { useLoaded, useObserved } from "./hooks";
 import { ChapterScreen } from "./lesson";
@@ -29,7 +29,7 @@ export function start(backend: Backend): void {
 async function keepInStep(): Promise<void> {
   for (const answer of pendingAnswers()) if (answer.trouble) await answer.sync();
   if (!document.hidden) await progress.refresh().catch(() => {});
-  for (const answer of draftedIds().map(answerTo)) if (!answer.stored) await answer.sync();
+  for (const { id } of await leftDrafts()) await answerTo(id).sync();
   setTimeout(keepInStep, POLL_MS);
 }
 

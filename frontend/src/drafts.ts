@@ -6,35 +6,37 @@ import { progress } from "./progress";
 const TAB = `${Date.now()}${Math.random()}`;
 const prefix = () => `draft ${location.pathname} ${progress.workspace} `;
 
-function keys(): string[] {
-  try {
-    return Object.keys(localStorage).filter((key) => key.startsWith(prefix()));
-  } catch {
-    return [];
-  }
-}
+// The browser lets go of this lock when the tab ends, however it ends.
+navigator.locks?.request(TAB, () => new Promise(() => {}));
 
 /** Returns whether the browser has it. Its storage may be full or turned off. */
 export function keepDraft(id: string, draft: Draft | null): boolean {
   try {
-    if (draft) localStorage.setItem(`${prefix()}${id} ${TAB}`, JSON.stringify(draft));
-    else localStorage.removeItem(`${prefix()}${id} ${TAB}`);
+    if (draft) localStorage.setItem(`${prefix()}${TAB} ${id}`, JSON.stringify(draft));
+    else localStorage.removeItem(`${prefix()}${TAB} ${id}`);
     return progress.workspace !== "";
   } catch {
     return false;
   }
 }
 
-/** Takes over one that another tab, or this one before a reload, has left. */
-export function takeDraft(id: string): Draft | null {
-  const key = keys().find((item) => item.startsWith(`${prefix()}${id} `));
-  if (!key) return null;
-  const draft: Draft = JSON.parse(localStorage.getItem(key) ?? "null");
-  localStorage.removeItem(key);
-  keepDraft(id, draft);
-  return draft;
+/** Those of tabs that were closed or reloaded. An open tab saves its own. */
+export async function leftDrafts(): Promise<{ id: string; key: string }[]> {
+  try {
+    const held = (await navigator.locks?.query())?.held ?? [];
+    const open = [TAB, ...held.map((lock) => lock.name)];
+    return Object.keys(localStorage).flatMap((key) => {
+      const [tab, ...words] = key.slice(prefix().length).split(" ");
+      return key.startsWith(prefix()) && !open.includes(tab) ? { id: words.join(" "), key } : [];
+    });
+  } catch {
+    return [];
+  }
 }
 
-export function draftedIds(): string[] {
-  return keys().map((key) => key.slice(prefix().length).split(" ")[0] ?? "");
+/** Makes one of those this tab's own. */
+export function takeDraft(id: string, key: string): Draft | null {
+  const draft: Draft | null = JSON.parse(localStorage.getItem(key) ?? "null");
+  if (keepDraft(id, draft)) localStorage.removeItem(key);
+  return draft;
 }

@@ -4,7 +4,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Answer, answerTo } from "./answer";
 import { type Chapter, type Course, call, counted, type Exercise, isDone, type Mark } from "./api";
 import { Code } from "./editor";
-import { Field } from "./fields";
+import { Field, Python } from "./fields";
 import { Help } from "./help";
 import { useLoaded, useObserved, useTask } from "./hooks";
 import { Badge, idsOf, linkTo, MOD, Notice, onShortcut } from "./parts";
@@ -18,25 +18,35 @@ const PATIENCE_MS = 300;
 
 type Props = { course: Course; chapter: Chapter; id: string; given: string };
 
-export function Workbench(props: Props) {
-  const { value, error } = useLoaded(() => call("exercise", { id: props.id }));
-  const answer = useObserved(answerTo(props.id));
-  // If Python is slow to come, the stub stands in. If it is quick, the stub does not flash by.
-  const [isLate, setLate] = useState(false);
+/** An answer that takes up changes from elsewhere, for as long as it is on the screen. */
+function useFollowed(id: string): Answer {
+  const answer = useObserved(answerTo(id));
   useEffect(() => {
     let timer = 0;
     const poll = async () => {
       if (!document.hidden) await answer.sync();
       if (timer >= 0) timer = setTimeout(poll, POLL_MS);
     };
-    poll().then(() => call("prepare", { id: props.id }).catch(() => {}));
-    const waiting = setTimeout(() => setLate(true), PATIENCE_MS);
+    timer = setTimeout(poll, POLL_MS);
     return () => {
-      for (const item of [timer, waiting]) clearTimeout(item);
+      clearTimeout(timer);
       timer = -1;
     };
+  }, [answer]);
+  return answer;
+}
+
+export function Workbench(props: Props) {
+  const { value, error } = useLoaded(() => call("exercise", { id: props.id }));
+  const answer = useFollowed(props.id);
+  // If Python is slow to come, the stub stands in. If it is quick, the stub does not flash by.
+  const [isLate, setLate] = useState(false);
+  useEffect(() => {
+    answer.sync().then(() => call("prepare", { id: props.id }).catch(() => {}));
+    const waiting = setTimeout(() => setLate(true), PATIENCE_MS);
+    return () => clearTimeout(waiting);
   }, []);
-  if (value) answer.assume(value.stub);
+  if (value) answer.assume(value.form.blank);
   return (
     <section class="workbench" aria-label="Exercise">
       <Notice>{error}</Notice>
@@ -48,23 +58,33 @@ export function Workbench(props: Props) {
 function Bench(props: Props & { exercise: Exercise; answer: Answer }) {
   const { course, chapter, id, exercise, answer } = props;
   const { standings } = useObserved(progress);
-  const [checked, start] = useTask<{ mark: Mark; text: string }>();
+  const [checked, start] = useTask<{ mark: Mark; open: string; text: string }>();
   const [replay, setReplay] = useState<{ code: string }>();
+  // A whole file or cell that the answer needs may be open in its place.
+  const [open, setOpen] = useState(id);
+  const edited = useObserved(answerTo(open));
+  const tabs = [...new Set([id, ...(answer.stored?.texts ?? []), open])];
   const outcome = useRef<HTMLDivElement>(null);
   const ids = idsOf(course.chapters);
   const at = ids.indexOf(id);
   const next = [...ids.slice(at + 1), ...ids.slice(0, at)].find((x) => !isDone(standings[x]));
   const isCode = exercise.form.widget === "code";
-  const statement = answer.stored?.statement ?? exercise.form.statement;
+  const statement = answer.stored?.statement || exercise.form.statement;
   const points = chapter.exercises.find((item) => item.id === id)?.points ?? 0;
 
+  async function turnTo(name: string) {
+    await edited.sync();
+    await answerTo(name).sync();
+    setOpen(name);
+  }
+  const save = () => Promise.all(tabs.map(answerTo).map((x) => x.isPending && x.saved()));
   const check = () =>
     start(async () => {
-      const text = answer.text;
-      await answer.saved();
+      const text = edited.text;
+      await save();
       const mark = await call("check", { id });
       progress.note(id, mark.status);
-      return { mark, text };
+      return { mark, open, text };
     });
   const goOn = () => next && location.assign(linkTo(course.chapters, next));
   useLayoutEffect(() => {
@@ -99,11 +119,30 @@ function Bench(props: Props & { exercise: Exercise; answer: Answer }) {
           <Code text={props.given} />
         </details>
       )}
-      <Field form={exercise.form} answer={answer} onSubmit={check} />
-      <Unsaved answer={answer} />
+      {tabs.length > 1 && (
+        <div class="tabs">
+          {tabs.map((name) => (
+            <button
+              key={name}
+              type="button"
+              aria-pressed={name === open}
+              onClick={() => turnTo(name)}
+            >
+              {name === id ? "Answer" : name.split("/").at(-1)}
+            </button>
+          ))}
+        </div>
+      )}
+      {open === id ? (
+        <Field form={exercise.form} answer={answer} onSubmit={check} />
+      ) : (
+        <WholeText key={open} name={open} />
+      )}
+      <Unsaved answer={edited} />
       <Help
         exercise={exercise}
         answer={answer}
+        edited={edited}
         hasSolution={course.has_solutions}
         onReset={() => start(async () => undefined)}
       >
@@ -116,7 +155,7 @@ function Bench(props: Props & { exercise: Exercise; answer: Answer }) {
         {checked.value && (
           <Verdict
             mark={checked.value.mark}
-            isStale={checked.value.text !== answer.text}
+            isStale={checked.value.open === open && checked.value.text !== edited.text}
             onReplay={(code) => setReplay({ code })}
           >
             {isDone(checked.value.mark.status) && next && (
@@ -127,8 +166,16 @@ function Bench(props: Props & { exercise: Exercise; answer: Answer }) {
           </Verdict>
         )}
       </div>
-      {isCode && <ScratchPad answer={answer} example={exercise.example} replay={replay} />}
+      {isCode && <ScratchPad id={id} save={save} example={exercise.form.example} replay={replay} />}
     </>
+  );
+}
+
+function WholeText({ name }: { name: string }) {
+  return (
+    <div class="whole">
+      <Python answer={useFollowed(name)} />
+    </div>
   );
 }
 

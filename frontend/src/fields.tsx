@@ -5,7 +5,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Answer } from "./answer";
 import { call, type Form, type Piece, type Preview, type Row } from "./api";
 import { Editor } from "./editor";
-import { Badge, Notice } from "./parts";
+import { Badge } from "./parts";
 import { Formula, Prose } from "./typeset";
 
 type Props = { form: Form; answer: Answer; onSubmit: () => void };
@@ -22,7 +22,7 @@ const bound = (answer: Answer) => ({
   takesFocus: true,
 });
 
-function Python({ answer }: Props) {
+export function Python({ answer }: { answer: Answer }) {
   return (
     <>
       <Editor {...bound(answer)} isPython line={answer.stored?.line ?? 1} />
@@ -31,10 +31,10 @@ function Python({ answer }: Props) {
   );
 }
 
-function Line({ answer, onSubmit }: Props) {
+function Line({ form, answer, onSubmit }: Props) {
   return (
     <label class="line">
-      Your answer
+      {form.label}
       <input
         value={answer.text}
         autocomplete="off"
@@ -53,21 +53,22 @@ function Line({ answer, onSubmit }: Props) {
 function Choice({ form, answer }: Props) {
   const chosen = answer.text.split(" ");
   function toggle(key: string, isOn: boolean) {
-    const keys = form.options.map((option) => option.key);
+    const keys = form.options.map(([other]) => other);
     const stays = (other: string) => form.multiple && chosen.includes(other);
     answer.edit(keys.filter((other) => (other === key ? isOn : stays(other))).join(" "));
   }
   return (
     <fieldset class="options">
-      <legend>{form.multiple ? "Choose all that apply" : "Choose one"}</legend>
-      {form.options.map(({ key, html }) => {
+      <legend>{form.label}</legend>
+      {form.options.map(([key, html]) => {
         const input = {
+          id: `option-${key}`,
           name: answer.id,
           checked: chosen.includes(key),
           onChange: (event: Event) => toggle(key, (event.target as HTMLInputElement).checked),
         };
         return (
-          <label key={key}>
+          <label key={key} for={input.id}>
             {form.multiple ? (
               <input type="checkbox" {...input} />
             ) : (
@@ -109,7 +110,7 @@ function Mathematics({ form, answer }: Props) {
   return (
     <>
       <div class="symbols" role="toolbar" aria-label="Symbols">
-        {form.symbols.map(({ label, text }) => (
+        {form.symbols.map(([label, text]) => (
           <button
             key={label}
             type="button"
@@ -129,15 +130,13 @@ function Mathematics({ form, answer }: Props) {
         hint="One step a line, in plain text or LaTeX"
       />
       <div class="sheet">
-        {preview?.rows.length ? (
-          preview.rows.map((row, at) => <Step key={at} row={row} />)
-        ) : (
+        {preview?.isBlank ? (
           <p class="quiet">
-            {preview?.start.length ? "Start from " : "Your steps are typeset and marked here."}
-            <Pieces pieces={preview?.start ?? []} />
+            Start from <Pieces pieces={preview.rows.flatMap((row) => row.pieces)} />
           </p>
+        ) : (
+          preview?.rows.map((row, at) => <Step key={at} row={row} />)
         )}
-        <Notice tone="review">{preview?.problem}</Notice>
       </div>
     </>
   );
@@ -146,7 +145,7 @@ function Mathematics({ form, answer }: Props) {
 const STANDINGS = {
   follows: <Badge status="passed" label="Follows" />,
   false: <Badge status="failed" label="Does not follow" />,
-  unsure: <Badge status="review" label="Not understood" />,
+  unsure: <Badge status="review" label="Unsure" />,
 };
 
 function Step({ row }: { row: Row }) {
@@ -157,7 +156,7 @@ function Step({ row }: { row: Row }) {
         <div class="scroll">
           <Pieces pieces={row.pieces} />
         </div>
-        {row.note && <p class="note">{row.note}</p>}
+        {row.reason && <p class="note">{row.reason}</p>}
       </div>
     </div>
   );
@@ -172,7 +171,7 @@ function Pieces({ pieces }: { pieces: Piece[] }) {
 }
 
 /** One request at a time, so that quick typing builds no queue: the latest text goes next. */
-function usePreview(answer: Answer): Preview | undefined {
+function usePreview(answer: Answer): (Preview & { isBlank: boolean }) | undefined {
   const [shown, setShown] = useState<{ text: string; preview?: Preview }>();
   const isAsking = useRef(false);
   useLayoutEffect(() => {
@@ -186,7 +185,7 @@ function usePreview(answer: Answer): Preview | undefined {
         setShown({ text, preview });
       });
   }, [answer.text, shown]);
-  return shown?.preview;
+  return shown?.preview && { ...shown.preview, isBlank: !shown.text.trim() };
 }
 
 const WIDGETS = {

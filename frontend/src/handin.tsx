@@ -1,7 +1,7 @@
 /** Handing in a release: as a zip to upload, or straight to a class server. */
 
 import { useState } from "preact/hooks";
-import { pendingAnswers } from "./answer";
+import { allSaved } from "./answer";
 import { type Course, call, counted, type HandedIn } from "./api";
 import { useLoaded, useObserved, useTask } from "./hooks";
 import { Chips, countDone, idsOf, Notice } from "./parts";
@@ -17,7 +17,7 @@ export function HandIn({ course }: { course: Course }) {
 
   const submit = (to: string) =>
     start(async () => {
-      await Promise.all(pendingAnswers().map((answer) => answer.saved()));
+      await allSaved();
       let reply = await call("submit", { link: to, anyway: false });
       if (reply.lacking) {
         if (!confirm(`${reply.lacking}\nHand it in all the same?`))

@@ -13,12 +13,14 @@ import { Prose } from "./typeset";
 type Props = {
   exercise: Exercise;
   answer: Answer;
+  /** The answer, or the file that is open in its place. */
+  edited: Answer;
   hasSolution: boolean;
   onReset: () => void;
   children: ComponentChildren;
 };
 
-export function Help({ exercise, answer, hasSolution, onReset, children }: Props) {
+export function Help({ exercise, answer, edited, hasSolution, onReset, children }: Props) {
   const { id, stored } = answer;
   const [said, act] = useTask<string>();
   const [solution, setSolution] = useState("");
@@ -43,10 +45,10 @@ export function Help({ exercise, answer, hasSolution, onReset, children }: Props
       if (!confirm(`Start ${id} again? A copy of your answer is kept.`)) return "";
       await answer.sync();
       if (answer.isPending) await answer.sync("theirs");
-      const { copies } = await call("reset", { id, draw });
-      await answer.sync();
+      const { message } = await call("reset", { id, draw });
+      await Promise.all([answer.sync(), edited.sync()]);
       onReset();
-      return copies.map((path) => `The file as it was: ${path}`).join(" ");
+      return message;
     });
 
   return (
@@ -72,7 +74,9 @@ export function Help({ exercise, answer, hasSolution, onReset, children }: Props
           </button>
         )}
         <span class="saving quiet">
-          {answer.isPending ? "Not saved yet" : stored?.path && `Saved in ${stored.path}`}
+          {edited.isPending
+            ? "Not saved yet"
+            : edited.stored?.place && `Saved in ${edited.stored.place}`}
         </span>
       </div>
       <Notice>{said.error}</Notice>

@@ -1,6 +1,5 @@
 /** A project: the learner's functions at work on data. */
 
-import { useEffect } from "preact/hooks";
 import { pendingAnswers } from "./answer";
 import { type Course, call, type Drawn, type Project } from "./api";
 import { useTask } from "./hooks";
@@ -9,12 +8,11 @@ import { Marks } from "./verdict";
 
 export function ProjectScreen({ course, project }: { course: Course; project: Project }) {
   const [{ value, error, busy }, start] = useTask<Drawn>();
-  const ask = (run: boolean) =>
+  const run = () =>
     start(async () => {
       await Promise.all(pendingAnswers().map((answer) => answer.sync()));
-      return call("project", { name: project.name, run });
+      return call("project", { name: project.name });
     });
-  useEffect(() => void ask(false), []);
   return (
     <div class="page">
       <span class="eyebrow">Project</span>
@@ -23,7 +21,7 @@ export function ProjectScreen({ course, project }: { course: Course; project: Pr
       <span class="eyebrow">It runs your</span>
       <Chips ids={project.calls} chapters={course.chapters} />
       <div class="actions">
-        <button type="button" class="main" onClick={() => ask(true)} aria-busy={busy}>
+        <button type="button" class="main" onClick={run} aria-busy={busy}>
           Run the project
         </button>
       </div>

@@ -1,20 +1,24 @@
 /** Runs the learner's own calls beside their answer. */
 
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Answer } from "./answer";
-import { call } from "./api";
+import { call, type Ran } from "./api";
 import { Editor } from "./editor";
 import { useTask } from "./hooks";
 import { MOD, Notice, onShortcut } from "./parts";
 import { progress } from "./progress";
 
-type Props = { answer: Answer; example: string; replay?: { code: string } };
+type Props = {
+  id: string;
+  save: () => Promise<unknown>;
+  example: string;
+  replay?: { code: string };
+};
 
-export function ScratchPad({ answer, example, replay }: Props) {
-  const key = `scratch ${location.pathname} ${progress.workspace} ${answer.id}`;
+export function ScratchPad({ id, save, example, replay }: Props) {
+  const key = `scratch ${location.pathname} ${progress.workspace} ${id}`;
   const [typed, setTyped] = useState<string>();
   const code = typed ?? localStorage.getItem(key) ?? example;
-  const [ran, start] = useTask<{ printed: string; value: string; raised: string }>();
+  const [ran, start] = useTask<Ran>();
   const pad = useRef<HTMLDetailsElement>(null);
 
   function edit(text: string) {
@@ -23,8 +27,8 @@ export function ScratchPad({ answer, example, replay }: Props) {
   }
   const run = (text: string) =>
     start(async () => {
-      await answer.saved();
-      return call("run", { id: answer.id, code: text });
+      await save();
+      return call("run", { id, code: text });
     });
   useEffect(() => {
     if (!replay || !pad.current) return;
@@ -39,7 +43,7 @@ export function ScratchPad({ answer, example, replay }: Props) {
     if (ran.value) pad.current?.scrollIntoView({ block: "nearest" });
   }, [ran.value]);
 
-  const { printed, value, raised } = ran.value ?? {};
+  const { printed, raised } = ran.value ?? {};
   return (
     <details class="scratch" ref={pad} onKeyDown={onShortcut({ Enter: () => run(code) })}>
       <summary>Scratch pad</summary>
@@ -54,16 +58,15 @@ export function ScratchPad({ answer, example, replay }: Props) {
         <button type="button" onClick={() => run(code)} aria-busy={ran.busy}>
           Run <kbd>{MOD} ↵</kbd>
         </button>
-        <span class="quiet">Shows what is printed, and the value of the last line.</span>
+        <span class="quiet">Shows what is printed, and the value of each expression.</span>
       </div>
       <output aria-label="Output" aria-busy={ran.busy}>
         <Notice>{ran.error}</Notice>
         {ran.value && (
           <pre class="printed">
             {printed}
-            {value}
             <span class="error">{raised}</span>
-            {!(printed || value || raised) && <span class="quiet">It ran, with no output.</span>}
+            {!(printed || raised) && <span class="quiet">It ran, with no output.</span>}
           </pre>
         )}
       </output>

@@ -60,11 +60,10 @@ function Message({ text }: { text: string }) {
 }
 
 function Case({ evidence }: { evidence: Evidence }) {
-  const lines = evidence.arguments.map(([name, value]) => `${name} = ${value}`);
   return (
     <>
       <span class="eyebrow">The call</span>
-      <Code text={[...lines, evidence.call].join("\n")} />
+      <Code text={evidence.call} />
       <div class="sides">
         <Side title="Expected" value={evidence.want} />
         <Side title="Got" value={evidence.got} />

@@ -15,7 +15,7 @@ from grader.learner.workspace import MARKER, find_workspace, read_marker
 from grader.lms.downloads import ONE_STUDENT
 from grader.submissions.given_data import without_data
 from grader.submissions.uploads import LEFT_OUT, MAX_ATTACHED_BYTES, Gatherer, Upload
-from grader.text import one_line
+from grader.text import one_line, some
 
 _OVERHEAD = 1000
 """Bytes for a file's headers in a zip."""
@@ -44,6 +44,22 @@ def work_to_submit(path: Path, course: Course | None) -> Upload:
     upload = without_data(gatherer.upload(), chapters)
     kept = {x: data for x, data in upload.attachments.items() if x not in (MARKER, SETTINGS_FILE)}
     return dataclasses.replace(upload, attachments=kept)
+
+
+def why_empty(path: Path, upload: Upload, takes_files: bool) -> str | None:
+    """The cause, if it has nothing that could be an answer."""
+    if upload.files or (takes_files and upload.attachments):
+        return None
+    return upload.problems[0] if upload.problems else f"{path} holds no .py file or notebook."
+
+
+def omissions(upload: Upload) -> list[str]:
+    """What its sender must know to be missing."""
+    told = [f"Left out, for want of room: {some(upload.others)}."] if upload.others else []
+    told += [f"Left out: {problem}" for problem in upload.problems]
+    if upload.problems:
+        told.append("Answers in there cannot be graded. Mend it, and submit again.")
+    return told
 
 
 def submission_zip(upload: Upload) -> bytes:

@@ -7,11 +7,10 @@ from pathlib import Path
 import click
 
 from grader.cli import options, shell
-from grader.course import Release
 from grader.errors import InputError
 from grader.files import shown_path
 from grader.learner import workspace
-from grader.text import counted, one_line, some
+from grader.text import counted, one_line
 
 _id = click.argument("name", metavar="ID")
 
@@ -129,25 +128,19 @@ def hint(name: str, course_path: Path | None) -> None:
 @options.course
 def solution(name: str, yes: bool, course_path: Path | None) -> int:
     """Show the worked solution."""
-    from grader.kinds import kind_of
-    from grader.kinds.handouts import exercise_text
     from grader.learner.progress import standings
+    from grader.learner.solutions import worked_solution
     from grader.results import DONE
-    from grader.submissions import Submission
 
     course, _ = workspace.course_at(Path.cwd(), course_path)
     exercise = course.exercise(name)
-    if isinstance(course, Release):
-        raise InputError(f"An assignment holds no solutions. Try `mlkata hint {name}`.")
     root = workspace.find_workspace(Path.cwd())
+    text = worked_solution(root, course, exercise)
     has_passed = standings(root, course, [exercise]).get(name) in DONE
     question = f"You have not passed {name} yet. Show its solution?"
     if not (yes or has_passed or options.is_confirmed(question)):
         return 1
-    if root:
-        work = Submission(workspace.read_work(root), course.ids)
-        exercise = kind_of(exercise).as_stated(work, exercise)
-    click.echo(exercise_text(exercise, solved=True), nl=False)
+    click.echo(text, nl=False)
     return 0
 
 
@@ -157,19 +150,12 @@ def solution(name: str, yes: bool, course_path: Path | None) -> int:
 def reset(name: str, course_path: Path | None) -> None:
     """Put an exercise's stub back, and keep a copy of your answer."""
     from grader.learner import editing
-    from grader.submissions import Submission
 
     course, _ = workspace.course_at(Path.cwd(), course_path)
     exercise, root = course.exercise(name), _workspace_for("reset")
-    copies = editing.reset(root, course, exercise)
-    is_new = editing.add_missing_stubs(root, course, [exercise]) or copies
-    files = Submission(workspace.read_work(root, [exercise]), course.ids).documents.named(name)
-    if is_new:
-        click.echo(f"{name} is a stub again.")
-    if files and exercise.takes_files:
-        click.echo(one_line(f"{some(files, 5)} still answers {name}. Move it away to start again."))
-    elif not is_new:
-        click.echo(f"There is no answer to {name} to reset.")
+    told, copies = editing.start_again(root, course, exercise)
+    for sentence in told:
+        click.echo(one_line(sentence))
     _name_copies(copies)
 
 
@@ -178,20 +164,12 @@ def reset(name: str, course_path: Path | None) -> None:
 @options.course
 def draw(name: str, course_path: Path | None) -> None:
     """Get fresh numbers for a question, and keep a copy of your answer."""
-    from grader.kinds import kind_of
     from grader.kinds.questions import draws
     from grader.learner import editing, terminal
-    from grader.submissions import Submission
 
     course, _ = workspace.course_at(Path.cwd(), course_path)
     exercise, root = course.exercise(name), _workspace_for("draw")
-    if not draws.is_drawn(exercise):
-        raise InputError(f"{name} is the same for everyone. `mlkata reset {name}` brings its stub.")
-    if isinstance(course, Release):
-        raise InputError(f"In an assignment, {name} is graded on the numbers that you were given.")
-    work = Submission(workspace.read_work(root), course.ids)
-    present = kind_of(exercise).as_stated(work, exercise).draw
-    exercise = draws.posed(exercise, draws.fresh(exercise, unlike=present))
+    exercise = editing.redrawn(root, course, exercise)
     copies = editing.reset(root, course, exercise)
     click.echo(f"{name} has fresh numbers. If its file is open, load it again.\n")
     terminal.print_indented(draws.statement_of(exercise).strip())

@@ -27,7 +27,7 @@ def submit(
     path: Path, url: str | None, out: Path | None, yes: bool, course_path: Path | None
 ) -> None:
     """Check your work, and write the one zip to hand in, or send it to a class server."""
-    from grader.classroom.bundles import submission_file, submission_zip, work_to_submit
+    from grader.classroom.bundles import submission_file, submission_zip, why_empty, work_to_submit
     from grader.files import write_whole
     from grader.judge.own_work import own_judge
     from grader.learner import workspace
@@ -47,8 +47,7 @@ def submit(
     exercises = course.select(counted_here) if course else []
     # Without the course, it is for the server to say whether a document answers anything.
     takes_files = course is None or any(item.takes_files for item in exercises)
-    if not (upload.files or (takes_files and upload.attachments)):
-        cause = upload.problems[0] if upload.problems else f"{root} holds no .py file or notebook."
+    if cause := why_empty(root, upload, takes_files):
         raise InputError(f"{cause} Nothing was {'written' if url is None else 'handed in'}.")
     if url is not None:
         upload = _send(root, upload, url, yes)
@@ -66,15 +65,13 @@ def submit(
 
 def _name_what_is_no_code(upload: "Upload") -> None:
     """Last, where the verdicts cannot push it off the screen."""
+    from grader.classroom.bundles import omissions
+
     if upload.attachments:
         lead = "Besides your code, it holds" if upload.files else "It holds no code, only"
         click.echo(f"{lead} {some(list(upload.attachments), 20)}.")
-    if upload.others:
-        click.secho(f"Left out, for want of room: {some(upload.others)}.", fg="yellow")
-    for problem in upload.problems:
-        click.secho(f"Left out: {problem}", fg="yellow")
-    if upload.problems:
-        click.secho("Answers in there cannot be graded. Mend it, and submit again.", fg="yellow")
+    for sentence in omissions(upload):
+        click.secho(sentence, fg="yellow")
 
 
 def _send(root: Path, upload: "Upload", url: str, yes: bool) -> "Upload":
@@ -92,14 +89,9 @@ def _send(root: Path, upload: "Upload", url: str, yes: bool) -> "Upload":
         if not options.is_confirmed("Hand it in all the same?"):
             sys.exit(1)
         receipt = client.hand_in(assignment, archive, anyway=True)
-    late = f", {counted(receipt.days_late, 'day')} late" if receipt.days_late else ""
-    told = (
-        f"Handed in {receipt.assignment} as {receipt.student}: attempt {receipt.attempt}, "
-        f"{receipt.handed_in}{late}. Receipt {receipt.receipt}."
-    )
-    click.secho(one_line(told), bold=True)
-    if receipt.counting not in (None, receipt.attempt):
-        click.secho(f"Your attempt {receipt.counting} is the one that counts.", fg="yellow")
+    click.secho(receipt.summary, bold=True)
+    if receipt.warning:
+        click.secho(receipt.warning, fg="yellow")
     if result := client.public_result(receipt):
         click.echo("\nOn the public cases:")
         _show(result)

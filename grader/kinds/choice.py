@@ -10,6 +10,7 @@ import msgspec
 
 from grader.course import Exercise
 from grader.course.questions import ChoiceTable
+from grader.kinds.answer_forms import AnswerForm
 from grader.kinds.questions.question import tidied
 from grader.kinds.questions.valued import (
     Invalid,
@@ -20,6 +21,8 @@ from grader.kinds.questions.valued import (
     quote_value,
 )
 from grader.results import PASSED, Verdict
+from grader.submissions.sources import Source
+from grader.submissions.statements import Statement
 from grader.submissions.submission import Answer
 from grader.submissions.variables import plain_value
 from grader.text import listed
@@ -27,6 +30,7 @@ from grader.text import listed
 Letters = frozenset[str]
 
 _BETWEEN_LETTERS = re.compile(r"(?:[\s,;.:&+()\[\]{}'\"`*“”‘’]|\band\b)+")
+_QUOTED_LETTERS = r"""["']\w["']|\[(?:["']\w["'](?:, *|(?=\])))+\]"""
 _LETTER_FIRST = re.compile(r"\(?(\w)[).:]\s*(.+)")
 
 
@@ -121,6 +125,33 @@ class Choice(ValuedQuestion):
         options = self.instructions(exercise, in_notebook=False)[0]
         answer = self.show(_table(exercise).letters)
         return [(title, f"{statement}\n\n{options}"), ("The answer", answer)]
+
+    # Answering in a page
+
+    def form(self, exercise: Exercise) -> AnswerForm:
+        table = _table(exercise)
+        return AnswerForm(
+            "choice",
+            self.common_statement(exercise),
+            label="Choose all that apply" if _takes_several(table) else "Choose one",
+            options=tuple((key, tidied(text)) for key, text in table.options.items()),
+            multiple=_takes_several(table),
+        )
+
+    def entry(self, exercise: Exercise, source: Source, statement: Statement) -> str | None:
+        """Only letters in quotes are shown as ticks. All else is for the judge to read."""
+        text, table = source.text_of(statement).rstrip(), _table(exercise)
+        if not (found := re.fullmatch(rf"{exercise.id} *= *(?:None|{_QUOTED_LETTERS})", text)):
+            return None
+        chosen = set(re.findall(r"(?<=[\"'])\w(?=[\"'])", found[0].lower()))
+        keys = [key for key in table.options if key.lower() in chosen]
+        fits = len(keys) == len(chosen) and (len(keys) < 2 or _takes_several(table))
+        return " ".join(keys) if fits else None
+
+    def entered(self, exercise: Exercise, entry: str) -> str:
+        keys = entry.split()
+        value = json.dumps(keys if _takes_several(_table(exercise)) else entry, ensure_ascii=False)
+        return f"{exercise.id} = {value if keys else None}"
 
 
 def _table(exercise: Exercise) -> ChoiceTable:

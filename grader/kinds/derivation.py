@@ -13,13 +13,16 @@ from grader.course import Chapter, Course, Exercise
 from grader.course.findings import Advice
 from grader.course.modules import import_reference
 from grader.errors import InputError, explain
+from grader.kinds.answer_forms import AnswerForm, assigned_text, text_assignment
 from grader.kinds.comments import as_comment, paragraphs
 from grader.kinds.kind import JudgedAlone, Marker, PublicPart, unmarked
 from grader.results import Verdict
+from grader.text import as_markdown
 
 if TYPE_CHECKING:
     from grader.kinds.context import Context
     from grader.submissions import Submission
+    from grader.submissions.sources import Source
     from grader.submissions.statements import Statement
     from grader.submissions.submission import Answer
     from grader.symbolic.typesetting import TypesetRow
@@ -77,6 +80,20 @@ class Derivation(JudgedAlone):
 
     def rows(self, exercise: Exercise, answer: Answer) -> list[TypesetRow]:
         return symbolic.typeset_rows(exercise.spec, answer.text) if answer.text else []
+
+    def form(self, exercise: Exercise) -> AnswerForm:
+        statement = "\n\n".join(paragraphs(str(exercise.spec.get("statement", ""))))
+        facts, symbols = _declaration(exercise), symbolic.palette(exercise.spec)
+        return AnswerForm("mathematics", as_markdown(statement), facts, symbols=symbols)
+
+    def entry(self, exercise: Exercise, source: Source, statement: Statement) -> str | None:
+        return assigned_text(exercise.id, source, statement)
+
+    def entered(self, exercise: Exercise, entry: str) -> str:
+        return text_assignment(exercise.id, entry)
+
+    def preview(self, exercise: Exercise, entry: str) -> list[TypesetRow]:
+        return symbolic.typeset_rows(exercise.spec, entry.strip() or symbolic.start(exercise.spec))
 
 
 def _with_lines(exercise: Exercise, lines: str) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grader.course import Exercise
+from grader.kinds.answer_forms import AnswerForm
 from grader.results import Verdict
 from grader.submissions.submission import Answer
 
@@ -194,6 +195,32 @@ class Kind(ABC):
 
     def rows(self, exercise: Exercise, answer: Answer) -> list[TypesetRow]:
         """The same row by row, for a page."""
+        return []
+
+    # Answering in a page
+
+    @abstractmethod
+    def form(self, exercise: Exercise) -> AnswerForm:
+        """It is the same for every learner, and needs no numpy."""
+
+    def own_statement(self, submission: Submission, exercise: Exercise) -> str:
+        """In Markdown, if it differs by student."""
+        return ""
+
+    def entry(self, exercise: Exercise, source: Source, statement: Statement) -> str | None:
+        """What the form's widget holds for that definition. None if only code can say it."""
+        return None
+
+    def entered(self, exercise: Exercise, entry: str) -> str:
+        """The definition that `entry` stands for."""
+        return entry
+
+    def answer_cell(self, submission: Submission, exercise: Exercise) -> tuple[Source, int] | None:
+        """The Markdown cell to answer in, by its number."""
+        return None
+
+    def preview(self, exercise: Exercise, entry: str) -> list[TypesetRow]:
+        """Mathematics as it is being typed. With none yet, what it is to start from."""
         return []
 
 

@@ -15,6 +15,7 @@ from grader.course import Exercise
 from grader.course.findings import Advice
 from grader.course.questions import PLACEHOLDER, Draw, NumberTable
 from grader.errors import InputError
+from grader.kinds.answer_forms import AnswerForm
 from grader.kinds.questions import draws
 from grader.kinds.questions.numerals import values_of
 from grader.kinds.questions.question import tidied
@@ -32,6 +33,8 @@ from grader.text import listed, shorten, some
 if TYPE_CHECKING:
     from grader.kinds.context import Context
     from grader.submissions import Submission
+    from grader.submissions.sources import Source
+    from grader.submissions.statements import Statement
 
 _ROUNDING = Fraction(1, 10**12)
 """What arithmetic in floating point may be off by, as a share of the answer."""
@@ -41,9 +44,12 @@ _NUMERAL = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?!\w)")
 
 class Number(ValuedQuestion):
     def instructions(self, exercise: Exercise, *, in_notebook: bool) -> list[str]:
-        tolerance = _table(exercise).tolerance
-        how = f"to within {self.show(_exact(tolerance))}" if tolerance else "exactly"
+        how = self._precision(exercise)
         return [f"Set `{exercise.id}` to the number, {how}, or to code that works it out."]
+
+    def _precision(self, exercise: Exercise) -> str:
+        tolerance = _table(exercise).tolerance
+        return f"to within {self.show(_exact(tolerance))}" if tolerance else "exactly"
 
     def assignment(self, exercise: Exercise) -> str:
         return f"{exercise.id} = {_key(exercise)[0]!r}\n"
@@ -140,6 +146,20 @@ class Number(ValuedQuestion):
             return super().guide(exercise)
         answer = f"{table.answer!r}, to within {table.tolerance or 0:g}"
         return [*super().guide(exercise), ("The answer", answer)]
+
+    # Answering in a page
+
+    def form(self, exercise: Exercise) -> AnswerForm:
+        label = f"The number, {self._precision(exercise)}, or Python that works it out"
+        return AnswerForm("line", self.common_statement(exercise), label=label)
+
+    def entry(self, exercise: Exercise, source: Source, statement: Statement) -> str | None:
+        if found := re.fullmatch(rf"{exercise.id} *=(.*)", source.text_of(statement)):
+            return "" if (value := found[1].strip()) == "None" else value
+        return None
+
+    def entered(self, exercise: Exercise, entry: str) -> str:
+        return f"{exercise.id} = {entry.strip() or None}"
 
     # For authors
 

@@ -6,10 +6,12 @@ import re
 from typing import TYPE_CHECKING
 
 from grader.course import Exercise
+from grader.kinds.answer_forms import AnswerForm, assigned_text, text_assignment
 from grader.kinds.kind import Cell, Marker, Writing
 from grader.kinds.questions.question import Question, tidied
 from grader.results import Verdict
 from grader.submissions.documents import readable_text
+from grader.submissions.headings import heads
 from grader.submissions.uploads import stem_of
 from grader.submissions.variables import UNANSWERED, plain_value, settings_of
 from grader.text import some
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from grader.submissions import Submission
     from grader.submissions.decoding import Prose
     from grader.submissions.sources import Source
+    from grader.submissions.statements import Statement
     from grader.submissions.submission import Answer
 
 _NO_MODEL = "The course has no model answer."
@@ -133,6 +136,25 @@ class Written(Question):
         files = (readable_text(path, kept[path]) or "" for path in writing.files if path in kept)
         text = "\n\n".join([*writing.texts, *files]).strip()
         return text if writing.is_certain and text not in ("", _NO_MODEL) else None
+
+    # Answering in a page
+
+    def form(self, exercise: Exercise) -> AnswerForm:
+        return AnswerForm("prose", self.common_statement(exercise))
+
+    def entry(self, exercise: Exercise, source: Source, statement: Statement) -> str | None:
+        return assigned_text(exercise.id, source, statement)
+
+    def entered(self, exercise: Exercise, entry: str) -> str:
+        return text_assignment(exercise.id, entry)
+
+    def answer_cell(self, submission: Submission, exercise: Exercise) -> tuple[Source, int] | None:
+        for section in self.sections(submission, exercise):
+            for cell in [*section.answers, *section.source.code.prose]:
+                states = heads(cell.text, exercise.id) or cell.text == section.statement
+                if cell.cell in section.cells and not states:
+                    return section.source, cell.cell
+        return None
 
 
 def _model(exercise: Exercise) -> str:

@@ -1,5 +1,6 @@
-"""The two edits that are ever made to a learner's files: adding new stubs, and resetting one."""
+"""Edits a learner's files: adds new stubs, resets one, and replaces lines."""
 
+import codecs
 import itertools
 import json
 import tempfile
@@ -8,12 +9,12 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from grader.course import Chapter, Course, Exercise
+from grader.course import Chapter, Course, Exercise, Release
 from grader.errors import InputError
 from grader.files import write_whole
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_file, exercise_text
-from grader.kinds.questions.draws import is_drawn
+from grader.kinds.questions.draws import fresh, is_drawn, posed
 from grader.learner.notebooks import exercise_cells
 from grader.learner.restating import encoded_like, restate, saved
 from grader.learner.workspace import RECORDS, read_work
@@ -22,6 +23,7 @@ from grader.submissions.decoding import Code
 from grader.submissions.headings import heads
 from grader.submissions.notebooks import cell_lines
 from grader.submissions.sources import Source, parse
+from grader.text import some
 
 
 def add_missing_stubs(workspace: Path, course: Course, exercises: Sequence[Exercise]) -> list[Path]:
@@ -56,12 +58,36 @@ def reset(workspace: Path, course: Course, exercise: Exercise) -> list[Path]:
     edits = {
         x: new for x, new in edits.items() if new != upload.files[x] and (workspace / x).is_file()
     }
-    copies = _keep_copies(workspace, {name: upload.files[name] for name in edits})
-    _rewrite(workspace, upload, edits)
+    copies = keep_copies(workspace, {name: upload.files[name] for name in edits})
+    rewrite(workspace, upload, edits)
     if exercise.draw and not is_stated:  # its heading was deleted, and the draw has to be named
         upload = read_work(workspace)
         _append(workspace, upload, Submission(upload, course.ids), [exercise])
     return copies
+
+
+def redrawn(workspace: Path, course: Course, exercise: Exercise) -> Exercise:
+    """The question with other numbers than it has there. `reset` writes them."""
+    name = exercise.id
+    if not is_drawn(exercise):
+        raise InputError(f"{name} is the same for everyone. `mlkata reset {name}` brings its stub.")
+    if isinstance(course, Release):
+        raise InputError(f"In an assignment, {name} is graded on the numbers that you were given.")
+    work = Submission(read_work(workspace), course.ids)
+    return posed(exercise, fresh(exercise, unlike=kind_of(exercise).as_stated(work, exercise).draw))
+
+
+def start_again(
+    workspace: Path, course: Course, exercise: Exercise
+) -> tuple[list[str], list[Path]]:
+    """Resets it, or adds its stub. Returns what there is to tell, and the copies."""
+    name, copies = exercise.id, reset(workspace, course, exercise)
+    is_new = add_missing_stubs(workspace, course, [exercise]) or copies
+    told = [f"{name} is a stub again."] if is_new else []
+    files = Submission(read_work(workspace, [exercise]), course.ids).documents.named(name)
+    if files and exercise.takes_files:
+        told.append(f"{some(files, 5)} still answers {name}. Move it away to start again.")
+    return told or [f"There is no answer to {name} to reset."], copies
 
 
 def _append(
@@ -72,12 +98,12 @@ def _append(
         own, stem = list(group), f"{chapter.folder.name}/{chapter.name}"
         for name in {f"{stem}.py", f"{stem}.ipynb"} & submission.codebase.texts.keys():
             given = _missing_given(chapter, submission.codebase.source(name))
-            _rewrite(workspace, upload, {name: _appended(name, upload.files[name], given, own)})
+            rewrite(workspace, upload, {name: _appended(name, upload.files[name], given, own)})
             written.append(workspace / name)
     return written
 
 
-def _keep_copies(workspace: Path, files: dict[str, bytes]) -> list[Path]:
+def keep_copies(workspace: Path, files: dict[str, bytes]) -> list[Path]:
     if not files:
         return []
     (workspace / RECORDS / "replaced").mkdir(parents=True, exist_ok=True)
@@ -88,7 +114,7 @@ def _keep_copies(workspace: Path, files: dict[str, bytes]) -> list[Path]:
     return [folder / name for name in files]
 
 
-def _rewrite(workspace: Path, upload: Upload, edits: dict[str, bytes]) -> None:
+def rewrite(workspace: Path, upload: Upload, edits: dict[str, bytes]) -> None:
     for name, content in edits.items():
         if (workspace / name).read_bytes() != upload.files[name]:
             raise InputError(f"{workspace / name} was saved just now, and is left so. Try again.")
@@ -113,10 +139,17 @@ def _appended(name: str, content: bytes, given: str, exercises: list[Exercise]) 
 
 def _replace_in_file(content: bytes, source: Source, spans: list[slice], stub: str) -> bytes:
     """The stub takes the place of the first span. The others go."""
-    lines = content.splitlines(keepends=True)
     for span in reversed(spans):
-        lines[span] = [encoded_like(content, stub)] * (span is spans[0])
-    return b"".join(lines)
+        content = replace_lines(content, span, stub if span is spans[0] else "")
+    return content
+
+
+def replace_lines(content: bytes, span: slice, text: str) -> bytes:
+    """In the script's own encoding and line ends. No other byte changes."""
+    mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
+    lines = content.removeprefix(mark).splitlines(keepends=True)
+    lines[span] = [encoded_like(content, text)]
+    return mark + b"".join(lines)
 
 
 def _replace_in_notebook(content: bytes, source: Source, spans: list[slice], stub: str) -> bytes:

@@ -16,7 +16,7 @@ import msgspec
 from grader.errors import InputError
 from grader.results import Mark, Result, Status, Verdict
 from grader.server.limits import HAND_IN_BYTES, too_large
-from grader.text import listed, one_line, printable
+from grader.text import counted, listed, one_line, printable
 
 _TRIES = 4
 _TIMEOUT_SECONDS = 60
@@ -49,6 +49,19 @@ class Receipt(msgspec.Struct):
     days_late: int
     public: _Public | None
     counting: int | None = None
+
+    @property
+    def summary(self) -> str:
+        late = f", {counted(self.days_late, 'day')} late" if self.days_late else ""
+        return one_line(
+            f"Handed in {self.assignment} as {self.student}: attempt {self.attempt}, "
+            f"{self.handed_in}{late}. Receipt {self.receipt}."
+        )
+
+    @property
+    def warning(self) -> str:
+        counts = self.counting in (None, self.attempt)
+        return "" if counts else f"Your attempt {self.counting} is the one that counts."
 
 
 class _Home(msgspec.Struct):

@@ -10,7 +10,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from grader.results import Verdict
-from grader.symbolic.spec import PUBLIC_KEYS, Spec, describe, ordered
+from grader.symbolic.spec import PUBLIC_KEYS, Spec, describe, ordered, palette, start
 
 if TYPE_CHECKING:
     from grader.symbolic.typesetting import TypesetRow
@@ -20,8 +20,10 @@ __all__ = [
     "describe",
     "judge_derivation",
     "name_clashes",
+    "palette",
     "preload",
     "public_part",
+    "start",
     "typeset",
     "typeset_rows",
     "verify_derivation",

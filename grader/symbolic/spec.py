@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from grader.errors import InputError
+from grader.symbolic.greek import GREEK
 
 Spec = Mapping[str, Any]
 
@@ -54,6 +55,8 @@ FEATURES = {
     "expectation": "expectation",
     "integral": "integral",
 }
+_SIGNS = {"∂": "∂", "∇": "∇_", "∑": "sum_", "xᵀ": "^T", "x²": "^2", "√": "sqrt()"}
+_SIGNS |= {"exp": "exp()", "ln": "ln()", "≤": " <= ", "≥": " >= "}
 
 
 @dataclass(frozen=True)
@@ -128,6 +131,16 @@ def describe(spec: Spec) -> str:
     return "\n".join([*lines, f"End with: {goal(spec)}."])
 
 
+def start(spec: Spec) -> str:
+    return listed(spec, "start")[0]
+
+
+def palette(spec: Spec) -> tuple[tuple[str, str], ...]:
+    """Its names and the usual signs: for each a label, and the text that it stands for."""
+    names = [name.partition("(")[0] for key in ("symbols", "define") for name in table(spec, key)]
+    return (*((GREEK.get(name, name), name) for name in names), *_SIGNS.items())
+
+
 def goal(spec: Spec) -> str:
     form = spec.get("form", {})
     text = f"an expression in {_and(form['uses'])} alone" if form.get("uses") else "an expression"
@@ -143,7 +156,7 @@ def goal(spec: Spec) -> str:
         )
     symbols = table(spec, "symbols").items()
     has_function = any(Domain.read(name, text).role == "function" for name, text in symbols)
-    if not has_function and any(mark in listed(spec, "start")[0] for mark in ("∇", "∂", "d/d")):
+    if not has_function and any(mark in start(spec) for mark in ("∇", "∂", "d/d")):
         limits.append("no derivative left")
     text += f", with {_and(limits)}" if limits else ""
     if "bound" in spec:

@@ -4,13 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from grader.symbolic.marking.findings import Findings
 from grader.symbolic.marking.marks import Marked, mark
-from grader.symbolic.marking.notes import PASSED_OVER
+from grader.symbolic.marking.notes import FAULTS, PASSED_OVER
 from grader.symbolic.reading.formulas import Formula
 from grader.symbolic.reading.latex import latex
 from grader.symbolic.reading.rows import Row
 from grader.symbolic.reading.spelling import legible
 from grader.symbolic.spec import Spec
+
+Standing = Literal["follows", "false", "unsure", ""]
+"""Empty for a row that claims nothing."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,9 @@ class TypesetRow:
     is_faulty: bool
     passed_over: tuple[str, ...]
     """Why each thing in it was passed over."""
+    standing: Standing
+    reason: str
+    """Why it does not follow."""
 
 
 def typeset_rows(spec: Spec, text: str) -> list[TypesetRow]:
@@ -68,9 +75,21 @@ def _typeset_row(marked: Marked, row: Row) -> TypesetRow:
     pieces.append(Piece("words", legible(row.text[done:])))
     reasons = (x.reason for x in marked.findings.notes if x.row == row and x.kind in PASSED_OVER)
     shown = tuple(piece for piece in pieces if piece.text.strip())
-    return TypesetRow(
-        row.number, shown, row.is_comment, fault is not None, tuple(dict.fromkeys(reasons))
-    )
+    passed_over, standing = tuple(dict.fromkeys(reasons)), _standing(marked.findings, row)
+    return TypesetRow(row.number, shown, row.is_comment, fault is not None, passed_over, *standing)
+
+
+def _standing(findings: Findings, row: Row) -> tuple[Standing, str]:
+    notes = [note for note in findings.notes if note.row == row and note.kind != "reading"]
+    for note in (item for item in notes if item.kind in FAULTS):
+        return "false" if note.kind == "refuted" else "unsure", f"It {note.reason}."
+    if notes:
+        is_aside = all(note.kind == "aside" for note in notes)
+        return "" if is_aside else "unsure", f"Passed over: {notes[0].reason}."
+    # A lone expression that is no step is among the formulas too.
+    formulas = sum(own == row for own, _ in findings.path.formulas)
+    mentions = sum(mention.row == row for mention in findings.path.mentions)
+    return "follows" if formulas > mentions and not row.is_comment else "", ""
 
 
 def _pieces(formula: Formula, fault: int | None) -> Iterator[Piece]:

@@ -6,6 +6,7 @@ from typing import Any
 from grader.course import Chapter, Course, Exercise, Release
 from grader.errors import InputError
 from grader.kinds import kind_of
+from grader.kinds.handouts import chapter_file
 from grader.projects.catalogue import offered_projects
 from grader.web import lessons
 
@@ -35,23 +36,26 @@ class Catalogue:
     def chapter(self, chapter: str) -> Json:
         if (found := next((x for x in self._exercises if x.name == chapter), None)) is None:
             raise InputError(f"There is no chapter {chapter!r}.")
-        paths = found.files("lesson.md")
-        sections = lessons.sections(found.lesson, paths[-1].parent)
-        stubs = {item.id: kind_of(item).stub(item) for item in self._exercises[found]}
-        homes = lessons.teaching(sections, stubs)
+        sections = lessons.sections(found.lesson, found.files("lesson.md")[-1].parent)
+        forms = {item.id: kind_of(item).form(item) for item in self._exercises[found]}
+        statements = {name: f"{form.statement} {form.blank}" for name, form in forms.items()}
+        homes = lessons.teaching(sections, statements)
         return {
             "sections": [
-                {
-                    "title": lessons.rendered_line(item.title),
-                    "html": item.html,
-                    "exercises": [name for name in homes if homes[name] == at],
-                }
+                {"html": item.html, "exercises": [name for name in homes if homes[name] == at]}
                 for at, item in enumerate(sections)
-            ]
+            ],
+            "given": chapter_file(found, [], solved=False).strip(),
         }
 
-    def exercise(self, exercise: Exercise) -> Json:
-        return {"stub": kind_of(exercise).stub(exercise), "hints": len(exercise.hints)}
+    def exercise(self, id: str) -> Json:
+        exercise = self._course.exercise(id)
+        form = kind_of(exercise).form(exercise)
+        rendered = {
+            "statement": lessons.rendered(form.statement, exercise.chapter.folder),
+            "options": [(key, lessons.rendered_line(text)) for key, text in form.options],
+        }
+        return {"form": form._asdict() | rendered, "hints": len(exercise.hints)}
 
     def _outline(self, chapter: Chapter) -> Json:
         return {

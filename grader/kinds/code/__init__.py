@@ -5,12 +5,14 @@ from __future__ import annotations
 import ast
 import contextlib
 import importlib
+import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from grader.course import Exercise
 from grader.course.definitions import Body, Definition, definitions_of
 from grader.errors import GraderFault, NoPublicCase
+from grader.kinds.answer_forms import AnswerForm
 from grader.kinds.kind import Kind, Marker, PublicPart, unmarked
 from grader.results import Verdict
 
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from grader.submissions.statements import Statement
 
 _GAP = "raise NotImplementedError"
+_EXAMPLE_LINE = re.compile(r"^ *(?:>>>|\.\.\.) (.*)", re.MULTILINE)
 _NO_LOOPS = "# Use no loop, comprehension, recursion, map or np.vectorize, here or in a helper."
 
 
@@ -94,6 +97,10 @@ class Code(Kind):
         from grader.kinds.code.trials import uncaught_mistakes
 
         return uncaught_mistakes(context, exercise)
+
+    def form(self, exercise: Exercise) -> AnswerForm:
+        example = "\n".join(_EXAMPLE_LINE.findall(_definition(exercise).docstring))
+        return AnswerForm("code", blank=self.stub(exercise).rstrip(), example=example)
 
 
 def _definition(exercise: Exercise) -> Definition:

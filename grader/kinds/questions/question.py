@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
 from abc import abstractmethod
 from collections.abc import Iterator
@@ -24,6 +25,11 @@ if TYPE_CHECKING:
     from grader.submissions.sources import Source
     from grader.submissions.statements import Statement
     from grader.submissions.submission import Answer
+
+_AROUND_A_STATEMENT = re.compile(
+    r"\A### Question .*\s+[\d.]+ points?\s+|\n\nSet `(?:.|\n(?!\n))*\Z"
+)
+"""A notebook's heading and points, and the instructions for a file."""
 
 
 class Question(JudgedAlone):
@@ -148,6 +154,20 @@ class Question(JudgedAlone):
 
     def comparable(self, submission: Submission, exercise: Exercise) -> Answer | str | None:
         return None
+
+    # Answering in a page
+
+    def common_statement(self, exercise: Exercise) -> str:
+        return "" if draws.is_drawn(exercise) else tidied(exercise.spec["statement"])
+
+    def own_statement(self, submission: Submission, exercise: Exercise) -> str:
+        if not draws.is_drawn(exercise):
+            return ""
+        if (stated := self.as_stated(submission, exercise)).draw:
+            return tidied(draws.statement_of(stated))
+        # A release holds no draw, so only the student's file has the numbers.
+        _, text = self.statement(submission, exercise) or ("", "")
+        return _AROUND_A_STATEMENT.sub("", text)
 
 
 def tidied(text: str) -> str:

@@ -23,6 +23,7 @@ class Mention:
     """A lone expression that does not follow. It may be only a part of the work."""
 
     node: Node
+    row: Row
     note: Note | None
     """What to say if it is meant as a step. None where it cannot be one."""
     is_offered: bool
@@ -285,7 +286,7 @@ class _Walk:
         may_be_step = is_offered or (formula.is_compound and not span.may_be_words)
         note = self._as_claim(context, formula) if may_be_step and not opens_aside else None
         self.path.mentions.append(
-            Mention(nodes[0], note, is_offered, len(self.path.chains), bool(before))
+            Mention(nodes[0], context.row, note, is_offered, len(self.path.chains), bool(before))
         )
         if is_continued or span.place == "alone":
             self._commit(take(context, formula))

@@ -1,0 +1,45 @@
+"""Progress, hints, solutions and starting again."""
+
+import hashlib
+
+from grader.learner.editing import redrawn, start_again
+from grader.learner.solutions import worked_solution
+from grader.results import DONE
+from grader.submissions import Submission, Upload
+from grader.web.catalogue import Json
+from grader.web.slots import answer_slot
+from grader.web.work import Work
+
+
+def progress(work: Work) -> Json:
+    submission, record = work.read(), work.progress()
+    standings = {item.id: record.standing(submission, item) for item in work.exercises}
+    ids = list(standings)
+    at = ids.index(record.current) if record.current in standings else 0
+    return {
+        "workspace": hashlib.sha256(bytes(work.root)).hexdigest()[:12],
+        "standings": standings,
+        "next": next((name for name in ids[at:] + ids[:at] if standings[name] not in DONE), None),
+    }
+
+
+def hint(work: Work, id: str) -> Json:
+    work.progress().take_hint(work.course.exercise(id))
+    return {}
+
+
+def solution(work: Work, id: str) -> Json:
+    exercise = work.course.exercise(id)
+    text = worked_solution(work.root, work.course, exercise)
+    solved = Submission(Upload({"solution.py": text.encode()}), work.course.ids)
+    slot = answer_slot(solved, work.course, exercise)
+    return {"text": slot.entry if slot else text}
+
+
+def reset(work: Work, id: str, draw: bool) -> Json:
+    exercise = work.course.exercise(id)
+    exercise = redrawn(work.root, work.course, exercise) if draw else exercise
+    told, copies = start_again(work.root, work.course, exercise)
+    told = [f"{id} has fresh numbers."] if draw else told
+    told += [f"The file as it was: {path.relative_to(work.root).as_posix()}" for path in copies]
+    return {"message": " ".join(told)}

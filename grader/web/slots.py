@@ -1,0 +1,145 @@
+"""Finds the lines of a learner's file that one field of the page edits."""
+
+import functools
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from grader.course import Course, Exercise
+from grader.course.generated import is_generated
+from grader.kinds import kind_of
+from grader.kinds.answer_forms import Widget
+from grader.kinds.handouts import chapter_file
+from grader.submissions import Submission
+from grader.submissions.decoding import Code
+from grader.submissions.sources import Source, parse
+from grader.submissions.statements import Statement
+from grader.submissions.submission import Answer
+from grader.submissions.variables import UNANSWERED
+from grader.web.texts import Text, text_at
+
+
+@dataclass(frozen=True)
+class Slot:
+    text: Text
+    span: slice
+    entry: str
+    """What the field holds."""
+    widget: Widget = "code"
+    as_lines: Callable[[str], str] = str
+    """Gives what the file has for an entry."""
+
+    def filled(self, entry: str) -> bytes:
+        return self.text.replaced(self.span, self.as_lines(entry))
+
+
+def trimmed(entry: str) -> str:
+    """Without the blank lines around it, which are no part of an answer."""
+    return re.sub(r"\A\s*\n", "", entry).rstrip()
+
+
+def whole_slot(text: Text) -> Slot:
+    return _code_slot(text, 0, len(text.lines))
+
+
+def answer_slot(submission: Submission, course: Course, exercise: Exercise) -> Slot | None:
+    kind = kind_of(exercise)
+    widget = kind.form(exercise).widget
+    if found := definition_of(submission, exercise):
+        source, statement = found
+        text = text_at(submission, source, statement.line)
+        if (entry := kind.entry(exercise, source, statement)) is None:
+            return _code_slot(text, *_surroundings(text, source, statement, course, exercise))
+        as_lines = functools.partial(kind.entered, exercise)
+        return Slot(text, _span(text, statement), trimmed(entry), widget, as_lines)
+    if (cell := kind.answer_cell(submission, exercise)) and cell[0].path in submission.upload.files:
+        text = Text(cell[0].path, submission.upload.files[cell[0].path], cell[1])
+        entry = trimmed("\n".join(text.lines))
+        entry = "" if entry == UNANSWERED else entry
+        return Slot(text, slice(0, len(text.lines)), entry, widget, lambda x: x or UNANSWERED)
+    return None
+
+
+def definition_of(submission: Submission, exercise: Exercise) -> tuple[Source, Statement] | None:
+    """The last one of the file that is judged. A stub counts only where there is nothing else."""
+    kind = kind_of(exercise)
+    answer = kind.find(submission, exercise)
+    judged = answer.source if isinstance(answer, Answer) else None
+    found = [
+        (source, statement)
+        for source, statements in kind.places(submission, exercise)
+        if source.path in submission.upload.files
+        for statement in statements
+    ]
+    return max(
+        found,
+        key=lambda x: (x[0] is judged, x[1].role != "stub", x[0].path, x[1].line),
+        default=None,
+    )
+
+
+def other_answers(
+    source: Source, course: Course, exercise: Exercise
+) -> list[tuple[str, Statement]]:
+    """With their ids. In a chapter's own folder, another chapter's name is just a helper's."""
+    is_at_home = source.path.startswith(f"{exercise.chapter.folder.name}/")
+    others = exercise.chapter.exercises if is_at_home else course.exercises
+    return [
+        (other.id, statement)
+        for other in others
+        for statement in source.binding(other.id)
+        if other.id != exercise.id and kind_of(other).is_definition(statement)
+    ]
+
+
+def _surroundings(
+    text: Text, source: Source, own: Statement, course: Course, exercise: Exercise
+) -> tuple[int, int]:
+    """The lines around a definition, up to the nearest code that is given or is another's."""
+    answers = [statement for _, statement in other_answers(source, course, exercise)]
+    foreign = [*answers, *_given(source, exercise), *_helpers_of(answers, source, own)]
+    spans, own_span = [_span(text, x) for x in foreign if x is not own], _span(text, own)
+    first = int(is_generated(f"{text.lines[0]}\n"))
+    start = max([first, *(span.stop for span in spans if span.stop <= own_span.start)])
+    stop = min([len(text.lines), *(span.start for span in spans if span.start >= own_span.stop)])
+    if stop < len(text.lines):
+        while stop > own_span.stop and text.lines[stop - 1].startswith("#"):
+            stop -= 1  # that comment states the next exercise
+    return start, stop
+
+
+def _given(source: Source, exercise: Exercise) -> list[Statement]:
+    firsts = {source.text_of(item): item for item in reversed(source.statements)}
+    given = _statements_in(chapter_file(exercise.chapter, [], solved=False))
+    return [firsts[text] for text in given & firsts.keys()]
+
+
+@functools.lru_cache(maxsize=32)
+def _statements_in(code: str) -> frozenset[str]:
+    source = parse("", Code(code))
+    return frozenset(map(source.text_of, source.statements))
+
+
+def _helpers_of(answers: Sequence[Statement], source: Source, own: Statement) -> list[Statement]:
+    """What only those answers name. It goes by words, so that a syntax error moves nothing."""
+
+    def words(statement: Statement) -> set[str]:
+        return set(re.findall(r"\w+", source.text_of(statement)))
+
+    theirs = set[str]().union(*map(words, answers)) - words(own)
+    return [
+        item
+        for item in source.statements
+        if item.role == "function" and item.binds and item.binds <= theirs
+    ]
+
+
+def _span(text: Text, statement: Statement) -> slice:
+    lines = statement.lines
+    return slice(lines.start - text.lines_above, lines.stop - text.lines_above)
+
+
+def _code_slot(text: Text, start: int, stop: int) -> Slot:
+    written = [at for at in range(start, stop) if text.lines[at].strip()]
+    span = slice(written[0], written[-1] + 1) if written else slice(start, stop)
+    return Slot(text, span, trimmed("\n".join(text.lines[span])))

@@ -1,0 +1,61 @@
+"""The workspace behind a page: its course, its files as they are now, and a warm judge."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.course import Course, Exercise
+from grader.learner.progress import Progress
+from grader.learner.workspace import course_at, read_marker, read_work
+from grader.results import Result
+from grader.submissions import Submission, Upload
+
+if TYPE_CHECKING:
+    from grader.judge.judge import Judge
+
+MakeJudge = Callable[[Course], "Judge"]
+
+
+class Work:
+    def __init__(self, root: Path, make_judge: MakeJudge) -> None:
+        self.root, self._make_judge = root, make_judge
+        self.course, counted_here = course_at(root, None)
+        self.assignment = read_marker(root).assignment or ""
+        self.counted = self.course.select(counted_here)
+        needed = {other.id for item in self.counted for other in (item, *item.helpers)}
+        self.exercises = [item for item in self.course.exercises if item.id in needed]
+        """With the helpers that an assignment gives no points for."""
+        self._latest = Submission(Upload({}), self.course.ids)
+        self._judge: Judge | None = None
+
+    @property
+    def judge(self) -> "Judge":
+        self._judge = self._judge or self._make_judge(self.course)
+        return self._judge
+
+    def read(self) -> Submission:
+        """The files as they are now."""
+        return self.parse(read_work(self.root, self.exercises))
+
+    def parse(self, upload: Upload) -> Submission:
+        """Only the files that have changed since the last time are parsed again."""
+        if upload != self._latest.upload:
+            earlier, self._latest = self._latest, Submission(upload, self.course.ids)
+            self._latest.codebase.reuse(earlier.codebase)
+        return self._latest
+
+    def progress(self) -> Progress:
+        """It is read anew, since a terminal may be at work too."""
+        return Progress(self.root)
+
+    def check(self, submission: Submission, exercises: Sequence[Exercise]) -> Result:
+        with contextlib.redirect_stdout(sys.stderr):
+            result = self.judge.grade(submission, exercises)
+        self.progress().remember(submission, exercises, result)
+        return result
+
+    def close(self) -> None:
+        if self._judge:
+            self._judge.close()
