@@ -7,6 +7,7 @@ from grader.course import Exercise
 from grader.course.data import shipped_data
 from grader.course.definitions import definitions_of
 from grader.course.model import FORMAT, STUBS
+from grader.course.pictures import pictures_in
 from grader.course.settings import as_toml
 from grader.judge.judge import Judge
 from grader.kinds import kind_of
@@ -34,7 +35,9 @@ def public_course(judge: Judge, exercises: Sequence[Exercise]) -> dict[str, byte
             "lesson.md": chapter.lesson.encode(),
             STUBS: chapter_file(chapter, in_source, solved=False).encode(),
         }
+        content |= pictures_in(chapter.lesson, chapter.lesson_folder)
         for exercise in own:
+            content |= pictures_in(str(exercise.spec.get("statement", "")), chapter.folder)
             part = kind_of(exercise).public_part(judge.context, exercise)
             tables.setdefault(exercise.file, {})[exercise.id] = part.table
             content |= part.files

@@ -10,6 +10,7 @@ from grader.classroom.bundles import zipped
 from grader.course import Chapter, Exercise
 from grader.course.data import DIGESTS, large_files
 from grader.course.model import DATA
+from grader.course.pictures import PICTURE_TYPES
 from grader.course.settings import as_toml
 from grader.learner.notebooks import chapter_notebooks
 from grader.learner.setup_cell import Setup
@@ -39,10 +40,12 @@ def released_notebooks(
 
 
 def _needed(public: Mapping[str, bytes], chapter: Chapter) -> dict[str, bytes]:
-    """Without other chapters' data, and with empty lessons, which only mark a chapter's folder."""
+    """Without other chapters' data. Lessons and their pictures are empty, or left out."""
     files = {}
     for path, content in public.items():
         folder, _, name = path.partition("/")
-        if folder == chapter.folder.name or name.partition("/")[0] not in (DATA, DIGESTS):
+        is_data = name.partition("/")[0] in (DATA, DIGESTS)
+        is_picture = name.lower().endswith(tuple(PICTURE_TYPES))
+        if folder == chapter.folder.name if is_data else not is_picture:
             files[path] = b"" if name == "lesson.md" else content
     return files

@@ -44,6 +44,7 @@ _README = """\
 {helpers}
 Read each chapter's lesson, then fill in its exercises. In this folder, run:
 
+    mlkata web       # opens it in your browser, if you like
     mlkata check     # tries your answers on the public cases
     mlkata submit    # writes the one zip to hand in
 

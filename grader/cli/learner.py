@@ -1,5 +1,6 @@
 """The learner's commands."""
 
+import contextlib
 import importlib.util
 import json
 from pathlib import Path
@@ -20,11 +21,13 @@ def learn(context: click.Context, course_path: Path | None) -> None:
     if (root := workspace.find_workspace(Path.cwd())) is None:
         click.echo(f"{context.get_help()}\n\nNew here? `mlkata start DIR` makes a workspace.")
         return
+    from grader.cli.lesson_viewer import LessonViewer
     from grader.learner.loop import Loop
     from grader.learner.session import open_session
 
-    with open_session(root, None, course_path) as session:
-        Loop(session, root).run()
+    viewer = LessonViewer(root)
+    with open_session(root, None, course_path) as session, contextlib.closing(viewer):
+        Loop(session, root, viewer.show).run()
 
 
 @click.command()
@@ -49,6 +52,7 @@ def start(directory: Path, notebooks: bool, course_path: Path | None) -> None:
         steps.insert(0, "pip install jupyterlab")
     click.echo(f"{done} {shell.quoted(directory)}. To begin:\n")
     click.echo(shell.commands_in(directory, *steps))
+    click.echo("\nOr run `mlkata web` there, for the course in your browser.")
 
 
 @click.command()

@@ -1,8 +1,6 @@
 """The command that opens the course in a browser."""
 
 import contextlib
-import threading
-import webbrowser
 from pathlib import Path
 
 import click
@@ -16,6 +14,7 @@ from grader.learner.workspace import find_workspace
 @click.option("--no-browser", is_flag=True, help="Only print the link.")
 def web(port: int | None, no_browser: bool) -> None:
     """Open the course in your browser: lessons, an editor and verdicts."""
+    from grader.cli.lesson_viewer import open_in_browser
     from grader.web.api import Api
     from grader.web.server import listen
 
@@ -24,6 +23,6 @@ def web(port: int | None, no_browser: bool) -> None:
     with contextlib.closing(Api(root)) as api, listen(api, root, port) as server:
         click.echo(f"{server.link}\nThe course is open at that link. Ctrl-C ends.")
         if not no_browser:
-            threading.Thread(target=webbrowser.open, args=[server.link], daemon=True).start()
+            open_in_browser(server.link)
         with contextlib.suppress(KeyboardInterrupt):
             server.run()

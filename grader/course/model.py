@@ -116,6 +116,10 @@ class Chapter:
     def lesson(self) -> str:
         return read_text(self.files("lesson.md")[-1])
 
+    @property
+    def lesson_folder(self) -> Path:
+        return self.files("lesson.md")[-1].parent
+
     @cached_property
     def code_ids(self) -> list[str]:
         if self.origin:

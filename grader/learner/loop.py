@@ -3,6 +3,7 @@
 import ast
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -20,7 +21,7 @@ from grader.submissions.statements import Statement
 from grader.submissions.submission import Answer
 from grader.text import counted, printable
 
-_KEYS = ("hint", "list", "next", "quit")
+_KEYS = ("hint", "list", "next", "open lesson", "quit")
 _BAR = 30
 _WRAPPED = re.compile(
     r"^((?!>>>|\.\.\.).{77,})\n *(?=\S)(?![-*>]|\d+\. |[\w, ]{1,20}:)", re.MULTILINE
@@ -29,7 +30,10 @@ _WRAPPED = re.compile(
 
 
 class Loop:
-    def __init__(self, session: Session, workspace: Path) -> None:
+    def __init__(
+        self, session: Session, workspace: Path, show_lesson: Callable[[Exercise], str]
+    ) -> None:
+        self._show_lesson = show_lesson
         self._session, self._progress, self._workspace = session, session.progress, workspace
         self._exercises = list(session.exercises)
         self._standings = {item.id: self._standing(item) for item in self._exercises}
@@ -89,6 +93,10 @@ class Loop:
             click.echo("\nAny other key goes back. `mlkata list` shows every exercise.")
         elif key == "n":
             self._turn_to(self._next or self._current)
+        elif key == "o":
+            told = self._show_lesson(self._current)
+            self._draw()
+            click.echo(f"\n{told}")
         elif sys.stdin.isatty():
             self._draw()
 

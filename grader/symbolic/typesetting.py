@@ -82,7 +82,9 @@ def _typeset_row(marked: Marked, row: Row) -> TypesetRow:
 def _standing(findings: Findings, row: Row) -> tuple[Standing, str]:
     notes = [note for note in findings.notes if note.row == row and note.kind != "reading"]
     for note in (item for item in notes if item.kind in FAULTS):
-        return "false" if note.kind == "refuted" else "unsure", f"It {note.reason}."
+        if note.kind == "refuted":
+            return "false", f"It {note.reason}."
+        return "unsure", f"As it is read here, it {note.reason}."
     if notes:
         is_aside = all(note.kind == "aside" for note in notes)
         return "" if is_aside else "unsure", f"Passed over: {notes[0].reason}."

@@ -36,7 +36,7 @@ class Catalogue:
     def chapter(self, chapter: str) -> Json:
         if (found := next((x for x in self._exercises if x.name == chapter), None)) is None:
             raise InputError(f"There is no chapter {chapter!r}.")
-        sections = lessons.sections(found.lesson, found.files("lesson.md")[-1].parent)
+        sections = lessons.sections(found.lesson, found.lesson_folder)
         forms = {item.id: kind_of(item).form(item) for item in self._exercises[found]}
         statements = {name: f"{form.statement} {form.blank}" for name, form in forms.items()}
         homes = lessons.teaching(sections, statements)

@@ -11,16 +11,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.common.utils import escapeHtml
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-MAX_PICTURE = 5_000_000
-_PICTURES = {"png": "png", "jpg": "jpeg", "jpeg": "jpeg", "gif": "gif", "webp": "webp"}
-_PICTURES |= {"svg": "svg+xml"}
+from grader.course.pictures import PICTURE_TYPES, picture_at
+
 _PLACED = re.compile(r"^<!-- *exercises:([\w, ]*)-->[ \t]*$", re.MULTILINE)
 _STEM = 5
 """So many letters tell a word, whatever its ending."""
@@ -101,12 +99,9 @@ def data_url(media_type: str, content: bytes) -> str:
 def _picture(_: object, tokens: Sequence[Token], at: int, __: object, shared: Any) -> str:
     """It goes into the page itself. One from outside the folder is shown as its description."""
     description, folder = escapeHtml(tokens[at].content), shared["folder"]
-    name = unquote(str(tokens[at].attrs["src"]))
-    if folder and "\0" not in name and (kind := _PICTURES.get(name.rpartition(".")[2].lower())):
-        path = (folder / name).resolve()
-        is_there = path.is_relative_to(folder.resolve()) and path.is_file()
-        if is_there and path.stat().st_size <= MAX_PICTURE:
-            return f'<img src="{data_url(f"image/{kind}", path.read_bytes())}" alt="{description}">'
+    if path := folder and picture_at(folder, str(tokens[at].attrs["src"])):
+        address = data_url(f"image/{PICTURE_TYPES[path.suffix.lower()]}", path.read_bytes())
+        return f'<img src="{address}" alt="{description}">'
     return f'<span class="quiet">[{description or "picture"}]</span>'
 
 

@@ -122,9 +122,10 @@ def _stored(work: Work, submission: Submission, id: str) -> Json:
     if not id.isidentifier():
         return stored
     exercise = work.course.exercise(id)
+    statement = kind_of(exercise).own_statement(submission, exercise)
     hints = exercise.hints[: work.progress().hints_taken(exercise)]
     return stored | {
-        "statement": lessons.rendered(kind_of(exercise).own_statement(submission, exercise)),
+        "statement": lessons.rendered(statement, exercise.chapter.folder),
         "hints": [lessons.rendered_line(as_markdown(hint)) for hint in hints],
         "can_draw": is_drawn(exercise) and not isinstance(work.course, Release),
         "texts": _related_texts(work, submission, id, slot),

@@ -1,6 +1,7 @@
 """Finds the lines of a learner's file that one field of the page edits."""
 
 import functools
+import itertools
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from grader.submissions.statements import Statement
 from grader.submissions.submission import Answer
 from grader.submissions.variables import UNANSWERED
 from grader.web.texts import Text, text_at
+
+_DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -97,7 +100,7 @@ def _surroundings(
 ) -> tuple[int, int]:
     """The lines around a definition, up to the nearest code that is given or is another's."""
     answers = [statement for _, statement in other_answers(source, course, exercise)]
-    foreign = [*answers, *_given(source, exercise), *_helpers_of(answers, source, own)]
+    foreign = [*answers, *_given(source, exercise), *_of_neighbours(answers, source, own)]
     spans, own_span = [_span(text, x) for x in foreign if x is not own], _span(text, own)
     first = int(is_generated(f"{text.lines[0]}\n"))
     start = max([first, *(span.stop for span in spans if span.stop <= own_span.start)])
@@ -120,18 +123,28 @@ def _statements_in(code: str) -> frozenset[str]:
     return frozenset(map(source.text_of, source.statements))
 
 
-def _helpers_of(answers: Sequence[Statement], source: Source, own: Statement) -> list[Statement]:
-    """What only those answers name. It goes by words, so that a syntax error moves nothing."""
+def _of_neighbours(answers: Sequence[Statement], source: Source, own: Statement) -> list[Statement]:
+    """What stands between it and the next answer on either side, and belongs to that one.
+
+    It goes by words, so that a syntax error moves nothing from one editor to another.
+    """
 
     def words(statement: Statement) -> set[str]:
-        return set(re.findall(r"\w+", source.text_of(statement)))
+        return set(re.findall(r"\w+", _DOCSTRING.sub("", source.text_of(statement))))
 
-    theirs = set[str]().union(*map(words, answers)) - words(own)
-    return [
-        item
-        for item in source.statements
-        if item.role == "function" and item.binds and item.binds <= theirs
-    ]
+    found, at = [], source.statements.index(own)
+    for side in (source.statements[:at][::-1], source.statements[at + 1 :]):
+        between = list(itertools.takewhile(lambda item: item not in answers, side))
+        if between == side:
+            continue
+        other = last = side[len(between)]
+        for item in reversed(between):
+            is_its_helper = item.writes and item.writes <= words(other) - words(own)
+            tries_it = not item.writes and (other.binds | own.binds) & words(item) == other.binds
+            runs_on = item.lines.start == last.lines.stop and item.line < own.line
+            if is_its_helper or tries_it or runs_on:
+                found.append(last := item)
+    return found
 
 
 def _span(text: Text, statement: Statement) -> slice:

@@ -7,11 +7,14 @@ import os
 import sys
 from pathlib import Path
 
+import httpx
 import pexpect
+import pytest
 import watchfiles
 
 from grader.learner.saves import saves
 from grader.submissions import read_path
+from tests.programs import eventually
 
 
 @contextlib.contextmanager
@@ -47,6 +50,22 @@ def test_a_learner_goes_from_a_stub_to_a_pass(course, trees, answered):
         assert (loop.getecho(), loop.wait()) == (True, 0)
     with terminal() as loop:
         loop.expect(r"\] 1 of \d+ passed\s+\S*info_gain")
+
+
+def test_a_key_opens_the_lesson_for_as_long_as_the_loop_runs(course, workspace, monkeypatch):
+    first, opened = course.exercises[0], workspace / "opened"
+    monkeypatch.setenv("BROWSER", f"sh -c 'echo \"$0\" > {opened}' %s")
+    with terminal() as loop:
+        loop.expect_exact("open lesson")
+        loop.send("o")
+        link = eventually(lambda: opened.exists() and opened.read_text().strip())
+        assert link.endswith(f"#/{first.chapter.name}/{first.id}")
+        loop.expect_exact(link)
+        assert httpx.get(link, trust_env=False).status_code == 200
+        loop.send("q")
+        loop.expect(pexpect.EOF)
+    with pytest.raises(httpx.ConnectError):
+        httpx.get(link, trust_env=False)
 
 
 def test_the_loop_ends_with_its_input_and_writes_plain_text_to_a_pipe(mlkata, workspace):

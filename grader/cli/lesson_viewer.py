@@ -1,0 +1,45 @@
+"""Shows lessons in a browser for the terminal loop."""
+
+import subprocess
+import sys
+import threading
+import webbrowser
+from pathlib import Path
+
+from grader.course import Exercise
+
+
+class LessonViewer:
+    """Runs `mlkata web` from the first lesson on. Its judge needs a main thread of its own."""
+
+    def __init__(self, workspace: Path) -> None:
+        self._workspace, self._link = workspace, ""
+        self._server: subprocess.Popen[str] | None = None
+
+    def show(self, exercise: Exercise) -> str:
+        """Returns what to tell the learner, whose machine may have no browser to open."""
+        if self._server is None or self._server.poll() is not None:
+            self._server = subprocess.Popen(
+                [sys.executable, "-P", "-m", "grader", "web", "--no-browser"],
+                cwd=self._workspace,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                encoding="utf-8",
+            )
+            assert self._server.stdout
+            self._link = self._server.stdout.readline().strip()
+        if not self._link:
+            return "The lesson could not be opened. `mlkata web` says why."
+        open_in_browser(link := f"{self._link}#/{exercise.chapter.name}/{exercise.id}")
+        return f"The lesson is open at\n{link}"
+
+    def close(self) -> None:
+        if self._server:
+            self._server.terminate()
+            self._server.communicate()
+
+
+def open_in_browser(link: str) -> None:
+    """Some browsers return only when they are closed."""
+    threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
