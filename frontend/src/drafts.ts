@@ -2,6 +2,7 @@
 
 import type { Draft } from "./api";
 import { progress } from "./progress";
+import { recalled, remember } from "./storage";
 
 const TAB = `${Date.now()}${Math.random()}`;
 const prefix = () => `draft ${location.pathname} ${progress.workspace} `;
@@ -9,15 +10,10 @@ const prefix = () => `draft ${location.pathname} ${progress.workspace} `;
 // The browser lets go of this lock when the tab ends, however it ends.
 navigator.locks?.request(TAB, () => new Promise(() => {}));
 
-/** Returns whether the browser has it. Its storage may be full or turned off. */
+/** Returns whether the browser has it. */
 export function keepDraft(id: string, draft: Draft | null): boolean {
-  try {
-    if (draft) localStorage.setItem(`${prefix()}${TAB} ${id}`, JSON.stringify(draft));
-    else localStorage.removeItem(`${prefix()}${TAB} ${id}`);
-    return progress.workspace !== "";
-  } catch {
-    return false;
-  }
+  const text = draft && JSON.stringify(draft);
+  return progress.workspace !== "" && remember(`${prefix()}${TAB} ${id}`, text);
 }
 
 /** Those of tabs that were closed or reloaded. An open tab saves its own. */
@@ -36,7 +32,7 @@ export async function leftDrafts(): Promise<{ id: string; key: string }[]> {
 
 /** Makes one of those this tab's own. */
 export function takeDraft(id: string, key: string): Draft | null {
-  const draft: Draft | null = JSON.parse(localStorage.getItem(key) ?? "null");
-  if (keepDraft(id, draft)) localStorage.removeItem(key);
+  const draft: Draft | null = JSON.parse(recalled(key) ?? "null");
+  if (keepDraft(id, draft)) remember(key, null);
   return draft;
 }

@@ -43,8 +43,10 @@ export function Help({ exercise, answer, edited, hasSolution, onReset, children 
   const reset = (draw: boolean) =>
     act(async () => {
       if (!confirm(`Start ${id} again? A copy of your answer is kept.`)) return "";
-      await answer.sync();
-      if (answer.isPending) await answer.sync("theirs");
+      for (const item of new Set([edited, answer])) {
+        await item.sync();
+        if (item.isPending) await item.sync("theirs");
+      }
       const { message } = await call("reset", { id, draw });
       await Promise.all([answer.sync(), edited.sync()]);
       onReset();

@@ -6,6 +6,7 @@ import { Editor } from "./editor";
 import { useTask } from "./hooks";
 import { MOD, Notice, onShortcut } from "./parts";
 import { progress } from "./progress";
+import { recalled, remember } from "./storage";
 
 type Props = {
   id: string;
@@ -17,13 +18,13 @@ type Props = {
 export function ScratchPad({ id, save, example, replay }: Props) {
   const key = `scratch ${location.pathname} ${progress.workspace} ${id}`;
   const [typed, setTyped] = useState<string>();
-  const code = typed ?? localStorage.getItem(key) ?? example;
+  const code = typed ?? recalled(key) ?? example;
   const [ran, start] = useTask<Ran>();
   const pad = useRef<HTMLDetailsElement>(null);
 
   function edit(text: string) {
     setTyped(text);
-    localStorage.setItem(key, text);
+    remember(key, text);
   }
   const run = (text: string) =>
     start(async () => {

@@ -47,14 +47,16 @@ export function Verdict({ mark, isStale, onReplay, children }: Props) {
   );
 }
 
-/** The judge indents what it quotes. */
+/** The judge indents what it quotes, or puts it in backticks. */
 function Message({ text }: { text: string }) {
   const blocks = text.match(/(?:^ .*\n?)+|^.+/gm) ?? [];
   return blocks.map((block, at) =>
     block.startsWith(" ") ? (
       <pre key={at}>{block.replace(/^ {4}/gm, "")}</pre>
     ) : (
-      <p key={at}>{block}</p>
+      <p key={at}>
+        {block.split(/`([^`]+)`/).map((x, n) => (n % 2 ? <code key={n}>{x}</code> : x))}
+      </p>
     ),
   );
 }

@@ -88,6 +88,8 @@ def _standing(findings: Findings, row: Row) -> tuple[Standing, str]:
     if notes:
         is_aside = all(note.kind == "aside" for note in notes)
         return "" if is_aside else "unsure", f"Passed over: {notes[0].reason}."
+    if row in findings.path.naming:
+        return "", "It brings in a name of your own."
     # A lone expression that is no step is among the formulas too.
     formulas = sum(own == row for own, _ in findings.path.formulas)
     mentions = sum(mention.row == row for mention in findings.path.mentions)

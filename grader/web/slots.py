@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from grader.course import Course, Exercise
+from grader.course import Chapter, Course, Exercise
 from grader.course.generated import is_generated
 from grader.kinds import kind_of
 from grader.kinds.answer_forms import Widget
@@ -113,13 +113,13 @@ def _surroundings(
 
 def _given(source: Source, exercise: Exercise) -> list[Statement]:
     firsts = {source.text_of(item): item for item in reversed(source.statements)}
-    given = _statements_in(chapter_file(exercise.chapter, [], solved=False))
+    given = _given_texts(exercise.chapter)
     return [firsts[text] for text in given & firsts.keys()]
 
 
 @functools.lru_cache(maxsize=32)
-def _statements_in(code: str) -> frozenset[str]:
-    source = parse("", Code(code))
+def _given_texts(chapter: Chapter) -> frozenset[str]:
+    source = parse("", Code(chapter_file(chapter, [], solved=False)))
     return frozenset(map(source.text_of, source.statements))
 
 

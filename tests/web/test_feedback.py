@@ -50,9 +50,9 @@ def test_the_scratch_pad_says_what_went_wrong_and_stops_a_loop(web):
 
 
 def test_each_line_of_a_derivation_has_its_own_standing(web):
-    text = "d/dz 1/(1 + e^-z)\n= e^-z/(1 + e^-z)^2\n= s (1 + s)\n= foo(z)\nthat is all"
+    text = "d/dz 1/(1 + e^-z)\n= e^-z/(1 + e^-z)^2\n= s (1 + s)\n= 3 +* )\nu = 2 z\nthat is all"
     rows = web.ask("preview", id="derive_sigmoid_grad", text=text)["rows"]
-    assert [row["standing"] for row in rows] == ["follows", "follows", "false", "unsure", ""]
+    assert [row["standing"] for row in rows] == ["follows", "follows", "false", "unsure", "", ""]
 
 
 def test_hints_the_solution_and_a_reset(web):

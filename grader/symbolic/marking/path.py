@@ -49,6 +49,8 @@ class Path:
     formulas: list[tuple[Row, Formula]] = field(default_factory=list)
     introduced: set[Row] = field(default_factory=set)
     """The rows that words lead up to."""
+    naming: set[Row] = field(default_factory=set)
+    """The rows with a formula that only brings in a name, and so cannot be false."""
     last: Step | None = None
     """The last formula that has a readable side, remarks aside."""
 
@@ -236,6 +238,9 @@ class _Walk:
         path.by_cases += step.by_cases
         path.notes += map(self._softened, step.notes)
         path.formulas.append((step.context.row, step.formula))
+        is_named = len(step.vocabulary.entries) > len(path.vocabulary.entries)
+        if is_named and len(step.formula.relations) < 2:
+            path.naming.add(step.context.row)
         path.vocabulary = step.vocabulary
         self.missing |= step.missing
         self.confirmed |= step.confirmed
