@@ -89,7 +89,7 @@ export function Editor(props: Props) {
     view.current?.dispatch({ effects: gutter.reconfigure(numbers) });
   }, [props.line, props.isPython]);
 
-  return <div class="editor" ref={parent} />;
+  return <div class={props.isPython ? "editor" : "editor words"} ref={parent} />;
 }
 
 /** The smallest single change, so that the cursor stays where it is. */

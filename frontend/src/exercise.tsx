@@ -201,5 +201,14 @@ function Unsaved({ answer }: { answer: Answer }) {
   const kept = answer.isAtRisk ? "Keep this tab open." : "This browser keeps your text.";
   if (answer.trouble)
     return <Notice tone="review">{`${answer.trouble} ${answer.isPending ? kept : ""}`}</Notice>;
-  return <Notice tone="review">{answer.held && `Kept as a draft. ${answer.held}`}</Notice>;
+  return answer.held ? (
+    <Notice tone="review">
+      <div class="row">
+        Kept as a draft. {answer.held}
+        <button type="button" onClick={() => answer.sync("theirs")}>
+          Back to the saved text
+        </button>
+      </div>
+    </Notice>
+  ) : null;
 }

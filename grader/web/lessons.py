@@ -113,8 +113,19 @@ def _link(_: object, tokens: Sequence[Token], at: int, *__: object) -> str:
 
 
 def _formula(_: object, tokens: Sequence[Token], at: int, *__: object) -> str:
-    classes = "math" if tokens[at].type == "math_inline" else "math display"
-    return f'<span class="{classes}">{escapeHtml(tokens[at].content.strip())}</span>'
+    latex = tokens[at].content.strip()
+    if tokens[at].type == "math_inline":
+        return f'<span class="math">{escapeHtml(latex)}</span>'
+    # Formulas that share a line go below each other where the page is narrow.
+    parts = re.split(r"(?<!\\)\\qquad\b", latex)
+    parts = parts if all(map(_is_whole, parts)) else [latex]
+    spans = "".join(f'<span class="math display">{escapeHtml(part)}</span>' for part in parts)
+    return f'<span class="formulas">{spans}</span>'
+
+
+def _is_whole(latex: str) -> bool:
+    pairs = (("{", "}"), (r"\\begin\b", r"\\end\b"), (r"\\left\b", r"\\right\b"))
+    return all(len(re.findall(x, latex)) == len(re.findall(y, latex)) for x, y in pairs)
 
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")

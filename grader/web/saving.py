@@ -102,7 +102,8 @@ def _obstacle(
     )
     if old != new:
         names = {x[0] for x in old + new if old.count(x) != new.count(x)} or {"another answer"}
-        return f"It would also change {listed(sorted(names)[:3])}. Edit the whole file for that."
+        fix = "Close any open quotes, or edit the whole file."
+        return f"It would also change {listed(sorted(names)[:3])}. {fix}"
     found = _slot(work, after, id)
     if slot.widget != "code":
         is_same = found and (found.widget, found.entry.strip()) == (slot.widget, entry.strip())
