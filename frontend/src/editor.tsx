@@ -15,7 +15,7 @@ import { classHighlighter, highlightCode } from "@lezer/highlight";
 import type { ComponentChild } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 
-const GAP = "raise NotImplementedError";
+const GAP = /raise NotImplementedError|(?<== )\.\.\.$/m;
 const fromOutside = Annotation.define<boolean>();
 const gutter = new Compartment();
 const numberedFrom = (first: number) => lineNumbers({ formatNumber: (n) => `${n + first - 1}` });
@@ -49,12 +49,14 @@ export function Editor(props: Props) {
   onEdit.current = props.onEdit;
 
   useLayoutEffect(() => {
-    const gap = props.text.indexOf(GAP);
+    const gap = GAP.exec(props.text);
     const editor = new EditorView({
       parent: parent.current ?? undefined,
       doc: props.text,
       // With the gap selected, the first key replaces it.
-      selection: gap < 0 ? { anchor: props.text.length } : { anchor: gap, head: gap + GAP.length },
+      selection: gap
+        ? { anchor: gap.index, head: gap.index + gap[0].length }
+        : { anchor: props.text.length },
       extensions: [
         props.isPython ? PYTHON : [],
         history(),

@@ -207,6 +207,12 @@ class Kind(ABC):
         """In Markdown, if it differs by student."""
         return ""
 
+    def blocks(
+        self, submission: Submission, exercise: Exercise, source: Source
+    ) -> list[list[Statement]]:
+        """Each run of statements there that answers it, and that no other editor may change."""
+        return [[item] for item in source.binding(exercise.id) if self.is_definition(item)]
+
     def entry(self, exercise: Exercise, source: Source, statement: Statement) -> str | None:
         """What the form's widget holds for that definition. None if only code can say it."""
         return None

@@ -64,6 +64,17 @@ class Variable(Code):
             return found
         return [(answer.source, [answer.statement])]
 
+    def blocks(
+        self, submission: Submission, exercise: Exercise, source: Source
+    ) -> list[list[Statement]]:
+        found = []
+        for section in sections(source, exercise.id, submission.chapters):
+            block = [source.statements[position] for position in section]
+            while block and block[-1].role in ("function", "import"):
+                block.pop()  # it may be a helper of the next exercise
+            found += [block] if block else []
+        return found
+
     def has_attempted(self, submission: Submission, exercise: Exercise) -> bool:
         """Another chapter's file may well have a variable of its own by that name."""
         return any(item.is_stated for item in submission.assigning(exercise.id).values())

@@ -96,10 +96,13 @@ def _obstacle(
     if not id.isidentifier():
         return ""
     exercise = work.course.exercise(id)
-    old, new = (
-        [(name, source.text_of(x)) for name, x in other_answers(source, work.course, exercise)]
-        for source in (before.codebase.source(path), after.codebase.source(path))
-    )
+
+    def others(submission: Submission) -> list[tuple[str, str]]:
+        source = submission.codebase.source(path)
+        found = other_answers(submission, source, work.course, exercise)
+        return [(name, source.text_of(statement)) for name, statement in found]
+
+    old, new = others(before), others(after)
     if old != new:
         names = {x[0] for x in old + new if old.count(x) != new.count(x)} or {"another answer"}
         fix = "Close any open quotes, or edit the whole file."

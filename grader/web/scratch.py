@@ -3,7 +3,7 @@
 import ast
 import contextlib
 import marshal
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from grader.course import Exercise
@@ -49,8 +49,8 @@ class _ScratchProgram(Program):
         self.needs = [Answer(source, statement, source, reach) for reach in self._reaches]
         self.homes = {_RUNNER: source.path}
 
-    def modules(self) -> list[Module]:
-        modules, code = super().modules(), compile(_RUNNER_CODE, "<mlkata>", "exec")
+    def modules(self, replaced: Collection[str] = ()) -> list[Module]:
+        modules, code = super().modules(replaced), compile(_RUNNER_CODE, "<mlkata>", "exec")
         for module in (item for item in modules if item.path == self.homes[_RUNNER]):
             module.steps.append(Step(-1, marshal.dumps(code), [_RUNNER], False, None))
         # A traceback has the lines of those files only that are modules.

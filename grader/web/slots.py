@@ -8,15 +8,18 @@ from dataclasses import dataclass
 
 from grader.course import Chapter, Course, Exercise
 from grader.course.generated import is_generated
+from grader.course.variables import HEADING
 from grader.kinds import kind_of
 from grader.kinds.answer_forms import Widget
 from grader.kinds.handouts import chapter_file
 from grader.submissions import Submission
 from grader.submissions.decoding import Code
+from grader.submissions.headings import headings_in
 from grader.submissions.sources import Source, parse
 from grader.submissions.statements import Statement
 from grader.submissions.submission import Answer
 from grader.submissions.variables import UNANSWERED
+from grader.text import squeezed
 from grader.web.texts import Text, text_at
 
 _DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
@@ -52,7 +55,12 @@ def answer_slot(submission: Submission, course: Course, exercise: Exercise) -> S
         source, statement = found
         text = text_at(submission, source, statement.line)
         if (entry := kind.entry(exercise, source, statement)) is None:
-            return _code_slot(text, *_surroundings(text, source, statement, course, exercise))
+            blocks = kind.blocks(submission, exercise, source)
+            own = next((block for block in blocks if statement in block), [statement])
+            answers = [item for _, item in other_answers(submission, source, course, exercise)]
+            neighbours = _of_neighbours(answers, source, statement)
+            foreign = [*answers, *neighbours, *_given(source, exercise)]
+            return _code_slot(text, *_surroundings(text, own, foreign))
         as_lines = functools.partial(kind.entered, exercise)
         return Slot(text, _span(text, statement), trimmed(entry), widget, as_lines)
     if (cell := kind.answer_cell(submission, exercise)) and cell[0].path in submission.upload.files:
@@ -82,7 +90,7 @@ def definition_of(submission: Submission, exercise: Exercise) -> tuple[Source, S
 
 
 def other_answers(
-    source: Source, course: Course, exercise: Exercise
+    submission: Submission, source: Source, course: Course, exercise: Exercise
 ) -> list[tuple[str, Statement]]:
     """With their ids. In a chapter's own folder, another chapter's name is just a helper's."""
     is_at_home = source.path.startswith(f"{exercise.chapter.folder.name}/")
@@ -90,37 +98,35 @@ def other_answers(
     return [
         (other.id, statement)
         for other in others
-        for statement in source.binding(other.id)
-        if other.id != exercise.id and kind_of(other).is_definition(statement)
+        if other.id != exercise.id
+        for block in kind_of(other).blocks(submission, other, source)
+        for statement in block
     ]
 
 
-def _surroundings(
-    text: Text, source: Source, own: Statement, course: Course, exercise: Exercise
-) -> tuple[int, int]:
-    """The lines around a definition, up to the nearest code that is given or is another's."""
-    answers = [statement for _, statement in other_answers(source, course, exercise)]
-    foreign = [*answers, *_given(source, exercise), *_of_neighbours(answers, source, own)]
-    spans, own_span = [_span(text, x) for x in foreign if x is not own], _span(text, own)
-    first = int(is_generated(f"{text.lines[0]}\n"))
-    start = max([first, *(span.stop for span in spans if span.stop <= own_span.start)])
-    stop = min([len(text.lines), *(span.start for span in spans if span.start >= own_span.stop)])
+def _surroundings(text: Text, own: list[Statement], foreign: list[Statement]) -> tuple[int, int]:
+    """The lines around its own statements, up to the nearest foreign one on either side."""
+    spans = [_span(text, item) for item in foreign if item not in own]
+    first, end = _span(text, own[0]).start, min(_span(text, own[-1]).stop, len(text.lines))
+    stamp = int(is_generated(f"{text.lines[0].rstrip()}\n"))
+    start = max([stamp, *(span.stop for span in spans if span.stop <= first)])
+    stop = min([len(text.lines), *(span.start for span in spans if span.start >= end)])
     if stop < len(text.lines):
-        while stop > own_span.stop and text.lines[stop - 1].startswith("#"):
+        while stop > end and text.lines[stop - 1].startswith("#"):
             stop -= 1  # that comment states the next exercise
-    return start, stop
+    lines = enumerate(text.lines[end:stop], end)
+    return start, next((at for at, x in lines if HEADING.match(x) or headings_in(x)), stop)
 
 
 def _given(source: Source, exercise: Exercise) -> list[Statement]:
-    firsts = {source.text_of(item): item for item in reversed(source.statements)}
-    given = _given_texts(exercise.chapter)
-    return [firsts[text] for text in given & firsts.keys()]
+    firsts = {squeezed(source.text_of(item)): item for item in reversed(source.statements)}
+    return [firsts[text] for text in _given_texts(exercise.chapter) & firsts.keys()]
 
 
 @functools.lru_cache(maxsize=32)
 def _given_texts(chapter: Chapter) -> frozenset[str]:
     source = parse("", Code(chapter_file(chapter, [], solved=False)))
-    return frozenset(map(source.text_of, source.statements))
+    return frozenset(squeezed(source.text_of(item)) for item in source.statements)
 
 
 def _of_neighbours(answers: Sequence[Statement], source: Source, own: Statement) -> list[Statement]:

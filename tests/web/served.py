@@ -56,6 +56,19 @@ class Scale:
     def down(self, x):
         """Return x over the factor."""
         return x / self.factor
+
+
+# Assign: low, high
+# The least and the largest of 3, 1 and 2.
+low, high = 1, 3
+
+# Given
+gap = high - low
+
+
+# Assign: middle
+# Halfway between them.
+middle = low + gap / 2
 '''
 CHECKS = """import numpy as np
 
@@ -76,6 +89,14 @@ def test_Scale_up(student):
 
 def test_Scale_down(student):
     expect(student.Scale(2.0).down(3.0), 1.5)
+
+
+def test_low(student, reference):
+    expect((student.low, student.high), (reference.low, reference.high))
+
+
+def test_middle(student, reference):
+    expect(student.middle, reference.middle)
 """
 PROJECT = '''"""Doubling."""
 

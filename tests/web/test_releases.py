@@ -22,7 +22,9 @@ def test_a_release_is_answered_and_handed_in(home, release, tmp_path, options):
         shown += [web.ask("check", id="double"), web.ask("solution", id="double")]
         assert shown[-2]["evidence"]["printed"] == "given 1\n"
         assert "no solutions" in shown[-1]["error"]
-        assert not [x for x in (*SECRETS, "987654", "x + x", "cumsum") if x in json.dumps(shown)]
+        assert not [
+            x for x in (*SECRETS, "987654", "x + x", "cumsum", "gap / 2") if x in json.dumps(shown)
+        ]
         assert json.dumps(shown).count(base64.b64encode(FIGURE.encode()).decode()) == 1
 
         statement = web.ask("open", id="area")["statement"]

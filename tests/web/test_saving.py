@@ -37,7 +37,6 @@ def test_helpers_and_imports_stay_with_the_answer_that_needs_them(web):
 
 
 def test_a_module_that_an_answer_imports_can_be_edited(web):
-    (web.folder / "01_sums/my tools.py").write_text("")
     (tools := web.folder / "01_sums/tools.py").write_text("TWO = 3\n")
     stored = web.fill("double", "import tools\n    return tools.TWO * x")
     assert stored["texts"] == [SUMS, "01_sums/tools.py"]
@@ -100,6 +99,20 @@ def test_a_deleted_answer_comes_back_with_a_save(web):
     web.sums.write_text("import numpy as np\n")
     web.fill("double", "return 2 * x")
     assert web.ask("check", id="double")["status"] == "passed"
+
+
+def test_each_step_of_a_script_has_its_own_editor(web):
+    low, middle = (web.ask("open", id=name)["text"] for name in ("low", "middle"))
+    assert low.startswith("# Assign: low, high") and low.endswith("gap = high - low")
+    assert middle == "# Assign: middle\n# Halfway between them.\nmiddle = ..."
+    low = low.replace("low = ...\nhigh = ...", "\nx = [3, 1, 2]\n\nlow, high = min(x), max(x)")
+    middle = middle.replace("middle = ...", "\nboth = low + high\nmiddle = both / 2")
+    for name, text in {"middle": middle, "low": low}.items():
+        assert web.enter(name, text)["text"] == text
+    assert web.ask("open", id="middle")["text"] == middle
+    assert web.ask("open", id="Scale")["text"].endswith(GAP)
+    assert web.ask("check", id="middle")["status"] == "passed"
+    assert web.ask("run", id="middle", code="middle, x")["printed"] == "(2.0, [3, 1, 2])\n"
 
 
 def test_forms_write_what_a_student_would(web):
