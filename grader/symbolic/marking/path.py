@@ -23,6 +23,7 @@ class Mention:
     """A lone expression that does not follow. It may be only a part of the work."""
 
     node: Node
+    row: Row
     note: Note | None
     """What to say if it is meant as a step. None where it cannot be one."""
     is_offered: bool
@@ -48,6 +49,8 @@ class Path:
     formulas: list[tuple[Row, Formula]] = field(default_factory=list)
     introduced: set[Row] = field(default_factory=set)
     """The rows that words lead up to."""
+    naming: set[Row] = field(default_factory=set)
+    """The rows with a formula that only brings in a name, and so cannot be false."""
     last: Step | None = None
     """The last formula that has a readable side, remarks aside."""
 
@@ -235,6 +238,9 @@ class _Walk:
         path.by_cases += step.by_cases
         path.notes += map(self._softened, step.notes)
         path.formulas.append((step.context.row, step.formula))
+        is_named = len(step.vocabulary.entries) > len(path.vocabulary.entries)
+        if is_named and len(step.formula.relations) < 2:
+            path.naming.add(step.context.row)
         path.vocabulary = step.vocabulary
         self.missing |= step.missing
         self.confirmed |= step.confirmed
@@ -285,7 +291,7 @@ class _Walk:
         may_be_step = is_offered or (formula.is_compound and not span.may_be_words)
         note = self._as_claim(context, formula) if may_be_step and not opens_aside else None
         self.path.mentions.append(
-            Mention(nodes[0], note, is_offered, len(self.path.chains), bool(before))
+            Mention(nodes[0], context.row, note, is_offered, len(self.path.chains), bool(before))
         )
         if is_continued or span.place == "alone":
             self._commit(take(context, formula))
