@@ -1,15 +1,78 @@
 """The tables in data/, and the preparation that several projects share."""
 
+import csv
 from pathlib import Path
 
+import ftfy
 import numpy as np
+
+DATA = Path(__file__).parent / "data"
 
 
 def load(name, dtype=float):
-    """Return (X, y, the names of X's columns). y is the table's last column."""
-    cells = np.loadtxt(Path(__file__).parent / "data" / f"{name}.csv", dtype=str, delimiter=",")
-    y = cells[1:, -1].astype(str if dtype is str else int)
-    return cells[1:, :-1].astype(dtype), y, cells[0, :-1].tolist()
+    """Return (X, y, the names of X's columns). y is the table's last column.
+
+    `name` is a table of data/, or the path of a CSV file with a row of headings. With numbers in
+    X, labels that are words are numbered from 0, in their sorted order.
+    """
+    places = [DATA / f"{name}.csv", Path(name), DATA / name, DATA.parent / name]
+    path = next((place for place in places if place.is_file()), None)
+    if path is None:
+        known = ", ".join(sorted(place.stem for place in DATA.glob("*.csv")))
+        raise ValueError(f"there is no table {name}. Name a CSV file, or one of {known}")
+    names, *rows = _rows(path)
+    cells = np.array(rows)
+    if dtype is str:
+        return cells[:, :-1], cells[:, -1], names[:-1]
+    X = np.column_stack([_numbers(cells[:, j], title) for j, title in enumerate(names[:-1])])
+    return X.astype(dtype), _labels(cells[:, -1], names[-1]), names[:-1]
+
+
+def _rows(path):
+    """From the headings on, whichever separator the file has."""
+    lines = ftfy.guess_bytes(path.read_bytes())[0].lstrip("\ufeff").splitlines()
+    tables = []
+    for separator in "\t;,|":
+        rows = [[cell.strip() for cell in row] for row in csv.reader(lines, delimiter=separator)]
+        tables.append([row for row in rows if sum(map(bool, row)) > 1])  # no title or empty row
+    rows = max(tables, key=len)
+    if len(rows) < 2:
+        raise ValueError(f"{path} needs a row of headings, and rows of two columns or more")
+    kept = [j for j in range(max(map(len, rows))) if any(row[j:] and row[j] for row in rows)]
+    for row in rows:
+        if len(row) <= kept[-1]:
+            raise ValueError(f"{path} has a row of another length than the others: {row}")
+    if all(_number(rows[0][j]) is not None for j in kept[:-1]):
+        raise ValueError(f"{path} starts with numbers. Put a row of headings above them")
+    return [[row[j] for j in kept] for row in rows]
+
+
+def _number(cell):
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return None
+
+
+def _numbers(cells, title):
+    after_commas = {len(cell.partition(",")[2]) for cell in cells}
+    if after_commas - {0} == {3} and not any(cell.lstrip("-").startswith("0,") for cell in cells):
+        raise ValueError(f"a comma in {title} may mark decimals or thousands. Save it with points")
+    numbers = [_number(cell) for cell in cells]
+    for cell, number in zip(cells, numbers, strict=True):
+        if number is None or not np.isfinite(number):
+            raise ValueError(f"the column {title} holds {str(cell)!r}, which is no number")
+    return np.array(numbers)
+
+
+def _labels(cells, title):
+    if not all(cells):
+        raise ValueError(f"a row has no {title}. Fill it in, or delete the row")
+    numbers = [_number(cell) for cell in cells]
+    if None in numbers:
+        return np.unique(np.char.lower(cells), return_inverse=True)[1]
+    y = np.array(numbers)
+    return y.astype(int) if (y == y.round()).all() else y
 
 
 def shuffled(X, y):

@@ -10,7 +10,8 @@ export type Project = { name: string; title: string; about: string; calls: strin
 export type Chapter = {
   name: string;
   title: string;
-  exercises: { id: string; points: number }[];
+  number: number | null;
+  exercises: { id: string; points: number; level: string; is_core: boolean }[];
   projects: Project[];
 };
 export type Course = {

@@ -7,7 +7,7 @@ import { Code } from "./editor";
 import { Field, Python } from "./fields";
 import { Help } from "./help";
 import { useLoaded, useObserved, useTask } from "./hooks";
-import { Badge, idsOf, linkTo, MOD, Notice, onShortcut } from "./parts";
+import { Badge, coreOf, idsOf, linkTo, MOD, Notice, onShortcut } from "./parts";
 import { progress } from "./progress";
 import { ScratchPad } from "./scratch";
 import { Prose } from "./typeset";
@@ -67,10 +67,12 @@ function Bench(props: Props & { exercise: Exercise; answer: Answer }) {
   const outcome = useRef<HTMLDivElement>(null);
   const ids = idsOf(course.chapters);
   const at = ids.indexOf(id);
-  const next = [...ids.slice(at + 1), ...ids.slice(0, at)].find((x) => !isDone(standings[x]));
+  const left = [...ids.slice(at + 1), ...ids.slice(0, at)].filter((x) => !isDone(standings[x]));
+  const core = coreOf(course.chapters);
+  const next = left.find((x) => core.includes(x)) ?? left[0];
   const isCode = exercise.form.widget === "code";
   const statement = answer.stored?.statement || exercise.form.statement;
-  const points = chapter.exercises.find((item) => item.id === id)?.points ?? 0;
+  const { points = 0, level = "" } = chapter.exercises.find((item) => item.id === id) ?? {};
 
   async function turnTo(name: string) {
     await edited.sync();
@@ -107,7 +109,7 @@ function Bench(props: Props & { exercise: Exercise; answer: Answer }) {
       <header>
         <Badge status={standings[id]} />
         <h2>{id}</h2>
-        <span class="quiet">{counted(points, "point")}</span>
+        <span class="quiet">{[counted(points, "point"), level].filter(Boolean).join(", ")}</span>
         {step(ids[at - 1], "Previous exercise", "‹")}
         {step(ids[at + 1], "Following exercise", "›")}
       </header>

@@ -2,12 +2,13 @@
 
 import { type Chapter, type Course, counted } from "./api";
 import { useObserved } from "./hooks";
-import { countDone, idsOf, linkTo } from "./parts";
+import { coreOf, countDone, idsOf, linkTo } from "./parts";
 import { progress } from "./progress";
 
 export function CourseMap({ course }: { course: Course }) {
   const { standings, next, workspace } = useObserved(progress);
   const ids = idsOf(course.chapters);
+  const core = coreOf(course.chapters);
   const coming = workspace ? next : ids[0];
   const home = course.chapters.find((item) => idsOf([item]).includes(coming ?? ""));
   const isNew = home && idsOf([home]).every((id) => (standings[id] ?? "todo") === "todo");
@@ -16,6 +17,7 @@ export function CourseMap({ course }: { course: Course }) {
       <h1>{course.assignment || course.title}</h1>
       <p class="quiet">
         {countDone(ids)} of {counted(ids.length, "exercise")} done
+        {core.length < ids.length && `, and ${countDone(core)} of the ${core.length} in the core`}
       </p>
       <section class="next" aria-label="What to do next">
         {home && coming ? (
@@ -37,7 +39,7 @@ export function CourseMap({ course }: { course: Course }) {
       </section>
       <ol class="chapters">
         {course.chapters.map((chapter, at) => (
-          <Card key={chapter.name} chapter={chapter} number={at + 1} />
+          <Card key={chapter.name} chapter={chapter} number={chapter.number ?? at + 1} />
         ))}
       </ol>
     </div>
@@ -46,6 +48,7 @@ export function CourseMap({ course }: { course: Course }) {
 
 function Card({ chapter, number }: { chapter: Chapter; number: number }) {
   const ids = idsOf([chapter]);
+  const core = coreOf([chapter]);
   return (
     <li>
       <a href={`#/${chapter.name}`}>
@@ -53,7 +56,7 @@ function Card({ chapter, number }: { chapter: Chapter; number: number }) {
         <h3>{chapter.title}</h3>
         <span class="segments" aria-hidden="true">
           {ids.map((id) => (
-            <i key={id} class={progress.standings[id] ?? "todo"} title={id} />
+            <i key={id} class={`${progress.standings[id] ?? "todo"}${core.includes(id) ? "" : " optional"}`} title={id} />
           ))}
         </span>
         <span class="quiet">

@@ -38,12 +38,14 @@ export function linkTo(chapters: Chapter[], id: string): string {
 /** Links to exercises, each with its status. */
 export function Chips({ ids, chapters, current }: ChipsProps) {
   const { standings } = useObserved(progress);
+  const core = coreOf(chapters);
   return (
     <div class="chips">
       {ids.map((id) => (
         <a key={id} href={linkTo(chapters, id)} aria-current={id === current ? "page" : undefined}>
           <Badge status={standings[id]} />
           {id}
+          {!core.includes(id) && <span class="quiet">optional</span>}
         </a>
       ))}
     </div>
@@ -51,6 +53,8 @@ export function Chips({ ids, chapters, current }: ChipsProps) {
 }
 
 export const idsOf = (chapters: Chapter[]) => chapters.flatMap((x) => x.exercises.map((y) => y.id));
+export const coreOf = (chapters: Chapter[]) =>
+  chapters.flatMap((x) => x.exercises.filter((y) => y.is_core).map((y) => y.id));
 export const countDone = (ids: string[]) => ids.filter((x) => isDone(progress.standings[x])).length;
 
 export function Notice(props: { tone?: Status; children: ComponentChildren }) {

@@ -68,7 +68,7 @@ def _stale_files(course: Course, exercises: Sequence[Exercise]) -> Iterator[str]
     root = output_folder(course)
     if is_installed_copy(course) and not (root / "solutions").exists():
         return
-    for name, text in generated_files(exercises).items():
+    for name, text in generated_files(course, exercises).items():
         state = state_of(root / name, text)
         if state == "edited":
             yield f"{root / name}:1: this file was edited. Move it away and run `mlkata build`."

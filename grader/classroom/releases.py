@@ -18,10 +18,11 @@ from grader.classroom.folder import Classroom
 from grader.classroom.notebook_releases import released_notebooks
 from grader.classroom.standings import show_score
 from grader.classroom.times import show_time
-from grader.course import Exercise, load_source_course, pytest_settings
+from grader.course import Chapter, Exercise, load_source_course, pytest_settings
 from grader.course.data import large_files, shipped_data, with_digests
 from grader.course.generated import stamped
 from grader.course.model import DATA
+from grader.course.pictures import with_pictures_from
 from grader.course.questions import Draw
 from grader.course.settings import as_toml
 from grader.errors import InputError, Needs
@@ -109,7 +110,7 @@ def bundle(assignment: Assignment, draws: Mapping[str, Draw], *, notebooks: bool
     if notebooks:
         texts, marker = released_notebooks(assignment, exercises, public, marker)
     else:
-        texts = chapter_files(exercises, solved=False)
+        texts = chapter_files(exercises, solved=False, lesson_of=_lesson)
     texts[pytest_settings.SETTINGS_FILE] = pytest_settings.SETTINGS
     texts["README.md"] = _readme(assignment, {item.id: item for item in exercises})
     if any(item.takes_files for item in exercises):
@@ -118,6 +119,12 @@ def bundle(assignment: Assignment, draws: Mapping[str, Draw], *, notebooks: bool
     files |= {path: text.encode() for path, text in texts.items()}
     files[workspace.MARKER] = as_toml(marker)
     return zipped((f"{assignment.name}/{path}", data) for path, data in sorted(files.items()))
+
+
+def _lesson(chapter: Chapter) -> str:
+    """Its pictures stay in the hidden folder, so that none comes back as a student's drawing."""
+    prefix = f"../{_COURSE}/{chapter.folder.name}"
+    return with_pictures_from(chapter.lesson, chapter.lesson_folder, prefix)
 
 
 def released_data(assignment: Assignment) -> list[DataFile]:

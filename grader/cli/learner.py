@@ -98,16 +98,19 @@ def list_exercises(as_json: bool, course_path: Path | None) -> None:
                     "chapter": item.chapter.name,
                     "kind": item.kind,
                     "points": item.points,
+                    "difficulty": item.difficulty,
+                    "core": item.is_core,
                 }
                 for item in exercises
             ]
         )
         return
+    from grader.course.study_order import as_taught
     from grader.learner.progress import standings
     from grader.learner.terminal import print_chapters
 
     found = standings(workspace.find_workspace(Path.cwd()), course, exercises)
-    print_chapters(exercises, found)
+    print_chapters(as_taught(exercises), found)
     if "edited" in found.values():
         click.echo("\nedited: not checked as it is now. `mlkata check` does that.")
 

@@ -1,7 +1,7 @@
 """Reads course.toml, and finds a course's chapters: its own, and those that it takes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from pathlib import Path
 
 import msgspec
@@ -43,6 +43,11 @@ def load_course(path: Path | None = None) -> Course:
     reference = _reference_folder(file, settings.reference)
     base = load_source_course() if settings.take else None
     taken = list(_taken_chapters(file, base, settings.take, reference)) if base else []
+    if base:
+        own = {
+            x for item in _chapters(folder, reference, taken) if not item.origin for x in item.ids
+        }
+        taken = list(_taken_chapters(file, base, settings.take, reference, own))
     return SourceCourse(*basics, packages, _chapters(folder, reference, taken), reference, base)
 
 
@@ -117,13 +122,15 @@ def _packages(file: Path, names: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _taken_chapters(
-    file: Path, base: Course, names: tuple[str, ...], reference: Path
+    file: Path, base: Course, names: tuple[str, ...], reference: Path, own: Set[str] = frozenset()
 ) -> Iterator[Chapter]:
     """A folder of the course with the same name as a taken chapter adds to that chapter."""
     try:
         chosen = base.select(names)
     except InputError as error:
         raise InputError(f"{place(file, 'take')}: {error}") from None
+    # A bundled chapter may gain an exercise whose id the course has already.
+    chosen = [x for x in chosen if x.id in names or own.isdisjoint(y.id for y in (x, *x.helpers))]
     ids = frozenset(item.id for exercise in chosen for item in (exercise, *exercise.helpers))
     additions = {chapter_name(path): path for path in file.parent.iterdir() if path.is_dir()}
     for origin in dict.fromkeys(exercise.chapter for exercise in chosen):

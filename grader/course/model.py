@@ -86,6 +86,11 @@ class Exercise:
         return ": ".join(filter(None, [counted(self.points, "point"), ", ".join(parts)]))
 
     @property
+    def level(self) -> str:
+        """As in "hard, optional"."""
+        return ", ".join(filter(None, [self.difficulty, "" if self.is_core else "optional"]))
+
+    @property
     def names(self) -> tuple[str, ...]:
         """What an answer defines: the id, and any further variables."""
         return self.chapter.variables.get(self.id, (self.id,))

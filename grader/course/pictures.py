@@ -1,8 +1,10 @@
 """The pictures that a lesson or a statement shows. They lie in its chapter's folder."""
 
+import base64
 import re
+from collections.abc import Callable
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from grader.course.model import HIDDEN
 
@@ -21,6 +23,29 @@ def picture_at(folder: Path, address: str) -> Path | None:
     is_public = path.is_relative_to(folder) and not path.is_relative_to(folder / HIDDEN)
     is_picture = is_public and path.suffix.lower() in PICTURE_TYPES and path.is_file()
     return path if is_picture and path.stat().st_size <= MAX_PICTURE_BYTES else None
+
+
+def with_pictures_inside(markdown: str, folder: Path) -> str:
+    """For a text that travels alone, as a notebook does."""
+    return _readdressed(markdown, folder, lambda _, path: data_url(path))
+
+
+def with_pictures_from(markdown: str, folder: Path, prefix: str) -> str:
+    """For a copy of the text, from which `prefix` leads to the folder."""
+    return _readdressed(markdown, folder, lambda address, _: f"{quote(prefix)}/{address}")
+
+
+def data_url(path: Path) -> str:
+    content = base64.b64encode(path.read_bytes()).decode()
+    return f"data:image/{PICTURE_TYPES[path.suffix.lower()]};base64,{content}"
+
+
+def _readdressed(markdown: str, folder: Path, new: Callable[[str, Path], str]) -> str:
+    def replaced(found: re.Match[str]) -> str:
+        path = picture_at(folder, address := found[1] or found[2])
+        return found[0].replace(address, new(address, path)) if path else found[0]
+
+    return _ADDRESS.sub(replaced, markdown)
 
 
 def pictures_in(markdown: str, folder: Path) -> dict[str, bytes]:

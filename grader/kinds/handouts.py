@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from grader.course.definitions import definitions_of
 from grader.course.model import Chapter, Exercise
@@ -37,12 +37,17 @@ def exercise_text(exercise: Exercise, *, solved: bool) -> str:
     return kind.solution(exercise) if solved else kind.stub(exercise)
 
 
-def chapter_files(exercises: Sequence[Exercise], *, solved: bool) -> dict[str, str]:
+def chapter_files(
+    exercises: Sequence[Exercise],
+    *,
+    solved: bool,
+    lesson_of: Callable[[Chapter], str] = lambda chapter: chapter.lesson,
+) -> dict[str, str]:
     """The lesson and the Python file of each chapter of `exercises`, by relative path."""
     files = {}
     for chapter in dict.fromkeys(exercise.chapter for exercise in exercises):
         own = [exercise for exercise in exercises if exercise.chapter == chapter]
-        files[f"{chapter.folder.name}/lesson.md"] = chapter.lesson
+        files[f"{chapter.folder.name}/lesson.md"] = lesson_of(chapter)
         files[f"{chapter.folder.name}/{chapter.name}.py"] = chapter_file(
             chapter, own, solved=solved
         )

@@ -11,7 +11,7 @@ from grader.files import write_whole
 from grader.learner.workspace import RECORDS
 
 
-def copy_data(folder: Path, files: Mapping[str, Path]) -> tuple[list[Path], list[Path]]:
+def copy_data(folder: Path, files: Mapping[str, Path | bytes]) -> tuple[list[Path], list[Path]]:
     """Returns the files that it wrote, and those that it left though they differ."""
     record = folder / RECORDS / "data.json"
     copied: dict[str, str] = {}  # the digest of each file as it was last copied here
@@ -19,7 +19,7 @@ def copy_data(folder: Path, files: Mapping[str, Path]) -> tuple[list[Path], list
         copied = msgspec.json.decode(record.read_bytes(), type=dict[str, str])
     written, changed, before = [], [], dict(copied)
     for name, source in files.items():
-        path, content = folder / name, source.read_bytes()
+        path, content = folder / name, source.read_bytes() if isinstance(source, Path) else source
         present, newest = _digest_at(path), hashlib.sha256(content).hexdigest()
         if present not in (None, newest, copied.get(name)):
             changed.append(path)

@@ -1,4 +1,4 @@
-"""Edits a learner's files: adds new stubs, resets one, and replaces lines."""
+"""Edits a learner's files: adds new stubs and lessons, resets a stub, and replaces lines."""
 
 import codecs
 import itertools
@@ -15,7 +15,8 @@ from grader.files import write_whole
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_file, exercise_text
 from grader.kinds.questions.draws import fresh, is_drawn, posed
-from grader.learner.notebooks import exercise_cells
+from grader.learner.lesson_cells import with_newest_lesson
+from grader.learner.notebooks import exercise_cells, notebook_path
 from grader.learner.restating import encoded_like, restate, saved
 from grader.learner.workspace import RECORDS, read_work
 from grader.submissions import Submission, Upload
@@ -31,6 +32,17 @@ def add_missing_stubs(workspace: Path, course: Course, exercises: Sequence[Exerc
     submission = Submission(upload := read_work(workspace), course.ids)
     missing = [item for item in exercises if not kind_of(item).places(submission, item)]
     return _append(workspace, upload, submission, missing)
+
+
+def renew_lessons(workspace: Path, course: Course) -> list[Path]:
+    """Returns the notebooks that had an older lesson."""
+    upload, edits = read_work(workspace), {}
+    for chapter in course.chapters:
+        content = upload.files.get(name := notebook_path(chapter))
+        if content and (notebook := with_newest_lesson(content, chapter)):
+            edits[name] = saved(notebook)
+    rewrite(workspace, upload, edits)
+    return [workspace / name for name in edits]
 
 
 def reset(workspace: Path, course: Course, exercise: Exercise) -> list[Path]:

@@ -33,6 +33,7 @@ from grader.learner.workspace import (
     tell_lacking_data,
 )
 from grader.projects.catalogue import find_project
+from grader.projects.practice import own_version
 from grader.results import DONE, Mark, Result, Verdict
 from grader.submissions import Submission, read_files
 from grader.submissions.released_cells import Label, labels_in, without_setup
@@ -104,7 +105,7 @@ def project(name: str) -> None:
     values = sys._getframe(1).f_globals
     with _errors_in_one_line():
         course, root = _course(_place(values))[0], find_workspace(Path.cwd())
-        chosen = find_project(course, name)
+        chosen = own_version(course, find_project(course, name), root)
         live = sorted(item for item in chosen.calls if item in values or item in chosen.chapter.ids)
         namespace = Namespace(values, _cells(values))
         homes = dict.fromkeys(live, Submission(namespace.upload(live), course.ids))

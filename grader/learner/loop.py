@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from grader.course import Exercise
+from grader.course.study_order import as_taught, next_to_do
 from grader.files import shown_path
 from grader.kinds import kind_of
 from grader.learner import keys, terminal
@@ -35,14 +36,14 @@ class Loop:
     ) -> None:
         self._show_lesson = show_lesson
         self._session, self._progress, self._workspace = session, session.progress, workspace
-        self._exercises = list(session.exercises)
+        self._exercises = as_taught(session.exercises)
         self._standings = {item.id: self._standing(item) for item in self._exercises}
         self._waiting: list[Exercise] = []
         """Changed, and not on the screen. They are checked while the learner reads."""
         self._is_list_shown = False
         self._check([item for item in self._exercises if self._standings[item.id] == "edited"])
         left = [item for item in self._unfinished if item.id == self._progress.current]
-        self._current = (left or self._unfinished or self._exercises)[0]
+        self._current = left[0] if left else self._after(None) or self._exercises[0]
 
     def run(self) -> None:
         with keys.single_keys():
@@ -63,9 +64,11 @@ class Loop:
 
     @property
     def _next(self) -> Exercise | None:
-        others = [item for item in self._unfinished if item != self._current]
-        later = self._exercises[self._exercises.index(self._current) :]
-        return next((item for item in others if item in later), others[0] if others else None)
+        return self._after(self._current.id)
+
+    def _after(self, current: str | None) -> Exercise | None:
+        done = {name for name, standing in self._standings.items() if standing in DONE}
+        return next_to_do(self._exercises, done, current)
 
     def _on_save(self, upload: Upload) -> None:
         changed = self._session.take(upload)
@@ -123,9 +126,10 @@ class Loop:
         bar = "#" * (_BAR * (total - len(self._unfinished)) // total)
         self._is_list_shown = False
         _clear()
-        click.echo(f"[{bar:-<{_BAR}}] {terminal.tally(list(self._standings.values()))}\n")
+        click.echo(f"[{bar:-<{_BAR}}] {terminal.tally(self._exercises, self._standings)}\n")
         title = click.style(exercise.id, bold=True)
-        click.echo(f"{title} ({exercise.chapter.name}, {counted(exercise.points, 'point')})")
+        facts = [exercise.chapter.name, counted(exercise.points, "point"), exercise.level]
+        click.echo(f"{title} ({', '.join(filter(None, facts))})")
         place, stated = self._place(), kind.statement(submission, exercise)
         if place:
             source, statement = place

@@ -9,6 +9,7 @@ from grader.course import Chapter, Exercise
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_file
 from grader.kinds.kind import Cell
+from grader.learner.lesson_cells import lesson_cell, lesson_metadata
 from grader.learner.setup_cell import METADATA, TITLE, Setup
 from grader.projects.catalogue import chapter_projects
 
@@ -61,8 +62,9 @@ def notebook_path(chapter: Chapter) -> str:
 
 
 def exercise_cells(exercise: Exercise, label: str = "") -> list[Cell]:
+    worth = ". ".join(filter(None, [exercise.worth, exercise.level.capitalize()]))
     return [
-        *kind_of(exercise).cells(exercise, exercise.worth),
+        *kind_of(exercise).cells(exercise, worth),
         ("code", f'check("{exercise.id}"){label}'),
     ]
 
@@ -76,6 +78,8 @@ def with_cells(notebook: dict[str, Any], cells: Iterable[Cell]) -> str:
             "metadata": METADATA if text.startswith(TITLE) else {},
         }
         cell["source"] = text.strip("\n").splitlines(keepends=True)
+        if not written and kind == "markdown":
+            cell["metadata"] = lesson_metadata(text)
         if notebook.get("nbformat_minor", 0) >= 5:
             cell["id"] = hashlib.sha256(f"{len(written)} {text}".encode()).hexdigest()[:12]
         if kind == "code":
@@ -89,7 +93,7 @@ def _chapter_cells(
 ) -> list[Cell]:
     label = f"  {setup.label}" if setup else ""
     cells = [
-        ("markdown", chapter.lesson),
+        ("markdown", lesson_cell(chapter)),
         ("markdown", _HOW_TO.format(first=exercises[0].id)),
         *([("markdown", setup.note), ("code", setup.code)] if setup else []),
         ("code", chapter_file(chapter, [], solved=False)),

@@ -11,6 +11,7 @@ from grader.course.definitions import definitions_of
 from grader.course.generated import write_generated
 from grader.course.loading import find_course
 from grader.course.model import bundled_course
+from grader.course.pictures import pictures_in
 from grader.course.pytest_settings import configure_pytest
 from grader.course.settings import as_toml
 from grader.errors import InputError
@@ -18,9 +19,10 @@ from grader.files import write_whole
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_files
 from grader.learner.data_copies import copy_data
-from grader.learner.editing import add_missing_stubs
+from grader.learner.editing import add_missing_stubs, renew_lessons
 from grader.learner.notebooks import chapter_notebooks, is_outdated, notebook_path
 from grader.learner.workspace import FORMAT, MARKER, Marker, read_marker, read_work
+from grader.projects.practice import copies
 from grader.submissions import Submission
 
 
@@ -38,7 +40,11 @@ def start(workspace: Path, course: Course, notebooks: bool = False) -> list[Path
     # All is cut before anything is written, so that a faulty course leaves no half a workspace.
     files = chapter_files(exercises, solved=False) if has_lessons or not notebooks else {}
     books = chapter_notebooks(exercises) if notebooks else {}
-    data = {x: path for item in course.chapters for x, path in shipped_data([item]).items()}
+    data: dict[str, Path | bytes] = {**copies(course)}
+    for chapter in course.chapters:
+        pictures = pictures_in(chapter.lesson, chapter.lesson_folder) if files else {}
+        data |= {f"{chapter.folder.name}/{name}": content for name, content in pictures.items()}
+        data |= shipped_data([chapter])
     _mark(workspace, course)
     configure_pytest(workspace)
     states = write_generated(workspace, files)
@@ -49,7 +55,10 @@ def start(workspace: Path, course: Course, notebooks: bool = False) -> list[Path
             written.append(path)
     is_fresh = len(written) == len(files) + len(books)
     written += copy_data(workspace, data)[0]
-    return written if is_fresh else written + add_missing_stubs(workspace, course, exercises)
+    if not is_fresh:
+        written += renew_lessons(workspace, course)
+        written += add_missing_stubs(workspace, course, exercises)
+    return list(dict.fromkeys(written))
 
 
 def restated(workspace: Path, course: Course) -> list[Exercise]:

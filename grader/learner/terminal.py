@@ -52,9 +52,13 @@ def total(result: Result) -> str:
     )
 
 
-def tally(statuses: Sequence[str]) -> str:
+def tally(exercises: Sequence[Exercise], standings: Mapping[str, str]) -> str:
+    statuses = [standings[item.id] for item in exercises]
     passed, answered = statuses.count("passed"), statuses.count("answered")
-    return f"{passed} of {len(statuses)} passed" + (f", {answered} answered" if answered else "")
+    text = f"{passed} of {len(statuses)} passed" + (f", {answered} answered" if answered else "")
+    if len(core := [standings[item.id] for item in exercises if item.is_core]) < len(exercises):
+        text += f" (core: {sum(status in DONE for status in core)} of {len(core)})"
+    return text
 
 
 def print_indented(text: str) -> None:
@@ -84,14 +88,13 @@ def print_chapters(
     """Progress by chapter. With a `current` exercise, only its own chapter is spelt out."""
     for chapter, group in itertools.groupby(exercises, lambda item: item.chapter):
         own = list(group)
-        count = (
-            tally([standings[x.id] for x in own]) if standings else counted(len(own), "exercise")
-        )
+        count = tally(own, standings) if standings else counted(len(own), "exercise")
         click.echo(f"{click.style(f'{chapter.name:24}', bold=True)} {count}")
         for item in own if current is None or current in own else ():
             pointer = "  > " if item == current else _INDENT
             status = f"{_status(standings[item.id])} " if standings else ""
-            click.echo(f"{pointer}{status}{item.id:36} {item.kind:11} {item.points:g}")
+            facts = f"{item.kind:11} {item.points:<3g} {item.level}"
+            click.echo(f"{pointer}{status}{item.id:36} {facts}".rstrip())
 
 
 def _status(status: str) -> str:

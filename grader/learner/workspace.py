@@ -14,6 +14,7 @@ from grader.course.model import DATA
 from grader.course.settings import read_toml
 from grader.errors import InputError
 from grader.learner.lone_notebooks import carried_at, is_released, unpack
+from grader.projects.practice import is_copy
 from grader.submissions import Upload, read_path
 from grader.text import one_line, some
 
@@ -46,12 +47,12 @@ def find_workspace(path: Path) -> Path | None:
 
 def read_work(path: Path, exercises: Iterable[Exercise] = ()) -> Upload:
     """All that grading would read; but in a learner's own workspace nobody reviews a picture,
-    unless it answers one of `exercises`, and an assignment's notebook is no part of the work."""
+    unless it answers one of `exercises`. A project or an assignment's notebook is no part of it."""
     root = find_workspace(path) if path.is_dir() else None
     if root is None or read_marker(root).only is not None:
         return read_path(path)
     upload = read_path(path, code_only=True, stems=[x.id for x in exercises if x.takes_files])
-    files = {name: data for name, data in upload.files.items() if not is_released(name, data)}
+    files = {x: y for x, y in upload.files.items() if not (is_copy(x) or is_released(x, y))}
     return dataclasses.replace(upload, files=files)
 
 

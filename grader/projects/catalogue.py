@@ -9,7 +9,7 @@ from grader.course import Chapter, Course, Release
 from grader.course.settings import parse_python, read_text, suggest
 from grader.errors import InputError
 
-_PREFIX = "project_"
+PREFIX = "project_"
 
 
 @dataclass(frozen=True)
@@ -22,14 +22,22 @@ class Project:
     """What is done, and on whose data."""
     calls: frozenset[str]
     """The ids of the exercises that it calls."""
+    is_own: bool = False
+    """Whether it is a learner's script."""
+    is_new: bool = False
+    """Whether that has no original in the course."""
 
     @property
     def picture_name(self) -> str:
         return f"{self.path.stem}.png"
 
+    def picture_in(self, workspace: Path) -> Path:
+        folder = self.path.parent if self.is_new else workspace / self.chapter.folder.name
+        return folder / self.picture_name
+
 
 def chapter_projects(chapter: Chapter) -> list[Project]:
-    return [_read(chapter, path) for _, path in sorted(_paths(chapter).items())]
+    return [read_project(chapter, path) for _, path in sorted(_paths(chapter).items())]
 
 
 def offered_projects(course: Course, chapter: Chapter) -> list[Project]:
@@ -72,10 +80,10 @@ def find_project(course: Course, name: str) -> Project:
 def _paths(chapter: Chapter) -> dict[str, Path]:
     """A course's own project replaces a bundled one of the same name."""
     folders = [(chapter.origin or chapter).folder, chapter.folder]
-    return {path.name: path for folder in folders for path in folder.glob(f"{_PREFIX}*.py")}
+    return {path.name: path for folder in folders for path in folder.glob(f"{PREFIX}*.py")}
 
 
-def _read(chapter: Chapter, path: Path) -> Project:
+def read_project(chapter: Chapter, path: Path) -> Project:
     tree = parse_python(read_text(path), path)
     if not (docstring := ast.get_docstring(tree)):
         raise InputError(f"{path}:1: a project starts with a docstring. Write its title there.")
@@ -85,5 +93,5 @@ def _read(chapter: Chapter, path: Path) -> Project:
         for node in ast.walk(tree)
         if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == "student"
     )
-    name = path.stem.removeprefix(_PREFIX)
+    name = path.stem.removeprefix(PREFIX)
     return Project(name, chapter, path, title.rstrip("."), " ".join(about.split()), calls)

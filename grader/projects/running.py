@@ -4,8 +4,11 @@ import contextlib
 import functools
 import importlib
 import io
-from collections.abc import Mapping
+import traceback
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
@@ -13,12 +16,13 @@ from grader.checks.failures import Failure
 from grader.checks.time_limit import in_time
 from grader.course import Course
 from grader.course.modules import module_name
-from grader.errors import GraderFault, explain
+from grader.errors import GraderFault, InputError, explain
 from grader.execution.causes import top_level_causes, traceback_text
 from grader.execution.runtime import Runtime
 from grader.extras import require_extra
 from grader.judge.judge import Judge
 from grader.projects.catalogue import Project
+from grader.projects.practice import loaded
 from grader.results import Mark, Result, Verdict
 from grader.sandbox.arguments import Arguments
 from grader.sandbox.budget import Budget, Stopped
@@ -98,24 +102,45 @@ def _run(course: Course, project: Project, runtimes: Mapping[str, Runtime]) -> D
     figure.suptitle(project.title, fontweight="bold")
 
     def draw() -> tuple[str, ...]:
-        run = importlib.import_module(module_name(course, project.path)).run
-        findings = tuple(map(str, run(student, figure) or ()))
+        with _run_of(course, project) as run:
+            findings = tuple(map(str, run(student, figure) or ()))
         figure.savefig(png, format="png", dpi=_DPI)
         return findings
 
     try:
         findings = in_time(draw, more=SECONDS)
-    except GraderFault:
+    except (GraderFault, InputError):
         raise
     except Exception as error:
         if not (called and isinstance(error, _Raised | Stopped | Failure)):
-            raise GraderFault(f"The project {project.name} raised {explain(error)}") from error
-        return _blame(course, called[-1], error)
+            fault = InputError if project.is_own else GraderFault
+            raise fault(
+                f"The project {project.name} raised {_explained(error, project)}"
+            ) from error
+        return _blame(course, called[-1], error, project)
     return Drawn(findings, png.getvalue())
 
 
-def _blame(course: Course, name: str, error: Exception) -> Refused:
-    message = f"It passes its check, but fails on the project's data.\n{error}"
+def _run_of(course: Course, project: Project) -> AbstractContextManager[Callable[..., Any]]:
+    if project.is_own:
+        return loaded(project.path)
+    return contextlib.nullcontext(importlib.import_module(module_name(course, project.path)).run)
+
+
+def _explained(error: Exception, project: Project) -> str:
+    """A learner is shown their script's line, though the error arose in a library."""
+    frames = traceback.extract_tb(error.__traceback__)
+    if project.is_own and (own := [x for x in frames if Path(x.filename) == project.path]):
+        place = f"{project.path.name}, line {own[-1].lineno}: {own[-1].line}"
+        return f"{type(error).__name__}: {str(error).rstrip('.')}. See {place}"
+    return explain(error)
+
+
+def _blame(course: Course, name: str, error: Exception, project: Project) -> Refused:
+    lead = "It passes its check, but fails on the project's data."
+    if project.is_own:
+        lead += " See that your settings and data are within what its statement allows."
+    message = f"{lead}\n{error}"
     if isinstance(error, Stopped):
         verdict = Verdict(error.status, message)
     else:

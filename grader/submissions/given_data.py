@@ -1,4 +1,4 @@
-"""Tells the course's data files from a student's own, by their content."""
+"""Tells the course's data files and pictures from a student's own, by their content."""
 
 import dataclasses
 import functools
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from grader.course import Chapter
 from grader.course.data import data_files
+from grader.course.pictures import pictures_in
 from grader.submissions.uploads import Upload, read_path
 
 
@@ -15,8 +16,15 @@ def without_data(upload: Upload, chapters: Iterable[Chapter]) -> Upload:
     """Without the files that are as released, whatever an LMS has renamed them to."""
     if not upload.attachments:
         return upload
-    paths = [path for item in set(chapters) for path in data_files(item).values()]
-    if not (given := {key for path in paths for key in _contents(path, path.stat().st_mtime_ns)}):
+    paths = [x for item in set(chapters) for x in (*data_files(item).values(), *_pictures(item))]
+    if not (
+        given := {
+            key
+            for path in paths
+            if path.is_file()
+            for key in _contents(path, path.stat().st_mtime_ns)
+        }
+    ):
         return upload
     sizes = {size for size, _ in given}
     own = {
@@ -25,6 +33,11 @@ def without_data(upload: Upload, chapters: Iterable[Chapter]) -> Upload:
         if len(content) not in sizes or _key(content) not in given
     }
     return dataclasses.replace(upload, attachments=own)
+
+
+@functools.lru_cache(maxsize=64)
+def _pictures(chapter: Chapter) -> list[Path]:
+    return [chapter.lesson_folder / x for x in pictures_in(chapter.lesson, chapter.lesson_folder)]
 
 
 @functools.cache

@@ -18,7 +18,7 @@ _MARKS = ' \t#"'
 _NEXT_PART = re.compile(r"^(?:# )?(?:### `(\w+)`$|## Project: )", re.MULTILINE)
 _BY_A_TOOL = re.compile(
     rf"{UNANSWERED}|YOUR CODE HERE|(BEGIN|END) SOLUTION|"
-    r"In ?\[[ \d]*\]:|%%.*|mlkata:.*|[\d.]+ points?"
+    r"In ?\[[ \d]*\]:|%%.*|mlkata:.*|[\d.]+ points?(\. \w+(, optional)?)?"
 )
 """Lines that mlkata, nbgrader or a notebook's export put beside a statement."""
 

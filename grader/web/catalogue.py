@@ -1,9 +1,11 @@
 """What the page shows of a course, whoever is reading. Nothing here needs numpy."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from grader.course import Chapter, Course, Exercise, Release
+from grader.course.study_order import as_taught
 from grader.errors import InputError
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_file
@@ -17,7 +19,7 @@ class Catalogue:
     def __init__(self, course: Course, exercises: Sequence[Exercise], assignment: str) -> None:
         self._course, self._assignment = course, assignment
         self._exercises: dict[Chapter, list[Exercise]] = {}
-        for exercise in exercises:
+        for exercise in as_taught(exercises):
             self._exercises.setdefault(exercise.chapter, []).append(exercise)
 
     def requests(self) -> list[Json]:
@@ -60,8 +62,12 @@ class Catalogue:
     def _outline(self, chapter: Chapter) -> Json:
         return {
             "name": chapter.name,
+            "number": int(found[0]) if (found := re.match(r"\d+", chapter.folder.name)) else None,
             "title": lessons.title_of(chapter.lesson) or chapter.name,
-            "exercises": [{"id": x.id, "points": x.points} for x in self._exercises[chapter]],
+            "exercises": [
+                {"id": x.id, "points": x.points, "level": x.level, "is_core": x.is_core}
+                for x in self._exercises[chapter]
+            ],
             "projects": [
                 {"name": x.name, "title": x.title, "about": x.about, "calls": sorted(x.calls)}
                 for x in offered_projects(self._course, chapter)

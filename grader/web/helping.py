@@ -2,6 +2,7 @@
 
 import hashlib
 
+from grader.course.study_order import as_taught, next_to_do
 from grader.learner.editing import redrawn, start_again
 from grader.learner.solutions import worked_solution
 from grader.results import DONE
@@ -14,12 +15,13 @@ from grader.web.work import Work
 def progress(work: Work) -> Json:
     submission, record = work.read(), work.progress()
     standings = {item.id: record.standing(submission, item) for item in work.exercises}
-    ids = list(standings)
-    at = ids.index(record.current) if record.current in standings else 0
+    done = {name for name, standing in standings.items() if standing in DONE}
+    following = next_to_do(as_taught(work.exercises), done, record.current)
+    is_under_way = record.current in standings and record.current not in done
     return {
         "workspace": hashlib.sha256(bytes(work.root)).hexdigest()[:12],
         "standings": standings,
-        "next": next((name for name in ids[at:] + ids[:at] if standings[name] not in DONE), None),
+        "next": record.current if is_under_way else following and following.id,
     }
 
 

@@ -3,7 +3,6 @@
 HTML in the text is shown as text. A formula stays LaTeX, in an element of the class `math`.
 """
 
-import base64
 import math
 import re
 from collections import Counter
@@ -17,9 +16,9 @@ from markdown_it.common.utils import escapeHtml
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from grader.course.pictures import PICTURE_TYPES, picture_at
+from grader.course.pictures import data_url, picture_at
+from grader.course.study_order import PLACED, placed_in
 
-_PLACED = re.compile(r"^<!-- *exercises:([\w, ]*)-->[ \t]*$", re.MULTILINE)
 _STEM = 5
 """So many letters tell a word, whatever its ending."""
 
@@ -49,7 +48,7 @@ def title_of(lesson: str) -> str:
 def sections(lesson: str, folder: Path) -> list[Section]:
     """The opening, and then one for each heading of the second level."""
     shared: dict[str, Any] = {"folder": folder}  # the parser adds the definitions of links
-    tokens, lines = _MARKDOWN.parse(_PLACED.sub("", lesson), shared), lesson.split("\n")
+    tokens, lines = _MARKDOWN.parse(PLACED.sub("", lesson), shared), lesson.split("\n")
     starts = [at for at, x in enumerate(tokens) if (x.tag, x.nesting, x.level) == ("h2", 1, 0)]
     firsts = [0, *((tokens[at].map or [0])[0] for at in starts)]
     titles = [title_of(lesson), *(tokens[at + 1].content for at in starts)]
@@ -58,7 +57,7 @@ def sections(lesson: str, folder: Path) -> list[Section]:
     for title, (start, stop, first, last) in zip(titles, spans, strict=True):
         text = "\n".join(lines[first:last])
         html = _MARKDOWN.renderer.render(tokens[start:stop], _MARKDOWN.options, shared)
-        placed = frozenset(re.findall(r"\w+", " ".join(_PLACED.findall(text))))
+        placed = frozenset(placed_in(text))
         found.append(Section(title, text, html, placed))
     return found
 
@@ -92,16 +91,11 @@ def _words(text: str) -> Counter[str]:
     return Counter(word[:_STEM] for word in re.findall(r"[^\W\d_]{3,}", text.lower()))
 
 
-def data_url(media_type: str, content: bytes) -> str:
-    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
-
-
 def _picture(_: object, tokens: Sequence[Token], at: int, __: object, shared: Any) -> str:
     """It goes into the page itself. One from outside the folder is shown as its description."""
     description, folder = escapeHtml(tokens[at].content), shared["folder"]
     if path := folder and picture_at(folder, str(tokens[at].attrs["src"])):
-        address = data_url(f"image/{PICTURE_TYPES[path.suffix.lower()]}", path.read_bytes())
-        return f'<img src="{address}" alt="{description}">'
+        return f'<img src="{data_url(path)}" alt="{description}">'
     return f'<span class="quiet">[{description or "picture"}]</span>'
 
 

@@ -4,10 +4,12 @@ import contextlib
 import dataclasses
 import sys
 
+from grader.course.pictures import data_url
 from grader.errors import InputError
 from grader.files import write_whole
 from grader.kinds import kind_of
 from grader.projects.catalogue import find_project
+from grader.projects.practice import own_version
 from grader.web import lessons
 from grader.web.catalogue import Json
 from grader.web.slots import definition_of
@@ -51,10 +53,11 @@ def run(work: Work, id: str, code: str) -> Json:
 def project(work: Work, name: str) -> Json:
     from grader.projects.running import Refused, run_project
 
-    chosen, submission = find_project(work.course, name), work.read()
+    chosen = own_version(work.course, find_project(work.course, name), work.root)
+    submission = work.read()
     outcome = run_project(work.judge, chosen, dict.fromkeys(sorted(chosen.calls), submission))
     if isinstance(outcome, Refused):
         return {"findings": [], "picture": "", "faults": outcome.faults.to_json()["results"]}
-    write_whole(work.root / chosen.chapter.folder.name / chosen.picture_name, outcome.png)
-    picture = lessons.data_url("image/png", outcome.png)
+    write_whole(path := chosen.picture_in(work.root), outcome.png)
+    picture = data_url(path)
     return {"findings": list(outcome.findings), "picture": picture, "faults": []}

@@ -28,6 +28,7 @@ from grader.kinds.handouts import chapter_file
 from grader.kinds.questions.draws import posed
 from grader.learner import workspace
 from grader.learner.data_copies import copy_data
+from grader.learner.lesson_cells import lesson_cell
 
 _COURSE = f"{workspace.RECORDS}/course"
 _KERNEL = {
@@ -115,7 +116,7 @@ class _Writer:
         chapter = exercises[0].chapter
         given = chapter_file(chapter, [], solved=False).strip() or "# Nothing is given."
         cells = [
-            Cell("markdown", chapter.lesson.strip()),
+            Cell("markdown", lesson_cell(chapter)),
             Cell("markdown", _HOW_TO),
             Cell("code", given, role(_grade_id(f"given-{chapter.name}"), locked=True)),
         ]
