@@ -3,7 +3,6 @@
 import csv
 from pathlib import Path
 
-import ftfy
 import numpy as np
 
 DATA = Path(__file__).parent / "data"
@@ -30,7 +29,9 @@ def load(name, dtype=float):
 
 def _rows(path):
     """From the headings on, whichever separator the file has."""
-    lines = ftfy.guess_bytes(path.read_bytes())[0].lstrip("\ufeff").splitlines()
+    lines = path.read_text(encoding="utf-8-sig", errors="backslashreplace").splitlines()
+    if any("\0" in line for line in lines):
+        raise ValueError(f"{path} is a workbook or UTF-16. Save it as CSV (UTF-8)")
     tables = []
     for separator in "\t;,|":
         rows = [[cell.strip() for cell in row] for row in csv.reader(lines, delimiter=separator)]

@@ -56,7 +56,11 @@ function Card({ chapter, number }: { chapter: Chapter; number: number }) {
         <h3>{chapter.title}</h3>
         <span class="segments" aria-hidden="true">
           {ids.map((id) => (
-            <i key={id} class={`${progress.standings[id] ?? "todo"}${core.includes(id) ? "" : " optional"}`} title={id} />
+            <i
+              key={id}
+              class={`${progress.standings[id] ?? "todo"}${core.includes(id) ? "" : " optional"}`}
+              title={id}
+            />
           ))}
         </span>
         <span class="quiet">

@@ -17,14 +17,8 @@ def without_data(upload: Upload, chapters: Iterable[Chapter]) -> Upload:
     if not upload.attachments:
         return upload
     paths = [x for item in set(chapters) for x in (*data_files(item).values(), *_pictures(item))]
-    if not (
-        given := {
-            key
-            for path in paths
-            if path.is_file()
-            for key in _contents(path, path.stat().st_mtime_ns)
-        }
-    ):
+    paths = [path for path in paths if path.is_file()]
+    if not (given := {key for path in paths for key in _contents(path, path.stat().st_mtime_ns)}):
         return upload
     sizes = {size for size, _ in given}
     own = {
