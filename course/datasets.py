@@ -23,6 +23,8 @@ def load(name, dtype=float):
     cells = np.array(rows)
     if dtype is str:
         return cells[:, :-1], cells[:, -1], names[:-1]
+    if all(mark in "".join(cells[:, :-1].flat) for mark in ",."):
+        raise ValueError(f"{path} has numbers with commas and with points. Save it with points")
     X = np.column_stack([_numbers(cells[:, j], title) for j, title in enumerate(names[:-1])])
     return X.astype(dtype), _labels(cells[:, -1], names[-1]), names[:-1]
 

@@ -126,6 +126,7 @@ def test_a_table_of_ones_own_is_read_as_it_was_saved(load, tmp_path, text):
         ("a,b,kind\n1,,no\n", "column b holds ''"),
         ("a,b,kind\n1,2\n", "another length"),
         ("1,2,0\n3,4,1\n", "row of headings"),
+        ("a;b;kind\n1,5;1.065;no\n", "with commas and with points"),
         ("a;kind\n1,500;no\n", "decimals or thousands"),
     ],
 )
