@@ -1,0 +1,171 @@
+# mlkata:b60efc064e6e
+"""Foundations: numpy's shapes, indexing, axes and broadcasting, on tables of samples."""
+
+import numpy as np
+
+
+def how_many_samples(X: np.ndarray) -> int:
+    """Return the number of samples in the table X, which has one sample in each row.
+
+    X has shape (n, d), with n, d >= 1: it has n rows and d columns. Your answer goes below this
+    text, in place of the line that is there. Start it with `return`, and save the file.
+
+    >>> how_many_samples(np.array([[14.0, 6.0], [13.0, 5.0], [12.0, 3.0]]))
+    3
+    """
+    raise NotImplementedError
+
+
+def peel_last_column(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return (X, y): the table without its last column, and that last column.
+
+    table is a float array of shape (n, d + 1), with n, d >= 1. X has shape (n, d). y is flat: its
+    shape is (n,), not (n, 1). Both keep the table's values as they are, and its order of rows.
+
+    >>> X, y = peel_last_column(np.array([[14.0, 6.0, 0.0], [12.0, 3.0, 1.0]]))
+    >>> X.tolist(), y.tolist()
+    ([[14.0, 6.0], [12.0, 3.0]], [0.0, 1.0])
+    """
+    # Use no loop, comprehension, recursion, map or np.vectorize, here or in a helper.
+    raise NotImplementedError
+
+
+def mean_row_of_class(X: np.ndarray, y: np.ndarray, label: int) -> np.ndarray:
+    """Return the centre of one class: the mean of those rows of X that have the given label.
+
+    X is a float array of shape (n, d), with n, d >= 1. y is an integer array of shape (n,), and
+    y[i] is the label of row i. At least one row has the label asked for. The result has shape
+    (d,), with one mean for each column.
+
+    >>> X = np.array([[14.0, 6.0], [12.0, 3.0], [13.0, 5.0]])
+    >>> mean_row_of_class(X, np.array([0, 1, 0]), 0).tolist()
+    [13.5, 5.5]
+    """
+    # Use no loop, comprehension, recursion, map or np.vectorize, here or in a helper.
+    raise NotImplementedError
+
+
+def rows_as_shares(amounts: np.ndarray) -> np.ndarray:
+    """Divide each entry by the total of its own row, so that every row adds up to 1.
+
+    amounts has shape (n, k), with n, k >= 1, and holds integers or floats. No entry is negative,
+    and every row's total is positive. Return a new float array of the same shape, and leave
+    amounts as it is.
+
+    >>> rows_as_shares(np.array([[1, 1, 2], [0, 4, 1]])).tolist()
+    [[0.25, 0.25, 0.5], [0.0, 0.8, 0.2]]
+    """
+    # Use no loop, comprehension, recursion, map or np.vectorize, here or in a helper.
+    raise NotImplementedError
+
+
+def standardize_columns(X: np.ndarray) -> np.ndarray:
+    """Return X with each column shifted to mean 0 and scaled to standard deviation 1.
+
+    X has shape (n, d), with n, d >= 1, and holds integers or floats. From each entry subtract its
+    column's mean, and divide by that column's standard deviation: the root of the mean squared
+    distance from the mean, dividing by n, as np.std does.
+
+    A column whose entries are all equal becomes zeros. Here such a column holds a whole number, so
+    its deviation is computed as exactly 0. Return a new float array, and leave X as it is.
+
+    >>> standardize_columns(np.array([[1.0, 500.0, 7.0], [5.0, 100.0, 7.0]])).tolist()
+    [[-1.0, 1.0, 0.0], [1.0, -1.0, 0.0]]
+    """
+    # Use no loop, comprehension, recursion, map or np.vectorize, here or in a helper.
+    raise NotImplementedError
+
+
+def one_hot_rows(y: np.ndarray, k: int) -> np.ndarray:
+    """Return an (n, k) array whose row i has a 1 in column y[i], and 0 in every other column.
+
+    y is an integer array of shape (n,), with n >= 1 and labels from 0 to k - 1. There are k
+    columns even if some label does not occur in y. The entries may be integers or floats.
+
+    >>> one_hot_rows(np.array([2, 0, 2]), 4).astype(int).tolist()
+    [[0, 0, 1, 0], [1, 0, 0, 0], [0, 0, 1, 0]]
+    """
+    # Use no loop, comprehension, recursion, map or np.vectorize, here or in a helper.
+    raise NotImplementedError
+
+
+def softmax_rows(scores: np.ndarray) -> np.ndarray:
+    """Turn each row of scores into probabilities: exp(score) over the row's total of exp(score).
+
+    scores is a float array of shape (n, k), with n, k >= 1 and entries from -10,000 to 10,000.
+    Return a new array of the same shape, and leave scores as it is. Every entry of the result
+    must be finite, although np.exp(1000) overflows to inf and np.exp(-1000) is rounded to 0.
+
+    >>> np.round(softmax_rows(np.array([[0.0, 1.0, 2.0], [1000.0, 1000.0, 0.0]])), 3).tolist()
+    [[0.09, 0.245, 0.665], [0.5, 0.5, 0.0]]
+    """
+    # Use no loop, comprehension, recursion, map or np.vectorize, here or in a helper.
+    raise NotImplementedError
+
+
+# Question quiz_memorised_rows
+# A program stores 1,000 labelled photographs. Given a photograph, it finds the most similar
+# stored one and answers with that one's label. Tried on those same 1,000 photographs, it is right
+# every time. What does that tell you about how it will do on new ones?
+#
+# - (a) It will be right nearly every time, since 1,000 tries are plenty.
+# - (b) It will do no better than guessing, since it has only memorised.
+# - (c) Almost nothing. It has to be tried on other photographs.
+#
+# Set `quiz_memorised_rows` to one letter, in quotes.
+quiz_memorised_rows = None
+
+
+# Question quiz_column_from_the_future
+# A shop wants to predict, at the moment of an order, whether the goods will be sent back. A model
+# scores 99% on old orders that were kept out of its training, and is useless once it is put to
+# work. Which column of the table of old orders is the likely cause?
+#
+# - (a) The number of this customer's earlier orders that were sent back
+# - (b) The amount refunded on this order
+# - (c) The price of the goods
+# - (d) The day of the week on which the order was placed
+#
+# Set `quiz_column_from_the_future` to one letter, in quotes.
+quiz_column_from_the_future = None
+
+
+# Question quiz_axis_that_goes
+# `marks` has shape (30, 4): a row for each of 30 pupils, and a column for each of 4 exams. Which
+# expression gives every pupil's best mark?
+#
+# - (a) `marks.max(axis=1)`
+# - (b) `marks.max(axis=0)`
+# - (c) `marks.max()`
+# - (d) `marks.argmax(axis=1)`
+#
+# Set `quiz_axis_that_goes` to one letter, in quotes.
+quiz_axis_that_goes = None
+
+
+# Question quiz_column_minus_flat
+# `predictions` has shape (50, 1) and `y` has shape (50,). What comes of `predictions - y`?
+#
+# - (a) An array of shape (50,)
+# - (b) An array of shape (50, 1)
+# - (c) An error, since the shapes differ
+# - (d) An array of shape (50, 50)
+#
+# Set `quiz_column_minus_flat` to one letter, in quotes.
+quiz_column_minus_flat = None
+
+
+# Question quiz_standard_score, draw 0000000000f5147f
+# A column holds the four values 13, 10, 8, 5. What does the first of them become when the column
+# is standardized? Work it out by hand, with a variance that divides by n.
+#
+# Set `quiz_standard_score` to the number, to within 0.01, or to code that works it out.
+quiz_standard_score = None
+
+
+# Question quiz_softmax_of_large_scores, draw 00000000009d5920
+# Three classes have the scores 2602, 2602, 2601. What probability does softmax give to the first
+# of them? A pocket calculator is enough.
+#
+# Set `quiz_softmax_of_large_scores` to the number, to within 0.01, or to code that works it out.
+quiz_softmax_of_large_scores = None
