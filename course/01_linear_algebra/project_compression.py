@@ -1,37 +1,52 @@
 """Image compression by SVD.
 
 A grey photograph is a matrix. Keeping its k largest singular values takes k (rows + columns + 1)
-numbers in place of rows x columns. Data: the US Navy's portrait of Grace Hopper, which comes with
-matplotlib, made smaller.
+numbers in place of rows x columns. Data: by default the US Navy's portrait of Grace Hopper, which
+comes with matplotlib, made smaller.
 """
+
+import math
 
 import numpy as np
 from matplotlib import cbook, image
 
 from grader.checks import as_array, as_parts, require
 
-RANKS = (2, 6, 16)
-WHITE = 2
-"""On this scale the singular values lie in the range that the exercises state."""
+RANKS = (2, 6, 16)  # how many singular values to keep, in each of the pictures
+PICTURE = None  # or the path of a PNG or JPEG file of your own
+NOISE = 0.0  # the deviation of random noise on each pixel, as a share of white; try 0.1
+
+SIDE, WHITE = 64, 2
+"""At this size and scale the singular values lie in the range that the exercises state."""
 
 
 def photograph():
-    grey = image.imread(cbook.get_sample_data("grace_hopper.jpg", asfileobj=False)).mean(axis=2)
-    return grey[:512].reshape(64, 8, 64, 8).mean(axis=(1, 3))[:, 6:58] / 255 * WHITE
+    pixels = image.imread(PICTURE or cbook.get_sample_data("grace_hopper.jpg", asfileobj=False))
+    grey = np.atleast_3d(pixels)[..., :3].mean(axis=2) / (255 if pixels.dtype == np.uint8 else 1)
+    if not PICTURE:
+        grey = grey[:512, 48:464]  # the head and shoulders
+    block = math.ceil(max(grey.shape) / SIDE)
+    m, n = (length // block for length in grey.shape)
+    small = grey[: m * block, : n * block].reshape(m, block, n, block).mean(axis=(1, 3))
+    return (small + np.random.default_rng(0).normal(0, NOISE, small.shape)) * WHITE
 
 
 def run(student, figure):
     A = photograph()
+    most = min(A.shape)
+    ranks = sorted({min(max(k, 1), most) for k in RANKS})
     U, values, _ = as_parts(student.svd(A), "U", "s", "Vt")
-    U, values = as_array(U, "U", A.shape), as_array(values, "s", A.shape[1:])
+    U, values = as_array(U, "U", (len(A), most)), as_array(values, "s", (most,))
     # An iteration that is cut off after so many steps can pass the checks' small matrices.
     require(
         np.allclose(U.T @ A @ A.T @ U, np.diag(values**2), atol=0.01),
         f"U and s do not fit this matrix of shape {A.shape}. Does an iteration stop too early?",
     )
     figure.set_size_inches(11, 6.4)
-    panels = figure.subplot_mosaic([[*RANKS, "whole"], ["values"] * 4], height_ratios=[3, 2])
-    for k in RANKS:
+    panels = figure.subplot_mosaic(
+        [[*ranks, "whole"], ["values"] * (len(ranks) + 1)], height_ratios=[3, 2]
+    )
+    for k in ranks:
         small = as_array(student.low_rank(A, k), shape=A.shape)
         require(
             np.isclose(np.linalg.norm(A - small), np.linalg.norm(values[k:]), atol=0.01),

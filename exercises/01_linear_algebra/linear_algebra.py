@@ -1,4 +1,4 @@
-# mlkata:770871d1a410
+# mlkata:2866aeddae61
 """Linear algebra: norms, kinds of matrices, eigenvectors and the singular value decomposition."""
 
 import numpy as np
@@ -260,3 +260,78 @@ derive_svd_gram = r"""
 derive_svd_orthogonal = r"""
 
 """
+
+
+# Question quiz_definite_from_two_numbers
+# A symmetric 2 by 2 matrix has the trace -5 and the determinant 6. What kind is it?
+#
+# - (a) Positive definite
+# - (b) Negative definite
+# - (c) Indefinite
+# - (d) That depends on its entries
+#
+# Set `quiz_definite_from_two_numbers` to one letter, in quotes.
+quiz_definite_from_two_numbers = None
+
+
+# Question quiz_column_norm, draw 0000000000dfd4b3
+# A matrix has the two rows (7, 3, 0) and (-4, -4, -9). What is its column norm?
+#
+# Set `quiz_column_norm` to the number, to within 0.01, or to code that works it out.
+quiz_column_norm = None
+
+
+# Question quiz_stretch_of_product
+# Two 2 by 2 matrices A and B have the spectral norms 3 and 2. What can you say about the spectral
+# norm of AB?
+#
+# - (a) It is exactly 6.
+# - (b) It is at most 5.
+# - (c) It can be anything from 0 to 6.
+# - (d) It can be anything from 2 to 6, but no less.
+#
+# Set `quiz_stretch_of_product` to one letter, in quotes.
+quiz_stretch_of_product = None
+
+
+# Question quiz_rayleigh_step, draw 000000000097fbe7
+# A symmetric matrix A has the rows (2, 2) and (2, 1). Take one step of power iteration from (1,
+# 0). What is the Rayleigh quotient of the vector that you reach?
+#
+# Set `quiz_rayleigh_step` to the number, to within 0.01, or to code that works it out.
+quiz_rayleigh_step = None
+
+
+# Question quiz_slow_power_iteration
+# Four symmetric matrices have the eigenvalues below. From a random start, on which does power
+# iteration need the most steps to find its eigenvector?
+#
+# - (a) 10, 1 and -9.9
+# - (b) 10, 8 and 7
+# - (c) 1000, 500 and 1
+# - (d) 0.1, 0.05 and 0.01
+#
+# Set `quiz_slow_power_iteration` to one letter, in quotes.
+quiz_slow_power_iteration = None
+
+
+# Question quiz_pca_units
+# A table gives people's height in metres, age in years, and yearly income in euros. After
+# centring, its first principal component points almost exactly along income, and holds 99.99% of
+# the variance. What should you conclude?
+#
+# - (a) Height and age can be dropped, since they carry almost no information.
+# - (b) Height and age can be predicted almost perfectly from income.
+# - (c) The columns were not centred well enough.
+# - (d) Income has the largest numbers. Standardize, and look again.
+#
+# Set `quiz_pca_units` to one letter, in quotes.
+quiz_pca_units = None
+
+
+# Question quiz_low_rank_error, draw 0000000000c71b00
+# A matrix has the singular values 10, 8, 7, 5, 4. How far from it, in the Frobenius norm, is the
+# nearest matrix of rank 2?
+#
+# Set `quiz_low_rank_error` to the number, to within 0.01, or to code that works it out.
+quiz_low_rank_error = None

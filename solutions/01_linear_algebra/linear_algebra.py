@@ -1,4 +1,4 @@
-# mlkata:c382aeb97b3b
+# mlkata:70beb7ee4100
 """Linear algebra: norms, kinds of matrices, eigenvectors and the singular value decomposition."""
 
 import numpy as np
@@ -283,9 +283,9 @@ def pca(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 # End with: an expression in A alone, with no trace, no transpose and no norm.
 derive_frobenius_trace = r"""
 tr(A^T A)
-= sum_j (A^T A)_jj
-= sum_j sum_i (A^T)_ji A_ij
-= sum_i sum_j A_ij^2
+= sum_j (A^T A)_jj           # the trace adds up the diagonal
+= sum_j sum_i (A^T)_ji A_ij  # an entry of the product is row times column
+= sum_i sum_j A_ij^2         # transposing swaps the indices, so both factors are the same
 """
 
 
@@ -305,10 +305,10 @@ tr(A^T A)
 # End with: an expression in lambda, t and D alone.
 derive_characteristic_polynomial = r"""
 det(A - lambda I)
-= det([[a - lambda, b], [c, d - lambda]])
-= (a - lambda)(d - lambda) - b c
-= lambda^2 - a lambda - d lambda + a d - b c
-= lambda^2 - t lambda + D
+= det([[a - lambda, b], [c, d - lambda]])     # the identity touches only the diagonal
+= (a - lambda)(d - lambda) - b c              # the diagonal product, less the other product
+= lambda^2 - a lambda - d lambda + a d - b c  # multiply out the brackets
+= lambda^2 - t lambda + D                     # collect the trace and the determinant
 """
 
 
@@ -328,9 +328,10 @@ det(A - lambda I)
 # End with: an expression in V and Sigma alone.
 derive_svd_gram = r"""
 A^T A
-= (U Sigma V^T)^T (U Sigma V^T)
-= V Sigma^T U^T U Sigma V^T
-= V Sigma^2 V^T                              # U^T U = I, and Sigma is diagonal
+= (U Sigma V^T)^T (U Sigma V^T)  # put in the decomposition for both factors
+= V Sigma^T U^T U Sigma V^T      # transposing reverses the order of the factors
+= V Sigma^T Sigma V^T            # the columns are orthonormal, so U^T U = I
+= V Sigma^2 V^T                  # diagonal matrices are their own transposes
 """
 
 
@@ -353,7 +354,82 @@ A^T A
 # End with: an expression in lambda and delta alone.
 derive_svd_orthogonal = r"""
 (A v_i) · (A v_j)
-= v_i^T A^T A v_j
-= lambda_j v_i^T v_j
-= lambda_j delta_ij
+= v_i^T A^T A v_j     # transpose the first vector, which reverses its factors
+= lambda_j v_i^T v_j  # use the eigenvalue equation, and move the number to the front
+= lambda_j delta_ij   # the eigenvectors are orthonormal
 """
+
+
+# Question quiz_definite_from_two_numbers
+# A symmetric 2 by 2 matrix has the trace -5 and the determinant 6. What kind is it?
+#
+# - (a) Positive definite
+# - (b) Negative definite
+# - (c) Indefinite
+# - (d) That depends on its entries
+#
+# Set `quiz_definite_from_two_numbers` to one letter, in quotes.
+quiz_definite_from_two_numbers = "b"
+
+
+# Question quiz_column_norm, draw 0000000000dfd4b3
+# A matrix has the two rows (7, 3, 0) and (-4, -4, -9). What is its column norm?
+#
+# Set `quiz_column_norm` to the number, to within 0.01, or to code that works it out.
+quiz_column_norm = 11
+
+
+# Question quiz_stretch_of_product
+# Two 2 by 2 matrices A and B have the spectral norms 3 and 2. What can you say about the spectral
+# norm of AB?
+#
+# - (a) It is exactly 6.
+# - (b) It is at most 5.
+# - (c) It can be anything from 0 to 6.
+# - (d) It can be anything from 2 to 6, but no less.
+#
+# Set `quiz_stretch_of_product` to one letter, in quotes.
+quiz_stretch_of_product = "c"
+
+
+# Question quiz_rayleigh_step, draw 000000000097fbe7
+# A symmetric matrix A has the rows (2, 2) and (2, 1). Take one step of power iteration from (1,
+# 0). What is the Rayleigh quotient of the vector that you reach?
+#
+# Set `quiz_rayleigh_step` to the number, to within 0.01, or to code that works it out.
+quiz_rayleigh_step = 3.5
+
+
+# Question quiz_slow_power_iteration
+# Four symmetric matrices have the eigenvalues below. From a random start, on which does power
+# iteration need the most steps to find its eigenvector?
+#
+# - (a) 10, 1 and -9.9
+# - (b) 10, 8 and 7
+# - (c) 1000, 500 and 1
+# - (d) 0.1, 0.05 and 0.01
+#
+# Set `quiz_slow_power_iteration` to one letter, in quotes.
+quiz_slow_power_iteration = "a"
+
+
+# Question quiz_pca_units
+# A table gives people's height in metres, age in years, and yearly income in euros. After
+# centring, its first principal component points almost exactly along income, and holds 99.99% of
+# the variance. What should you conclude?
+#
+# - (a) Height and age can be dropped, since they carry almost no information.
+# - (b) Height and age can be predicted almost perfectly from income.
+# - (c) The columns were not centred well enough.
+# - (d) Income has the largest numbers. Standardize, and look again.
+#
+# Set `quiz_pca_units` to one letter, in quotes.
+quiz_pca_units = "d"
+
+
+# Question quiz_low_rank_error, draw 0000000000c71b00
+# A matrix has the singular values 10, 8, 7, 5, 4. How far from it, in the Frobenius norm, is the
+# nearest matrix of rank 2?
+#
+# Set `quiz_low_rank_error` to the number, to within 0.01, or to code that works it out.
+quiz_low_rank_error = 9.486832980505138
