@@ -1,19 +1,23 @@
 """Bias against variance.
 
-Polynomials of each degree are fitted to 60 training sets of 15 points. The data is synthetic: a
-sine wave with noise.
+Polynomials of each degree are fitted to many training sets. The data is synthetic: a sine wave with
+noise.
 """
 
 import numpy as np
 
 from grader.checks import as_array
 
-DEGREES, SHOWN = range(12), (1, 11)
-SETS, POINTS, NOISE = 60, 15, 0.35
+POINTS = 15  # the size of each training set
+NOISE = 0.35  # the standard deviation of the noise on each label
+FREQUENCY = 4  # the truth is sin(FREQUENCY x), for x from -1 to 1
+DEGREES = range(12)  # those to try; a degree needs more points than itself, or it is left out
+SHOWN = (1, 11)  # the degrees whose fits are drawn
+SETS = 60  # how many training sets are drawn
 
 
 def wave(x):
-    return np.sin(4 * x)
+    return np.sin(FREQUENCY * x)
 
 
 def run(student, figure):
@@ -21,31 +25,33 @@ def run(student, figure):
     x_train, x = np.linspace(-1, 1, POINTS), np.linspace(-1, 1, 200)
     labels = wave(x_train)[:, None] + rng.normal(0, NOISE, (POINTS, SETS))
     observed = wave(x) + rng.normal(0, NOISE, len(x))
-    *examples, summary = figure.subplots(1, 3)
-    parts = []
-    for degree in DEGREES:
+    shown = sorted({min(degree, POINTS - 1) for degree in SHOWN})
+    degrees = sorted({degree for degree in (*DEGREES, *shown) if degree < POINTS})
+    *examples, summary = figure.subplots(1, len(shown) + 1, squeeze=False)[0]
+    parts, reach = [], 1.2 + 3 * NOISE
+    for degree in degrees:
         curves = np.polynomial.polynomial.polyval(
             x, np.polynomial.polynomial.polyfit(x_train, labels, degree)
         )
         parts.append(as_array(student.bias_variance(curves, wave(x), observed), shape=(3,)))
-        if degree in SHOWN:
-            axes = examples[SHOWN.index(degree)]
+        if degree in shown:
+            axes = examples[shown.index(degree)]
             axes.plot(x, curves[:20].T, color="C1", lw=0.7, alpha=0.6)[0].set_label(
-                "20 of the fits"
+                "some of the fits"
             )
             axes.plot(x, wave(x), "k", lw=2, label="the truth")
-            axes.set(title=f"Degree {degree}", xlabel="x", ylabel="y", ylim=(-2.2, 2.2))
+            axes.set(title=f"Degree {degree}", xlabel="x", ylabel="y", ylim=(-reach, reach))
             axes.legend(loc="upper left")
     totals = np.sum(parts, axis=1)
-    summary.plot(DEGREES, totals, "ko-", label="their sum")
+    summary.plot(degrees, totals, "ko-", label="their sum")
     for part, name, style in zip(
         np.transpose(parts), ["squared bias", "variance", "noise"], ["s-", "^-", "--"], strict=True
     ):
-        summary.plot(DEGREES, part, style, ms=4, label=name)
+        summary.plot(degrees, part, style, ms=4, label=name)
     summary.set(title="The parts of the error", xlabel="degree", ylabel="squared error")
     summary.legend()
-    best = int(np.argmin(totals))
-    for degree in sorted({*SHOWN, best}):
-        bias, variance, noise = parts[degree]
+    best = degrees[np.argmin(totals)]
+    for degree in sorted({*shown, best}):
+        bias, variance, noise = parts[degrees.index(degree)]
         yield f"Degree {degree:2}: bias^2 {bias:.3f}, variance {variance:.3f}, noise {noise:.3f}."
     yield f"Their sum is least at degree {best}."

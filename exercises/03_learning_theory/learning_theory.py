@@ -1,4 +1,4 @@
-# mlkata:de0d1a1ae657
+# mlkata:16c26587fd05
 """Learning theory: hypothesis spaces, no free lunch, sample sizes, bias and variance."""
 
 import itertools
@@ -136,3 +136,85 @@ derive_pac_bound = r"""
 derive_bias_variance = r"""
 
 """
+
+
+# Question quiz_kind_of_learning
+# A bakery has three years of records: for each day, the weather forecast, the day of the week,
+# and the number of loaves that customers asked for. It wants to predict that number for tomorrow.
+# What kind of learning is this?
+#
+# - (a) Supervised classification
+# - (b) Unsupervised learning
+# - (c) Supervised regression
+# - (d) Reinforcement learning
+#
+# Set `quiz_kind_of_learning` to one letter, in quotes.
+quiz_kind_of_learning = None
+
+
+# Question quiz_count_conjunctions, draw 000000000017746b
+# Three attributes have 7, 5 and 5 values. How many hypotheses are in the space of conjunctions
+# over them, as the lesson counts it?
+#
+# Set `quiz_count_conjunctions` to the number, to within 0.01, or to code that works it out.
+quiz_count_conjunctions = None
+
+
+# Question quiz_unseen_melon
+# The version space holds `(*, curled, muffled)`, `(*, curled, *)` and `(*, *, muffled)`. You may
+# cut open one more melon. Which is sure to shrink the version space, whether it is ripe or not?
+#
+# - (a) A pale one with a curled root and a muffled sound
+# - (b) A green one with a stiff root and a muffled sound
+# - (c) A dark one with a stiff root and a dull sound
+#
+# Set `quiz_unseen_melon` to one letter, in quotes.
+quiz_unseen_melon = None
+
+
+# Question quiz_free_lunch_claim
+# On fresh e-mails, one spam filter is reliably better than another. What follows from the no free
+# lunch theorem?
+#
+# - (a) There are other labellings of the unseen e-mails on which it is worse.
+# - (b) The difference is luck, and will vanish when more e-mails are tested.
+# - (c) It has less inductive bias than the other filter.
+# - (d) It must be worse on some other task that people care about.
+#
+# Set `quiz_free_lunch_claim` to one letter, in quotes.
+quiz_free_lunch_claim = None
+
+
+# Question quiz_variance_of_models, draw 000000000069eb03
+# A learner is trained on four different training sets. At a point whose true value is 4, the four
+# models predict 11, 8, 7, 4. What is the variance term at that point? Divide by the number of
+# models.
+#
+# Set `quiz_variance_of_models` to the number, to within 0.01, or to code that works it out.
+quiz_variance_of_models = None
+
+
+# Question quiz_remedy_for_plateau
+# A model gets 24% of its 50,000 training samples wrong, and 25% of the validation samples. People
+# who see the same data get 3% wrong. What is most likely to help?
+#
+# - (a) Collecting another 50,000 training samples
+# - (b) A stronger penalty on large parameters
+# - (c) Nothing, since the errors are equal and the rest is noise
+# - (d) A more flexible model
+#
+# Set `quiz_remedy_for_plateau` to one letter, in quotes.
+quiz_remedy_for_plateau = None
+
+
+# Question quiz_remedy_for_gap
+# A model with 2,000 features gets none of its 300 training samples wrong, and 30% of the
+# validation samples, which come from the same source. What is most likely to help?
+#
+# - (a) Training it for longer
+# - (b) A penalty on large parameters
+# - (c) Adding the products of pairs of features
+# - (d) Nothing, since a training error of 0 cannot be improved
+#
+# Set `quiz_remedy_for_gap` to one letter, in quotes.
+quiz_remedy_for_gap = None

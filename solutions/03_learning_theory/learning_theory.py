@@ -1,4 +1,4 @@
-# mlkata:e39ccf1eb90d
+# mlkata:c4ffc4951db1
 """Learning theory: hypothesis spaces, no free lunch, sample sizes, bias and variance."""
 
 import itertools
@@ -136,9 +136,9 @@ def bias_variance(
 # End with: m alone on one side, and on the other an expression in H, eps and delta alone.
 derive_pac_bound = r"""
 H e^(-eps m) <= delta
-ln(H) - eps m <= ln(delta)
-eps m >= ln(H) + ln(1/delta)
-m >= (ln(H) + ln(1/delta))/eps
+ln(H) - eps m <= ln(delta)      # the logarithm is increasing, and turns products into sums
+eps m >= ln(H) + ln(1/delta)    # move the constant over; changing signs turns it round
+m >= (ln(H) + ln(1/delta))/eps  # dividing by something positive keeps the direction
 """
 
 
@@ -162,8 +162,96 @@ m >= (ln(H) + ln(1/delta))/eps
 # End with: an expression in B, V and N alone.
 derive_bias_variance = r"""
 E[(f - y)^2]
+# Write the label as truth plus noise, and expand the square.
 = E[(f - t)^2] - 2 E[(f - t) eps] + E[eps^2]
-= E[(f - f_bar + f_bar - t)^2] + N           # the noise is independent, with mean 0
+# The cross term vanishes, since the noise is independent and its mean is zero.
+= E[(f - t)^2] + N
+# Subtract the mean prediction and add it back.
+= E[(f - f_bar + f_bar - t)^2] + N
+# Expand again; the bias is constant, so it comes out of the expectation.
 = E[(f - f_bar)^2] + 2 (f_bar - t) E[f - f_bar] + (f_bar - t)^2 + N
+# Deviations from the mean average to zero, so this cross term vanishes too.
 = V + B^2 + N
 """
+
+
+# Question quiz_kind_of_learning
+# A bakery has three years of records: for each day, the weather forecast, the day of the week,
+# and the number of loaves that customers asked for. It wants to predict that number for tomorrow.
+# What kind of learning is this?
+#
+# - (a) Supervised classification
+# - (b) Unsupervised learning
+# - (c) Supervised regression
+# - (d) Reinforcement learning
+#
+# Set `quiz_kind_of_learning` to one letter, in quotes.
+quiz_kind_of_learning = "c"
+
+
+# Question quiz_count_conjunctions, draw 000000000017746b
+# Three attributes have 7, 5 and 5 values. How many hypotheses are in the space of conjunctions
+# over them, as the lesson counts it?
+#
+# Set `quiz_count_conjunctions` to the number, to within 0.01, or to code that works it out.
+quiz_count_conjunctions = 289
+
+
+# Question quiz_unseen_melon
+# The version space holds `(*, curled, muffled)`, `(*, curled, *)` and `(*, *, muffled)`. You may
+# cut open one more melon. Which is sure to shrink the version space, whether it is ripe or not?
+#
+# - (a) A pale one with a curled root and a muffled sound
+# - (b) A green one with a stiff root and a muffled sound
+# - (c) A dark one with a stiff root and a dull sound
+#
+# Set `quiz_unseen_melon` to one letter, in quotes.
+quiz_unseen_melon = "b"
+
+
+# Question quiz_free_lunch_claim
+# On fresh e-mails, one spam filter is reliably better than another. What follows from the no free
+# lunch theorem?
+#
+# - (a) There are other labellings of the unseen e-mails on which it is worse.
+# - (b) The difference is luck, and will vanish when more e-mails are tested.
+# - (c) It has less inductive bias than the other filter.
+# - (d) It must be worse on some other task that people care about.
+#
+# Set `quiz_free_lunch_claim` to one letter, in quotes.
+quiz_free_lunch_claim = "a"
+
+
+# Question quiz_variance_of_models, draw 000000000069eb03
+# A learner is trained on four different training sets. At a point whose true value is 4, the four
+# models predict 11, 8, 7, 4. What is the variance term at that point? Divide by the number of
+# models.
+#
+# Set `quiz_variance_of_models` to the number, to within 0.01, or to code that works it out.
+quiz_variance_of_models = 6.25
+
+
+# Question quiz_remedy_for_plateau
+# A model gets 24% of its 50,000 training samples wrong, and 25% of the validation samples. People
+# who see the same data get 3% wrong. What is most likely to help?
+#
+# - (a) Collecting another 50,000 training samples
+# - (b) A stronger penalty on large parameters
+# - (c) Nothing, since the errors are equal and the rest is noise
+# - (d) A more flexible model
+#
+# Set `quiz_remedy_for_plateau` to one letter, in quotes.
+quiz_remedy_for_plateau = "d"
+
+
+# Question quiz_remedy_for_gap
+# A model with 2,000 features gets none of its 300 training samples wrong, and 30% of the
+# validation samples, which come from the same source. What is most likely to help?
+#
+# - (a) Training it for longer
+# - (b) A penalty on large parameters
+# - (c) Adding the products of pairs of features
+# - (d) Nothing, since a training error of 0 cannot be improved
+#
+# Set `quiz_remedy_for_gap` to one letter, in quotes.
+quiz_remedy_for_gap = "b"
