@@ -82,6 +82,49 @@ def gradient_descent(
     return np.array(path)
 
 
+def adam_minimize(
+    gradient: Callable[[np.ndarray], np.ndarray],
+    x0: np.ndarray,
+    rate: float,
+    beta1: float,
+    beta2: float,
+    eps: float,
+    steps: int,
+) -> np.ndarray:
+    """Descend from x0 by Adam, and return the whole path, x0 first: shape (steps + 1, n).
+
+    x0 is a float array of shape (n,), and gradient maps such an array to another. rate > 0,
+    0 <= beta1 < 1, 0 <= beta2 < 1, eps > 0 and steps >= 0. Never stop early.
+
+    The running means m (the momentum) and v start as zeros. In step t = 1, 2, ..., steps, with
+    g the gradient at the current point x, and all arithmetic entry by entry:
+
+        m ← beta1 m + (1 - beta1) g
+        v ← beta2 v + (1 - beta2) g²
+        x ← x - rate * m_hat / (sqrt(v_hat) + eps)
+
+    Here m_hat = m / (1 - beta1^t) and v_hat = v / (1 - beta2^t) come from the new m and v. They
+    serve this step only: the next one goes on from m and v. Leave x0 as it is.
+
+    >>> path = adam_minimize(lambda x: 2 * x, np.array([1.0, -100.0]), 0.5, 0.9, 0.999, 1e-8, 2)
+    >>> np.round(path, 3).tolist()
+    [[1.0, -100.0], [0.5, -99.5], [0.034, -99.0]]
+    """
+    x = x0
+    m = v = np.zeros(len(x0))
+    path = [x]
+    for t in range(1, steps + 1):
+        g = gradient(x)
+        m = beta1 * m + (1 - beta1) * g
+        v = beta2 * v + (1 - beta2) * g**2
+        # The weights of the t gradients so far add up to 1 - beta^t, so divide by that.
+        m_hat = m / (1 - beta1**t)
+        v_hat = v / (1 - beta2**t)
+        x = x - rate * m_hat / (np.sqrt(v_hat) + eps)
+        path.append(x)
+    return np.array(path)
+
+
 def bisection_line_search(
     gradient: Callable[[np.ndarray], np.ndarray], x: np.ndarray, direction: np.ndarray
 ) -> float:

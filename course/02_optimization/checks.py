@@ -107,6 +107,29 @@ def test_gradient_descent(student):
     student.gradient_descent.check(gradient_descent_cases)
 
 
+def adam_minimize_cases(rng):
+    bowl = rules.bowl_gradient
+    yield public(bowl, floats(1, -100), 0.5, 0.9, 0.999, 1e-8, 2)
+    yield public(bowl, floats(2), 1.0, 0.5, 0.75, 1.0, 3)
+    yield bowl, floats(1), 0.1, 0.9, 0.999, 1e-8, 0
+    yield bowl, floats(-3), 0.1, 0.9, 0.999, 1e-8, 1
+    yield bowl, floats(0, 2), 0.3, 0.9, 0.999, 1e-8, 2  # eps alone keeps 0 / 0 away
+    yield bowl, floats(0, 0), 0.3, 0.9, 0.999, 1e-8, 2  # it does not stop at the minimum
+    yield bowl, floats(1, -2), 0.3, 0.0, 0.9, 1e-8, 3  # no momentum
+    yield bowl, floats(1, -2), 0.3, 0.8, 0.0, 0.1, 3
+    yield bowl, floats(1), 0.7, 0.9, 0.99, 1e-8, 6  # momentum carries it past the minimum
+    yield bowl, floats(1, -2), 1e5, 0.7, 0.9, 1e6, 4  # a huge eps leaves momentum alone
+    for n in (1, 2, 3) * 2:
+        for eps in 1e-8, 0.1:
+            gradient = partial(softplus_gradient, positive_definite(rng, n), point(rng, n) / 2)
+            rate, beta1, beta2 = rng.uniform([0.05, 0.5, 0.92], [0.3, 0.9, 0.99]).round(2).tolist()
+            yield gradient, rng.uniform(-2, 2, n), rate, beta1, beta2, eps, n + 2
+
+
+def test_adam_minimize(student):
+    student.adam_minimize.check(adam_minimize_cases)
+
+
 def bisection_line_search_cases(rng):
     bowl = rules.bowl_gradient
     yield public(bowl, floats(3, 2), floats(-1, -1))

@@ -1,4 +1,4 @@
-# mlkata:18f9a3b68fed
+# mlkata:51d93f147b32
 """Support vector machines: margins, kernels, the dual problem and its solver.
 
 Samples are rows, and class labels y are -1 or 1. K (n, n) is the kernel matrix of the
@@ -309,6 +309,37 @@ derive_svm_dual = r"""
 """
 
 
+# L is the Lagrangian of the soft-margin SVM. Use the three conditions of stationarity, in w, in b
+# and in each slack, to eliminate all but alpha and the data. Work out what the condition on a
+# slack says: since mu_i is never negative, it is also where the cap on alpha_i comes from.
+# Symbols:
+#   m: a count
+#   d: a count
+#   i: an index from 1 to m
+#   j: an index from 1 to m
+#   x: x_i is sample i, as a column, and X has the samples as rows (m by d, each entry real)
+#   y: a column of m, each -1 or 1
+#   alpha: the multipliers of the margins (a column of m, each positive)
+#   mu: the multipliers that keep the slacks from being negative (a column of m, each positive)
+#   xi: the slacks, written xi_i or ξ_i (a column of m, each real)
+#   C: the price of a unit of slack (positive)
+#   w: a column of d, each real
+#   b: real
+# Abbreviations:
+#   L(w, b, xi, alpha, mu) = 1/2 ||w||^2 + C sum_i xi_i + sum_i alpha_i (1 - xi_i - y_i (w^T x_i +
+# b)) - sum_i mu_i xi_i
+# Facts:
+#   ∇_w L = 0
+#   sum_i alpha_i y_i = 0
+#   ∂L/∂xi_i = 0
+# Start from: 1/2 ||w||^2 + C sum_i xi_i + sum_i alpha_i (1 - xi_i - y_i (w^T x_i + b)) - sum_i
+# mu_i xi_i
+# End with: an expression in alpha, x and y alone, with no norm.
+derive_soft_margin_dual = r"""
+
+"""
+
+
 # SMO moves the second multiplier of a pair from a_old to a, a change of d_2. The first must
 # change by d_1, to keep the sum of alpha_i y_i at 0. The dual objective then gains W. Find the
 # best a, before any clipping.
@@ -350,3 +381,99 @@ derive_smo_update = r"""
 derive_polynomial_kernel = r"""
 
 """
+
+
+# Question quiz_strip_width, draw 000000000048c321
+# An SVM has w = (0.6, 0.4) and b = 1.7. How wide is the strip between the lines f = −1 and
+# f = 1?
+#
+# Set `quiz_strip_width` to the number, to within 0.01, or to code that works it out.
+quiz_strip_width = None
+
+
+# Question quiz_soft_margin_cost, draw 00000000000417f0
+# A classifier's w has the length 6. Its three samples have the functional margins 2.1,
+# 0.3 and −0.6. With C = 7 and the least slacks that are allowed, what is
+# $\frac12 \lVert w \rVert^2 + C \sum_i \xi_i$?
+#
+# Set `quiz_soft_margin_cost` to the number, to within 0.01, or to code that works it out.
+quiz_soft_margin_cost = None
+
+
+# Question quiz_support_vector_place
+# A soft-margin SVM has been trained to the optimum with $C = 2$. One training sample has the
+# margin
+# $y f(x) = 0.4$. What is its multiplier $\alpha$?
+#
+# - (a) 0, since the sample is classified correctly.
+# - (b) 0.6, the amount by which it falls short.
+# - (c) Somewhere strictly between 0 and 2.
+# - (d) Exactly 2.
+#
+# Set `quiz_support_vector_place` to one letter, in quotes.
+quiz_support_vector_place = None
+
+
+# Question quiz_svm_gap
+# Your solver returns an $\alpha$ with the dual objective 7.3. For the same data and $C$, some $w$
+# and $b$
+# have the soft-margin objective 6.9. Both numbers are computed correctly. What follows?
+#
+# - (a) The solver is within 0.4 of the optimum, and needs more steps.
+# - (b) This alpha breaks a constraint of the dual.
+# - (c) The classes overlap, which leaves a duality gap.
+# - (d) The dual has found a better classifier than the primal can.
+#
+# Set `quiz_svm_gap` to one letter, in quotes.
+quiz_svm_gap = None
+
+
+# Question quiz_gaussian_width
+# An SVM with a Gaussian kernel makes no training error, and is no better than guessing on new
+# samples.
+# Every training sample is a support vector, and $K$ is almost the identity matrix. What should
+# you try?
+#
+# - (a) A larger $\sigma$.
+# - (b) A smaller $\sigma$.
+# - (c) A larger $C$.
+# - (d) A tighter tolerance in SMO.
+#
+# Set `quiz_gaussian_width` to one letter, in quotes.
+quiz_gaussian_width = None
+
+
+# Question quiz_smo_clip, draw 0000000000ccbe41
+# An SMO step works on two samples with opposite labels, with C = 5. Before it, $\alpha_i$ is
+# 1.0 and $\alpha_j$ is 0.5. The dual's parabola has its top where $\alpha_j$ is 5.6. What is
+# $\alpha_j$ after the step?
+#
+# Set `quiz_smo_clip` to the number, to within 0.01, or to code that works it out.
+quiz_smo_clip = None
+
+
+# Question quiz_svm_or_other
+# A lender has two million past loans, each with 30 features. It needs the probability that a new
+# loan
+# fails, and must be able to say how each feature affects it. Which model should it try first?
+#
+# - (a) An SVM with a Gaussian kernel.
+# - (b) A linear SVM.
+# - (c) Logistic regression.
+# - (d) A deep neural network.
+#
+# Set `quiz_svm_or_other` to one letter, in quotes.
+quiz_svm_or_other = None
+
+
+# Question quiz_svr_tube
+# After support vector regression, one training target lies far above the tube. You raise that
+# target
+# further still, and train again. What happens to the fitted function?
+#
+# - (a) It rises near that sample, in proportion to the change.
+# - (b) It stays, as that sample's coefficient is already at C.
+# - (c) It stays, as that sample is no support vector.
+#
+# Set `quiz_svr_tube` to one letter, in quotes.
+quiz_svr_tube = None

@@ -1,4 +1,4 @@
-# mlkata:3822ba368b2e
+# mlkata:6b873ebacac1
 """Optimization: numerical derivatives, descent methods, constraints and random search."""
 
 from collections.abc import Callable
@@ -79,6 +79,49 @@ def gradient_descent(
         if np.linalg.norm(g) < tol:
             break
         x = x - rate * g
+        path.append(x)
+    return np.array(path)
+
+
+def adam_minimize(
+    gradient: Callable[[np.ndarray], np.ndarray],
+    x0: np.ndarray,
+    rate: float,
+    beta1: float,
+    beta2: float,
+    eps: float,
+    steps: int,
+) -> np.ndarray:
+    """Descend from x0 by Adam, and return the whole path, x0 first: shape (steps + 1, n).
+
+    x0 is a float array of shape (n,), and gradient maps such an array to another. rate > 0,
+    0 <= beta1 < 1, 0 <= beta2 < 1, eps > 0 and steps >= 0. Never stop early.
+
+    The running means m (the momentum) and v start as zeros. In step t = 1, 2, ..., steps, with
+    g the gradient at the current point x, and all arithmetic entry by entry:
+
+        m ← beta1 m + (1 - beta1) g
+        v ← beta2 v + (1 - beta2) g²
+        x ← x - rate * m_hat / (sqrt(v_hat) + eps)
+
+    Here m_hat = m / (1 - beta1^t) and v_hat = v / (1 - beta2^t) come from the new m and v. They
+    serve this step only: the next one goes on from m and v. Leave x0 as it is.
+
+    >>> path = adam_minimize(lambda x: 2 * x, np.array([1.0, -100.0]), 0.5, 0.9, 0.999, 1e-8, 2)
+    >>> np.round(path, 3).tolist()
+    [[1.0, -100.0], [0.5, -99.5], [0.034, -99.0]]
+    """
+    x = x0
+    m = v = np.zeros(len(x0))
+    path = [x]
+    for t in range(1, steps + 1):
+        g = gradient(x)
+        m = beta1 * m + (1 - beta1) * g
+        v = beta2 * v + (1 - beta2) * g**2
+        # The weights of the t gradients so far add up to 1 - beta^t, so divide by that.
+        m_hat = m / (1 - beta1**t)
+        v_hat = v / (1 - beta2**t)
+        x = x - rate * m_hat / (np.sqrt(v_hat) + eps)
         path.append(x)
     return np.array(path)
 
@@ -272,9 +315,9 @@ def genetic_minimize(
 # End with: an expression in r alone.
 derive_jacobian = r"""
 det(J)
-= det([[cos(theta), -r sin(theta)], [sin(theta), r cos(theta)]])
-= r cos(theta)^2 + r sin(theta)^2
-= r
+= det([[cos(theta), -r sin(theta)], [sin(theta), r cos(theta)]])  # a row for each output
+= r cos(theta)^2 + r sin(theta)^2  # one diagonal's product less the other's: two minus signs cancel
+= r  # the squares of cosine and sine add up to one
 """
 
 
@@ -290,9 +333,9 @@ det(J)
 # Start from: ∇_x^2 f
 # End with: an expression in A alone, with no derivative left.
 derive_hessian = r"""
-∇f = 1/2 (A x + A^T x) + b
-∇^2 f = ∇(1/2 (A + A^T) x + b)
-= 1/2 (A + A^T)
+∇f = 1/2 (A x + A^T x) + b  # the product rule gives a term for each factor that varies
+∇^2 f = ∇(1/2 (A + A^T) x + b)  # the Hessian is the Jacobian of the gradient
+= 1/2 (A + A^T)  # the Jacobian of a linear map is its matrix, and a constant adds nothing
 """
 
 
@@ -310,9 +353,9 @@ derive_hessian = r"""
 # End with: p alone on one side, and on the other an expression in g and eta alone, with no
 # derivative left.
 derive_descent_direction = r"""
-∇_p q = 0
-g + p/eta = 0
-p = -eta g
+∇_p q = 0  # the function is a convex bowl, so it is lowest where it is flat
+g + p/eta = 0  # a squared length has twice the vector as its gradient, and the twos cancel
+p = -eta g  # move the gradient across, and multiply by the rate
 """
 
 
@@ -329,9 +372,119 @@ p = -eta g
 # End with: x alone on one side, and on the other an expression in a and b alone, with no
 # derivative left.
 derive_lagrange_multiplier = r"""
-∇_x L = x + lambda a = 0
-x = -lambda a
--lambda a^T a = b                            # the constraint
-lambda = -b/(a^T a)
-x = b a/(a^T a)
+∇_x L = x + lambda a = 0  # differentiate the two terms one at a time
+x = -lambda a  # so the nearest point lies along the normal
+-lambda a^T a = b  # put that into the constraint
+lambda = -b/(a^T a)  # a squared length is a positive number, so we may divide by it
+x = b a/(a^T a)  # put the multiplier back in
 """
+
+
+# We want the point x that is nearest to p among those with a^T x <= b. L is the Lagrangian of
+# that problem. Find the dual function: the least value of L over all x, allowed or not, for a
+# fixed multiplier. Find the x at which L is least, and put it back in.
+# Symbols:
+#   n: a count
+#   x: a column of n, each real
+#   p: the point to stay near (a column of n, each real)
+#   a: the normal of the allowed region's wall (a column of n, each real)
+#   b: real
+#   lambda: the multiplier (positive)
+# Abbreviations:
+#   L(x, lambda) = 1/2 ||x - p||^2 + lambda (a^T x - b)
+# Start from: min_x L
+# End with: an expression in lambda, a, b and p alone.
+derive_dual_function = r"""
+∇_x L = x - p + lambda a  # differentiate the two terms one at a time
+The Lagrangian is a convex bowl, so put in the point at which this gradient vanishes.
+min_x L = 1/2 ||-lambda a||^2 + lambda (a^T (p - lambda a) - b)
+= 1/2 lambda^2 a^T a + lambda (a^T p - b) - lambda^2 a^T a  # multiply out
+= lambda (a^T p - b) - 1/2 lambda^2 a^T a  # a half less a whole leaves a parabola that opens downwards
+"""
+
+
+# Question quiz_descent_diverges
+# Gradient descent on a convex quadratic gives the losses 5, 9, 17, 33 and 65, and one coordinate
+# changes its sign at every step. Finite differences confirm the gradient. What should you do?
+#
+# - (a) Take more steps, since the loss has to rise before it can fall.
+# - (b) Raise the rate, to get out of a local minimum.
+# - (c) Lower the rate.
+# - (d) Lower the tolerance at which the descent stops.
+#
+# Set `quiz_descent_diverges` to one letter, in quotes.
+quiz_descent_diverges = "c"
+
+
+# Question quiz_momentum_steps, draw 0000000000f0ff72
+# Minimise $f(x) = x^2$ with momentum: $m \leftarrow \beta m + (1 - \beta) f'(x)$, and then
+# $x \leftarrow x - \eta m$. Start at x = 18 and m = 0, with β = 0.8 and η = 0.2, and
+# make no correction for the start. What is x after two steps?
+#
+# Set `quiz_momentum_steps` to the number, to within 0.005, or to code that works it out.
+quiz_momentum_steps = 14.0832
+
+
+# Question quiz_dual_bound, draw 000000000050cb8e
+# Minimise 5·x² subject to x ≥ 7. What lower bound on the optimum does the multiplier
+# λ = 36 give? That is, what is the value of the dual function $D(\lambda)$ there?
+#
+# Set `quiz_dual_bound` to the number, to within 0.01, or to code that works it out.
+quiz_dual_bound = 187.2
+
+
+# Question quiz_weak_duality
+# In a minimisation that may not be convex, you have a feasible point that costs 12, and
+# multipliers
+# $\lambda \ge 0$ with $D(\lambda) = 10$. What do you know about the least possible cost?
+#
+# - (a) It is at most 10.
+# - (b) It is from 10 to 12.
+# - (c) It is exactly 10, by strong duality.
+# - (d) Only that it is at most 12, since the dual needs convexity.
+#
+# Set `quiz_weak_duality` to one letter, in quotes.
+quiz_weak_duality = "b"
+
+
+# Question quiz_kkt_multiplier, draw 0000000000359c98
+# Minimise 8·(x − 12)² subject to x − 6 ≤ 0. Which multiplier λ meets the KKT
+# conditions?
+#
+# Set `quiz_kkt_multiplier` to the number, to within 0.01, or to code that works it out.
+quiz_kkt_multiplier = 96
+
+
+# Question quiz_kkt_negative_price
+# A convex problem has one constraint, $c(x) \le 0$. You guess that it is active, and solve
+# $\nabla f + \lambda \nabla c = 0$ together with $c(x) = 0$. You find $\lambda = -3$. What
+# follows?
+#
+# - (a) The guess was wrong: the cost falls as you move off the wall, into the allowed region.
+# - (b) This point is the optimum, since the sign of a multiplier is only a matter of convention.
+# - (c) The problem has no feasible point.
+# - (d) The duality gap is 3.
+#
+# Set `quiz_kkt_negative_price` to one letter, in quotes.
+quiz_kkt_negative_price = "a"
+
+
+# Question quiz_annealing_chance, draw 000000000076e8fb
+# Simulated annealing stands at a point of cost 26, at the temperature 6. With what
+# probability, from 0 to 1, does it accept a proposal of cost 29?
+#
+# Set `quiz_annealing_chance` to the number, to within 0.002, or to code that works it out.
+quiz_annealing_chance = 0.6065306597126334
+
+
+# Question quiz_search_method
+# You must choose which of 60 sensors to switch on. A simulator gives the cost of any choice in a
+# millisecond, and a sensor cannot be partly on. Which method suits the task?
+#
+# - (a) Newton's method, as it needs the fewest steps.
+# - (b) Adam, with the gradient from finite differences.
+# - (c) Trying every choice.
+# - (d) A genetic algorithm.
+#
+# Set `quiz_search_method` to one letter, in quotes.
+quiz_search_method = "d"

@@ -1,4 +1,4 @@
-# mlkata:7ff271a54acc
+# mlkata:b7c81531bfed
 """Support vector machines: margins, kernels, the dual problem and its solver.
 
 Samples are rows, and class labels y are -1 or 1. K (n, n) is the kernel matrix of the
@@ -364,10 +364,10 @@ def kernel_logistic(K: np.ndarray, y: np.ndarray, lam: float) -> tuple[np.ndarra
 # Start from: w^T (x - r w/||w||) + b = 0
 # End with: r alone on one side, and on the other an expression in w, x and b alone.
 derive_margin = r"""
-w^T (x - r w/||w||) + b = 0
-w^T x + b - r (w^T w)/||w|| = 0
-w^T x + b = r ||w||
-r = (w^T x + b)/||w||
+w^T (x - r w/||w||) + b = 0  # the point that we reach lies on the hyperplane
+w^T x + b - r (w^T w)/||w|| = 0  # multiply out the bracket
+w^T x + b = r ||w||  # a vector times itself is its squared length, so one length cancels
+r = (w^T x + b)/||w||  # divide by the length, which is not zero
 """
 
 
@@ -388,9 +388,9 @@ r = (w^T x + b)/||w||
 # End with: w alone on one side, and on the other an expression in alpha, x and y alone, with no
 # derivative left.
 derive_svm_stationarity = r"""
-∇_w L = 0
-w - sum_i alpha_i y_i x_i = 0
-w = sum_i alpha_i y_i x_i
+∇_w L = 0  # the Lagrangian is a convex bowl in the weights, so it is lowest where it is flat
+w - sum_i alpha_i y_i x_i = 0  # the first term gives the weights, and each dot product its sample
+w = sum_i alpha_i y_i x_i  # move the sum across
 """
 
 
@@ -416,8 +416,50 @@ w = sum_i alpha_i y_i x_i
 # End with: an expression in alpha, x and y alone, with no norm.
 derive_svm_dual = r"""
 1/2 ||w||^2 + sum_i alpha_i (1 - y_i (w^T x_i + b))
+Multiply out, and take out of each sum what is the same for all samples.
 = 1/2 w^T w + sum_i alpha_i - w^T sum_i alpha_i y_i x_i - b sum_i alpha_i y_i
+By the two facts, the middle sum is the weight vector itself and the last sum vanishes.
 = sum_i alpha_i - 1/2 w^T w
+Put in the sum for each factor, with an index of its own so that every pair occurs.
+= sum_i alpha_i - 1/2 sum_i sum_j alpha_i alpha_j y_i y_j x_i^T x_j
+"""
+
+
+# L is the Lagrangian of the soft-margin SVM. Use the three conditions of stationarity, in w, in b
+# and in each slack, to eliminate all but alpha and the data. Work out what the condition on a
+# slack says: since mu_i is never negative, it is also where the cap on alpha_i comes from.
+# Symbols:
+#   m: a count
+#   d: a count
+#   i: an index from 1 to m
+#   j: an index from 1 to m
+#   x: x_i is sample i, as a column, and X has the samples as rows (m by d, each entry real)
+#   y: a column of m, each -1 or 1
+#   alpha: the multipliers of the margins (a column of m, each positive)
+#   mu: the multipliers that keep the slacks from being negative (a column of m, each positive)
+#   xi: the slacks, written xi_i or ξ_i (a column of m, each real)
+#   C: the price of a unit of slack (positive)
+#   w: a column of d, each real
+#   b: real
+# Abbreviations:
+#   L(w, b, xi, alpha, mu) = 1/2 ||w||^2 + C sum_i xi_i + sum_i alpha_i (1 - xi_i - y_i (w^T x_i +
+# b)) - sum_i mu_i xi_i
+# Facts:
+#   ∇_w L = 0
+#   sum_i alpha_i y_i = 0
+#   ∂L/∂xi_i = 0
+# Start from: 1/2 ||w||^2 + C sum_i xi_i + sum_i alpha_i (1 - xi_i - y_i (w^T x_i + b)) - sum_i
+# mu_i xi_i
+# End with: an expression in alpha, x and y alone, with no norm.
+derive_soft_margin_dual = r"""
+1/2 ||w||^2 + C sum_i xi_i + sum_i alpha_i (1 - xi_i - y_i (w^T x_i + b)) - sum_i mu_i xi_i
+Collect the three terms that hold a slack.
+= 1/2 ||w||^2 + sum_i alpha_i (1 - y_i (w^T x_i + b)) + sum_i (C - alpha_i - mu_i) xi_i
+The factor of each slack is the derivative by that slack, so it vanishes. Multiply out the rest.
+= 1/2 w^T w + sum_i alpha_i - w^T sum_i alpha_i y_i x_i - b sum_i alpha_i y_i
+By the other two facts, the middle sum is the weight vector itself and the last sum vanishes.
+= sum_i alpha_i - 1/2 w^T w
+Put in the sum for each factor, with an index of its own so that every pair occurs.
 = sum_i alpha_i - 1/2 sum_i sum_j alpha_i alpha_j y_i y_j x_i^T x_j
 """
 
@@ -447,10 +489,11 @@ derive_svm_dual = r"""
 # End with: a alone on one side, and on the other an expression in a_old, y_2, E_1, E_2 and eta
 # alone.
 derive_smo_update = r"""
+Put in the first change. The labels square to one, and the quadratic terms collect.
 W = y_2 (E_1 - E_2) d_2 - 1/2 eta d_2^2
-dW/da = y_2 (E_1 - E_2) - eta d_2 = 0
-a - a_old = y_2 (E_1 - E_2)/eta
-a = a_old + y_2 (E_1 - E_2)/eta
+dW/da = y_2 (E_1 - E_2) - eta d_2 = 0  # a parabola is flat at its top
+a - a_old = y_2 (E_1 - E_2)/eta  # solve for the change
+a = a_old + y_2 (E_1 - E_2)/eta  # add the old value
 """
 
 
@@ -465,7 +508,103 @@ a = a_old + y_2 (E_1 - E_2)/eta
 # End with: an expression in x and z alone, with no subscript.
 derive_polynomial_kernel = r"""
 phi(x) · phi(z)
-= x_1^2 z_1^2 + 2 x_1 x_2 z_1 z_2 + x_2^2 z_2^2
-= (x_1 z_1 + x_2 z_2)^2
-= (x · z)^2
+= x_1^2 z_1^2 + 2 x_1 x_2 z_1 z_2 + x_2^2 z_2^2  # multiply matching features: the roots make a two
+= (x_1 z_1 + x_2 z_2)^2  # the binomial formula, read backwards
+= (x · z)^2  # the bracket is the dot product of the inputs
 """
+
+
+# Question quiz_strip_width, draw 000000000048c321
+# An SVM has w = (0.6, 0.4) and b = 1.7. How wide is the strip between the lines f = −1 and
+# f = 1?
+#
+# Set `quiz_strip_width` to the number, to within 0.01, or to code that works it out.
+quiz_strip_width = 2.773500981126146
+
+
+# Question quiz_soft_margin_cost, draw 00000000000417f0
+# A classifier's w has the length 6. Its three samples have the functional margins 2.1,
+# 0.3 and −0.6. With C = 7 and the least slacks that are allowed, what is
+# $\frac12 \lVert w \rVert^2 + C \sum_i \xi_i$?
+#
+# Set `quiz_soft_margin_cost` to the number, to within 0.01, or to code that works it out.
+quiz_soft_margin_cost = 34.099999999999994
+
+
+# Question quiz_support_vector_place
+# A soft-margin SVM has been trained to the optimum with $C = 2$. One training sample has the
+# margin
+# $y f(x) = 0.4$. What is its multiplier $\alpha$?
+#
+# - (a) 0, since the sample is classified correctly.
+# - (b) 0.6, the amount by which it falls short.
+# - (c) Somewhere strictly between 0 and 2.
+# - (d) Exactly 2.
+#
+# Set `quiz_support_vector_place` to one letter, in quotes.
+quiz_support_vector_place = "d"
+
+
+# Question quiz_svm_gap
+# Your solver returns an $\alpha$ with the dual objective 7.3. For the same data and $C$, some $w$
+# and $b$
+# have the soft-margin objective 6.9. Both numbers are computed correctly. What follows?
+#
+# - (a) The solver is within 0.4 of the optimum, and needs more steps.
+# - (b) This alpha breaks a constraint of the dual.
+# - (c) The classes overlap, which leaves a duality gap.
+# - (d) The dual has found a better classifier than the primal can.
+#
+# Set `quiz_svm_gap` to one letter, in quotes.
+quiz_svm_gap = "b"
+
+
+# Question quiz_gaussian_width
+# An SVM with a Gaussian kernel makes no training error, and is no better than guessing on new
+# samples.
+# Every training sample is a support vector, and $K$ is almost the identity matrix. What should
+# you try?
+#
+# - (a) A larger $\sigma$.
+# - (b) A smaller $\sigma$.
+# - (c) A larger $C$.
+# - (d) A tighter tolerance in SMO.
+#
+# Set `quiz_gaussian_width` to one letter, in quotes.
+quiz_gaussian_width = "a"
+
+
+# Question quiz_smo_clip, draw 0000000000ccbe41
+# An SMO step works on two samples with opposite labels, with C = 5. Before it, $\alpha_i$ is
+# 1.0 and $\alpha_j$ is 0.5. The dual's parabola has its top where $\alpha_j$ is 5.6. What is
+# $\alpha_j$ after the step?
+#
+# Set `quiz_smo_clip` to the number, to within 0.01, or to code that works it out.
+quiz_smo_clip = 4.5
+
+
+# Question quiz_svm_or_other
+# A lender has two million past loans, each with 30 features. It needs the probability that a new
+# loan
+# fails, and must be able to say how each feature affects it. Which model should it try first?
+#
+# - (a) An SVM with a Gaussian kernel.
+# - (b) A linear SVM.
+# - (c) Logistic regression.
+# - (d) A deep neural network.
+#
+# Set `quiz_svm_or_other` to one letter, in quotes.
+quiz_svm_or_other = "c"
+
+
+# Question quiz_svr_tube
+# After support vector regression, one training target lies far above the tube. You raise that
+# target
+# further still, and train again. What happens to the fitted function?
+#
+# - (a) It rises near that sample, in proportion to the change.
+# - (b) It stays, as that sample's coefficient is already at C.
+# - (c) It stays, as that sample is no support vector.
+#
+# Set `quiz_svr_tube` to one letter, in quotes.
+quiz_svr_tube = "b"

@@ -5,6 +5,8 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import optimize
 from scipy.optimize import rosen, rosen_der, rosen_hess
+from sklearn.base import clone
+from sklearn.neural_network import MLPRegressor
 
 from reference import optimization as opt
 
@@ -32,6 +34,35 @@ def test_gradient_descent_follows_the_closed_form_on_a_quadratic():
     assert_allclose(path, powers @ x0)
     assert np.linalg.norm(Q @ path[-1]) < 1e-3 <= np.linalg.norm(Q @ path[-2])
     assert_allclose(opt.gradient_descent(lambda x: Q @ x, x0, 0.2, 3, 1e-3), path[:4])
+
+
+def test_adam_agrees_with_scikit_learns(rng):
+    X, y = rng.normal(size=(20, 3)), rng.normal(size=20)
+    # With no hidden layer the network is a linear model. The library places eps differently,
+    # so it is too small to matter here.
+    model = MLPRegressor(hidden_layer_sizes=(), alpha=0, epsilon=1e-14, random_state=0)
+    model.set_params(learning_rate_init=1e-300).partial_fit(X, y)
+    start = np.append(model.coefs_[0], model.intercepts_[0])
+    model = clone(model).set_params(learning_rate_init=0.05)
+    oracle = []
+    for _ in range(30):
+        model.partial_fit(X, y)
+        oracle.append(np.append(model.coefs_[0], model.intercepts_[0]))
+    A = np.column_stack([X, np.ones(len(y))])
+    path = opt.adam_minimize(
+        lambda w: A.T @ (A @ w - y) / len(y), start, 0.05, 0.9, 0.999, 1e-14, 30
+    )
+    assert_allclose(path[1:], oracle, atol=1e-9)
+
+
+def test_adam_steps_by_weighted_means_of_all_the_gradients_so_far():
+    path = opt.adam_minimize(rosen_der, np.array([-1.2, 1]), 0.1, 0.7, 0.9, 0.5, 12)
+    gradients = np.array([rosen_der(x) for x in path])
+    for t in range(1, len(path)):
+        ages = np.arange(t)[::-1]
+        mean = np.average(gradients[:t], axis=0, weights=0.7**ages)
+        square = np.average(gradients[:t] ** 2, axis=0, weights=0.9**ages)
+        assert_allclose(path[t - 1] - path[t], 0.1 * mean / (square**0.5 + 0.5))
 
 
 @pytest.mark.parametrize("scale", [0.003, 0.1, 5, -1])
