@@ -1,4 +1,4 @@
-# mlkata:1fb0d0201002
+# mlkata:0a98a894b61c
 """Optimization: numerical derivatives, descent methods, constraints and random search."""
 
 from collections.abc import Callable
@@ -284,7 +284,8 @@ derive_lagrange_multiplier = r"""
 
 # We want the point x that is nearest to p among those with a^T x <= b. L is the Lagrangian of
 # that problem. Find the dual function: the least value of L over all x, allowed or not, for a
-# fixed multiplier. Find the x at which L is least, and put it back in.
+# fixed multiplier. L is convex, so it is least where its gradient is zero. Use that to eliminate
+# x.
 # Symbols:
 #   n: a count
 #   x: a column of n, each real
@@ -294,8 +295,10 @@ derive_lagrange_multiplier = r"""
 #   lambda: the multiplier (positive)
 # Abbreviations:
 #   L(x, lambda) = 1/2 ||x - p||^2 + lambda (a^T x - b)
-# Start from: min_x L
-# End with: an expression in lambda, a, b and p alone.
+# Facts:
+#   ∇_x L = 0
+# Start from: 1/2 ||x - p||^2 + lambda (a^T x - b)
+# End with: an expression in lambda, a, b and p alone, with lambda at most 3 times.
 derive_dual_function = r"""
 
 """

@@ -1,4 +1,4 @@
-# mlkata:6b873ebacac1
+# mlkata:819336b078db
 """Optimization: numerical derivatives, descent methods, constraints and random search."""
 
 from collections.abc import Callable
@@ -382,7 +382,8 @@ x = b a/(a^T a)  # put the multiplier back in
 
 # We want the point x that is nearest to p among those with a^T x <= b. L is the Lagrangian of
 # that problem. Find the dual function: the least value of L over all x, allowed or not, for a
-# fixed multiplier. Find the x at which L is least, and put it back in.
+# fixed multiplier. L is convex, so it is least where its gradient is zero. Use that to eliminate
+# x.
 # Symbols:
 #   n: a count
 #   x: a column of n, each real
@@ -392,12 +393,14 @@ x = b a/(a^T a)  # put the multiplier back in
 #   lambda: the multiplier (positive)
 # Abbreviations:
 #   L(x, lambda) = 1/2 ||x - p||^2 + lambda (a^T x - b)
-# Start from: min_x L
-# End with: an expression in lambda, a, b and p alone.
+# Facts:
+#   ∇_x L = 0
+# Start from: 1/2 ||x - p||^2 + lambda (a^T x - b)
+# End with: an expression in lambda, a, b and p alone, with lambda at most 3 times.
 derive_dual_function = r"""
-∇_x L = x - p + lambda a  # differentiate the two terms one at a time
-The Lagrangian is a convex bowl, so put in the point at which this gradient vanishes.
-min_x L = 1/2 ||-lambda a||^2 + lambda (a^T (p - lambda a) - b)
+∇_x L = x - p + lambda a = 0  # differentiate the two terms one at a time
+x = p - lambda a  # the higher the price, the further the point is pushed back along the normal
+L = 1/2 ||-lambda a||^2 + lambda (a^T (p - lambda a) - b)  # put that point into both terms
 = 1/2 lambda^2 a^T a + lambda (a^T p - b) - lambda^2 a^T a  # multiply out
 = lambda (a^T p - b) - 1/2 lambda^2 a^T a  # a half less a whole leaves a parabola that opens downwards
 """

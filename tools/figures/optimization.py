@@ -73,7 +73,7 @@ def touching_contour(figure: Figure) -> None:
         _arrow(axes, point, _COSTS @ point / 6, "C1")
         axes.plot(*point, "ko")
         axes.text(point[0] + 0.3, point[1] - 0.03, words, backgroundcolor="white")
-        axes.text(*(point + _COSTS @ point / 6 + 0.05), r"$\nabla f$", color="C1")
+        axes.annotate(r"$\nabla f$", tuple(point + _COSTS @ point / 6 + 0.05), color="C1")
     axes.text(1.45, 0.15, "$x_1 + x_2 = 3$", color="C0", backgroundcolor="white")
 
 
@@ -95,7 +95,7 @@ def active_walls(figure: Figure) -> None:
         for push, colour, words, offset in pushes:
             if push.any():
                 _arrow(axes, best, push / 8, colour)
-                axes.text(*(best + push / 8 + offset), words, color=colour)
+                axes.annotate(words, tuple(best + push / 8 + offset), color=colour)
         axes.plot(*best, "ko")
         axes.set_title(rf"$x_1 \leq {cap}$: the cap is {'active' if prices[1] else 'inactive'}")
 
