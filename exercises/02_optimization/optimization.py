@@ -1,4 +1,4 @@
-# mlkata:0a98a894b61c
+# mlkata:3279a5f7d867
 """Optimization: numerical derivatives, descent methods, constraints and random search."""
 
 from collections.abc import Callable
@@ -285,7 +285,8 @@ derive_lagrange_multiplier = r"""
 # We want the point x that is nearest to p among those with a^T x <= b. L is the Lagrangian of
 # that problem. Find the dual function: the least value of L over all x, allowed or not, for a
 # fixed multiplier. L is convex, so it is least where its gradient is zero. Use that to eliminate
-# x.
+# x, and collect like terms. In the result, write a squared length as a dot product, such as a^T
+# a.
 # Symbols:
 #   n: a count
 #   x: a column of n, each real
@@ -298,7 +299,8 @@ derive_lagrange_multiplier = r"""
 # Facts:
 #   ∇_x L = 0
 # Start from: 1/2 ||x - p||^2 + lambda (a^T x - b)
-# End with: an expression in lambda, a, b and p alone, with lambda at most 3 times.
+# End with: an expression in lambda, a, b and p alone, with no norm, a at most 3 times and lambda
+# at most 3 times.
 derive_dual_function = r"""
 
 """

@@ -1,4 +1,4 @@
-# mlkata:819336b078db
+# mlkata:384f4f4fb84e
 """Optimization: numerical derivatives, descent methods, constraints and random search."""
 
 from collections.abc import Callable
@@ -383,7 +383,8 @@ x = b a/(a^T a)  # put the multiplier back in
 # We want the point x that is nearest to p among those with a^T x <= b. L is the Lagrangian of
 # that problem. Find the dual function: the least value of L over all x, allowed or not, for a
 # fixed multiplier. L is convex, so it is least where its gradient is zero. Use that to eliminate
-# x.
+# x, and collect like terms. In the result, write a squared length as a dot product, such as a^T
+# a.
 # Symbols:
 #   n: a count
 #   x: a column of n, each real
@@ -396,7 +397,8 @@ x = b a/(a^T a)  # put the multiplier back in
 # Facts:
 #   ∇_x L = 0
 # Start from: 1/2 ||x - p||^2 + lambda (a^T x - b)
-# End with: an expression in lambda, a, b and p alone, with lambda at most 3 times.
+# End with: an expression in lambda, a, b and p alone, with no norm, a at most 3 times and lambda
+# at most 3 times.
 derive_dual_function = r"""
 ∇_x L = x - p + lambda a = 0  # differentiate the two terms one at a time
 x = p - lambda a  # the higher the price, the further the point is pushed back along the normal
