@@ -1,4 +1,4 @@
-# mlkata:41346000e391
+# mlkata:8af9c16f8008
 """Logistic regression: from a score to a probability, and what to do about missing values.
 
 X holds one sample a row, shape (n, d). No function here adds a bias to the weights: for a model
@@ -303,3 +303,111 @@ derive_logistic_hessian = r"""
 derive_softmax_binary = r"""
 
 """
+
+
+# We want the class probabilities of greatest entropy whose feature totals match those of the
+# labels. L is one sample's part of the Lagrangian: its entropy, its part of each class's
+# constraint with the multipliers w_j, and the constraint that its probabilities add up to 1. Find
+# p_k where L is stationary, with no lambda in the result.
+# Symbols:
+#   K: a count
+#   d: a count
+#   j: an index from 1 to K
+#   k: an index from 1 to K
+#   c: an index from 1 to K
+#   x: the sample (a column of d, each real)
+#   y: y_j is 1 if the sample's label is j (a column of K, each 0 or 1)
+#   w: w_j holds the multipliers of class j, as a column (K by d, each entry real)
+#   p: the sample's class probabilities (K positive entries that sum to 1)
+#   lambda: the multiplier of their sum (real)
+# Abbreviations:
+#   z_j = w_j · x
+#   L = -sum_j p_j ln(p_j) + sum_j (p_j - y_j) z_j + lambda (sum_j p_j - 1)
+# Start from: ∂L/∂p_k = 0; sum_j p_j = 1
+# End with: p_k alone on one side, and on the other an expression in z, w and x alone, with no
+# derivative left.
+derive_max_entropy_model = r"""
+
+"""
+
+
+# Question quiz_odds_update, draw 0000000000a6dfab
+# A logistic model gives a patient the probability 0.53 of being ill. The weight of one feature is
+# 0.7. Another patient is the same in all else, but that feature is larger by 3. What
+# probability does the model give the second patient?
+#
+# Set `quiz_odds_update` to the number, to within 0.002, or to code that works it out.
+quiz_odds_update = None
+
+
+# Question quiz_logistic_update, draw 000000000012389e
+# The weights are w = (0.8, -0.6). Stochastic gradient ascent, at the rate 0.1, visits the
+# sample x = (3, 2) with the label 0. What is the first weight afterwards?
+#
+# Set `quiz_logistic_update` to the number, to within 0.002, or to code that works it out.
+quiz_logistic_update = None
+
+
+# Question quiz_separable_weights
+# You fit logistic regression to 30 rows with 50 features, and every row is classified rightly.
+# The
+# weights are larger after 10,000 steps than after 1,000, and larger again after 100,000. All the
+# while, the log-likelihood creeps up towards 0. What is going on?
+#
+# - (a) The rate is too large, so that every step overshoots the top.
+# - (b) The ascent is caught at a local maximum, and needs another start.
+# - (c) The rows are separable, so no finite weights are the best.
+# - (d) The model keeps improving, and so will its predictions for new rows.
+#
+# Set `quiz_separable_weights` to one letter, in quotes.
+quiz_separable_weights = None
+
+
+# Question quiz_shrinking_rate
+# Stochastic ascent starts a long way from the top, and may run for as many passes t = 0, 1, 2,
+# ... as
+# you like. Which step lets it both reach the top and settle there?
+#
+# - (a) 0.1 / (1 + t)
+# - (b) 0.1 in every pass
+# - (c) 0.1 / 2^t
+# - (d) 0.1 / (1 + t)^2
+#
+# Set `quiz_shrinking_rate` to one letter, in quotes.
+quiz_shrinking_rate = None
+
+
+# Question quiz_softmax_large_scores, draw 000000000018668e
+# Three classes have the scores 1802, 1804 and 1801. What probability does softmax give the first
+# of them?
+#
+# Set `quiz_softmax_large_scores` to the number, to within 0.002, or to code that works it out.
+quiz_softmax_large_scores = None
+
+
+# Question quiz_zero_for_a_gap
+# One feature of a logistic model is body temperature, at about 37 degrees Celsius, and a few
+# readings are missing. In which case does a gap that you fill with 0 stand for a typical patient?
+#
+# - (a) In every case, since a 0 adds nothing to the score.
+# - (b) If you centre the known readings first, and then fill.
+# - (c) If you fill first, and then centre the whole column.
+# - (d) If you scale the known readings to run from 0 to 1, and then fill.
+#
+# Set `quiz_zero_for_a_gap` to one letter, in quotes.
+quiz_zero_for_a_gap = None
+
+
+# Question quiz_imputation_leak
+# A colleague fills each gap with its column's mean among the rows of the same class, and then
+# splits
+# the table into a training set and a test set. The test error is far lower than with the plain
+# mean. What should you conclude?
+#
+# - (a) The guesses are closer to the truth, so the model will do better in use.
+# - (b) The model has overfitted, and should be trained for fewer steps.
+# - (c) The method is sound, if only the means are taken from the training rows.
+# - (d) The filled values give the test labels away, so the error misleads.
+#
+# Set `quiz_imputation_leak` to one letter, in quotes.
+quiz_imputation_leak = None

@@ -1,4 +1,4 @@
-# mlkata:6922b361951a
+# mlkata:82f77bd6f106
 """Logistic regression: from a score to a probability, and what to do about missing values.
 
 X holds one sample a row, shape (n, d). No function here adds a bias to the weights: for a model
@@ -263,9 +263,9 @@ def impute_by_model(X: np.ndarray) -> np.ndarray:
 # End with: an expression in s alone, with no derivative left.
 derive_sigmoid_grad = r"""
 d/dz 1/(1 + e^-z)
-= e^-z / (1 + e^-z)^2                        # chain rule
-= 1/(1 + e^-z) * (1 + e^-z - 1)/(1 + e^-z)
-= s (1 - s)
+= e^-z / (1 + e^-z)^2                        # chain rule: the two minus signs cancel
+= 1/(1 + e^-z) * (1 + e^-z - 1)/(1 + e^-z)   # split the square, then add and subtract one
+= s (1 - s)                                  # the second fraction is one less the first
 """
 
 
@@ -278,9 +278,9 @@ d/dz 1/(1 + e^-z)
 # End with: z alone on one side, and on the other an expression in p alone.
 derive_log_odds = r"""
 p = 1/(1 + e^-z)
-1 + e^-z = 1/p
-e^z = p/(1 - p)
-z = ln(p/(1 - p))
+1 + e^-z = 1/p       # take reciprocals, since neither side is zero
+e^z = p/(1 - p)      # subtract one, join the fractions, and take reciprocals again
+z = ln(p/(1 - p))    # the logarithm undoes the exponential
 """
 
 
@@ -301,8 +301,9 @@ z = ln(p/(1 - p))
 # End with: an expression in y, z, w and x alone, with no product sign and at most 1 logarithm.
 derive_log_likelihood = r"""
 ln(prod_i p_i^y_i (1 - p_i)^(1 - y_i))
-= sum_i (y_i ln(p_i) + (1 - y_i) ln(1 - p_i))
-= sum_i (y_i ln(p_i/(1 - p_i)) + ln(1 - p_i))
+= sum_i (y_i ln(p_i) + (1 - y_i) ln(1 - p_i))   # products become sums, and powers become factors
+= sum_i (y_i ln(p_i/(1 - p_i)) + ln(1 - p_i))   # collect what the label multiplies
+# The log-odds are the score. The other logarithm is that of the sigmoid of the negated score.
 = sum_i (y_i z_i - ln(1 + e^z_i))
 """
 
@@ -325,10 +326,10 @@ ln(prod_i p_i^y_i (1 - p_i)^(1 - y_i))
 # End with: an expression in x, y and p alone, with p at most once and no derivative left.
 derive_logistic_gradient = r"""
 ∇_w l
-= ∇_w sum_i (y_i z_i - ln(1 + e^z_i))
-= sum_i (y_i ∇_w z_i - ∇_w ln(1 + e^z_i))
-= sum_i (y_i x_i - e^z_i/(1 + e^z_i) x_i)
-= sum_i (y_i - p_i) x_i
+= ∇_w sum_i (y_i z_i - ln(1 + e^z_i))           # write the log-likelihood with the scores
+= sum_i (y_i ∇_w z_i - ∇_w ln(1 + e^z_i))       # term by term, and the labels are constants
+= sum_i (y_i x_i - e^z_i/(1 + e^z_i) x_i)       # chain rule: each score has its sample as gradient
+= sum_i (y_i - p_i) x_i                         # the fraction is the sigmoid of the score
 """
 
 
@@ -351,9 +352,9 @@ derive_logistic_gradient = r"""
 # End with: an expression in x and p alone, with no derivative left.
 derive_logistic_hessian = r"""
 ∇^2 l
-= ∇ sum_i (y_i - p_i) x_i
-= -sum_i x_i (∇p_i)^T
-= -sum_i p_i (1 - p_i) x_i x_i^T
+= ∇ sum_i (y_i - p_i) x_i           # the Hessian is the Jacobian of the gradient
+= -sum_i x_i (∇p_i)^T               # only the probabilities depend on the weights
+= -sum_i p_i (1 - p_i) x_i x_i^T    # chain rule: the slope of the sigmoid, times the sample
 """
 
 
@@ -369,7 +370,121 @@ derive_logistic_hessian = r"""
 # End with: an expression in z alone.
 derive_softmax_binary = r"""
 e^z_1/(e^z_1 + e^z_2)
-= 1/(1 + e^z_2/e^z_1)
-= 1/(1 + e^(z_2 - z_1))
-= 1/(1 + e^-z)
+= 1/(1 + e^z_2/e^z_1)      # divide the top and the bottom by the top
+= 1/(1 + e^(z_2 - z_1))    # dividing exponentials subtracts their exponents
+= 1/(1 + e^-z)             # that exponent is the difference, negated
 """
+
+
+# We want the class probabilities of greatest entropy whose feature totals match those of the
+# labels. L is one sample's part of the Lagrangian: its entropy, its part of each class's
+# constraint with the multipliers w_j, and the constraint that its probabilities add up to 1. Find
+# p_k where L is stationary, with no lambda in the result.
+# Symbols:
+#   K: a count
+#   d: a count
+#   j: an index from 1 to K
+#   k: an index from 1 to K
+#   c: an index from 1 to K
+#   x: the sample (a column of d, each real)
+#   y: y_j is 1 if the sample's label is j (a column of K, each 0 or 1)
+#   w: w_j holds the multipliers of class j, as a column (K by d, each entry real)
+#   p: the sample's class probabilities (K positive entries that sum to 1)
+#   lambda: the multiplier of their sum (real)
+# Abbreviations:
+#   z_j = w_j · x
+#   L = -sum_j p_j ln(p_j) + sum_j (p_j - y_j) z_j + lambda (sum_j p_j - 1)
+# Start from: ∂L/∂p_k = 0; sum_j p_j = 1
+# End with: p_k alone on one side, and on the other an expression in z, w and x alone, with no
+# derivative left.
+derive_max_entropy_model = r"""
+# Each sum has just one term with this probability. The entropy needs the product rule.
+∂L/∂p_k = -ln(p_k) - 1 + z_k + lambda = 0
+ln(p_k) = z_k + lambda - 1          # get the logarithm alone
+p_k = e^z_k e^(lambda - 1)          # the second factor is the same for every class
+e^(lambda - 1) sum_j e^z_j = 1      # the probabilities add up to one
+e^(lambda - 1) = 1/(sum_j e^z_j)    # which settles the shared factor
+p_k = e^z_k/(sum_j e^z_j)           # put that back, and this is softmax
+"""
+
+
+# Question quiz_odds_update, draw 0000000000a6dfab
+# A logistic model gives a patient the probability 0.53 of being ill. The weight of one feature is
+# 0.7. Another patient is the same in all else, but that feature is larger by 3. What
+# probability does the model give the second patient?
+#
+# Set `quiz_odds_update` to the number, to within 0.002, or to code that works it out.
+quiz_odds_update = 0.9020439479324823
+
+
+# Question quiz_logistic_update, draw 000000000012389e
+# The weights are w = (0.8, -0.6). Stochastic gradient ascent, at the rate 0.1, visits the
+# sample x = (3, 2) with the label 0. What is the first weight afterwards?
+#
+# Set `quiz_logistic_update` to the number, to within 0.002, or to code that works it out.
+quiz_logistic_update = 0.5694425649502948
+
+
+# Question quiz_separable_weights
+# You fit logistic regression to 30 rows with 50 features, and every row is classified rightly.
+# The
+# weights are larger after 10,000 steps than after 1,000, and larger again after 100,000. All the
+# while, the log-likelihood creeps up towards 0. What is going on?
+#
+# - (a) The rate is too large, so that every step overshoots the top.
+# - (b) The ascent is caught at a local maximum, and needs another start.
+# - (c) The rows are separable, so no finite weights are the best.
+# - (d) The model keeps improving, and so will its predictions for new rows.
+#
+# Set `quiz_separable_weights` to one letter, in quotes.
+quiz_separable_weights = "c"
+
+
+# Question quiz_shrinking_rate
+# Stochastic ascent starts a long way from the top, and may run for as many passes t = 0, 1, 2,
+# ... as
+# you like. Which step lets it both reach the top and settle there?
+#
+# - (a) 0.1 / (1 + t)
+# - (b) 0.1 in every pass
+# - (c) 0.1 / 2^t
+# - (d) 0.1 / (1 + t)^2
+#
+# Set `quiz_shrinking_rate` to one letter, in quotes.
+quiz_shrinking_rate = "a"
+
+
+# Question quiz_softmax_large_scores, draw 000000000018668e
+# Three classes have the scores 1802, 1804 and 1801. What probability does softmax give the first
+# of them?
+#
+# Set `quiz_softmax_large_scores` to the number, to within 0.002, or to code that works it out.
+quiz_softmax_large_scores = 0.11419519938459449
+
+
+# Question quiz_zero_for_a_gap
+# One feature of a logistic model is body temperature, at about 37 degrees Celsius, and a few
+# readings are missing. In which case does a gap that you fill with 0 stand for a typical patient?
+#
+# - (a) In every case, since a 0 adds nothing to the score.
+# - (b) If you centre the known readings first, and then fill.
+# - (c) If you fill first, and then centre the whole column.
+# - (d) If you scale the known readings to run from 0 to 1, and then fill.
+#
+# Set `quiz_zero_for_a_gap` to one letter, in quotes.
+quiz_zero_for_a_gap = "b"
+
+
+# Question quiz_imputation_leak
+# A colleague fills each gap with its column's mean among the rows of the same class, and then
+# splits
+# the table into a training set and a test set. The test error is far lower than with the plain
+# mean. What should you conclude?
+#
+# - (a) The guesses are closer to the truth, so the model will do better in use.
+# - (b) The model has overfitted, and should be trained for fewer steps.
+# - (c) The method is sound, if only the means are taken from the training rows.
+# - (d) The filled values give the test labels away, so the error misleads.
+#
+# Set `quiz_imputation_leak` to one letter, in quotes.
+quiz_imputation_leak = "d"
