@@ -1,4 +1,4 @@
-"""Bayesian classifiers: from Bayes' rule to naive Bayes, its relatives and Bayesian networks.
+"""Bayesian classifiers: from Bayes' rule to naive Bayes, its relatives, networks and mixtures.
 
 Throughout, the K classes are the distinct labels of the training set, in sorted order. A
 categorical column j holds the codes 0 to sizes[j] - 1, though not every code need occur.
@@ -403,6 +403,40 @@ def tan(
     return parent, tables
 
 
+def tan_predict(
+    priors: np.ndarray, parent: np.ndarray, tables: list[np.ndarray], X: np.ndarray
+) -> np.ndarray:
+    """Return the posteriors P(c | x), shape (m, K), of tree-augmented naive Bayes.
+
+    P(c, x) is priors[c] times one factor for each column j:
+
+        the root:          tables[j][c, x_j]
+        j with parent p:   tables[j][c, x_p, x_j]
+
+    Normalise each row over the classes. With hundreds of columns, P(c, x) can lie far below
+    1e-324, where a plain product gives 0.
+
+    priors: shape (K,), P(c). They are >= 0.01 and add up to 1.
+    parent, tables: as tan returns them, so the root's parent is -1, and the tables hold
+        probabilities, not logarithms. Every entry is >= 0.001.
+    X: shape (m, d), m >= 1, d >= 1, integer codes.
+
+    >>> root = np.array([[0.5, 0.5], [0.2, 0.8]])
+    >>> child = np.array([[[0.9, 0.1], [0.4, 0.6]], [[0.5, 0.5], [0.75, 0.25]]])
+    >>> priors, parent = np.array([0.6, 0.4]), np.array([-1, 0])
+    >>> np.round(tan_predict(priors, parent, [root, child], np.array([[1, 0]])), 4).tolist()
+    [[0.3333, 0.6667]]
+    """
+    scores = np.log(priors)
+    for j, table in enumerate(tables):
+        # Two arrays as indices are read in pairs, so this picks one entry a class and row.
+        factors = table[:, X[:, j]] if parent[j] == -1 else table[:, X[:, parent[j]], X[:, j]]
+        scores = scores + np.log(factors.T)
+    # Shifting a row's scores leaves its ratios alone, and makes its largest term exp(0) = 1.
+    joint = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return joint / joint.sum(axis=1, keepdims=True)
+
+
 def network_joint(parents: list[list[int]], tables: list[np.ndarray], x: np.ndarray) -> float:
     """Return the probability that a Bayesian network gives to the assignment x.
 
@@ -474,3 +508,66 @@ def d_separated(parents: list[list[int]], a: int, b: int, given: list[int]) -> b
             reached.add(node)
             waiting.extend(np.flatnonzero(graph[node]).tolist())
     return b not in reached
+
+
+def gaussian_mixture(
+    X: np.ndarray,
+    weights: np.ndarray,
+    means: np.ndarray,
+    covariances: np.ndarray,
+    extra_variance: float,
+    steps: int,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Improve a mixture of K Gaussians by exactly `steps` rounds of EM, from the given start.
+
+    Return (weights, means, covariances, responsibilities), with the components in their given
+    order. The first three have the arguments' shapes. The last, of shape (n, K), is the r of the
+    last round's E step. A round is an E step and then an M step:
+
+        E:  r[i, k] is proportional to weights[k] * N(x_i | means[k], covariances[k]), and each
+            row of r adds up to 1. With S for the covariance, ln N(x | mean, S) is
+            -d ln(2 pi) / 2 - ln(det S) / 2 - (x - mean)^T S^-1 (x - mean) / 2.
+        M:  with n_k = sum_i r[i, k],
+            weights[k]     = n_k / n
+            means[k]       = sum_i r[i, k] x_i / n_k
+            covariances[k] = sum_i r[i, k] (x_i - means[k])(x_i - means[k])^T / n_k, around the
+                             new mean, with extra_variance then added to its diagonal
+
+    A row may be so far from every mean that all its densities are below 1e-324, where exp gives
+    0. No n_k comes near 0. Leave the arguments as they are.
+
+    X: shape (n, d), floats, n >= 1, d >= 1.
+    weights: shape (K,), K >= 1. They are > 0 and add up to 1.
+    means: shape (K, d).
+    covariances: shape (K, d, d), each symmetric and positive definite.
+    extra_variance: >= 0.01.
+    steps: an integer >= 1.
+
+    >>> X, means = np.array([[0.0], [1.0], [4.0]]), np.array([[0.0], [2.0]])
+    >>> fitted = gaussian_mixture(X, np.array([0.5, 0.5]), means, np.ones((2, 1, 1)), 0.1, 1)
+    >>> [np.round(part, 4).tolist() for part in fitted[:3]]
+    [[0.4611, 0.5389], [[0.3686], [2.7773]], [[[0.3542]], [[2.568]]]]
+    >>> np.round(fitted[3], 4).tolist()
+    [[0.8808, 0.1192], [0.5, 0.5], [0.0025, 0.9975]]
+    """
+    n, d = X.shape
+    for _ in range(steps):
+        # The E step is Bayes' rule in logarithms. The term in 2 pi is common to all, and cancels.
+        scores = np.tile(np.log(weights), (n, 1))
+        for k, covariance in enumerate(covariances):
+            offsets = X - means[k]
+            squares = np.sum(offsets @ np.linalg.inv(covariance) * offsets, axis=1)
+            scores[:, k] -= (np.log(np.linalg.det(covariance)) + squares) / 2
+        joint = np.exp(scores - scores.max(axis=1, keepdims=True))
+        responsibilities = joint / joint.sum(axis=1, keepdims=True)
+
+        # The M step is maximum likelihood, with row i counted r[i, k] times in component k.
+        totals = responsibilities.sum(axis=0)
+        weights = totals / n
+        means = responsibilities.T @ X / totals[:, None]
+        spreads = []
+        for k, total in enumerate(totals):
+            centred = X - means[k]
+            spreads.append((responsibilities[:, k] * centred.T) @ centred / total)
+        covariances = np.array(spreads) + extra_variance * np.eye(d)
+    return weights, means, covariances, responsibilities

@@ -230,6 +230,35 @@ def tan_cases(rng):
         yield X, y, sizes, int(rng.integers(len(sizes)))
 
 
+def tan_model(rng, K, sizes):
+    """(priors, parent, tables) of a random tree, in which a parent may come after its child."""
+    order, parent = rng.permutation(len(sizes)), np.full(len(sizes), -1)
+    for place in range(1, len(order)):
+        parent[order[place]] = rng.choice(order[:place])
+    shapes = [sizes[[j] if p == -1 else [p, j]] for j, p in enumerate(parent)]
+    return shares(rng, K), parent, [shares(rng, K, *shape) for shape in shapes]
+
+
+def tan_predict_cases(rng):
+    priors, root = np.array([0.6, 0.4]), np.array([[0.5, 0.5], [0.2, 0.8]])
+    child = np.array([[[0.9, 0.1], [0.4, 0.6]], [[0.5, 0.5], [0.75, 0.25]]])
+    yield public(priors, np.array([-1, 0]), [root, child], codes("10"))
+    yield public(priors, np.array([2, 2, -1]), [child, child[::-1], root], codes("011 100 110"))
+    yield priors, np.array([-1]), [root], codes("0 1")
+    yield np.array([1.0]), np.array([1, -1]), [child[:1], root[:1]], codes("01")
+    for i in range(18):
+        d = 2 + i // 5
+        sizes = rng.integers(2, 5, d) if i % 3 == 2 else np.full(d, 2 + i % 3)
+        yield *tan_model(rng, 2 + i % 2, sizes), rng.integers(0, sizes, (1 + i % 4, d))
+    # In a long chain, a row that keeps changing its value underflows, and a steady row does not.
+    sticky = np.array([[[1 - rare, rare], [rare, 1 - rare]] for rare in (0.002, 0.00202)])
+    rows = np.array([np.arange(130) % 2, np.zeros(130, dtype=int)])
+    yield priors, np.arange(130) - 1, [root] + [sticky] * 129, rows
+    # Here one class's joint is more than 1e308 times the other's.
+    opposed = np.array([sticky[0], sticky[0, ::-1]])
+    yield priors, np.arange(130) - 1, [root] + [opposed] * 129, rows
+
+
 def network(rng, d, density):
     """The parents of a random acyclic graph whose numbering is not in the order of its arrows."""
     order = rng.permutation(d).tolist()
@@ -295,6 +324,41 @@ def separation_cases(rng):
         yield parents, a, b, others[: rng.integers(3)]
 
 
+def is_settled(X, *start, steps):
+    """Every component keeps some rows, and a slight change of the data stays slight."""
+    fitted = bayes.gaussian_mixture(X, *start, steps)
+    nudged = bayes.gaussian_mixture(X + 1e-7, *start, steps)
+    least = min(bayes.gaussian_mixture(X, *start, i + 1)[0].min() for i in range(steps))
+    return least > 0.1 and all(abs(a - b).max() < 1e-6 for a, b in zip(fitted, nudged, strict=True))
+
+
+def mixture_start(rng, n, d, K):
+    X = rng.normal(rng.uniform(-2, 2, (K, d))[np.arange(n) % K]).round(1)
+    factors = rng.uniform(-1, 1, (K, d, d)).round(1)
+    covariances = factors @ factors.swapaxes(1, 2) + np.eye(d)
+    return X, shares(rng, K), X[:K] + 0.5, covariances, float(rng.choice([0.01, 0.1, 0.5]))
+
+
+def mixture_cases(rng):
+    line, halves, ones = np.array([[0.0], [1.0], [4.0]]), np.array([0.5, 0.5]), np.ones((2, 1, 1))
+    plane = np.array([[0.0, 0.0], [1.0, 2.0], [3.0, 1.0], [4.0, 4.0]])
+    tilted = np.array([[[2.0, 1.0], [1.0, 2.0]], [[4.0, 0.0], [0.0, 1.0]]])
+    yield public(line, halves, np.array([[0.0], [2.0]]), ones, 0.1, 1)
+    yield public(plane, np.array([0.25, 0.75]), plane[[0, 2]], tilted, 0.5, 2)
+    yield line[1:2], np.array([1.0]), line[:1], ones[:1], 0.01, 1
+    yield plane, np.array([1.0]), plane[:1], tilted[:1], 0.1, 2
+    yield line, np.array([0.25, 0.75]), line[[1, 1]], ones, 0.1, 2
+    # Both densities of the last row underflow, though their ratio is moderate.
+    yield np.array([[0.0], [1.0], [50.0]]), halves, np.array([[0.0], [0.02]]), ones, 0.1, 1
+    # The groups are so far apart that every responsibility is exactly 0 or 1.
+    yield np.vstack([line, line[:2] + 50]), halves, np.array([[0.0], [50.0]]), ones, 0.1, 2
+    for i in range(16):
+        d, K, steps = 1 + i % 3, 2 + i // 10, 1 + i % 4
+        while not is_settled(*(start := mixture_start(rng, 6 + i // 2, d, K)), steps=steps):
+            pass
+        yield *start, steps
+
+
 def test_posterior(student):
     student.posterior.check(posterior_cases)
 
@@ -351,6 +415,10 @@ def test_tan(student):
     student.tan.check(tan_cases, is_tan)
 
 
+def test_tan_predict(student):
+    student.tan_predict.check(tan_predict_cases)
+
+
 def test_network_joint(student):
     student.network_joint.check(joint_cases)
 
@@ -361,3 +429,7 @@ def test_moralize(student):
 
 def test_d_separated(student):
     student.d_separated.check(separation_cases)
+
+
+def test_gaussian_mixture(student):
+    student.gaussian_mixture.check(mixture_cases)

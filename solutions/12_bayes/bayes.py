@@ -1,5 +1,5 @@
-# mlkata:2709d688b2d0
-"""Bayesian classifiers: from Bayes' rule to naive Bayes, its relatives and Bayesian networks.
+# mlkata:581d786d1034
+"""Bayesian classifiers: from Bayes' rule to naive Bayes, its relatives, networks and mixtures.
 
 Throughout, the K classes are the distinct labels of the training set, in sorted order. A
 categorical column j holds the codes 0 to sizes[j] - 1, though not every code need occur.
@@ -404,6 +404,40 @@ def tan(
     return parent, tables
 
 
+def tan_predict(
+    priors: np.ndarray, parent: np.ndarray, tables: list[np.ndarray], X: np.ndarray
+) -> np.ndarray:
+    """Return the posteriors P(c | x), shape (m, K), of tree-augmented naive Bayes.
+
+    P(c, x) is priors[c] times one factor for each column j:
+
+        the root:          tables[j][c, x_j]
+        j with parent p:   tables[j][c, x_p, x_j]
+
+    Normalise each row over the classes. With hundreds of columns, P(c, x) can lie far below
+    1e-324, where a plain product gives 0.
+
+    priors: shape (K,), P(c). They are >= 0.01 and add up to 1.
+    parent, tables: as tan returns them, so the root's parent is -1, and the tables hold
+        probabilities, not logarithms. Every entry is >= 0.001.
+    X: shape (m, d), m >= 1, d >= 1, integer codes.
+
+    >>> root = np.array([[0.5, 0.5], [0.2, 0.8]])
+    >>> child = np.array([[[0.9, 0.1], [0.4, 0.6]], [[0.5, 0.5], [0.75, 0.25]]])
+    >>> priors, parent = np.array([0.6, 0.4]), np.array([-1, 0])
+    >>> np.round(tan_predict(priors, parent, [root, child], np.array([[1, 0]])), 4).tolist()
+    [[0.3333, 0.6667]]
+    """
+    scores = np.log(priors)
+    for j, table in enumerate(tables):
+        # Two arrays as indices are read in pairs, so this picks one entry a class and row.
+        factors = table[:, X[:, j]] if parent[j] == -1 else table[:, X[:, parent[j]], X[:, j]]
+        scores = scores + np.log(factors.T)
+    # Shifting a row's scores leaves its ratios alone, and makes its largest term exp(0) = 1.
+    joint = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return joint / joint.sum(axis=1, keepdims=True)
+
+
 def network_joint(parents: list[list[int]], tables: list[np.ndarray], x: np.ndarray) -> float:
     """Return the probability that a Bayesian network gives to the assignment x.
 
@@ -477,6 +511,69 @@ def d_separated(parents: list[list[int]], a: int, b: int, given: list[int]) -> b
     return b not in reached
 
 
+def gaussian_mixture(
+    X: np.ndarray,
+    weights: np.ndarray,
+    means: np.ndarray,
+    covariances: np.ndarray,
+    extra_variance: float,
+    steps: int,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Improve a mixture of K Gaussians by exactly `steps` rounds of EM, from the given start.
+
+    Return (weights, means, covariances, responsibilities), with the components in their given
+    order. The first three have the arguments' shapes. The last, of shape (n, K), is the r of the
+    last round's E step. A round is an E step and then an M step:
+
+        E:  r[i, k] is proportional to weights[k] * N(x_i | means[k], covariances[k]), and each
+            row of r adds up to 1. With S for the covariance, ln N(x | mean, S) is
+            -d ln(2 pi) / 2 - ln(det S) / 2 - (x - mean)^T S^-1 (x - mean) / 2.
+        M:  with n_k = sum_i r[i, k],
+            weights[k]     = n_k / n
+            means[k]       = sum_i r[i, k] x_i / n_k
+            covariances[k] = sum_i r[i, k] (x_i - means[k])(x_i - means[k])^T / n_k, around the
+                             new mean, with extra_variance then added to its diagonal
+
+    A row may be so far from every mean that all its densities are below 1e-324, where exp gives
+    0. No n_k comes near 0. Leave the arguments as they are.
+
+    X: shape (n, d), floats, n >= 1, d >= 1.
+    weights: shape (K,), K >= 1. They are > 0 and add up to 1.
+    means: shape (K, d).
+    covariances: shape (K, d, d), each symmetric and positive definite.
+    extra_variance: >= 0.01.
+    steps: an integer >= 1.
+
+    >>> X, means = np.array([[0.0], [1.0], [4.0]]), np.array([[0.0], [2.0]])
+    >>> fitted = gaussian_mixture(X, np.array([0.5, 0.5]), means, np.ones((2, 1, 1)), 0.1, 1)
+    >>> [np.round(part, 4).tolist() for part in fitted[:3]]
+    [[0.4611, 0.5389], [[0.3686], [2.7773]], [[[0.3542]], [[2.568]]]]
+    >>> np.round(fitted[3], 4).tolist()
+    [[0.8808, 0.1192], [0.5, 0.5], [0.0025, 0.9975]]
+    """
+    n, d = X.shape
+    for _ in range(steps):
+        # The E step is Bayes' rule in logarithms. The term in 2 pi is common to all, and cancels.
+        scores = np.tile(np.log(weights), (n, 1))
+        for k, covariance in enumerate(covariances):
+            offsets = X - means[k]
+            squares = np.sum(offsets @ np.linalg.inv(covariance) * offsets, axis=1)
+            scores[:, k] -= (np.log(np.linalg.det(covariance)) + squares) / 2
+        joint = np.exp(scores - scores.max(axis=1, keepdims=True))
+        responsibilities = joint / joint.sum(axis=1, keepdims=True)
+
+        # The M step is maximum likelihood, with row i counted r[i, k] times in component k.
+        totals = responsibilities.sum(axis=0)
+        weights = totals / n
+        means = responsibilities.T @ X / totals[:, None]
+        spreads = []
+        for k, total in enumerate(totals):
+            centred = X - means[k]
+            spreads.append((responsibilities[:, k] * centred.T) @ centred / total)
+        covariances = np.array(spreads) + extra_variance * np.eye(d)
+    return weights, means, covariances, responsibilities
+
+
 # Write the posterior with what a generative model knows: the priors and the likelihoods. A sum
 # over the classes is sum_c, or sum_{c'} if you want a second name.
 # Symbols:
@@ -486,9 +583,9 @@ def d_separated(parents: list[list[int]], a: int, b: int, given: list[int]) -> b
 # End with: an expression in P(x | c) and P(c) alone.
 derive_bayes_rule = r"""
 P(c | x)
-= P(x, c)/P(x)
-= P(x | c) P(c)/P(x)
-= P(x | c) P(c)/(sum_{c'} P(x | c') P(c'))
+= P(x, c)/P(x)                                # the definition of conditional probability
+= P(x | c) P(c)/P(x)                          # the product rule, with the class first
+= P(x | c) P(c)/(sum_{c'} P(x | c') P(c'))    # the sum rule, then the product rule in each term
 """
 
 
@@ -503,10 +600,11 @@ P(c | x)
 # Start from: dl/dtheta = 0
 # End with: theta alone on one side, and on the other an expression in k and n alone.
 derive_bernoulli_mle = r"""
+# The slope is zero at the top. The chain rule gives the second term its minus sign.
 dl/dtheta = k/theta - (n - k)/(1 - theta) = 0
-k (1 - theta) = (n - k) theta
-k = n theta
-theta = k/n
+k (1 - theta) = (n - k) theta    # multiply by both denominators, which are positive
+k = n theta                      # multiply out, and cancel the term that both sides have
+theta = k/n                      # the share of heads
 """
 
 
@@ -524,11 +622,13 @@ theta = k/n
 # End with: mu and sigma^2 each alone on one side, and on the other an expression in x and mu
 # alone, with no derivative left.
 derive_gaussian_mle = r"""
+# Both slopes are zero at the top. Only the squares hold the mean, and the chain rule flips their sign.
 ∂l/∂mu = (sum_i (x_i - mu))/sigma^2 = 0
-sum_i x_i = n mu
-mu = 1/n sum_i x_i
+sum_i x_i = n mu                    # the numerator is zero, and it holds the mean once for each sample
+mu = 1/n sum_i x_i                  # divide by the number of samples
+# The deviation stands in the logarithm and under the squares, so its slope has two terms.
 ∂l/∂sigma = -n/sigma + (sum_i (x_i - mu)^2)/sigma^3 = 0
-sigma^2 = 1/n sum_i (x_i - mu)^2
+sigma^2 = 1/n sum_i (x_i - mu)^2    # clear the fractions, and divide by the number of samples
 """
 
 
@@ -545,8 +645,156 @@ sigma^2 = 1/n sum_i (x_i - mu)^2
 # End with: an expression in P(a) and P(b) alone.
 derive_v_structure = r"""
 P(a, b)
-= sum_c P(a, b, c)
-= sum_c P(a) P(b) P(c | a, b)
-= P(a) P(b) sum_c P(c | a, b)
-= P(a) P(b)
+= sum_c P(a, b, c)                # the sum rule
+= sum_c P(a) P(b) P(c | a, b)     # each node given its parents, and the causes have none
+= P(a) P(b) sum_c P(c | a, b)     # factors without the summed variable move outside
+= P(a) P(b)                       # every conditional distribution adds up to one
 """
+
+
+# The M step of EM maximises Q, the log-likelihood in which sample i counts r_ij times for
+# component j. The responsibilities r are held fixed. Find the new mean of component k.
+# Symbols:
+#   n: a count
+#   K: a count
+#   i: an index from 1 to n
+#   j: an index from 1 to K
+#   k: an index from 1 to K
+#   x: the samples, one number each (a column of n, each real)
+#   r: r_ij is the responsibility of component j for sample i (n by K, with positive rows that sum
+# to 1)
+#   w: the components' weights (K positive entries that sum to 1)
+#   mu: their means (a column of K, each real)
+#   sigma: their standard deviations (a column of K, each positive)
+# Abbreviations:
+#   n_k = sum_i r_ik
+#   Q = sum_i sum_j r_ij (ln(w_j) - 1/2 ln(2 pi sigma_j^2) - (x_i - mu_j)^2/(2 sigma_j^2))
+# Start from: ∂Q/∂mu_k = 0
+# End with: mu_k alone on one side, and on the other an expression in r, x and n_k alone, with no
+# derivative left.
+derive_em_mean = r"""
+# Only the squares of this one component hold its mean. The chain rule flips their sign.
+∂Q/∂mu_k = sum_i r_ik (x_i - mu_k)/sigma_k^2 = 0
+sum_i r_ik (x_i - mu_k) = 0              # multiply by the variance, which all terms share
+sum_i r_ik x_i = mu_k sum_i r_ik         # split the sum: the mean is the same for every sample
+mu_k = (sum_i r_ik x_i)/(sum_i r_ik)     # divide by the total responsibility, which is positive
+"""
+
+
+# The KL divergence is the mean of ln(p(x)/q(x)) when x is drawn from p. Work it out for two
+# Gaussians. E[...] is a mean under p, whose variance E[(x - mu_1)^2] you know without
+# integrating.
+# Symbols:
+#   x: real
+#   mu_1: real
+#   mu_2: real
+#   sigma_1: positive
+#   sigma_2: positive
+# Abbreviations:
+#   p(x) = N(x | mu_1, sigma_1^2)
+#   q(x) = N(x | mu_2, sigma_2^2)
+# Start from: KL(p || q)
+# End with: an expression in mu_1, mu_2, sigma_1 and sigma_2 alone.
+derive_gaussian_kl = r"""
+KL(p || q)
+= E[ln p(x) - ln q(x)]    # the definition
+# Write out both logarithms. Their constants leave only the ratio of the deviations.
+= ln(sigma_2/sigma_1) - E[(x - mu_1)^2]/(2 sigma_1^2) + E[(x - mu_2)^2]/(2 sigma_2^2)
+# The first square has the variance as its mean. Expand the second around the first mean.
+= ln(sigma_2/sigma_1) - 1/2 + E[(x - mu_1)^2 + 2 (x - mu_1) (mu_1 - mu_2) + (mu_1 - mu_2)^2]/(2 sigma_2^2)
+# That gives the variance again, then nothing from the mixed term, and the last term is constant.
+= ln(sigma_2/sigma_1) - 1/2 + (sigma_1^2 + (mu_1 - mu_2)^2)/(2 sigma_2^2)
+"""
+
+
+# Question quiz_screening_posterior, draw 00000000003cd972
+# Of the people who are screened, 8% have a disease. The test is positive for 92% of
+# those who have it, and for 9% of those who do not. Someone tests positive. What is the
+# probability, from 0 to 1, that they have the disease?
+#
+# Set `quiz_screening_posterior` to the number, to within 0.002, or to code that works it out.
+quiz_screening_posterior = 0.4705882352941177
+
+
+# Question quiz_risk_threshold, draw 0000000000d3a9cf
+# Treating a healthy patient costs 8, and failing to treat an ill one costs 46.
+# The right decisions cost nothing. Above what probability of illness, from 0 to 1, does treating
+# have the smaller risk?
+#
+# Set `quiz_risk_threshold` to the number, to within 0.002, or to code that works it out.
+quiz_risk_threshold = 0.14814814814814814
+
+
+# Question quiz_word_smoothing, draw 0000000000abf989
+# The vocabulary has 14 distinct words. The spam messages of the training set hold 39
+# words in all, and 8 of those are "prize". What is P(prize | spam) in multinomial naive Bayes
+# with alpha = 1?
+#
+# Set `quiz_word_smoothing` to the number, to within 0.002, or to code that works it out.
+quiz_word_smoothing = 0.16981132075471697
+
+
+# Question quiz_copied_column
+# Naive Bayes has two equally common classes and a single column, and gives some row the posterior
+# 0.75 for class A. By accident, the column is stored three times, and the model is fitted again.
+# What happens to that row's posterior for class A?
+#
+# - (a) It stays at 0.75, since the copies hold no new information.
+# - (b) It rises to 0.96, since the odds are cubed.
+# - (c) It falls to 0.42, since the probability is cubed.
+# - (d) It rises to 0.90, since the odds are tripled.
+#
+# Set `quiz_copied_column` to one letter, in quotes.
+quiz_copied_column = "b"
+
+
+# Question quiz_one_dependence
+# Two columns hold independent tosses of a fair coin, and the class is 1 just when they differ.
+# You
+# have a million rows. Which of naive Bayes and TAN can learn this?
+#
+# - (a) Both
+# - (b) Naive Bayes alone
+# - (c) Neither
+# - (d) TAN alone
+#
+# Set `quiz_one_dependence` to one letter, in quotes.
+quiz_one_dependence = "d"
+
+
+# Question quiz_explaining_away
+# A network has just these arrows: burglary → alarm, earthquake → alarm, alarm → phone call, and
+# earthquake → news report. Given which observations are the burglary and the news report
+# d-separated?
+#
+# - (a) The alarm alone
+# - (b) The phone call alone
+# - (c) The alarm and the earthquake
+# - (d) The alarm and the phone call
+#
+# Set `quiz_explaining_away` to one letter, in quotes.
+quiz_explaining_away = "c"
+
+
+# Question quiz_em_responsibility, draw 000000000096f869
+# A mixture's first Gaussian has the weight 0.8, the mean 0 and the variance 1. Its second has
+# the weight 0.2, the mean 4 and the variance 4. What is the responsibility of the first
+# for the sample x = 1.8?
+#
+# Set `quiz_em_responsibility` to the number, to within 0.002, or to code that works it out.
+quiz_em_responsibility = 0.7435384143592395
+
+
+# Question quiz_mixture_collapse
+# You run EM from ten starts, with no extra variance. Nine end at much the same log-likelihood. In
+# the
+# tenth it is far higher, and one component has the weight 1/n and a variance of almost 0. What do
+# you make of the tenth?
+#
+# - (a) A component has collapsed onto one row, so discard this fit.
+# - (b) It has the highest likelihood, so it is the best model of the data.
+# - (c) The code has a fault, since EM ends at one place from every start.
+# - (d) It has stopped too soon, and more rounds will widen the component.
+#
+# Set `quiz_mixture_collapse` to one letter, in quotes.
+quiz_mixture_collapse = "a"

@@ -10,6 +10,7 @@ from scipy import stats
 from scipy.sparse.csgraph import minimum_spanning_tree
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import mutual_info_score
+from sklearn.mixture import GaussianMixture
 from sklearn.naive_bayes import CategoricalNB, GaussianNB, MultinomialNB
 from sklearn.preprocessing import KBinsDiscretizer
 
@@ -154,6 +155,26 @@ def test_tan_matches_scipy_and_scikit_learn(data, root):
         assert_allclose(np.log(ours), theirs.feature_log_prob_[0])
 
 
+@pytest.mark.parametrize("root", [0, 3])
+def test_tan_predict_conditions_the_whole_joint_table(data, root):
+    priors, (parent, tables) = np.array([0.2, 0.5, 0.3]), bayes.tan(*data, SIZES, root)
+    axes = [[5, j] if j == root else [5, int(p), j] for j, p in enumerate(parent)]
+    factors = [part for pair in zip(tables, axes, strict=True) for part in pair]
+    joint = np.einsum(priors, [5], *factors, range(6)).reshape(-1, 3)
+    assert joint.sum() == pytest.approx(1)
+    ours = bayes.tan_predict(priors, parent, tables, EVERY_ROW)
+    assert_allclose(ours, joint / joint.sum(axis=1, keepdims=True))
+
+
+def test_tan_predict_is_naive_bayes_if_no_table_heeds_its_parent(rng):
+    X, y = rng.integers(0, 4, (30, 700)), np.arange(30) % 2
+    theirs = CategoricalNB(alpha=50, min_categories=4).fit(X, y)
+    first, *others = map(np.exp, theirs.feature_log_prob_)
+    tables = [first, *(np.repeat(table[:, None], 4, axis=1) for table in others)]
+    ours = bayes.tan_predict(np.array([0.5, 0.5]), np.arange(700) - 1, tables, X)
+    assert_allclose(ours, theirs.predict_proba(X))
+
+
 def random_network(rng):
     order = rng.permutation(6).tolist()
     parents = [[i for i in order[: order.index(j)] if rng.random() < 0.45] for j in range(6)]
@@ -191,3 +212,21 @@ def test_d_separation_is_independence_under_random_tables(rng):
         for given in combinations(set(range(6)) - {a, b}, size):
             separated = bayes.d_separated(parents, a, b, list(given))
             assert separated == is_independent(joint, a, b, given)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize(("d", "steps"), [(1, 2), (3, 7)])
+def test_gaussian_mixture_matches_scikit_learn_with_an_outlier(rng, d, steps):
+    X = np.vstack([rng.normal(size=(20, d)), rng.normal(3, 2, (20, d)), np.full(d, 90.0)])
+    weights, means = np.array([0.2, 0.5, 0.3]), X[[0, 20, 21]]
+    covariances = np.array([np.eye(d) + k / 2 for k in range(3)])
+    start = {"weights_init": weights, "means_init": means}
+    start |= {"precisions_init": np.linalg.inv(covariances), "init_params": "random"}
+    theirs, before = (
+        GaussianMixture(3, tol=0, reg_covar=0.05, max_iter=rounds, **start).fit(X)
+        for rounds in (steps, steps - 1)
+    )
+    wanted = theirs.weights_, theirs.means_, theirs.covariances_, before.predict_proba(X)
+    fitted = bayes.gaussian_mixture(X, weights, means, covariances, 0.05, steps)
+    for ours, want in zip(fitted, wanted, strict=True):
+        assert_allclose(ours, want, atol=1e-8)
