@@ -9,7 +9,13 @@ import numpy as np
 from grader.checks import public
 
 from ..reference import trees
-from .rules import is_best_threshold, is_oblique_split, is_same_tree
+from .rules import (
+    is_best_threshold,
+    is_oblique_split,
+    is_oblique_tree,
+    is_regression_tree,
+    is_same_tree,
+)
 
 TABLES = tomllib.loads(Path(__file__).with_name("tables.toml").read_text(encoding="utf-8"))
 NAN = np.nan
@@ -270,6 +276,157 @@ def oblique_cases(rng):
         yield X, y
 
 
+def is_one_best(scores, sides):
+    """Whether all the cuts with nearly the least score part the rows in the same way."""
+    near = [side for score, side in zip(scores, sides, strict=True) if score < min(scores) + 1e-4]
+    return len({(side ^ side[0]).tobytes() for side in near}) == 1
+
+
+def splitting_nodes(tree, Z, rows):
+    """The row numbers of each node that splits."""
+    if "children" in tree:
+        yield rows
+        low = Z[rows, tree["feature"]] <= tree["threshold"]
+        yield from splitting_nodes(tree["children"]["<="], Z, rows[low])
+        yield from splitting_nodes(tree["children"][">"], Z, rows[~low])
+
+
+def has_clear_regression(X, y, max_depth):
+    for rows in splitting_nodes(trees.regression_tree(X, y, max_depth), X, np.arange(len(y))):
+        sides = [values <= t for values in X[rows].T for t in np.unique(values)[:-1]]
+        scores = [sum(s.sum() * y[rows][s].var() for s in (side, ~side)) for side in sides]
+        if not is_one_best(scores, sides):
+            return False
+    return True
+
+
+def steady_then_fresh(rng, count):
+    """A generator for each case. The first half are the same for all, to pin the known mistakes."""
+    return enumerate([np.random.default_rng(0)] * (count // 2) + [rng] * (count // 2))
+
+
+def regression_cases(rng):
+    def line(values, targets):
+        return np.array(values, dtype=float)[:, None], np.array(targets, dtype=float)
+
+    yield public(*line([1, 2, 4], [1, 2, 6]), 1)
+    yield public(np.array([[0.0, 3], [1, 1], [0, 2], [1, 5]]), np.array([4.0, 0, 1, 9]), 2)
+    yield *line([3], [2.5]), 2
+    yield *line([1, 2], [0, 5]), 0
+    yield *line([1, 2, 3], [0.1, 0.1, 0.1]), 2  # their variance is not quite 0 in floats
+    yield *line([2, 2, 2], [0, 1, 5]), 2
+    yield *line([0, 0, 1, 1], [0, 2, 0, 2]), 2
+    yield *line([5, 1, 2, 3], [-7, 1, 1, 1]), 3
+    yield *line([1, 2, 3, 4, 5, 6], [0, 1, 4, 3, 4, 9]), 1
+    for i, source in steady_then_fresh(rng, 16):
+        n, d, max_depth = 6 + i % 8, 1 + i % 3, (1, 2, 9, 2)[i % 4]
+        while True:
+            X, y = source.integers(-5, 6, (n, d)) / 2, source.normal(0, 3, n).round(1)
+            if has_clear_regression(X, y, max_depth):
+                break
+        yield X, y, max_depth
+
+
+def pruning_cases(rng, settings):
+    """Random trees, each with one of the settings. Quarters add up exactly."""
+    for i, source in steady_then_fresh(rng, 20):
+        classes, unit = ALPHABETS[i % 3][:3], (1, 0.25)[i % 2]
+        counts = iter((source.integers(1, 8, 200) * unit).tolist())
+        yield (
+            random_tree(source, 2 + i % 2, classes, np.arange(4.0), counts.__next__),
+            settings[i % 5],
+        )
+
+
+def two_levels():
+    """A root that gains nothing by itself, above two splits that gain much."""
+    first, second = node(1, {0: leaf(a=4), 1: leaf(b=4)}), node(1, {0: leaf(b=4), 1: leaf(a=4)})
+    return node(0, {"<=": first, ">": second}, threshold=0.5)
+
+
+def one_weak_split():
+    """A root that is worth keeping only once the split below it has gone."""
+    weak = node(1, {0: leaf(a=2, b=1), 1: leaf(a=2, b=1), 2: leaf(a=2, b=1), 3: leaf(a=2, b=1)})
+    return node(0, {0: weak, 1: leaf(a=3, b=6)})
+
+
+def cost_cases(rng):
+    stump = node(0, {0: leaf(n=3), 1: leaf(y=2)})
+    yield public(stump, 1.5)
+    yield public(stump, 2.0)
+    yield public(one_weak_split(), 1.0)
+    yield leaf(a=2, b=1), 1.0
+    yield stump, 0.0
+    yield stump, 1.99
+    yield node(0, {0: leaf(a=3, b=1), 1: leaf(a=2)}), 0.0
+    yield node(0, {0: leaf(a=3), 1: leaf(b=2), 2: leaf(c=2)}), 1.5
+    yield node(0, {0: leaf(a=3), 1: leaf(b=2), 2: leaf(c=2)}), 2.0
+    yield node(0, {0: leaf(a=0.2, b=0.1), 1: leaf(a=0.7, b=0.2)}), 0.0  # a tie, but for rounding
+    yield from ((two_levels(), alpha) for alpha in (2.5, 3.0, 5.0))
+    yield from pruning_cases(rng, (0.5, 0.75, 1.0, 1.5, 2.0))
+
+
+def pessimistic_cases(rng):
+    stump = node(0, {0: leaf(n=4, y=2), 1: leaf(n=1, y=2)})
+    yield public(stump, 0.67)
+    yield public(stump, 3.0)
+    yield public(one_weak_split(), 1.0)
+    yield leaf(a=2, b=1), 1.0
+    yield stump, 0.0
+    yield node(0, {0: leaf(a=3, b=1), 1: leaf(a=2)}), 0.0
+    yield node(0, {0: leaf(a=0.2, b=0.1), 1: leaf(a=0.7, b=0.2)}), 0.0  # a tie, but for rounding
+    yield node(0, {0: leaf(a=6), 1: leaf(a=9), 2: leaf(b=1)}), 1.5
+    yield two_levels(), 1.0
+    # Each pair stands close to the z at which the verdict turns, so it pins the formula.
+    for tree in (
+        stump,
+        node(0, {0: leaf(a=6), 1: leaf(a=9), 2: leaf(b=1)}),
+        node(0, {0: leaf(a=9, b=4, c=3), 1: leaf(a=2, b=3, c=1)}),
+    ):
+        kept, cut = 0.0, 3.0
+        for _ in range(8):
+            z = (kept + cut) / 2
+            kept, cut = (z, cut) if "children" in trees.pessimistic_prune(tree, z) else (kept, z)
+        yield from ((tree, kept), (tree, cut))
+    yield from pruning_cases(rng, (0.67, 1.0, 1.5, 2.0, 3.0))
+
+
+def has_clear_obliques(X, y, max_depth):
+    """Whether neither rounding nor a tie-break can change any node."""
+    if max_depth == 0 or len(y) < X.shape[1] + 2 or y.min() == y.max():
+        return True
+    if not is_clear_cut(X, y):
+        return False
+    w, threshold = trees.oblique_split(X, y)
+    along = X @ w
+    sides = [along <= t for t in np.sort(along)[:-1]]
+    return is_one_best([-trees.info_gain(side, y) for side in sides], sides) and all(
+        has_clear_obliques(X[rows], y[rows], max_depth - 1)
+        for rows in (along <= threshold, along > threshold)
+    )
+
+
+def oblique_tree_cases(rng):
+    X, y = np.array([[0.0, 1], [2, 3], [1, 0], [3, 0]]), np.array([0, 0, 1, 1])
+    line = np.array([[0.0], [1], [2], [4], [6], [9]]), np.array([0, 0, 0, 1, 1, 0])
+    yield public(X, y, 2)
+    yield public(*line, 2)
+    yield X, y, 0
+    yield X[:1], y[:1], 2
+    yield X[1:], y[1:], 2
+    yield X, np.ones(4, dtype=int), 2
+    yield *line, 1
+    yield line[0][2:4], line[1][2:4], 2
+    for i, source in steady_then_fresh(rng, 14):
+        n, d, max_depth = 9 + i % 7, 2 + (i % 7 == 6), (9, 2, 9, 1)[i % 4]
+        while True:
+            X = source.uniform(-5, 5, (n, d)).round(1)
+            y = (X[:, 0] * X[:, 1] > 0).astype(int)
+            if has_clear_obliques(X, y, max_depth):
+                break
+        yield X, y, max_depth
+
+
 def test_entropy(student):
     student.entropy.check(label_cases)
 
@@ -324,3 +481,19 @@ def test_post_prune(student):
 
 def test_oblique_split(student):
     student.oblique_split.check(oblique_cases, is_oblique_split)
+
+
+def test_cost_complexity_prune(student):
+    student.cost_complexity_prune.check(cost_cases, is_same_tree)
+
+
+def test_pessimistic_prune(student):
+    student.pessimistic_prune.check(pessimistic_cases, is_same_tree)
+
+
+def test_regression_tree(student):
+    student.regression_tree.check(regression_cases, is_regression_tree)
+
+
+def test_oblique_tree(student):
+    student.oblique_tree.check(oblique_tree_cases, is_oblique_tree)

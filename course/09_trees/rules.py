@@ -6,9 +6,11 @@ from collections import Counter
 import numpy as np
 
 from grader.checks import (
+    as_array,
     as_dict,
     as_index,
     as_number,
+    as_parts,
     as_vector,
     expect,
     free_form,
@@ -22,8 +24,7 @@ def is_same_tree(got, want, *args):
     _compare_nodes(got, want, "tree")
 
 
-def _compare_nodes(got, want, name):
-    """Keys of the student's own, classes counted as 0 and a leaf's empty children do no harm."""
+def _compare_counts(got, want, name):
     node = as_dict(got, name, "counts")
     counts = as_dict(node["counts"], f"{name}['counts']")
     classes = [*want["counts"], *counts]
@@ -32,12 +33,24 @@ def _compare_nodes(got, want, name):
         {c: float(want["counts"].get(c, 0)) for c in classes},
         f"{name}['counts']",
     )
+    return node
+
+
+def _children(node, want, name):
     children = node.get("children")
     children = {} if children is None else as_dict(children, f"{name}['children']")
-    if "children" not in want:
+    if "children" in want:
+        require(children, f"{name} is a leaf, and should split.")
+    else:
         require(not children, f"{name} splits, and should be a leaf.")
+    return children
+
+
+def _compare_nodes(got, want, name):
+    """Keys of the student's own, classes counted as 0 and a leaf's empty children do no harm."""
+    node = _compare_counts(got, want, name)
+    if not (children := _children(node, want, name)):
         return
-    require(children, f"{name} is a leaf, and should split.")
     for key in ("feature", "threshold"):
         if key in want:
             expect(as_dict(node, name, key)[key], want[key], f"{name}[{key!r}]")
@@ -93,11 +106,76 @@ def is_best_threshold(got, want, values, labels):
     expect(gain, want[1], "the gain")
 
 
+def _require_parallel(w, best, name):
+    require(w.any(), f"{name} is zero, so it has no direction.")
+    unit, wanted = w / np.linalg.norm(w), best / np.linalg.norm(best)
+    gap = min(np.linalg.norm(unit - wanted), np.linalg.norm(unit + wanted))
+    require(gap < 1e-4, f"{name} is not a multiple of {best.round(4).tolist()}.")
+
+
 @usable(as_vector, 0, matrix="column")
 def is_oblique_split(got, want, X, y):
     w, threshold = got
-    require(w.any(), "w is zero, so it has no direction.")
-    unit, wanted = w / np.linalg.norm(w), want[0] / np.linalg.norm(want[0])
-    gap = min(np.linalg.norm(unit - wanted), np.linalg.norm(unit + wanted))
-    require(gap < 1e-4, f"w is not a multiple of {want[0].round(4).tolist()}.")
+    _require_parallel(w, want[0], "w")
     _require_as_good(X @ w <= threshold, X @ want[0] <= want[1], y)
+
+
+def _cut_of(node, width, name):
+    node = as_dict(node, name, "feature", "threshold")
+    feature = as_index(node["feature"], f"{name}['feature']")
+    require(0 <= feature < width, f"{name}['feature'] is {feature}, and there is no such column.")
+    return feature, as_number(node["threshold"], f"{name}['threshold']")
+
+
+def _paired_children(children, want, low, best_low, name):
+    """Each child with its rows and the right subtree. A cut is as good with its sides swapped."""
+    require(
+        set(children) == {"<=", ">"},
+        f"{name}['children'] should have exactly the keys ['<=', '>'].",
+    )
+    is_swapped = np.array_equal(low, ~best_low)
+    require(is_swapped or np.array_equal(low, best_low), f"{name} does not make the best cut.")
+    partners = (">", "<=") if is_swapped else ("<=", ">")
+    return [
+        (children[key], want["children"][partner], rows, f"{name}['children'][{key!r}]")
+        for key, partner, rows in zip(("<=", ">"), partners, (low, ~low), strict=True)
+    ]
+
+
+@free_form
+def is_regression_tree(got, want, X, y, max_depth):
+    # In every case, tied cuts part a node's rows in the same way.
+    def compare(got, want, X, name):
+        node = as_dict(got, name, "mean")
+        expect(node["mean"], want["mean"], f"{name}['mean']")
+        if not (children := _children(node, want, name)):
+            return
+        feature, threshold = _cut_of(node, X.shape[1], name)
+        low, best_low = X[:, feature] <= threshold, X[:, want["feature"]] <= want["threshold"]
+        pairs = _paired_children(children, want, low, best_low, name)
+        halfway = (X[low, feature].max() + X[~low, feature].min()) / 2
+        expect(threshold, halfway, f"{name}['threshold']")
+        for child, partner, rows, below in pairs:
+            compare(child, partner, X[rows], below)
+
+    compare(got, want, X, "tree")
+
+
+@free_form
+def is_oblique_tree(got, want, X, y, max_depth):
+    tree, W = as_parts(got, "tree", "W")
+    W, (best_tree, best_W) = as_array(W, "W", (X.shape[1], None)), want
+    require(W.shape[1] >= 1, "W needs one column at least, even for a single leaf.")
+
+    def compare(got, want, X, name):
+        node = _compare_counts(got, want, name)
+        if not (children := _children(node, want, name)):
+            return
+        feature, threshold = _cut_of(node, W.shape[1], name)
+        w, best = W[:, feature], best_W[:, want["feature"]]
+        _require_parallel(w, best, f"W[:, {feature}], on which {name} splits,")
+        low, best_low = X @ w <= threshold, X @ best <= want["threshold"]
+        for child, partner, rows, below in _paired_children(children, want, low, best_low, name):
+            compare(child, partner, X[rows], below)
+
+    compare(tree, best_tree, X, "tree")

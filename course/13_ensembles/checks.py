@@ -1,6 +1,6 @@
 import numpy as np
 
-from grader.checks import public, require
+from grader.checks import award, public, require
 
 from . import rules
 
@@ -200,3 +200,144 @@ def test_bagging_follows_the_seed(student):
         mistake="seed_ignored",
     )
     require(first != sample(1), "Two seeds gave the same sample.", mistake="fixed_seed")
+
+
+def forest_cases(rng):
+    def seed():
+        return int(rng.integers(1000))
+
+    yield public(column(1, 2, 4), np.array(["no", "no", "yes"]), 2, 1, 0)
+    yield public(np.array([[0.0, 5], [1, 3], [2, 4], [3, 1]]), np.array([0, 1, 0, 1]), 3, 2, 1)
+    yield column(3), np.array([7]), 1, 1, 0
+    yield column(2, 2, 2), np.array([0, 1, 1]), 4, 1, seed()
+    # Only one column varies, and in the exclusive or no first cut need be an improvement.
+    yield np.array([[5.0, 1, 0], [5, 2, 0], [5, 3, 0], [5, 4, 0]]), np.arange(4) % 2, 20, 1, seed()
+    yield np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0]), 20, 2, seed()
+    # Enough nodes to show how the columns are drawn.
+    yield np.arange(8.0)[:, None] * [1, -2], np.arange(8) % 2, 30, 1, seed()
+    X = np.column_stack([np.arange(12), np.arange(12) * 5 % 12, np.arange(12) % 2]) / 2
+    yield X[:, :2], np.arange(12) // 6, 60, 1, seed()
+    yield X, np.arange(12) // 6, 80, 2, seed()
+    for n in range(5, 17):
+        labels = [[-1, 1], [0, 1, 2], ["cat", "dog", "horse"]][n % 3]
+        X = rng.integers(-6, 7, (n, 2 + n % 3)) / 2
+        yield X, rng.choice(labels, n), 2, X.shape[1] - n % 2, seed()
+
+
+def test_random_forest(student):
+    student.random_forest.check(forest_cases, rules.is_random_forest)
+
+
+def test_random_forest_follows_the_seed(student):
+    # All the columns are as good, so the one that a node splits on shows what it drew.
+    X, y = np.arange(30.0)[:, None] * np.arange(1, 5), np.arange(30) // 3 % 2
+
+    def forest(seed):
+        got = student.random_forest(X, y, 2, 1, seed)
+        samples, trees = rules.forest_samples(got, len(y), 2)
+        return samples, [feature for feature, _, _ in rules.forest_splits(samples, trees, X, y)]
+
+    first = forest(0)
+    require(
+        first == forest(0),
+        "The same seed gave different forests. Draw rows and columns from a generator made from it.",
+        mistake="seed_ignored",
+    )
+    require(first != forest(1), "Two seeds gave the same forest.", mistake="fixed_seed")
+
+
+def has_clear_steps(X, y, rounds, rate):
+    """Say whether the best cuts of each round all part the rows alike."""
+    sides = {tuple((v <= t) ^ (v[0] <= t)) for v in X.T for t in np.unique(v)[:-1]}
+    if len(sides) < 2:
+        return False
+    left = y - y.mean()
+    for _ in range(rounds):
+        fits = [np.where(s, left[s].mean(), left[~s].mean()) for s in map(np.array, sides)]
+        errors = np.sum((left - np.array(fits)) ** 2, axis=1)
+        best, second = errors.argsort()[:2]
+        if errors[second] - errors[best] < 1e-4:
+            return False
+        left = left - rate * fits[best]
+    return True
+
+
+def gradient_cases(rng):
+    X, y = column(1, 2, 4), np.array([1.0, 2, 6])
+    yield public(X, y, 2, 0.5)
+    yield public(np.array([[0.0, 3], [1, 1], [0, 2], [1, 5]]), np.array([4.0, 0, 1, 9]), 2, 1.0)
+    yield X, y, 1, 1.0
+    yield X, y, 2, 1.0
+    yield X, np.full(3, 2.0), 2, 0.5
+    yield column(3, 1), np.array([-1.0, 4]), 3, 1.0
+    yield column(0, 0, 1, 1), np.array([0.0, 2, 0, 2]), 1, 0.5
+    yield np.array([[7.0, 2], [7, 1], [7, 1]]), y, 2, 0.25
+    # The first half are the same for every class, so that no known mistake depends on luck.
+    for i, source in enumerate([np.random.default_rng(0)] * 7 + [rng] * 7):
+        n, d, rounds, rate = 6 + i % 7, 1 + i % 3, 2 + i % 4, (0.1, 0.5, 1.0, 0.3, 0.8)[i % 5]
+        while True:
+            X, y = source.integers(-5, 6, (n, d)) / 2, source.normal(2, 3, n).round(1)
+            if has_clear_steps(X, y, rounds, rate):
+                break
+        yield X, y, rounds, rate
+
+
+def test_gradient_boosting(student):
+    student.gradient_boosting.check(gradient_cases, rules.is_boosted_regression)
+
+
+def pinwheel(rng, wrong, n, m):
+    """Return X, y, X_new and its labels. Two of the five columns hold four twisted sectors."""
+    Z = rng.normal(size=(n + m, 5))
+    angle, radius = np.arctan2(Z[:, 1], Z[:, 0]), np.hypot(Z[:, 0], Z[:, 1])
+    y = np.sin(2 * angle + 1.8 * radius + rng.uniform(0, 2 * np.pi)) > 0
+    y = (y ^ (rng.permutation(n + m) < wrong * (n + m))).astype(int)
+    units = rng.permutation([0.001, 0.03, 1, 30, 1000])
+    X = (Z[:, rng.permutation(5)] + rng.uniform(-5, 5, 5)) * units
+    return X[:n], y[:n], X[n:], y[n:]
+
+
+def report_cases(rng):
+    yield public(*pinwheel(rng, 0.05, 100, 8)[:3])
+
+
+def test_capstone(student):
+    student.capstone.check(report_cases, rules.is_report)
+
+
+def hidden_scores(student, rng):
+    """Return the accuracies on three hidden tables, and the estimates of them."""
+    scores = []
+    for wrong in rng.permutation([0.02, 0.06, 0.11]):
+        X, y, X_new, truth = pinwheel(rng, wrong, 300, 1000)
+        predictions, estimate = rules.read_report(student.capstone(X, y, X_new), len(truth))
+        scores.append((np.mean(predictions == truth), estimate))
+    accuracies, estimates = np.transpose(scores)
+    require(
+        accuracies.mean() >= 0.6,
+        f"Accuracy on the hidden rows is {accuracies.mean():.1%}, where a coin gets 50%, and points "
+        "need 60% at least. Are the columns on one scale, in the new rows too? Can your model draw "
+        "a curved border?",
+    )
+    return accuracies, estimates
+
+
+def test_capstone_accuracy(student, rng):
+    accuracy = hidden_scores(student, rng)[0].mean()
+    advice = " Tune which columns your model sees, and its settings." if accuracy < 0.8 else ""
+    award(
+        (accuracy - 0.65) / 0.15,
+        f"Accuracy on the hidden rows is {accuracy:.1%}. The goal is 80%.{advice}",
+    )
+
+
+def test_capstone_estimate(student, rng):
+    accuracies, estimates = hidden_scores(student, rng)
+    distance = np.abs(estimates - accuracies).mean()
+    advice = " Measure on rows that neither the fit nor the tuning saw." if distance > 0.08 else ""
+    award(
+        (0.14 - distance) / 0.06,
+        f"On three further tables you expected {estimates.mean():.1%} and got "
+        f"{accuracies.mean():.1%}. The mean distance is {distance:.3f}, and up to 0.08 is "
+        f"honest.{advice}",
+    )

@@ -1,4 +1,4 @@
-# mlkata:65402d0e6f98
+# mlkata:d61e632f2848
 """Decision trees: measures of impurity, and the trees that are grown with them.
 
 A tree is a nested dict. Every node has "counts": for each class, the number (or the total
@@ -286,6 +286,79 @@ def post_prune(tree: dict, X_val: np.ndarray, y_val: np.ndarray) -> dict:
     raise NotImplementedError
 
 
+def cost_complexity_prune(tree: dict, alpha: float) -> dict:
+    """Return a new tree: the pruning of least cost, where cost = errors + alpha * leaves.
+
+    A pruning replaces any number of nodes by leaves with the same "counts". A leaf's errors are
+    the total of its "counts" less the largest of them. A tree's errors are the sum over its
+    leaves: a number of training rows, and not a rate. Of prunings whose costs tie (allow 1e-9 for
+    rounding), return the one with the fewest leaves. Leave the given tree unchanged.
+
+    tree: as for tree_predict, with categorical nodes, continuous ones or both.
+    alpha: the price of a leaf, a number >= 0.
+
+    >>> children = {0: {"counts": {"n": 3}}, 1: {"counts": {"y": 2}}}
+    >>> tree = {"counts": {"n": 3, "y": 2}, "feature": 0, "children": children}
+    >>> cost_complexity_prune(tree, 1.5) == tree
+    True
+    >>> cost_complexity_prune(tree, 2.0)
+    {'counts': {'n': 3, 'y': 2}}
+    """
+    raise NotImplementedError
+
+
+def pessimistic_prune(tree: dict, z: float) -> dict:
+    """Return a new tree, cut back from the leaves upwards by C4.5's pessimistic estimates.
+
+    Let N be the total of a leaf's "counts", and E that total less the largest count. The leaf is
+    charged with this many errors:
+
+        N * (E + z^2 / 2 + z * sqrt(E (N - E) / N + z^2 / 4)) / (N + z^2)
+
+    A subtree is charged with the sum over its leaves. Prune a node's children first. Then replace
+    the node by a leaf with the same "counts" if that leaf is charged no more than the pruned
+    subtree (allow 1e-9 for rounding). Leave the given tree unchanged.
+
+    tree: as for tree_predict, with categorical nodes, continuous ones or both. Counts may be
+        fractions, and every node's total is positive.
+    z: how many standard deviations of bad luck to allow for, from 0 to 3.
+
+    >>> children = {0: {"counts": {"n": 4, "y": 2}}, 1: {"counts": {"n": 1, "y": 2}}}
+    >>> tree = {"counts": {"n": 5, "y": 4}, "feature": 0, "children": children}
+    >>> pessimistic_prune(tree, 0.67) == tree
+    True
+    >>> pessimistic_prune(tree, 3.0)
+    {'counts': {'n': 5, 'y': 4}}
+    """
+    raise NotImplementedError
+
+
+def regression_tree(X: np.ndarray, y: np.ndarray, max_depth: int) -> dict:
+    """Grow a binary tree that predicts a number.
+
+    The tree has the form of cart's, but in place of "counts" every node has "mean": the mean of
+    y over the training rows that reached it.
+
+    A node's candidates are those of cart: in every column, the midpoints between neighbouring
+    distinct values among its rows. The node is a leaf if its y are all equal, if there is no
+    candidate, or if it lies at max_depth (the root lies at depth 0). Otherwise it takes the
+    candidate with the least squared error, even if that is no improvement. That error is the sum,
+    over the node's rows, of (y - the mean of y on the row's side)^2. Where candidates tie, any of
+    them is right.
+
+    X: shape (n, d), n >= 1, d >= 1, floats; nothing is missing.
+    y: shape (n,), floats.
+    max_depth: an integer >= 0.
+
+    >>> tree = regression_tree(np.array([[1.0], [2.0], [4.0]]), np.array([1.0, 2.0, 6.0]), 1)
+    >>> float(tree["mean"]), tree["feature"], float(tree["threshold"])
+    (3.0, 0, 3.0)
+    >>> [float(tree["children"][side]["mean"]) for side in ("<=", ">")]
+    [1.5, 6.0]
+    """
+    raise NotImplementedError
+
+
 def oblique_split(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
     """Return (w, threshold) for a multivariate tree's node, which asks: is w . x <= threshold?
 
@@ -302,6 +375,29 @@ def oblique_split(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
     >>> w, threshold = oblique_split(X, np.array([0, 0, 1, 1]))
     >>> np.round(w, 4).tolist(), round(float(threshold), 4)
     ([1.5, -2.5], -0.5)
+    """
+    raise NotImplementedError
+
+
+def oblique_tree(X: np.ndarray, y: np.ndarray, max_depth: int) -> tuple[dict, np.ndarray]:
+    """Grow a tree of oblique splits. Return (tree, W), so that tree_predict(tree, X @ W) reads it.
+
+    A node is a leaf if its rows are all of one class, if it has fewer than d + 2 rows, or if it
+    lies at max_depth (the root lies at depth 0). Otherwise it takes oblique_split of its own rows.
+
+    The tree has the form of cart's, but it splits on the derived columns X @ W. W has shape (d, k)
+    with k >= 1, and holds each node's w as a column. The node's "feature" is the number of that
+    column. The columns may stand in any order, and those that no node uses do no harm.
+
+    X: shape (n, d), n >= 1, d >= 1, floats. In every node that has to split, S is invertible, the
+        class means differ, and one cut gains most.
+    y: shape (n,), 0 or 1.
+    max_depth: an integer >= 0.
+
+    >>> X = np.array([[0.0, 1.0], [2.0, 3.0], [1.0, 0.0], [3.0, 0.0]])
+    >>> tree, W = oblique_tree(X, np.array([0, 0, 1, 1]), 2)
+    >>> np.asarray(tree_predict(tree, np.array([[4.0, 5.0], [4.0, 1.0]]) @ W)).tolist()
+    [0, 1]
     """
     raise NotImplementedError
 

@@ -1,4 +1,4 @@
-# mlkata:1d9342ea8db7
+# mlkata:c139820e1860
 """Ensembles: many weak classifiers combined into a strong one, by boosting or by bagging.
 
 X holds one sample a row, shape (n, d). A stump is a tuple (feature, threshold, polarity), with an
@@ -132,6 +132,96 @@ def bagging(fit: Callable, X: np.ndarray, y: np.ndarray, n_models: int, seed: in
     >>> X, y = np.array([[1.0], [2.0], [3.0]]), np.array([0, 1, 1])
     >>> bagging(lambda X_sample, y_sample: len(y_sample), X, y, 2, 0)
     [3, 3]
+    """
+    raise NotImplementedError
+
+
+def random_forest(
+    X: np.ndarray, y: np.ndarray, n_trees: int, n_features: int, seed: int
+) -> list[tuple[np.ndarray, dict]]:
+    """Grow a random forest, and return a list with one pair (rows, tree) for each tree.
+
+    rows is the tree's own bootstrap sample: n integer row numbers, drawn uniformly, independently
+    and with replacement. The tree is grown on X[rows] and y[rows], so a row that was drawn twice
+    counts twice. It has the form of cart's, which tree_predict of the chapter on trees reads:
+
+        {"counts": {"no": 1, "yes": 3}}, for a leaf: how many of its rows each class has
+        {"counts": ..., "feature": 0, "threshold": 0.5, "children": {"<=": subtree, ">": subtree}}
+
+    A node is a leaf if its rows are all of one class, or if no column varies among them. Every
+    other node makes a draw of its own: n_features different columns, uniformly from those that
+    vary among its rows, or all of those if there are fewer. In the drawn columns it tries the
+    midpoints between neighbouring distinct values, and takes the cut with the smallest Gini index,
+    even if that is no improvement. Where cuts tie, any of them is right. "feature" is the column's
+    number in the whole of X, an integer. You may import or paste from your file on trees.
+
+    X: shape (n, d), n >= 1, floats. y: shape (n,), strings or any integers.
+    n_trees >= 1, and n_features is from 1 to d.
+    seed: an integer from 0 up. Draw in any way, but the same seed must give the same forest.
+
+    >>> X, y = np.arange(40.0).reshape(20, 2), np.arange(20) // 10
+    >>> forest = random_forest(X, y, 3, 1, 0)
+    >>> [(len(y[rows]), int(sum(tree["counts"].values()))) for rows, tree in forest]
+    [(20, 20), (20, 20), (20, 20)]
+    """
+    raise NotImplementedError
+
+
+def gradient_boosting(
+    X: np.ndarray, y: np.ndarray, rounds: int, rate: float
+) -> tuple[float, list[tuple[int, float, float, float]]]:
+    """Boost regression stumps under the squared loss, and return the model (start, steps).
+
+    The model predicts start, which is the mean of y, plus what each of its steps adds. A step is
+    a tuple (feature, threshold, low, high), with an integer feature. It adds low where
+    x[feature] <= threshold, and high elsewhere. Each round appends one step:
+
+    1. The residuals are y less the model's predictions so far.
+    2. Try, in every column, the midpoints between neighbouring distinct values. Take the cut with
+       the least sum, over all rows, of (residual - the mean residual on the row's side)^2. Where
+       cuts tie, any of them is right.
+    3. low and high are rate times the mean residuals of the two sides.
+
+    X: shape (n, d), floats; some column has two distinct values. y: shape (n,), floats.
+    rounds >= 1: never stop early. rate: above 0, and at most 1.
+
+    >>> X, y = np.array([[1.0], [2.0], [4.0]]), np.array([1.0, 2.0, 6.0])
+    >>> start, steps = gradient_boosting(X, y, 2, 0.5)
+    >>> float(start), np.round(steps, 3).tolist()
+    (3.0, [[0.0, 3.0, -0.75, 1.5], [0.0, 3.0, -0.375, 0.75]])
+    """
+    raise NotImplementedError
+
+
+def capstone(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> tuple[np.ndarray, float]:
+    """Learn from a table that you have never seen. Return (predictions, estimate).
+
+    predictions, shape (m,), holds your label, 0 or 1, for each row of X_new. estimate, from 0 to
+    1, is the share of them that you expect to be right. Split, scale, tune and report inside this
+    function, with any model that you have built. You may import from your files of other chapters,
+    or paste from them. Seed whatever you draw at random.
+
+    X: shape (n, d), floats, with n from 100 to 400 and d from 1 to 15. Nothing is missing, and no
+        column is constant.
+    y: shape (n,), 0 or 1. Each class has ten rows or more.
+    X_new: shape (m, d), with m from 1 to 1000, from the same source as X.
+
+    You are scored on three hidden tables with n = 300, d = 5 and m = 1000. Their classes are about
+    equally common, and the border between them is curved. The columns are in very different
+    units, some columns are pure noise, and some labels are wrong. Which columns, and how many
+    labels, differs from table to table. The three calls together have 30 seconds.
+
+    - The part "accuracy" goes by your mean accuracy on the new rows. It earns nothing up to 65%,
+      and rises evenly to all its points at 80%.
+    - The part "estimate" goes by the mean distance between your estimate and your accuracy. It
+      earns all its points up to 0.08, and falls evenly to nothing at 0.14.
+    - Neither part earns anything if the mean accuracy is below 60%.
+
+    >>> y = np.arange(100) % 2
+    >>> X = (10 * y + np.arange(100) / 100)[:, None]
+    >>> predictions, estimate = capstone(X, y, np.array([[0.5], [10.5]]))
+    >>> np.ravel(predictions).astype(int).tolist(), bool(estimate > 0.9)
+    ([0, 1], True)
     """
     raise NotImplementedError
 

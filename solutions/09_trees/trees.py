@@ -1,4 +1,4 @@
-# mlkata:19ca6eae0208
+# mlkata:c9a46ca60823
 """Decision trees: measures of impurity, and the trees that are grown with them.
 
 A tree is a nested dict. Every node has "counts": for each class, the number (or the total
@@ -444,6 +444,137 @@ def post_prune(tree: dict, X_val: np.ndarray, y_val: np.ndarray) -> dict:
     return leaf if right_as_leaf >= right_as_subtree else pruned
 
 
+def cost_complexity_prune(tree: dict, alpha: float) -> dict:
+    """Return a new tree: the pruning of least cost, where cost = errors + alpha * leaves.
+
+    A pruning replaces any number of nodes by leaves with the same "counts". A leaf's errors are
+    the total of its "counts" less the largest of them. A tree's errors are the sum over its
+    leaves: a number of training rows, and not a rate. Of prunings whose costs tie (allow 1e-9 for
+    rounding), return the one with the fewest leaves. Leave the given tree unchanged.
+
+    tree: as for tree_predict, with categorical nodes, continuous ones or both.
+    alpha: the price of a leaf, a number >= 0.
+
+    >>> children = {0: {"counts": {"n": 3}}, 1: {"counts": {"y": 2}}}
+    >>> tree = {"counts": {"n": 3, "y": 2}, "feature": 0, "children": children}
+    >>> cost_complexity_prune(tree, 1.5) == tree
+    True
+    >>> cost_complexity_prune(tree, 2.0)
+    {'counts': {'n': 3, 'y': 2}}
+    """
+
+    def cheapest(node: dict) -> tuple[dict, float]:
+        """Return the best pruning of this subtree, and its cost."""
+        leaf = {"counts": dict(node["counts"])}
+        errors = sum(node["counts"].values()) - max(node["counts"].values())
+        as_leaf = errors + alpha
+        if "children" not in node:
+            return leaf, as_leaf
+        # The cost is a sum over leaves, so each child can be made cheapest on its own.
+        children, as_subtree = {}, 0.0
+        for key, child in node["children"].items():
+            children[key], cost = cheapest(child)
+            as_subtree += cost
+        if as_leaf <= as_subtree + 1e-9:
+            return leaf, as_leaf
+        return {**node, **leaf, "children": children}, as_subtree
+
+    return cheapest(tree)[0]
+
+
+def pessimistic_prune(tree: dict, z: float) -> dict:
+    """Return a new tree, cut back from the leaves upwards by C4.5's pessimistic estimates.
+
+    Let N be the total of a leaf's "counts", and E that total less the largest count. The leaf is
+    charged with this many errors:
+
+        N * (E + z^2 / 2 + z * sqrt(E (N - E) / N + z^2 / 4)) / (N + z^2)
+
+    A subtree is charged with the sum over its leaves. Prune a node's children first. Then replace
+    the node by a leaf with the same "counts" if that leaf is charged no more than the pruned
+    subtree (allow 1e-9 for rounding). Leave the given tree unchanged.
+
+    tree: as for tree_predict, with categorical nodes, continuous ones or both. Counts may be
+        fractions, and every node's total is positive.
+    z: how many standard deviations of bad luck to allow for, from 0 to 3.
+
+    >>> children = {0: {"counts": {"n": 4, "y": 2}}, 1: {"counts": {"n": 1, "y": 2}}}
+    >>> tree = {"counts": {"n": 5, "y": 4}, "feature": 0, "children": children}
+    >>> pessimistic_prune(tree, 0.67) == tree
+    True
+    >>> pessimistic_prune(tree, 3.0)
+    {'counts': {'n': 5, 'y': 4}}
+    """
+
+    def charge(counts: dict) -> float:
+        n = sum(counts.values())
+        wrong = n - max(counts.values())
+        spread = np.sqrt(wrong * (n - wrong) / n + z**2 / 4)
+        return n * (wrong + z**2 / 2 + z * spread) / (n + z**2)
+
+    def pruned(node: dict) -> tuple[dict, float]:
+        """Return the pruned subtree, and what it is charged."""
+        leaf, as_leaf = {"counts": dict(node["counts"])}, charge(node["counts"])
+        if "children" not in node:
+            return leaf, as_leaf
+        children, as_subtree = {}, 0.0
+        for key, child in node["children"].items():
+            children[key], charged = pruned(child)
+            as_subtree += charged
+        if as_leaf <= as_subtree + 1e-9:
+            return leaf, as_leaf
+        return {**node, **leaf, "children": children}, as_subtree
+
+    return pruned(tree)[0]
+
+
+def regression_tree(X: np.ndarray, y: np.ndarray, max_depth: int) -> dict:
+    """Grow a binary tree that predicts a number.
+
+    The tree has the form of cart's, but in place of "counts" every node has "mean": the mean of
+    y over the training rows that reached it.
+
+    A node's candidates are those of cart: in every column, the midpoints between neighbouring
+    distinct values among its rows. The node is a leaf if its y are all equal, if there is no
+    candidate, or if it lies at max_depth (the root lies at depth 0). Otherwise it takes the
+    candidate with the least squared error, even if that is no improvement. That error is the sum,
+    over the node's rows, of (y - the mean of y on the row's side)^2. Where candidates tie, any of
+    them is right.
+
+    X: shape (n, d), n >= 1, d >= 1, floats; nothing is missing.
+    y: shape (n,), floats.
+    max_depth: an integer >= 0.
+
+    >>> tree = regression_tree(np.array([[1.0], [2.0], [4.0]]), np.array([1.0, 2.0, 6.0]), 1)
+    >>> float(tree["mean"]), tree["feature"], float(tree["threshold"])
+    (3.0, 0, 3.0)
+    >>> [float(tree["children"][side]["mean"]) for side in ("<=", ">")]
+    [1.5, 6.0]
+    """
+
+    def squared_error(part: np.ndarray) -> float:
+        return np.sum((part - part.mean()) ** 2)
+
+    node = {"mean": float(y.mean())}
+    if y.min() == y.max() or max_depth == 0:
+        return node
+    candidates = []
+    for j, column in enumerate(X.T):
+        distinct = np.unique(column)
+        for t in (distinct[:-1] + distinct[1:]) / 2:
+            below = column <= t
+            candidates.append((squared_error(y[below]) + squared_error(y[~below]), j, float(t)))
+    if not candidates:
+        return node
+    _, feature, threshold = min(candidates)
+    low = X[:, feature] <= threshold
+    children = {
+        "<=": regression_tree(X[low], y[low], max_depth - 1),
+        ">": regression_tree(X[~low], y[~low], max_depth - 1),
+    }
+    return {**node, "feature": feature, "threshold": threshold, "children": children}
+
+
 def oblique_split(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
     """Return (w, threshold) for a multivariate tree's node, which asks: is w . x <= threshold?
 
@@ -470,6 +601,47 @@ def oblique_split(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
     return w, threshold
 
 
+def oblique_tree(X: np.ndarray, y: np.ndarray, max_depth: int) -> tuple[dict, np.ndarray]:
+    """Grow a tree of oblique splits. Return (tree, W), so that tree_predict(tree, X @ W) reads it.
+
+    A node is a leaf if its rows are all of one class, if it has fewer than d + 2 rows, or if it
+    lies at max_depth (the root lies at depth 0). Otherwise it takes oblique_split of its own rows.
+
+    The tree has the form of cart's, but it splits on the derived columns X @ W. W has shape (d, k)
+    with k >= 1, and holds each node's w as a column. The node's "feature" is the number of that
+    column. The columns may stand in any order, and those that no node uses do no harm.
+
+    X: shape (n, d), n >= 1, d >= 1, floats. In every node that has to split, S is invertible, the
+        class means differ, and one cut gains most.
+    y: shape (n,), 0 or 1.
+    max_depth: an integer >= 0.
+
+    >>> X = np.array([[0.0, 1.0], [2.0, 3.0], [1.0, 0.0], [3.0, 0.0]])
+    >>> tree, W = oblique_tree(X, np.array([0, 0, 1, 1]), 2)
+    >>> np.asarray(tree_predict(tree, np.array([[4.0, 5.0], [4.0, 1.0]]) @ W)).tolist()
+    [0, 1]
+    """
+    d = X.shape[1]
+    # X's own columns come first, so that W has some even if the tree is a single leaf.
+    directions = list(np.eye(d))
+
+    def grow(X: np.ndarray, y: np.ndarray, depth: int) -> dict:
+        node = _leaf(y)
+        if len(node["counts"]) == 1 or len(y) < d + 2 or depth == max_depth:
+            return node
+        w, threshold = oblique_split(X, y)
+        # Take the column's number now, before the children add theirs.
+        node |= {"feature": len(directions), "threshold": threshold}
+        directions.append(w)
+        low = X @ w <= threshold
+        sides = {"<=": low, ">": ~low}
+        node["children"] = {key: grow(X[rows], y[rows], depth + 1) for key, rows in sides.items()}
+        return node
+
+    tree = grow(X, y, 0)
+    return tree, np.column_stack(directions)
+
+
 # Show that the entropy of K classes is at most log2(K), its value for equal shares. Use Jensen's
 # inequality for the logarithm, or ln(x) <= x - 1, and write the line that it gives.
 # Symbols:
@@ -483,9 +655,9 @@ def oblique_split(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
 # Start from: H
 # End with: the bound H <= log2(K).
 derive_max_entropy = r"""
-H = sum_k p_k log2(1/p_k)
-<= log2(sum_k p_k * 1/p_k)                   # Jensen: the logarithm is concave
-= log2(K)
+H = sum_k p_k log2(1/p_k)        # the minus sign goes into the logarithm, and inverts the share
+<= log2(sum_k p_k * 1/p_k)       # Jensen: a mean of logarithms is at most the logarithm of the mean
+= log2(K)                        # each share cancels, which leaves one for every class
 """
 
 
@@ -502,9 +674,9 @@ H = sum_k p_k log2(1/p_k)
 # End with: an expression in p alone, with p at most once and at most 1 sum.
 derive_gini = r"""
 sum_k sum_{j != k} p_k p_j
-= sum_k p_k (1 - p_k)
-= sum_k p_k - sum_k p_k^2
-= 1 - sum_k p_k^2
+= sum_k p_k (1 - p_k)            # the first share leaves the inner sum, and the others make up the rest
+= sum_k p_k - sum_k p_k^2        # multiply out, and split the sum term by term
+= 1 - sum_k p_k^2                # the shares add up to one
 """
 
 
@@ -520,7 +692,10 @@ sum_k sum_{j != k} p_k p_j
 # End with: an expression in P(x, y), P(x) and P(y) alone, with at most 1 logarithm.
 derive_gain_mutual_information = r"""
 -sum_y P(y) log2(P(y)) + sum_x P(x) sum_y P(y | x) log2(P(y | x))
+# A class's share is the sum of its joint shares, and a branch's share times a share within it is joint.
 = -sum_x sum_y P(x, y) log2(P(y)) + sum_x sum_y P(x, y) log2(P(y | x))
+# Both sums now have the same weights, and a difference of logarithms is the logarithm of a quotient.
 = sum_x sum_y P(x, y) log2(P(y | x)/P(y))
+# A conditional share is the joint share divided by that of the branch.
 = sum_x sum_y P(x, y) log2(P(x, y)/(P(x) P(y)))
 """

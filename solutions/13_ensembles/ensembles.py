@@ -1,4 +1,4 @@
-# mlkata:e1c46705df23
+# mlkata:e48d31c0da45
 """Ensembles: many weak classifiers combined into a strong one, by boosting or by bagging.
 
 X holds one sample a row, shape (n, d). A stump is a tuple (feature, threshold, polarity), with an
@@ -171,6 +171,174 @@ def bagging(fit: Callable, X: np.ndarray, y: np.ndarray, n_models: int, seed: in
     return models
 
 
+def random_forest(
+    X: np.ndarray, y: np.ndarray, n_trees: int, n_features: int, seed: int
+) -> list[tuple[np.ndarray, dict]]:
+    """Grow a random forest, and return a list with one pair (rows, tree) for each tree.
+
+    rows is the tree's own bootstrap sample: n integer row numbers, drawn uniformly, independently
+    and with replacement. The tree is grown on X[rows] and y[rows], so a row that was drawn twice
+    counts twice. It has the form of cart's, which tree_predict of the chapter on trees reads:
+
+        {"counts": {"no": 1, "yes": 3}}, for a leaf: how many of its rows each class has
+        {"counts": ..., "feature": 0, "threshold": 0.5, "children": {"<=": subtree, ">": subtree}}
+
+    A node is a leaf if its rows are all of one class, or if no column varies among them. Every
+    other node makes a draw of its own: n_features different columns, uniformly from those that
+    vary among its rows, or all of those if there are fewer. In the drawn columns it tries the
+    midpoints between neighbouring distinct values, and takes the cut with the smallest Gini index,
+    even if that is no improvement. Where cuts tie, any of them is right. "feature" is the column's
+    number in the whole of X, an integer. You may import or paste from your file on trees.
+
+    X: shape (n, d), n >= 1, floats. y: shape (n,), strings or any integers.
+    n_trees >= 1, and n_features is from 1 to d.
+    seed: an integer from 0 up. Draw in any way, but the same seed must give the same forest.
+
+    >>> X, y = np.arange(40.0).reshape(20, 2), np.arange(20) // 10
+    >>> forest = random_forest(X, y, 3, 1, 0)
+    >>> [(len(y[rows]), int(sum(tree["counts"].values()))) for rows, tree in forest]
+    [(20, 20), (20, 20), (20, 20)]
+    """
+    rng = np.random.default_rng(seed)
+
+    def impurity(counts: np.ndarray) -> np.ndarray:
+        """Each row holds a branch's class counts. Return its size times its Gini impurity."""
+        sizes = counts.sum(axis=1)
+        return sizes - np.sum(counts**2, axis=1) / sizes
+
+    def grow(X: np.ndarray, y: np.ndarray) -> dict:
+        classes, counts = np.unique(y, return_counts=True)
+        node = {"counts": dict(zip(classes.tolist(), counts.tolist(), strict=True))}
+        varying = np.flatnonzero(np.ptp(X, axis=0))
+        if len(classes) == 1 or len(varying) == 0:
+            return node
+        members = (y[:, None] == classes).astype(float)
+        cuts = []
+        for j in rng.permutation(varying)[:n_features].tolist():
+            distinct = np.unique(X[:, j])
+            midpoints = (distinct[:-1] + distinct[1:]) / 2
+            # One product counts every class below every midpoint.
+            below = (X[:, j] <= midpoints[:, None]) @ members
+            scores = impurity(below) + impurity(counts - below)
+            cuts.append((scores.min(), j, float(midpoints[scores.argmin()])))
+        _, feature, threshold = min(cuts)
+        low = X[:, feature] <= threshold
+        children = {"<=": grow(X[low], y[low]), ">": grow(X[~low], y[~low])}
+        return {**node, "feature": feature, "threshold": threshold, "children": children}
+
+    forest = []
+    for _ in range(n_trees):
+        rows = rng.integers(len(y), size=len(y))
+        forest.append((rows, grow(X[rows], y[rows])))
+    return forest
+
+
+def gradient_boosting(
+    X: np.ndarray, y: np.ndarray, rounds: int, rate: float
+) -> tuple[float, list[tuple[int, float, float, float]]]:
+    """Boost regression stumps under the squared loss, and return the model (start, steps).
+
+    The model predicts start, which is the mean of y, plus what each of its steps adds. A step is
+    a tuple (feature, threshold, low, high), with an integer feature. It adds low where
+    x[feature] <= threshold, and high elsewhere. Each round appends one step:
+
+    1. The residuals are y less the model's predictions so far.
+    2. Try, in every column, the midpoints between neighbouring distinct values. Take the cut with
+       the least sum, over all rows, of (residual - the mean residual on the row's side)^2. Where
+       cuts tie, any of them is right.
+    3. low and high are rate times the mean residuals of the two sides.
+
+    X: shape (n, d), floats; some column has two distinct values. y: shape (n,), floats.
+    rounds >= 1: never stop early. rate: above 0, and at most 1.
+
+    >>> X, y = np.array([[1.0], [2.0], [4.0]]), np.array([1.0, 2.0, 6.0])
+    >>> start, steps = gradient_boosting(X, y, 2, 0.5)
+    >>> float(start), np.round(steps, 3).tolist()
+    (3.0, [[0.0, 3.0, -0.75, 1.5], [0.0, 3.0, -0.375, 0.75]])
+    """
+    cuts = []
+    for j, column in enumerate(X.T):
+        distinct = np.unique(column)
+        cuts += [(j, float(t)) for t in (distinct[:-1] + distinct[1:]) / 2]
+    # The cuts are the same in every round. Row c marks the samples on the low side of cut c.
+    below = np.array([X[:, j] <= t for j, t in cuts])
+    start, steps = float(y.mean()), []
+    residuals = y - start
+    for _ in range(rounds):
+        lows = below @ residuals / below.sum(axis=1)
+        highs = ~below @ residuals / (~below).sum(axis=1)
+        fitted = np.where(below, lows[:, None], highs[:, None])
+        best = np.sum((residuals - fitted) ** 2, axis=1).argmin()
+        steps.append((*cuts[best], float(rate * lows[best]), float(rate * highs[best])))
+        residuals = residuals - rate * fitted[best]
+    return start, steps
+
+
+def capstone(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> tuple[np.ndarray, float]:
+    """Learn from a table that you have never seen. Return (predictions, estimate).
+
+    predictions, shape (m,), holds your label, 0 or 1, for each row of X_new. estimate, from 0 to
+    1, is the share of them that you expect to be right. Split, scale, tune and report inside this
+    function, with any model that you have built. You may import from your files of other chapters,
+    or paste from them. Seed whatever you draw at random.
+
+    X: shape (n, d), floats, with n from 100 to 400 and d from 1 to 15. Nothing is missing, and no
+        column is constant.
+    y: shape (n,), 0 or 1. Each class has ten rows or more.
+    X_new: shape (m, d), with m from 1 to 1000, from the same source as X.
+
+    You are scored on three hidden tables with n = 300, d = 5 and m = 1000. Their classes are about
+    equally common, and the border between them is curved. The columns are in very different
+    units, some columns are pure noise, and some labels are wrong. Which columns, and how many
+    labels, differs from table to table. The three calls together have 30 seconds.
+
+    - The part "accuracy" goes by your mean accuracy on the new rows. It earns nothing up to 65%,
+      and rises evenly to all its points at 80%.
+    - The part "estimate" goes by the mean distance between your estimate and your accuracy. It
+      earns all its points up to 0.08, and falls evenly to nothing at 0.14.
+    - Neither part earns anything if the mean accuracy is below 60%.
+
+    >>> y = np.arange(100) % 2
+    >>> X = (10 * y + np.arange(100) / 100)[:, None]
+    >>> predictions, estimate = capstone(X, y, np.array([[0.5], [10.5]]))
+    >>> np.ravel(predictions).astype(int).tolist(), bool(estimate > 0.9)
+    ([0, 1], True)
+    """
+
+    def distances(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+        return np.sum(A**2, axis=1)[:, None] + np.sum(B**2, axis=1) - 2 * A @ B.T
+
+    def vote(gaps: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
+        nearest = np.argpartition(gaps, k, axis=1)[:, :k]
+        return (labels[nearest].mean(axis=1) > 0.5).astype(int)
+
+    def learn(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+        """Scale, tune and predict by nearest neighbours. Every choice rests on X and y alone."""
+        mean, deviation = X.mean(axis=0), X.std(axis=0) + 1e-12
+        X, X_new = (X - mean) / deviation, (X_new - mean) / deviation
+
+        def score(columns: list[int], k: int = 7) -> float:
+            gaps = distances(X[:, columns], X[:, columns])
+            np.fill_diagonal(gaps, np.inf)  # leave one out: no row is its own neighbour
+            return np.mean(vote(gaps, y, k) == y)
+
+        # Drop the column that is missed least, again and again, and keep the best set on the way.
+        sets = [list(range(X.shape[1]))]
+        while len(last := sets[-1]) > 1:
+            sets.append(max(([j for j in last if j != out] for out in last), key=score))
+        columns = max(sets, key=score)
+        k = max((3, 5, 7, 11, 15, 25), key=lambda k: score(columns, k))
+        return vote(distances(X_new[:, columns], X[:, columns]), y, k)
+
+    # The best score of the tuning flatters itself, so the whole of learn is cross-validated.
+    folds = np.random.default_rng(0).permutation(len(y)) % 5
+    right = 0
+    for fold in range(5):
+        held = folds == fold
+        right += np.sum(learn(X[~held], y[~held], X[held]) == y[held])
+    return learn(X, y, X_new), float(right / len(y))
+
+
 # A weak learner has weighted error eps. Given the vote alpha, its exponential loss is L. Find the
 # vote that makes the loss smallest.
 # Symbols:
@@ -183,10 +351,10 @@ def bagging(fit: Callable, X: np.ndarray, y: np.ndarray, n_models: int, seed: in
 # End with: alpha alone on one side, and on the other an expression in eps alone, with no
 # derivative left.
 derive_adaboost_alpha = r"""
--(1 - eps) e^-alpha + eps e^alpha = 0
-eps e^alpha = (1 - eps) e^-alpha
-e^(2 alpha) = (1 - eps)/eps
-alpha = 1/2 ln((1 - eps)/eps)
+-(1 - eps) e^-alpha + eps e^alpha = 0     # the loss is convex, so it is least where its slope vanishes
+eps e^alpha = (1 - eps) e^-alpha          # move the negative term to the other side
+e^(2 alpha) = (1 - eps)/eps               # multiply by the growing exponential, and divide by the error
+alpha = 1/2 ln((1 - eps)/eps)             # take logarithms, and halve
 """
 
 
@@ -208,8 +376,11 @@ alpha = 1/2 ln((1 - eps)/eps)
 # Start from: Z
 # End with: an expression in eps alone, with eps at most twice.
 derive_adaboost_normalizer = r"""
+# The right samples all get one factor and the wrong ones another, so add up each group's weights.
 Z = (1 - eps) e^-alpha + eps e^alpha
+# At the best vote, the growing exponential is the root of the odds of being right.
 = (1 - eps) sqrt(eps/(1 - eps)) + eps sqrt((1 - eps)/eps)
+# Take each factor under its root. The two terms turn out equal.
 = 2 sqrt(eps (1 - eps))
 """
 
@@ -233,8 +404,12 @@ Z = (1 - eps) e^-alpha + eps e^alpha
 # End with: an expression in numbers alone.
 derive_adaboost_next_error = r"""
 1/Z sum_i w_i e^(-alpha u_i) (1 - u_i)/2
+# Only the wrong samples count above, and all share one factor. Below, both groups count.
 = eps e^alpha/((1 - eps) e^-alpha + eps e^alpha)
+# Multiply above and below by the growing exponential.
 = eps e^(2 alpha)/(1 - eps + eps e^(2 alpha))
+# At the best vote, the squared exponential is the odds of being right, so the error cancels.
 = (1 - eps)/((1 - eps) + (1 - eps))
+# The wrong samples now weigh as much as the right ones.
 = 1/2
 """
