@@ -286,7 +286,7 @@ def capstone(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> tuple[np.ndarra
     y: shape (n,), 0 or 1. Each class has ten rows or more.
     X_new: shape (m, d), with m from 1 to 1000, from the same source as X.
 
-    You are scored on three hidden tables with n = 300, d = 5 and m = 1000. Their classes are about
+    Each part uses three hidden tables with n = 300, d = 5 and m = 1000. Their classes are about
     equally common, and the border between them is curved. The columns are in very different
     units, some columns are pure noise, and some labels are wrong. Which columns, and how many
     labels, differs from table to table. The three calls together have 30 seconds.
@@ -295,7 +295,8 @@ def capstone(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> tuple[np.ndarra
       and rises evenly to all its points at 80%.
     - The part "estimate" goes by the mean distance between your estimate and your accuracy. It
       earns all its points up to 0.08, and falls evenly to nothing at 0.14.
-    - Neither part earns anything if the mean accuracy is below 60%.
+    - Neither part earns anything if the mean accuracy is below 60%, or if you mislabel a row of a
+      table as easy as the one below.
 
     >>> y = np.arange(100) % 2
     >>> X = (10 * y + np.arange(100) / 100)[:, None]

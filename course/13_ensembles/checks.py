@@ -240,7 +240,7 @@ def test_random_forest_follows_the_seed(student):
     first = forest(0)
     require(
         first == forest(0),
-        "The same seed gave different forests. Draw rows and columns from a generator made from it.",
+        "The same seed gave different forests. Make every draw from a generator made from it.",
         mistake="seed_ignored",
     )
     require(first != forest(1), "Two seeds gave the same forest.", mistake="fixed_seed")
@@ -301,8 +301,16 @@ def report_cases(rng):
     yield public(*pinwheel(rng, 0.05, 100, 8)[:3])
 
 
+def easy_cases(rng):
+    """In every column, the classes lie far apart."""
+    y = rng.permutation(100) % 2
+    X = (10 * y[:, None] + rng.random((100, 5))).round(2)
+    yield public(X, y, np.repeat([[0.5], [10.5], [10.4]], 5, axis=1))
+
+
 def test_capstone(student):
     student.capstone.check(report_cases, rules.is_report)
+    student.capstone.check(easy_cases, rules.is_right_report)
 
 
 def hidden_scores(student, rng):
@@ -315,7 +323,7 @@ def hidden_scores(student, rng):
     accuracies, estimates = np.transpose(scores)
     require(
         accuracies.mean() >= 0.6,
-        f"Accuracy on the hidden rows is {accuracies.mean():.1%}, where a coin gets 50%, and points "
+        f"Accuracy on the hidden rows is {accuracies.mean():.1%}, where a coin gets 50%. Points "
         "need 60% at least. Are the columns on one scale, in the new rows too? Can your model draw "
         "a curved border?",
     )

@@ -268,3 +268,13 @@ def read_report(got, m):
 @free_form
 def is_report(got, want, X, y, X_new):
     read_report(got, len(X_new))
+
+
+@free_form
+def is_right_report(got, want, X, y, X_new):
+    predictions, _ = read_report(got, len(X_new))
+    require(
+        np.array_equal(predictions, want[0]),
+        "The classes of this table lie far apart, yet a new row gets the wrong label. Check that "
+        "the new rows are scaled by the same numbers as the training rows.",
+    )

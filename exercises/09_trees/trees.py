@@ -1,4 +1,4 @@
-# mlkata:d61e632f2848
+# mlkata:171ab20b134d
 """Decision trees: measures of impurity, and the trees that are grown with them.
 
 A tree is a nested dict. Every node has "counts": for each class, the number (or the total
@@ -448,3 +448,81 @@ derive_gini = r"""
 derive_gain_mutual_information = r"""
 
 """
+
+
+# Question quiz_tree_gain, draw 000000000024f2f0
+# An attribute splits some melons into two branches. One holds 3 good and 8 poor melons, and the
+# other 7 good and 1 poor ones. What is its information gain, in bits?
+#
+# Set `quiz_tree_gain` to the number, to within 0.005, or to code that works it out.
+quiz_tree_gain = None
+
+
+# Question quiz_tree_gini_index, draw 00000000008ba8cc
+# A cut puts 3 spam and 1 wanted messages on one side, and 1 spam and 1 wanted messages on the
+# other. What is its Gini index?
+#
+# Set `quiz_tree_gini_index` to the number, to within 0.005, or to code that works it out.
+quiz_tree_gini_index = None
+
+
+# Question quiz_tree_serial_number
+# A table of 500 patients has a column with each one's file number. ID3 splits on it at the root,
+# and gets every training row right. What will the tree do with new patients?
+#
+# - (a) Get nearly all of them right, since no other column gained as much.
+# - (b) Give each the class of the patient whose file number is nearest.
+# - (c) Give them all the commonest class of the training rows.
+# - (d) Go on to the column with the second largest gain.
+#
+# Set `quiz_tree_serial_number` to one letter, in quotes.
+quiz_tree_serial_number = None
+
+
+# Question quiz_tree_units
+# You grow a CART tree on a table of houses. Then you change one column from metres to
+# millimetres, in the training rows and the new rows alike, and grow it again. What changes?
+#
+# - (a) That column's thresholds, but no prediction.
+# - (b) That column is chosen more often, since its values are now larger.
+# - (c) The tree gets deeper, since there are more thresholds to try.
+# - (d) Nothing at all, not even a threshold.
+#
+# Set `quiz_tree_units` to one letter, in quotes.
+quiz_tree_units = None
+
+
+# Question quiz_tree_overfitting
+# Trees of depth 1, 4, 8 and 16 get 30%, 14%, 6% and 0% of the training rows wrong. They get 31%,
+# 17%, 21% and 26% of the validation rows wrong. Which should you keep?
+#
+# - (a) Depth 1, whose two errors are closest together.
+# - (b) Depth 4, whose validation error is least.
+# - (c) Depth 8, whose two errors have a smaller sum than those of depth 4.
+# - (d) Depth 16, which makes no training error.
+#
+# Set `quiz_tree_overfitting` to one letter, in quotes.
+quiz_tree_overfitting = None
+
+
+# Question quiz_tree_xor_pruning
+# The class is 1 where exactly one of two switches is on. Each of the four settings of the
+# switches occurs ten times in the training rows, and ten times in the validation rows. Which kind
+# of pruning ends with a tree that is always right?
+#
+# - (a) Both kinds.
+# - (b) Neither kind.
+# - (c) Only pre-pruning.
+# - (d) Only post-pruning.
+#
+# Set `quiz_tree_xor_pruning` to one letter, in quotes.
+quiz_tree_xor_pruning = None
+
+
+# Question quiz_tree_weakest_link, draw 0000000000f557ea
+# A subtree has 8 leaves, and gets 4 of its training rows wrong. A single leaf in its place would
+# get 13 wrong. The cost is the number of errors plus alpha for each leaf. At which alpha do the
+# two cost the same?
+#
+# Set `quiz_tree_weakest_link` to the number, to within 0.005, or to code that works it out.
+quiz_tree_weakest_link = None

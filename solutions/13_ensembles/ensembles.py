@@ -1,4 +1,4 @@
-# mlkata:e48d31c0da45
+# mlkata:021739c1839d
 """Ensembles: many weak classifiers combined into a strong one, by boosting or by bagging.
 
 X holds one sample a row, shape (n, d). A stump is a tuple (feature, threshold, polarity), with an
@@ -287,7 +287,7 @@ def capstone(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> tuple[np.ndarra
     y: shape (n,), 0 or 1. Each class has ten rows or more.
     X_new: shape (m, d), with m from 1 to 1000, from the same source as X.
 
-    You are scored on three hidden tables with n = 300, d = 5 and m = 1000. Their classes are about
+    Each part uses three hidden tables with n = 300, d = 5 and m = 1000. Their classes are about
     equally common, and the border between them is curved. The columns are in very different
     units, some columns are pure noise, and some labels are wrong. Which columns, and how many
     labels, differs from table to table. The three calls together have 30 seconds.
@@ -296,7 +296,8 @@ def capstone(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> tuple[np.ndarra
       and rises evenly to all its points at 80%.
     - The part "estimate" goes by the mean distance between your estimate and your accuracy. It
       earns all its points up to 0.08, and falls evenly to nothing at 0.14.
-    - Neither part earns anything if the mean accuracy is below 60%.
+    - Neither part earns anything if the mean accuracy is below 60%, or if you mislabel a row of a
+      table as easy as the one below.
 
     >>> y = np.arange(100) % 2
     >>> X = (10 * y + np.arange(100) / 100)[:, None]
@@ -413,3 +414,67 @@ derive_adaboost_next_error = r"""
 # The wrong samples now weigh as much as the right ones.
 = 1/2
 """
+
+
+# Question quiz_three_voters, draw 000000000004d8e2
+# Three classifiers for two classes are each right 86% of the time, and err independently. What is
+# the probability, from 0 to 1, that their majority is right?
+#
+# Set `quiz_three_voters` to the number, to within 0.001, or to code that works it out.
+quiz_three_voters = 0.946688
+
+
+# Question quiz_adaboost_weight, draw 000000000014c071
+# AdaBoost starts on 23 samples of equal weight, and its first stump gets 5 of them wrong. What
+# does one of those wrong samples weigh in the second round?
+#
+# Set `quiz_adaboost_weight` to the number, to within 0.001, or to code that works it out.
+quiz_adaboost_weight = 0.1
+
+
+# Question quiz_boosting_wrong_labels
+# After 200 rounds of AdaBoost, five of your 1,000 training rows hold 60% of the weight, and the
+# validation error has been rising since round 40. What is the best next step?
+#
+# - (a) Run more rounds, until those five rows are right.
+# - (b) Check the labels of those rows, and stop near round 40.
+# - (c) Standardise the columns, so that no row is far from the others.
+# - (d) Copy those rows into the validation set, since they matter most.
+#
+# Set `quiz_boosting_wrong_labels` to one letter, in quotes.
+quiz_boosting_wrong_labels = "b"
+
+
+# Question quiz_what_to_bag
+# Which of these models is bagging likely to improve most?
+#
+# - (a) A stump, with 30% training error and 31% validation error.
+# - (b) A linear model on a million rows, with 12% error on both sets.
+# - (c) A model that always predicts the commonest class.
+# - (d) A deep tree, with no training error and 20% validation error.
+#
+# Set `quiz_what_to_bag` to one letter, in quotes.
+quiz_what_to_bag = "d"
+
+
+# Question quiz_boosting_first_step, draw 0000000000bb82a3
+# Gradient boosting, with the squared loss and a rate of 0.1, learns the targets 8, 14, 17 and 22
+# at x = 1, 2, 3 and 4. Its first stump cuts at 2.5. What does the model predict at x = 4 after
+# that one round?
+#
+# Set `quiz_boosting_first_step` to the number, to within 0.002, or to code that works it out.
+quiz_boosting_first_step = 15.675
+
+
+# Question quiz_selection_leak
+# A table has 100 rows and 5,000 columns. A colleague keeps the 20 columns that agree best with
+# the labels of all the rows, and then cross-validates a model on those 20. It scores 90%, but
+# only 52% on new rows. What went wrong?
+#
+# - (a) The held-out folds had helped to choose the columns.
+# - (b) There were too few folds to give a reliable mean.
+# - (c) Twenty columns are too few, so the model underfits.
+# - (d) Nothing: on 100 rows, a gap of that size is ordinary luck.
+#
+# Set `quiz_selection_leak` to one letter, in quotes.
+quiz_selection_leak = "a"

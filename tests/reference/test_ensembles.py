@@ -3,9 +3,14 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import minimize_scalar
 from scipy.stats import chisquare, mode
+from sklearn.ensemble import GradientBoostingRegressor, RandomForestClassifier
 from sklearn.metrics import zero_one_loss
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
 
-from reference import ensembles
+from reference import ensembles, trees
 
 
 @pytest.mark.parametrize("error", [0.01, 0.3, 0.5, 0.99])
@@ -95,3 +100,60 @@ def test_bagging_draws_uniform_bootstrap_samples():
     assert_allclose(rows, 2 * labels)
     assert np.mean([len(set(drawn)) for drawn in labels]) / 50 == pytest.approx(0.636, abs=0.01)
     assert chisquare(np.bincount(labels.astype(int).ravel(), minlength=50)).pvalue > 0.001
+
+
+def crossed(seed, n):
+    """The exclusive or of two columns, beside two of noise."""
+    X = np.random.default_rng(seed).normal(size=(n, 4))
+    return X, (X[:, 0] * X[:, 1] > 0).astype(int)
+
+
+def test_a_forest_that_sees_every_column_makes_the_cuts_of_scikit_learn():
+    def compare(node, X, y):
+        if "children" not in node:
+            assert node["counts"] == {y[0]: len(y)}
+            return
+        low = X[:, node["feature"]] <= node["threshold"]
+        theirs = DecisionTreeClassifier(max_depth=1).fit(X, y).tree_
+        index = theirs.impurity[1:] @ theirs.n_node_samples[1:] / len(y)
+        assert trees.gini_index(low, y) == pytest.approx(index)
+        compare(node["children"]["<="], X[low], y[low])
+        compare(node["children"][">"], X[~low], y[~low])
+
+    X, y = crossed(0, 40)
+    for rows, tree in ensembles.random_forest(X, y, 3, 4, 0):
+        compare(tree, X[rows], y[rows])
+
+
+def test_a_forest_is_as_accurate_as_that_of_scikit_learn():
+    (X, y), (X_new, y_new) = crossed(0, 150), crossed(1, 400)
+    forest = ensembles.random_forest(X, y, 41, 2, 0)
+    votes = np.array([trees.tree_predict(tree, X_new) for _, tree in forest])
+    theirs = RandomForestClassifier(41, max_features=2, random_state=0).fit(X, y)
+    accuracy = np.mean(ensembles.majority_vote(votes) == y_new)
+    assert accuracy == pytest.approx(theirs.score(X_new, y_new), abs=0.05)
+
+
+@pytest.mark.parametrize("rate", [0.1, 1.0])
+def test_gradient_boosting_matches_scikit_learn(rate):
+    X, _ = crossed(0, 40)
+    y = np.sin(X[:, 0]) + X[:, 1] * X[:, 2]
+    start, steps = ensembles.gradient_boosting(X, y, 12, rate)
+    ours = start + sum(np.where(X[:, j] <= t, low, high) for j, t, low, high in steps)
+    theirs = GradientBoostingRegressor(n_estimators=12, learning_rate=rate, max_depth=1).fit(X, y)
+    assert_allclose(ours, theirs.predict(X))
+
+
+def test_the_capstone_does_as_well_as_neighbours_that_are_told_the_columns():
+    (X, y), (X_new, y_new), units = crossed(0, 300), crossed(1, 1000), [0.01, 5, 1000, 1]
+    predictions, estimate = ensembles.capstone(X * units, y, X_new * units)
+    told = make_pipeline(StandardScaler(), KNeighborsClassifier(7)).fit(X[:, :2], y)
+    accuracy = np.mean(predictions == y_new)
+    assert accuracy == pytest.approx(told.score(X_new[:, :2], y_new), abs=0.02)
+    assert estimate == pytest.approx(accuracy, abs=0.04)
+
+
+def test_the_capstone_claims_nothing_on_random_labels():
+    X, _ = crossed(0, 300)
+    _, estimate = ensembles.capstone(X, np.random.default_rng(1).integers(2, size=300), X[:1])
+    assert estimate == pytest.approx(0.5, abs=0.08)

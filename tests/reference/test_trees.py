@@ -1,5 +1,6 @@
 """The tree reference against scipy, scikit-learn and the watermelon sets of Zhou Zhihua's book."""
 
+import ast
 import tomllib
 from itertools import product
 from pathlib import Path
@@ -9,7 +10,7 @@ import pytest
 from scipy import stats
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.metrics import mutual_info_score
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from reference import trees
 
@@ -198,3 +199,95 @@ def test_no_tie_break_matters_on_the_tables_of_the_checks(name, score, monkeypat
     monkeypatch.setattr(trees, score, lambda *args: exact(*args) + rng.uniform(0, 5e-7))
     for _ in range(4):
         assert list(grow_all()) == unshaken
+
+
+def leaf_counts(tree):
+    below = [counts for child in tree.get("children", {}).values() for counts in leaf_counts(child)]
+    return below or [list(tree["counts"].values())]
+
+
+def noisy_rows(seed, n):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n, 2))
+    return X, (X.sum(axis=1) + rng.normal(size=n) > 0).astype(int)
+
+
+def cheapest_pruning(tree, charge):
+    def cost(pruned):
+        counts = leaf_counts(pruned)
+        return round(sum(charge(sum(c) - max(c), sum(c)) for c in counts), 9), len(counts)
+
+    return min(prunings(tree), key=cost)
+
+
+@pytest.mark.parametrize(("seed", "alpha"), list(product(range(3), [0, 0.5, 1, 2, 20])))
+def test_cost_complexity_prune_matches_enumeration(seed, alpha):
+    tree = trees.cart(*noisy_rows(seed, 40), 4)
+    best = cheapest_pruning(tree, lambda errors, n: errors + alpha)
+    assert trees.cost_complexity_prune(tree, alpha) == best
+
+
+@pytest.mark.parametrize(("seed", "z"), list(product(range(3), [0.67, 1.5, 3])))
+def test_pessimistic_prune_minimises_the_upper_limits_of_wilson(seed, z):
+    def charge(errors, n):
+        return n * stats.binomtest(errors, n).proportion_ci(level, "wilson").high
+
+    tree, level = trees.cart(*noisy_rows(seed, 40), 3), 2 * stats.norm.cdf(z) - 1
+    assert trees.pessimistic_prune(tree, z) == cheapest_pruning(tree, charge)
+
+
+@pytest.mark.parametrize("max_depth", [1, 3, 20])
+def test_regression_tree_matches_scikit_learn(max_depth):
+    def predict(node, row):
+        while "children" in node:
+            node = node["children"]["<=" if row[node["feature"]] <= node["threshold"] else ">"]
+        return node["mean"]
+
+    rng = np.random.default_rng(max_depth)
+    X, y = rng.normal(size=(40, 3)), rng.normal(size=40)
+    tree = trees.regression_tree(X, y, max_depth)
+    theirs = DecisionTreeRegressor(max_depth=max_depth, random_state=0).fit(X, y)
+    assert [predict(tree, row) for row in X] == pytest.approx(theirs.predict(X))
+    assert tree["threshold"] == pytest.approx(theirs.tree_.threshold[0], abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_oblique_tree_predicts_as_nested_stumps_on_discriminants(seed):
+    def predict(X, y, X_new, depth):
+        if depth == 0 or len(y) < 4 or len(set(y)) == 1:
+            return np.full(len(X_new), np.bincount(y).argmax())
+        w = LinearDiscriminantAnalysis().fit(X, y).coef_.T
+        cut = DecisionTreeClassifier(criterion="entropy", max_depth=1).fit(X @ w, y).tree_.threshold
+        low, low_new = ((rows @ w)[:, 0] <= cut[0] for rows in (X, X_new))
+        sides = [predict(X[rows], y[rows], X_new, depth - 1) for rows in (low, ~low)]
+        return np.where(low_new, *sides)
+
+    (X, y), (X_new, _) = noisy_rows(seed, 80), noisy_rows(9, 100)
+    tree, W = trees.oblique_tree(X, y, 2)
+    assert trees.tree_predict(tree, X_new @ W).tolist() == predict(X, y, X_new, 2).tolist()
+
+
+def test_the_project_tells_the_two_prunings_apart_under_every_tie_break():
+    script = ast.parse(TABLES.with_name("project_watermelons.py").read_text(encoding="utf-8"))
+    settings = {x.targets[0].id: x.value for x in script.body if isinstance(x, ast.Assign)}
+    X, y = watermelons("2")
+    held = np.isin(np.arange(1, 18), ast.literal_eval(settings["VALIDATION"]))
+
+    def every_tree(X, y):
+        node = trees._leaf(y)
+        gains = {j: trees.info_gain(v, y) for j, v in enumerate(X.T) if len(set(v)) > 1}
+        if len(set(y)) == 1 or not gains:
+            yield node
+            return
+        for j in (j for j in gains if gains[j] > max(gains.values()) - 1e-9):
+            values = sorted(set(X[:, j]))
+            for below in product(*(every_tree(X[X[:, j] == v], y[X[:, j] == v]) for v in values)):
+                yield {**node, "feature": j, "children": dict(zip(values, below, strict=True))}
+
+    for full in every_tree(X[~held], y[~held]):
+        leaves = {value: {"counts": child["counts"]} for value, child in full["children"].items()}
+        stump, leaf = {**full, "children": leaves}, {"counts": full["counts"]}
+        late = trees.post_prune(full, X[held], y[held])
+        # The first split only ties with the leaf, so pre-pruning stops there.
+        assert [right(tree, X[held], y[held]) for tree in (leaf, stump, late)] == [4, 4, 5]
+        assert (len(leaf_counts(full)), len(leaf_counts(late))) == (6, 4)
