@@ -268,7 +268,8 @@ def gradient_boosting(
         highs = ~below @ residuals / (~below).sum(axis=1)
         fitted = np.where(below, lows[:, None], highs[:, None])
         best = np.sum((residuals - fitted) ** 2, axis=1).argmin()
-        steps.append((*cuts[best], float(rate * lows[best]), float(rate * highs[best])))
+        feature, threshold = cuts[best]
+        steps.append((feature, threshold, float(rate * lows[best]), float(rate * highs[best])))
         residuals = residuals - rate * fitted[best]
     return start, steps
 

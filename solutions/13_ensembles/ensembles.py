@@ -1,4 +1,4 @@
-# mlkata:021739c1839d
+# mlkata:2f20ebdd6929
 """Ensembles: many weak classifiers combined into a strong one, by boosting or by bagging.
 
 X holds one sample a row, shape (n, d). A stump is a tuple (feature, threshold, polarity), with an
@@ -269,7 +269,8 @@ def gradient_boosting(
         highs = ~below @ residuals / (~below).sum(axis=1)
         fitted = np.where(below, lows[:, None], highs[:, None])
         best = np.sum((residuals - fitted) ** 2, axis=1).argmin()
-        steps.append((*cuts[best], float(rate * lows[best]), float(rate * highs[best])))
+        feature, threshold = cuts[best]
+        steps.append((feature, threshold, float(rate * lows[best]), float(rate * highs[best])))
         residuals = residuals - rate * fitted[best]
     return start, steps
 
