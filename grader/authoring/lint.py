@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from grader.course import Chapter, Course, Exercise, SourceCourse
-from grader.course.definitions import definitions_of
+from grader.course.definitions import definitions_of, given_code
 from grader.course.findings import Advice
 from grader.course.loading import chapter_name
 from grader.course.questions import GENERATORS, QUESTIONS
@@ -175,11 +175,7 @@ def _leaks(chapter: Chapter) -> Iterator[str]:
     answers = [(x.id, text) for x in whole_chapter.values() for text in kind_of(x).secrets(x)]
     paths = [*chapter.files("lesson.md")[-1:], *chapter.files("rules.py")]
     shipped = {str(path): read_text(path) for path in paths}
-    given = chapter.source.rstrip("\n") + "\n"
-    for definition in definitions_of(chapter).values():
-        blanked = definition.filled(lambda body: "\n" * body.text.count("\n"))
-        given = given.replace(definition.text, blanked)
-    shipped[str(chapter.reference)] = given
+    shipped[str(chapter.reference)] = given_code(chapter)
     for path, text in shipped.items():
         lines = [_squeezed(line) for line in text.split("\n")]
         whole = "".join(lines)

@@ -39,6 +39,8 @@ class Definition:
     is_class: bool
     last_line: int = 0
     """Where its variables are read, if it asks for any."""
+    assigned: tuple[str, ...] = ()
+    """Those of them that the solution assigns. It only changes the others."""
 
     @cached_property
     def text(self) -> str:
@@ -47,10 +49,6 @@ class Definition:
     @property
     def bodies(self) -> list[Body]:
         return [piece for piece in self.pieces if isinstance(piece, Body)]
-
-    @cached_property
-    def given(self) -> str:
-        return self.filled(lambda _: "")
 
     def filled(self, fill: Callable[[Body], str]) -> str:
         return "".join(fill(piece) if isinstance(piece, Body) else piece for piece in self.pieces)
@@ -63,11 +61,26 @@ class Definition:
 def definitions_of(chapter: Chapter) -> dict[str, Definition]:
     path = chapter.reference or chapter.folder / STUBS
     classes = tuple((name, chapter.given.get(name, ())) for name in chapter.class_ids)
-    definitions = _split(chapter.source, path, classes)
+    definitions = _split(
+        chapter.source, path, classes, frozenset((chapter.origin or chapter).code_ids)
+    )
     for name in set(chapter.code_ids) - definitions.keys() if chapter.reference else ():
         where = chapter.places(name)[0]
         raise InputError(f"{where}: this line of a string looks like an exercise. Indent it.")
     return definitions
+
+
+@functools.lru_cache(maxsize=64)
+def _without_bodies(source: str, definitions: tuple[Definition, ...]) -> str:
+    text = source.rstrip("\n") + "\n"
+    for item in definitions:
+        text = text.replace(item.text, item.filled(lambda body: "\n" * body.text.count("\n")))
+    return text
+
+
+def given_code(chapter: Chapter) -> str:
+    """The reference, with blank lines for all that students write."""
+    return _without_bodies(chapter.source, tuple(definitions_of(chapter).values()))
 
 
 def reference_for(chapter: Chapter, code: str) -> str:
@@ -90,12 +103,12 @@ def _without(source: str, definitions: Iterable[Definition]) -> str:
 
 @functools.lru_cache(maxsize=64)
 def _split(
-    source: str, path: Path, classes: tuple[tuple[str, tuple[str, ...]], ...]
+    source: str, path: Path, classes: tuple[tuple[str, tuple[str, ...]], ...], ids: frozenset[str]
 ) -> dict[str, Definition]:
     lines, given = [line + "\n" for line in source.split("\n")], dict(classes)
     definitions, starts, tree = {}, [], parse_python(source, path)
     for node in tree.body:
-        if isinstance(node, _Function) and not node.name.startswith("_"):
+        if isinstance(node, _Function) and node.name in ids:
             functions, parameters = [node], (*node.args.posonlyargs, *node.args.args)
         elif isinstance(node, ast.ClassDef) and node.name in given:
             functions, parameters = (
@@ -116,16 +129,16 @@ def _split(
     headings = [at for at, line in enumerate(lines) if HEADING.match(line)]
     for start in headings:
         end = min(at for at in (*starts, *headings, len(lines)) if at > start)
-        name, definition = _variables(tree, lines, start, end, f"{path}:{start + 1}")
+        name, definition = _variables(tree, lines, start, end, path)
         definitions[name] = definition
     return definitions
 
 
 def _variables(
-    tree: ast.Module, lines: list[str], start: int, end: int, where: str
+    tree: ast.Module, lines: list[str], start: int, end: int, path: Path
 ) -> tuple[str, Definition]:
     """The comment that begins with the heading is the statement. All below it is the solution."""
-    heading = HEADING.match(lines[start])
+    heading, where = HEADING.match(lines[start]), f"{path}:{start + 1}"
     assert heading is not None
     names, code = names_in(heading), [x for x in tree.body if start < x.lineno <= end]
     first = next((at for at in range(start, end) if lines[at][0] != "#"), end)
@@ -136,13 +149,14 @@ def _variables(
     given = next((at for at in range(first, end) if GIVEN.match(lines[at])), end)
     solution = [item for item in code if item.lineno <= given]
     parts = (part for item in solution for part in ast.walk(item))
-    assigned = {x.id for x in parts if type(x) is ast.Name and type(x.ctx) is ast.Store}
-    for name in (name for name in names if name not in assigned):
+    used = {(x.id, type(x.ctx)) for x in parts if type(x) is ast.Name}
+    for name in sorted(set(names) - {name for name, _ in used}) if path.name != STUBS else ():
         raise InputError(f"{where}: the code below does not assign {name}. Write its solution.")
+    assigned = tuple(name for name in names if (name, ast.Store) in used)
     text = "".join(lines[first:end]).rstrip() + "\n"
     body = Body(names[0], "".join(lines[first:given]).rstrip() + "\n", "", False)
     pieces = ("".join(lines[start:first]), body, text.removeprefix(body.text))
-    return names[0], Definition(pieces, statement, (), False, code[-1].end_lineno or 0)
+    return names[0], Definition(pieces, statement, (), False, code[-1].end_lineno or 0, assigned)
 
 
 def methods_of(node: ast.ClassDef) -> Iterator[_Function]:

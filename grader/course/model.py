@@ -12,7 +12,7 @@ import msgspec
 
 from grader.course.questions import QUESTIONS, Draw, read_question
 from grader.course.settings import convert, place, read_text, read_toml, suggest
-from grader.course.variables import HEADING, names_in
+from grader.course.variables import GIVEN, HEADING, names_in
 from grader.errors import InputError
 from grader.text import counted
 
@@ -138,6 +138,7 @@ class Chapter:
             return self._table_names("exercises.toml")
         defined = _DEFINITION.finditer(self.source)
         found = [(x.start(), x[2]) for x in defined if x[1] == "def" or x[2] in self.class_ids]
+        found = [item for item in found if not self._is_in_given_code(item[0])]
         found += [(x.start(), names_in(x)[0]) for x in self._headings]
         return [name for _, name in sorted(found)]
 
@@ -145,6 +146,21 @@ class Chapter:
     def variables(self) -> dict[str, tuple[str, ...]]:
         """For each variable that an exercise asks for, all of that exercise's. Its id is first."""
         return {name: names for names in map(names_in, self._headings) for name in names}
+
+    def _is_in_given_code(self, offset: int) -> bool:
+        """A function below `# Given` is an exercise only if it has a test."""
+        starts = [x.start() for x in self._headings if x.start() < offset]
+        if not (starts and GIVEN.search(self.source, starts[-1], offset)):
+            return False
+        found = _DEFINITION.match(self.source, offset)
+        return found is not None and not self._is_tested(found[2])
+
+    def _is_tested(self, name: str) -> bool:
+        return any(f"{test}_".startswith(f"{name}_") for test in self._test_names)
+
+    @cached_property
+    def _test_names(self) -> list[str]:
+        return [x for path in self.files("checks.py") for x in _TEST.findall(read_text(path))]
 
     @cached_property
     def _headings(self) -> list[re.Match[str]]:
@@ -158,9 +174,7 @@ class Chapter:
         names = [name for word, name in _DEFINITION.findall(self.source) if word == "class"]
         if not (names and self.reference):
             return [name for name in names if name in self.code_ids]
-        tests = [x for path in self.files("checks.py") for x in _TEST.findall(read_text(path))]
-        tested = [name for name in names if any(f"{x}_".startswith(f"{name}_") for x in tests)]
-        return [name for name in tested if name not in self.given_classes]
+        return [x for x in names if self._is_tested(x) and x not in self.given_classes]
 
     @cached_property
     def given_classes(self) -> list[str]:

@@ -15,6 +15,7 @@ from grader.execution.task_runner import Deferred, Results, TaskRunner, called_h
 from grader.execution.tasks import Task, combined, tasks_of
 from grader.results import Verdict
 from grader.sandbox.processes import Launcher
+from grader.sandbox.protocol import RESULT_BYTES
 from grader.submissions import Submission
 from grader.submissions.submission import Answer
 from grader.text import listed
@@ -27,6 +28,8 @@ class CodeGrader:
         self._has_reference, self._own_work = isinstance(course, SourceCourse), own_work
         self._runner = TaskRunner(course, launcher, seed, own_work=own_work)
         self._helpers = ReferenceHelpers(course, launcher)
+        self._retried: tuple[object, Results] = (None, {})
+        """The last retry with the reference's values, which serves all parts of its exercise."""
 
     def close(self) -> None:
         self._runner.close()
@@ -55,6 +58,8 @@ class CodeGrader:
         if isinstance(result, Verdict) and (is_untouched or result.status in _SOUND):
             return result
         faulty = self._faulty_helpers(submission, task, results)
+        if faulty and self._has_reference and (submission.variables.keys() & {task.id, *faulty}):
+            return self._retry_with_reference_values(submission, task, faulty, results)
         if faulty and self._has_reference:
             return self._retry_with_reference_helpers(submission, task, faulty, result)
         if isinstance(result, Deferred):  # its helper has passed under another reading
@@ -92,6 +97,21 @@ class CodeGrader:
             return None
         return plan if isinstance(plan := self._runner.plan_or_fault(exercise), Plan) else None
 
+    def _retry_with_reference_values(
+        self, submission: Submission, task: Task, faulty: list[str], results: Results
+    ) -> Verdict:
+        """A notebook's steps are slow, so each runs once, and with as little else as it needs."""
+        if isinstance(first := results[task], Deferred):
+            first = self._runner.run_alone(submission, task)
+        if self._retried[0] != (key := (submission, task.id, faulty)):
+            with self._helpers.serving(task.exercise, faulty, RESULT_BYTES) as replacements:
+                lean = submission.with_given(task.id, faulty)
+                self._retried = key, self._runner.run(lean, tasks_of(task.exercise), replacements)
+        again = self._retried[1][task]
+        # A failure may quote what the code raised, and so the course's value of a variable.
+        is_better = isinstance(again, Verdict) and again.credit > first.credit
+        return _noting(again, faulty) if isinstance(again, Verdict) and is_better else first
+
     def _retry_with_reference_helpers(
         self, submission: Submission, task: Task, faulty: list[str], first: Verdict | Deferred
     ) -> Verdict:
@@ -107,23 +127,19 @@ class CodeGrader:
             )
         if first is Deferred.HELPER_NEVER_ENDS and again.credit < 1:
             first = self._runner.run_alone(submission, task)
-        if any(name in exercise.chapter.variables for name in faulty):
-            if isinstance(first, Deferred):
-                first = self._runner.run_alone(submission, task)
-            # A message may quote what the code raised, and so the course's value of a variable.
-            if again.credit <= first.credit:
-                return first
         # The student's methods may keep their state under other names than the course's do.
         is_misfit = again.status == "error" and any("." in name for name in faulty)
         if isinstance(first, Verdict) and (
             first.credit > again.credit or (is_misfit and first.status == "failed")
         ):
             return first
-        note = f"Checked with the course's {listed(faulty)} in place of yours, "
-        note += "so that a slip costs once."
-        if again.status == "todo":
-            return again
-        return _reworded(again, lambda text: f"{text}\n{note}".strip())
+        return again if again.status == "todo" else _noting(again, faulty)
+
+
+def _noting(verdict: Verdict, faulty: list[str]) -> Verdict:
+    note = f"Checked with the course's {listed(faulty)} in place of yours, "
+    note += "so that a slip costs once."
+    return _reworded(verdict, lambda text: f"{text}\n{note}".strip())
 
 
 def _failed_parts(exercise: Exercise, results: Results) -> list[str]:

@@ -131,6 +131,8 @@ def _gist(run: ExerciseRun, trial: Trial) -> str:
         return str(trial.failure)
     if isinstance(trial.failure, Stopped):
         return f"It does not finish a hidden case. {trial.failure}"
+    if isinstance(trial.failure, Failure) and trial.function in run.answer.variables:
+        return f"It fails a hidden check of {trial.function}. {trial.failure.gist}".strip()
     if isinstance(trial.failure, Failure):
         return f"It fails a hidden case. {trial.failure.gist}".strip()
     assert trial.outcome.raised is not None

@@ -170,7 +170,8 @@ class TaskRunner:
     ) -> Deferred | None:
         """Spare a run the work whose result the retry is going to replace."""
         exercise, submission = run.exercise, run.runtime.program.submission
-        for other in runs if exercise.uses and self._has_reference else ():
+        is_function = exercise.id not in submission.variables
+        for other in runs if exercise.uses and self._has_reference and is_function else ():
             is_relevant = other.has_timed_out or (other.wrong and run.wrong)
             if is_relevant and other.exercise.id in called_helpers(submission, exercise):
                 return Deferred.HELPER_IS_WRONG if run.wrong else Deferred.HELPER_NEVER_ENDS
@@ -178,7 +179,7 @@ class TaskRunner:
 
     def _conclude(self, run: ExerciseRun, part: str) -> Verdict:
         if not (wrong := run.wrong):
-            verdict = _foreseen_timeout(run) or self._speed.verdict(run) or _awarded(run)
+            verdict = _foreseen_timeout(run) or self._speed.verdict(run) or awarded(run)
             return _with_prints(run, verdict) if self._own_work else verdict
         if cause := doubt(run.runtime, run.answer):
             return Verdict("review", cause)
@@ -229,7 +230,7 @@ def credit_of(result: Verdict | Deferred) -> float:
     return result.credit if isinstance(result, Verdict) else 0.0
 
 
-def _awarded(run: ExerciseRun) -> Verdict:
+def awarded(run: ExerciseRun) -> Verdict:
     """For a run in which nothing was wrong. Of several measures the mean counts."""
     if not run.awards:
         return PASSED

@@ -65,7 +65,10 @@ class Kind(ABC):
         return "".join(itertools.dropwhile(lambda line: line[0] == "#", lines))
 
     def cells(self, exercise: Exercise, worth: str, mark: Marker | None = None) -> list[Cell]:
-        """The cell that introduces it, and the one to answer in. With `mark`, that is solved."""
+        """The cell that introduces it, the one to answer in, and any of given code.
+
+        With `mark`, it is solved.
+        """
         text = self.solution(exercise, mark) if mark else self.stub(exercise)
         return [("markdown", f"### `{exercise.id}`\n\n{worth}"), ("code", text)]
 

@@ -3,34 +3,49 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from grader.course import Exercise, Release
-from grader.course.definitions import definitions_of
+from grader.course.definitions import Body, definitions_of, given_code
 from grader.kinds.code import Code
+from grader.kinds.kind import Cell, Marker
 from grader.results import Verdict
+from grader.submissions import Submission, Upload
 from grader.submissions.assigning import is_given, sections
 from grader.submissions.submission import Answer
+from grader.text import listed
 
 if TYPE_CHECKING:
     from grader.checks.plans import Plan
     from grader.kinds.context import Context
-    from grader.submissions import Submission
     from grader.submissions.sources import Source
     from grader.submissions.statements import Statement
 
 _RUNS = Verdict("answered", "It runs. Its value is checked after you hand in.")
-_MOST_VALUES = 20
-"""That one variable has in turn, and that are tried."""
 
 
 class Variable(Code):
     def gap(self, exercise: Exercise) -> str:
-        return "".join(f"{name} = ...\n" for name in exercise.names)
+        assigned = definitions_of(exercise.chapter)[exercise.id].assigned
+        return "".join(f"{name} = ...\n" for name in assigned) or "...\n"
 
     def stub(self, exercise: Exercise) -> str:
         return definitions_of(exercise.chapter)[exercise.id].with_body(self.gap(exercise))
+
+    def cells(self, exercise: Exercise, worth: str, mark: Marker | None = None) -> list[Cell]:
+        """The statement is typeset, and given code runs though the answer's cell has raised."""
+        head, body, given = definitions_of(exercise.chapter)[exercise.id].pieces
+        assert isinstance(head, str) and isinstance(body, Body) and isinstance(given, str)
+        heading, *lines = head.splitlines()
+        statement = "\n".join(line.removeprefix("#").removeprefix(" ") for line in lines)
+        code = mark(body.text, "") if mark else self.gap(exercise)
+        cells = [
+            ("markdown", f"### `{exercise.id}`\n\n{worth}\n\n{statement}"),
+            ("code", f"{heading}\n{code}"),
+        ]
+        return [*cells, ("code", given.strip())] if given.strip() else cells
 
     def public_plan(self, context: Context, exercise: Exercise) -> Plan:
         """It only reads the variables, since their values are the answer."""
@@ -51,7 +66,7 @@ class Variable(Code):
     ) -> list[tuple[Source, list[Statement]]]:
         """Under its heading: the gap, and the student's code that the answer needs."""
         answer, names = submission.answer(exercise.id), exercise.names
-        given = definitions_of(exercise.chapter)[exercise.id].given
+        given = given_code(exercise.chapter)
         needed = {item for _, item in answer.reach} if isinstance(answer, Answer) else set()
         found = []
         for source in submission.codebase.mentioning(exercise.id):
@@ -71,10 +86,27 @@ class Variable(Code):
     def grade_all(
         self, context: Context, submission: Submission, exercises: Sequence[Exercise]
     ) -> dict[str, Verdict]:
+        from grader.execution.faults import verdict_on_fault
+        from grader.execution.other_values import better_values
+
         verdicts = super().grade_all(context, submission, exercises)
         if isinstance(context.course, Release):
             return {name: _RUNS if x.status == "passed" else x for name, x in verdicts.items()}
-        return {x.id: _unless_doubtful(context, submission, x, verdicts[x.id]) for x in exercises}
+        for _, group in itertools.groupby(exercises, lambda item: item.chapter):
+            failed = (x for x in group if verdicts[x.id].status in ("failed", "error"))
+            read = [x for x in failed if isinstance(submission.answer(x.id), Answer)]
+            if plans := {item: context.code_grader.plan(item) for item in read}:
+                try:
+                    verdicts |= dict(better_values(context.launcher, submission, plans, verdicts))
+                except Exception as error:
+                    fault = verdict_on_fault(error, own_work=context.own_work)
+                    verdicts |= {item.id: fault for item in read}
+        waiting = {}
+        for item in (x for x in exercises if verdicts[x.id].status == "failed"):
+            if not context.own_work and (slips := _read_off_a_slip(submission, item, verdicts)):
+                cause = f"Its value is typed in, and may be right for the wrong {listed(slips)}."
+                waiting[item.id] = Verdict("review", cause)
+        return verdicts | waiting
 
     def lint(self, exercise: Exercise) -> Iterable[str]:
         yield from super().lint(exercise)
@@ -90,21 +122,16 @@ class Variable(Code):
         yield from faults_of_tests(context.course, exercise, context.code_grader.plan(exercise))
 
 
-def _unless_doubtful(
-    context: Context, submission: Submission, exercise: Exercise, verdict: Verdict
-) -> Verdict:
-    """To pass any value that a variable has had would reward guessing. To fail it may be wrong."""
-    if verdict.status not in ("failed", "error"):
-        return verdict
-    others = submission.other_values(exercise.id)
-    for count, answer in enumerate(others):
-        cause = f"{exercise.id} is set more than {_MOST_VALUES} times."
-        if count < _MOST_VALUES:
-            again = context.code_grader.grade(submission.with_answer(answer), [exercise])
-            if again[exercise.id].credit <= verdict.credit:
-                continue
-            place = answer.source.quote(answer.statement.line)
-            cause = f"{exercise.id} earns more with the value that it has after {place}"
-        fix = "Keep one answer, below the exercise's statement."
-        return Verdict("review", f"{cause}\n{fix}\n{verdict.message}", detail=verdict.detail)
-    return verdict
+def _read_off_a_slip(
+    submission: Submission, exercise: Exercise, verdicts: dict[str, Verdict]
+) -> list[str]:
+    """The failed steps from whose output a value that was typed in may have been read."""
+    answer, chapter = submission.answer(exercise.id), exercise.chapter
+    assert isinstance(answer, Answer)
+    own = (answer.source.statements[position] for position in answer.span)
+    if not any(item.role == "constant" and item.binds & set(exercise.names) for item in own):
+        return []
+    upload = Upload({"reference.py": chapter.source.encode()})
+    solution = Submission(upload, dict.fromkeys(chapter.ids, chapter))
+    failed = (x for x in exercise.uses if x in verdicts and verdicts[x].status == "failed")
+    return [name for name in failed if solution.calls(exercise.id, name)]

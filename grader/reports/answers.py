@@ -23,7 +23,7 @@ def written(answer: Answer | str, given: Collection[str] | None = None) -> str:
     """Without its docstring. With `given`, the student's own helpers follow it."""
     if isinstance(answer, str):
         return printable(shorten(answer, _LONGEST_SHOWN))
-    alone = [(answer.source, answer.statement)]
+    alone = _own_statements(answer)
     parts = []
     for source, statement in alone if given is None else _with_helpers(answer, given):
         lines = source.lines
@@ -34,7 +34,7 @@ def written(answer: Answer | str, given: Collection[str] | None = None) -> str:
             if node.lineno < first and last < node.body[1].lineno:
                 numbers = [number for number in numbers if not first <= number + 1 <= last]
         parts.append("\n".join(lines[number] for number in numbers))
-    return printable(shorten("\n\n".join(parts), _LONGEST_SHOWN))
+    return printable(shorten(("\n" if answer.variables else "\n\n").join(parts), _LONGEST_SHOWN))
 
 
 def lines_of(answer: Answer | str, given: Collection[str]) -> Lines:
@@ -109,4 +109,11 @@ def _with_helpers(answer: Answer, given: Collection[str]) -> list[tuple[Source, 
         for source, item in answer.reach
         if item.role == "function" and item.binds.isdisjoint(given) and item is not answer.statement
     )
-    return [(answer.source, answer.statement), *others]
+    return list(dict.fromkeys([*_own_statements(answer), *others]))
+
+
+def _own_statements(answer: Answer) -> list[tuple[Source, Statement]]:
+    source = answer.source
+    steps = sorted(answer.reach.positions[source].intersection(answer.span))
+    own = [source.statements[position] for position in steps] or [answer.statement]
+    return [(source, item) for item in own]

@@ -113,6 +113,8 @@ class Terms(_Message, frozen=True):
     """The names of the arguments, in a case with no script."""
     keeps_objects: bool = False
     """Whether a result may hold handles."""
+    read_at: int | None = None
+    """The position at which variables were kept, if that is not their exercise's end."""
 
 
 class Call(_Message, frozen=True):

@@ -8,6 +8,8 @@ import bisect
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
+from grader.course import Chapter
+from grader.course.definitions import definitions_of, given_code
 from grader.course.variables import GIVEN, HEADING, names_in
 from grader.submissions.headings import headings_in
 from grader.submissions.sources import Source
@@ -17,49 +19,68 @@ from grader.submissions.statements import Statement
 class Settings(NamedTuple):
     positions: list[int]
     """Of the student's statements that may set the variables."""
-    ends: list[int]
-    """The positions at which they may be meant to be read. The first counts."""
+    span: range
+    """Of those that answer the exercise. The variables are read at its end."""
     is_stated: bool
 
 
 def sections(source: Source, name: str, exercises: Container[str]) -> list[range]:
     """The positions of the statements below each of its headings, up to the next exercise."""
-    if "# Assign:" not in source.text:
-        return []
-    starts, ends = [], [len(source.statements)]
-    lines = [item.line for item in source.statements]
-    for number, line in enumerate(source.lines, 1):
-        if (heading := HEADING.match(line)) and names_in(heading)[0] == name:
-            starts.append(bisect.bisect(lines, number))
-        elif heading or headings_in(line):
-            ends.append(bisect.bisect(lines, number))
-    ends += [
-        position
-        for position, item in enumerate(source.statements)
-        if any(x in exercises for x in item.binds) and (item.role != "code" or _is_class(item))
-    ]
+    starts = [start for start, names in _headings(source) if names[:1] == (name,)]
+    ends = [start for start, names in _headings(source) if names[:1] != (name,)]
+    ends += _definitions(source, exercises)
     return [range(start, min(end for end in ends if end >= start)) for start in starts]
 
 
-def settings(
-    source: Source, names: Sequence[str], exercises: Container[str], given: str
-) -> Settings:
-    own = sections(source, names[0], exercises)
-    found = [
+def settings(source: Source, chapter: Chapter, name: str, exercises: Container[str]) -> Settings:
+    names, given = chapter.variables[name], given_code(chapter)
+    own, statements = sections(source, name, exercises), source.statements
+    # Such as a given dict, which the student fills in.
+    filled_in = set(names).difference(definitions_of(chapter)[name].assigned)
+
+    def is_attempt(position: int) -> bool:
+        item, is_below = statements[position], any(position in section for section in own)
+        is_step = is_below and bool(item.broken or filled_in & item.effects.changes)
+        return (is_step or _sets(item, names)) and not is_given(source, item, given)
+
+    found = list(filter(is_attempt, range(len(statements))))
+    starts = [section.start for section in own if any(x in section for x in found)]
+    # Later steps may well change a variable that has yet to be given a value.
+    starts = starts or [x for x in found if filled_in or statements[x].reads_now.isdisjoint(names)]
+    if not starts:
+        return Settings([], range(0), bool(own))
+    # Where a heading is gone, its exercise begins with the first of its variables.
+    headed = {word for _, words in _headings(source) for word in words}
+    unheaded = chapter.variables.keys() - headed - set(names)
+    ends = [start for start, words in _headings(source) if words[:1] != (name,)]
+    ends += [at for at, item in enumerate(statements) if item.binds & unheaded]
+    first = min(position for position in found if position >= starts[-1])
+    end = min(end for end in (*ends, *_definitions(source, exercises)) if end > first)
+    return Settings(found, range(starts[-1], end), bool(own))
+
+
+def changes(source: Source, names: Sequence[str], found: Settings) -> list[int]:
+    """The positions after each statement that may give one of the variables another value."""
+    changing = {*found.positions, *(x for name in names for x in source.changers.get(name, ()))}
+    return [position + 1 for position in sorted(changing) if position >= found.positions[0]]
+
+
+def _headings(source: Source) -> list[tuple[int, tuple[str, ...]]]:
+    """The position of the statement below each, and the variables that it asks for."""
+    lines, found = [item.line for item in source.statements], []
+    for number, line in enumerate(source.lines, 1):
+        if line[:1] == "#" and ((heading := HEADING.match(line)) or headings_in(line)):
+            found.append((bisect.bisect(lines, number), names_in(heading) if heading else ()))
+    return found
+
+
+def _definitions(source: Source, exercises: Container[str]) -> list[int]:
+    """The positions of other kinds of answer, and the file's end."""
+    return [
         position
         for position, item in enumerate(source.statements)
-        if (_sets(item, names) or (item.broken and any(position in section for section in own)))
-        and not is_given(source, item, given)
-    ]
-    answered = [section.stop for section in own if any(x in section for x in found)]
-    # Later steps may well change a variable that has yet to be given a value.
-    if not (answered or any(source.statements[x].reads_now.isdisjoint(names) for x in found)):
-        found = []
-    changing = [*found, *(x for name in names for x in source.changers.get(name, ()))]
-    is_set_later = not answered or max(changing) >= answered[-1]
-    last = [len(source.statements)] if is_set_later else []
-    again = [x for x in found[1:] if not source.statements[x].binds.isdisjoint(names)]
-    return Settings(found, list(dict.fromkeys([*answered[::-1], *last, *again[::-1]])), bool(own))
+        if any(x in exercises for x in item.binds) and (item.role != "code" or _is_class(item))
+    ] + [len(source.statements)]
 
 
 def given_after(source: Source, statement: Statement, end: int) -> list[int]:

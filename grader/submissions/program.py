@@ -2,7 +2,7 @@
 
 import marshal
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import Enum, auto
 
 from grader.results import Status
@@ -37,9 +37,14 @@ class Reading(Enum):
 
 class Program:
     def __init__(
-        self, submission: Submission, names: Iterable[str], reading: Reading = Reading.MAIN
+        self,
+        submission: Submission,
+        names: Iterable[str],
+        reading: Reading = Reading.MAIN,
+        also_read: Mapping[str, list[int]] | None = None,
     ) -> None:
-        self.submission, self.reading = submission, reading
+        """`also_read` has, by exercise, more positions at which to keep its variables."""
+        self.submission, self.reading, self._also_read = submission, reading, also_read or {}
         answers = {name: submission.answer(name) for name in names}
         self.answers = {name: item for name, item in answers.items() if isinstance(item, Answer)}
         self.answers |= {name: item for item in self.answers.values() for name in item.variables}
@@ -124,7 +129,10 @@ class Program:
             code = f'{name} = __import__("pickle").loads({getter_of(name)}())'
             added += [(end, code) for end in (0, *ends)]
         for name in (x for x in self.variables if self.answers[x].source is source):
-            added.append((self.answers[name].end, f"{KEEP}({name!r}, {name})"))
+            answer = self.answers[name]
+            added.append((answer.end, f"{KEEP}({name!r}, None, {name})"))
+            ends = self._also_read.get(answer.variables[0], [])
+            added += [(end, f"{KEEP}({name!r}, {end}, {name})") for end in ends]
         for end, code in added:
             own = (x.index for x in steps)
             is_later = (x >= end and source.statements[x].role != "stub" for x in own)
@@ -151,6 +159,8 @@ def may_differ(answer: Answer, reading: Reading, status: Status) -> bool:
         return any("__name__" in item.reads and not source.code.cells for source, item in reach)
     if reading is Reading.ABORTING:
         return any(_doubtful_cells(*item) for item in reach.positions.items())
+    if answer.variables:  # all their values are tried in one whole run, at the end
+        return False
     # A wrong value that comes of functions and constants alone is wrong whatever else runs.
     has_state = any(item.role == "code" for _, item in reach)
     return (status in ("error", "todo") or (status == "failed" and has_state)) and any(

@@ -7,7 +7,7 @@ import ast
 import bisect
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -94,10 +94,23 @@ def reach_of_statements(
 
 
 def reach_of_variables(
-    codebase: Codebase, source: Source, names: Iterable[str], end: int, exercises: Container[str]
+    codebase: Codebase,
+    source: Source,
+    names: Iterable[str],
+    span: range,
+    exercises: Container[str],
+    given: Mapping[str, range],
 ) -> Reach:
-    """What gives them the values that they have before the statement at `end`."""
-    walk = _Walk(codebase, exercises.__contains__, ends={source: end})
+    """What gives them their values at the span's end. Those of `given` have theirs at their own."""
+    end, skipped = span.stop, {position for own in given.values() for position in own}
+
+    def may_matter(home: Source, position: int, name: str, is_change: bool) -> bool:
+        if home is not source:
+            return True
+        is_replaced = name in given and position < given[name].stop
+        return not (is_replaced or (is_change and (position >= end or position in skipped)))
+
+    walk = _Walk(codebase, exercises.__contains__, may_matter=may_matter)
     for name in names:
         walk.need(source, name, end, True)
     return walk.finish()
@@ -118,10 +131,10 @@ class _Walk:
         codebase: Codebase,
         is_exercise: Callable[[str], bool],
         is_whole: bool = False,
-        ends: dict[Source, int] | None = None,
+        may_matter: Callable[[Source, int, str, bool], bool] = lambda *_: True,
     ) -> None:
-        self._ends = ends or {}
-        """The position from which a file's code comes too late to change anything."""
+        self._may_matter = may_matter
+        """Whether a statement counts for a name that it writes or, with True, may change."""
         self._codebase, self._is_exercise, self._is_whole = codebase, is_exercise, is_whole
         self._reach = Reach()
         self._pending: list[Callable[[], None]] = []
@@ -178,7 +191,8 @@ class _Walk:
             certain = (i for i in writers[::-1] if source.statements[i].is_certain)
             writers = writers[bisect.bisect_left(writers, next(certain, 0)) :]
         for index in writers:
-            self.take(source, index, early)
+            if self._may_matter(source, index, name, False):
+                self.take(source, index, early)
 
     def _first_need(self, source: Source, name: str) -> None:
         self._reach.names.add(name)
@@ -256,15 +270,15 @@ class _Walk:
         """Code that may change a variable in place, or set it from another file."""
         if self._variables[name] is source:
             return
-        for index in self._in_time(source, source.changers.get(name, [])):
+        for index in self._changing(source, source.changers, name):
             self.take(source, index, True)
             statement = source.statements[index]
             if not isinstance(statement.value, ast.Call):  # it may have made an alias
                 for alias in statement.binds:
                     self.need(source, alias, _END, True)
 
-    def _in_time(self, source: Source, positions: list[int]) -> list[int]:
-        return positions[: bisect.bisect_left(positions, self._ends.get(source, _END))]
+    def _changing(self, source: Source, index: dict[str, list[int]], name: str) -> list[int]:
+        return [x for x in index.get(name, ()) if self._may_matter(source, x, name, True)]
 
     def _note_impure(self, statement: Statement) -> None:
         for name in statement.binds - self._impure:
@@ -273,7 +287,7 @@ class _Walk:
                 self._pending.append(partial(self._take_callers, source, name))
 
     def _take_callers(self, source: Source, name: str) -> None:
-        for index in self._in_time(source, source.mentions.get(name, [])):
+        for index in self._changing(source, source.mentions, name):
             statement = source.statements[index]
             if statement.role == "code" or name in statement.reads_now:
                 self.take(source, index, True)

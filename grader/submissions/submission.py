@@ -5,12 +5,11 @@ import copy
 import dataclasses
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from grader.course import Chapter
-from grader.course.definitions import definitions_of
 from grader.results import Verdict
 from grader.submissions import assigning
 from grader.submissions.codebase import Codebase
@@ -39,8 +38,13 @@ class Answer:
     inner: str = ""
     """The place of another file's function of the same name, which it is taken to call."""
     variables: tuple[str, ...] = ()
-    end: int = 0
-    """The position of the statement before which those are read."""
+    span: range = range(0)
+    """The positions of the statements that answer for those."""
+
+    @property
+    def end(self) -> int:
+        """The position of the statement before which its variables are read."""
+        return self.span.stop
 
     @property
     def text(self) -> str | None:
@@ -83,6 +87,7 @@ class Submission:
             *(why for path, why in unreadable if path in upload.files),
         ]
         self._answers: dict[str, Answer | Verdict] = {}
+        self._settings: dict[str, dict[Source, assigning.Settings]] = {}
         self._reaches: dict[tuple[Source, str], Reach] = {}
 
     def answer(self, name: str) -> Answer | Verdict:
@@ -93,34 +98,47 @@ class Submission:
             self._answers[name] = self._find(name)
         return self._answers[name]
 
-    def with_answer(self, answer: Answer) -> "Submission":
-        """The same work, with some variables read at another place."""
+    def with_given(self, name: str, given: Collection[str]) -> "Submission":
+        """The same work, where `name` needs no code that only sets these exercises' variables."""
         other = copy.copy(self)
-        other._answers = self._answers | {answer.variables[0]: answer}
+        if isinstance(answer := self.answer(name), Answer) and answer.variables:
+            other._answers = self._answers | {name: self._value(answer.source, name, given)}
         return other
 
-    def other_values(self, name: str) -> Iterator[Answer]:
-        """The answer, as read at each other place where its variables have another value."""
-        if isinstance(answer := self.answer(name), Answer):
-            ends = self.assigning(name)[answer.source].ends
-            yield from (self._value(answer.source, name, end) for end in ends[1:])
+    def places_to_read(self, name: str) -> list[int]:
+        """The positions at which its variables may have another value. Its own end is first."""
+        answer = self.answer(name)
+        assert isinstance(answer, Answer)
+        found = self.assigning(name)[answer.source]
+        return list(
+            dict.fromkeys([answer.end, *assigning.changes(answer.source, answer.variables, found)])
+        )
 
     def assigning(self, name: str) -> dict[Source, assigning.Settings]:
         """The files that set an exercise's variables. Those that state it count, if any do."""
-        chapter = self.variables[name]
-        names, given = chapter.variables[name], definitions_of(chapter)[name].given
-        sources = dict.fromkeys(x for word in names for x in self.codebase.mentioning(word))
-        found = {x: assigning.settings(x, names, self.chapters, given) for x in sources}
-        found = {source: item for source, item in found.items() if item.positions}
-        return {source: item for source, item in found.items() if item.is_stated} or found
+        if name not in self._settings:
+            chapter = self.variables[name]
+            sources = (
+                x for word in chapter.variables[name] for x in self.codebase.mentioning(word)
+            )
+            found = {x: assigning.settings(x, chapter, name, self.chapters) for x in sources}
+            found = {source: item for source, item in found.items() if item.positions}
+            self._settings[name] = {x: item for x, item in found.items() if item.is_stated} or found
+        return self._settings[name]
 
-    def _value(self, source: Source, name: str, end: int) -> Answer:
-        names = self.variables[name].variables[name]
-        own = (source.statements[x] for x in self.assigning(name)[source].positions if x < end)
+    def _value(self, source: Source, name: str, given: Collection[str] = ()) -> Answer:
+        names, found = self.variables[name].variables[name], self.assigning(name)[source]
+        own = (source.statements[x] for x in found.positions if x in found.span)
         # Python never ran a later try that has a syntax error.
         *_, statement = sorted(own, key=lambda item: (not item.broken, name in item.writes))
-        reach = reach_of_variables(self.codebase, source, names, end, self.chapters)
-        return Answer(source, statement, source, reach, variables=names, end=end)
+        spans = {
+            word: self.assigning(other)[source].span
+            for other in given
+            if other in self.variables and source in self.assigning(other)
+            for word in self.variables[other].variables[other]
+        }
+        reach = reach_of_variables(self.codebase, source, names, found.span, self.chapters, spans)
+        return Answer(source, statement, source, reach, variables=names, span=found.span)
 
     def has_attempted(self, name: str) -> bool:
         """Scratch work such as `auc = score(y)` may prove to be an answer, but is no attempt."""
@@ -149,10 +167,12 @@ class Submission:
 
     def calls(self, name: str, other: str) -> bool:
         """Whether the answer to `name` may reach `other`, directly or through further code."""
-        names = self.variables[other].variables[other] if other in self.variables else [other]
-        return isinstance(answer := self.answer(name), Answer) and any(
-            x in answer.reach.names for x in names
-        )
+        if not isinstance(answer := self.answer(name), Answer):
+            return False
+        if other not in self.variables:
+            return other in answer.reach.names
+        names = self.variables[other].variables[other]
+        return any(not item.reads.isdisjoint(names) for _, item in answer.reach)
 
     def chapters_of(self, source: Source) -> set[Chapter]:
         """Those that the file works on. A network's own `sigmoid` brings in no further chapter.
@@ -219,7 +239,7 @@ class Submission:
 
     def _answer(self, source: Source, statement: Statement, name: str) -> Answer:
         if name in self.variables:
-            return self._value(source, name, self.assigning(name)[source].ends[0])
+            return self._value(source, name)
         if source.string_value(statement) is not None:
             alone = Reach({source: {source.statements.index(statement)}})
             return Answer(source, statement, source, alone)

@@ -9,6 +9,7 @@ from grader.authoring.build import build
 from grader.authoring.verify import verify
 from grader.course import load_course
 from grader.errors import InputError
+from grader.learner.notebooks import exercise_cells
 from grader.submissions import Upload
 
 REFERENCE = '''import numpy as np
@@ -136,7 +137,7 @@ def test_cells_out_of_order_cost_nothing(trial):
     cells = [head, *(f"# Assign{step}" for step in steps)]
     cells[1:] = [cells[1].replace("cut = 6", ""), *cells[2:], "cut = 6"]
     book = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
-    assert statuses(trial, files={"work.ipynb": json.dumps(book)}) == "passed review review"
+    assert statuses(trial, files={"work.ipynb": json.dumps(book)}) == "passed review passed"
 
 
 def test_a_slip_is_named_and_charged_once(trial):
@@ -161,7 +162,41 @@ def test_a_guess_among_several_waits(trial):
     late = (REACH, f"reach = 2\n# Question why\n{REACH}")
     assert statuses(trial, late) == "passed passed review"
     assert statuses(trial, (REACH, "reach = 1\nreach = 2\n")) == "passed passed failed"
-    assert statuses(trial, (REACH, "reach = 1\n" * 30)) == "passed passed review"
+    assert statuses(trial, (REACH, "reach = 1\n" * 300)) == "passed passed review"
+
+
+def test_a_later_change_in_place_costs_nothing(trial):
+    headless = "".join(x for x in trial.text().splitlines(True) if not x.startswith("#"))
+    popped = headless.replace('train["x"] -=', 'model = None\ntrain["x"] -=')
+    assert statuses(trial, text=popped) == "passed passed passed"
+    assert statuses(trial, text=headless) == "review passed passed"
+    scratch = (SPLIT, f"{SPLIT}train.sort_values('y', ascending=False, inplace=True)\n")
+    assert statuses(trial, scratch) == "review passed passed"
+
+
+def test_a_value_that_needs_an_earlier_seed_passes(trial):
+    seeded = ("cut = 6", "np.random.seed(1)\ncut = 1 + np.random.randint(10)")
+    assert statuses(trial, seeded) == "passed passed passed"
+
+
+def test_a_value_that_was_read_off_a_slip_waits(trial):
+    assert statuses(trial, (REACH, "reach = 3.5\n")) == "passed passed failed"
+    assert statuses(trial, (REACH, "reach = 3.5\n"), ("cut = 6", "cut = 5")).endswith("review")
+
+
+def test_a_given_value_is_filled_in_with_a_given_function(trial_of):
+    given = "# Given\nseen = []\n\n\ndef twice(x):\n    return 2 * x\n\n\n"
+    reference = f"{REFERENCE}\n{given}# Assign: seen\n# Add twice 4.\nseen.append(twice(4))\n"
+    checks = f"{CHECKS}\n\ndef test_seen(student):\n    assert student.seen == [8]\n"
+    own = trial_of(FILES | {"reference/days.py": reference, "course/01_days/checks.py": checks})
+    stubs = own.text(solved=False)
+    assert f"{given}# Assign: seen\n# Add twice 4.\n...\n" in stubs
+    assert own.verdict("seen", text=stubs).status == "todo"
+    assert own.verdict("seen", ("4.\n...", "4.\nseen += [8]"), text=stubs).status == "passed"
+    assert own.verdict("seen").status == "passed"
+    cells = exercise_cells(own.course.exercise("reach"))
+    assert "The slope times" in cells[0][1] and cells[2] == ("code", given.strip())
+    assert trial_of(own).verdict("seen", text=own.text()).status == "answered"
 
 
 def test_a_missing_variable_is_named(trial):
@@ -209,7 +244,6 @@ def test_a_learner_answers_and_resets(trial, mlkata, tmp_path):
     [
         ("reference/days.py", "# The first six days, and the rest.\n", "", "has no statement"),
         ("reference/days.py", "train, test\n", "train, tset\n", "does not assign tset"),
-        ("reference/days.py", "Assign: model", "Assign: model, train", "does not assign train"),
         ("reference/days.py", "reach\n# The slope", "reach, test\n# The\ntest = 1\n#", "two exer"),
         ("course/01_days/exercises.toml", "points = 2", "loops = false", "holds only for calls"),
         ("course/01_days/checks.py", "expect(student.reach, reference.reach)", "", None),

@@ -123,11 +123,12 @@ class _Writer:
             is_graded = item.id in self._graded
             worth = item.worth if is_graded else "No points: it is a helper."
             kind = kind_of(item)
-            statement, (form, answer) = kind.cells(item, worth, self._marked)
+            statement, (form, answer), *below = kind.cells(item, worth, self._marked)
             by_hand = {"grade": True, "points": item.points} if kind.is_marked_by_hand else {}
             name = f"{WRITTEN}{item.id}" if by_hand else item.id
             meta = role(_grade_id(name), solution=True, **by_hand)
             cells += [Cell(*statement), Cell(form, answer.rstrip(), meta)]
+            cells += [Cell(*x, role(_grade_id(f"given-{item.id}"), locked=True)) for x in below]
             if is_graded and not by_hand:
                 test = TestCell(item.id, self._course).text(*self._hidden)
                 marks = {"grade": True, "locked": True, "points": item.points}

@@ -6,7 +6,9 @@ import copy
 import inspect
 import marshal
 import os
+import pickle
 import sys
+import zlib
 from collections.abc import Callable, Container
 from types import ModuleType
 from typing import Any, NoReturn, cast
@@ -31,7 +33,8 @@ class Modules:
         self._exercises = set(request.exercises)
         self._functions = {name: x for name, x in replacements.items() if "." not in name}
         self._methods = {name: x for name, x in replacements.items() if "." in name}
-        self._kept: dict[str, Any] = {}
+        self._kept: dict[tuple[str, int | None], Any] = {}
+        self._last_kept: dict[str, tuple[object, Any]] = {}
         self._announce = announce
         self._importer = Importer(self._sources, lambda path: self.load(path, is_imported=True))
         self._failures: dict[tuple[str, int], Raised] = {}
@@ -68,13 +71,19 @@ class Modules:
             self._run(source, vars(module))
         return self.by_path[path]
 
-    def variable(self, name: str) -> Any:
-        if self._kept.get(name, ...) is ...:
+    def variable(self, name: str, place: int | None) -> Any:
+        if (value := self._kept.get((name, place), self._kept.get((name, None), ...))) is ...:
             raise NameError(f"{name} has no value where its exercise ends")
-        return _copied(self._kept[name])
+        return _copied(value)
 
-    def _keep(self, name: str, value: Any) -> None:
-        self._kept[name] = _copied(value)
+    def _keep(self, name: str, place: int | None, value: Any) -> None:
+        """Most statements that might change a variable do not, and those share one copy."""
+        state: object = object()
+        with contextlib.suppress(Exception):
+            state = zlib.crc32(pickle.dumps(value))
+        if (last := self._last_kept.get(name)) is None or last[0] != state:
+            last = self._last_kept[name] = state, _copied(value)
+        self._kept[name, place] = last[1]
 
     def describe(self, error: BaseException) -> Raised:
         frames = []

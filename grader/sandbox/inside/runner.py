@@ -52,6 +52,7 @@ class Runner:
     _modules: Modules
     _homes: dict[str, str]
     _variables: list[str]
+    _read_at: int | None
 
     def __init__(self, incoming: int, outgoing: int) -> None:
         self._incoming, self._outgoing = incoming, outgoing
@@ -105,7 +106,7 @@ class Runner:
         return protocol.Loaded(self._modules.failures)
 
     def _call(self, request: Call) -> protocol.Returned:
-        outer = self._barring.barred
+        outer, self._read_at = self._barring.barred, request.terms.read_at
         self._barring.barred = [*outer, *request.terms.barred]
         outcomes = []
         room, quickest, end = request.room, math.inf, _clock() + _REPORT_SECONDS
@@ -166,7 +167,7 @@ class Runner:
         if isinstance(target, int):
             return self._objects[target]
         if target in self._variables:
-            return self._modules.variable(target)
+            return self._modules.variable(target, self._read_at)
         name, _, method = target.partition(".")
         module = self._modules.by_path.get(self._homes.get(name, ""))
         if module is None or not callable(found := vars(module).get(name)):
