@@ -23,6 +23,7 @@ _COMMANDS = {
     "reset": "learner",
     "draw": "learner",
     "project": "project",
+    "web": "web",
 
     "submit": "submit",
 
