@@ -1,12 +1,16 @@
 """Shows lessons in a browser for the terminal loop."""
 
+import contextlib
+import html
 import subprocess
 import sys
+import tempfile
 import threading
 import webbrowser
 from pathlib import Path
 
 from grader.course import Exercise
+from grader.learner.workspace import RECORDS
 
 
 class LessonViewer:
@@ -31,7 +35,9 @@ class LessonViewer:
             self._link = self._server.stdout.readline().strip()
         if not self._link:
             return "The lesson could not be opened. `mlkata web` says why."
-        open_in_browser(link := f"{self._link}#/{exercise.chapter.name}/{exercise.id}")
+        open_in_browser(
+            link := f"{self._link}#/{exercise.chapter.name}/{exercise.id}", self._workspace
+        )
         return f"The lesson is open at\n{link}"
 
     def close(self) -> None:
@@ -40,6 +46,12 @@ class LessonViewer:
             self._server.communicate()
 
 
-def open_in_browser(link: str) -> None:
-    """Some browsers return only when they are closed."""
-    threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+def open_in_browser(link: str, workspace: Path) -> None:
+    """By way of a private file, since other users can read a command line, and so the token."""
+    with contextlib.suppress(OSError):  # the link is printed too
+        (folder := workspace / RECORDS).mkdir(exist_ok=True)
+        with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as page:
+            page.write(f'<meta http-equiv="refresh" content="0; url={html.escape(link)}">')
+        path = Path(page.name).replace(folder / "open.html")
+        # Some browsers return only when they are closed.
+        threading.Thread(target=webbrowser.open, args=[path.as_uri()], daemon=True).start()

@@ -23,6 +23,6 @@ def web(port: int | None, no_browser: bool) -> None:
     with contextlib.closing(Api(root)) as api, listen(api, root, port) as server:
         click.echo(f"{server.link}\nThe course is open at that link. Ctrl-C ends.")
         if not no_browser:
-            open_in_browser(server.link)
+            open_in_browser(server.link, root)
         with contextlib.suppress(KeyboardInterrupt):
             server.run()

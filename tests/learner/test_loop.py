@@ -58,7 +58,10 @@ def test_a_key_opens_the_lesson_for_as_long_as_the_loop_runs(course, workspace, 
     with terminal() as loop:
         loop.expect_exact("open lesson")
         loop.send("o")
-        link = eventually(lambda: opened.exists() and opened.read_text().strip())
+        address = eventually(lambda: opened.exists() and opened.read_text().strip())
+        page = workspace / ".mlkata/open.html"
+        assert address == page.as_uri() and not page.stat().st_mode & 0o077
+        link = page.read_text().partition("url=")[2].partition('"')[0]
         assert link.endswith(f"#/{first.chapter.name}/{first.id}")
         loop.expect_exact(link)
         assert httpx.get(link, trust_env=False).status_code == 200
