@@ -105,7 +105,7 @@ def outcome_of(run: ExerciseRun) -> str:
         if any(failure and not isinstance(failure, Stopped) for failure in failures):
             return "caught"
     if not failures:
-        return "surviving"
+        return "caught" if any(award.share < 1 for award in run.awards) else "surviving"
     return "hung" if getattr(failures[-1], "status", None) == "timeout" else "crashed"
 
 
