@@ -1,4 +1,4 @@
-# mlkata:3279a5f7d867
+# mlkata:bbd640949a0d
 """Optimization: numerical derivatives, descent methods, constraints and random search."""
 
 from collections.abc import Callable
@@ -216,8 +216,7 @@ def genetic_minimize(
 
 
 # Polar coordinates (r, theta) map to the point (x, y). Work out the determinant of the map's
-# Jacobian, which says how it stretches areas.
-# Symbols:
+# Jacobian, which says how it stretches areas. Symbols:
 #   r: positive
 #   theta: real
 # Abbreviations:
@@ -232,8 +231,7 @@ derive_jacobian = r"""
 
 
 # Find the Hessian of the quadratic f. A need not be symmetric. The Hessian is the Jacobian of the
-# gradient, so find the gradient first.
-# Symbols:
+# gradient, so find the gradient first. Symbols:
 #   n: a count
 #   x: a column of n, each real
 #   A: n by n, each entry real
@@ -249,8 +247,7 @@ derive_hessian = r"""
 
 # Near the current point, a step p changes the loss by about g^T p, where g is the gradient. That
 # estimate holds only nearby, so q adds a penalty on the step's length. Find the step that makes q
-# smallest: it is the step of gradient descent.
-# Symbols:
+# smallest: it is the step of gradient descent. Symbols:
 #   n: a count
 #   g: the gradient (a column of n, each real)
 #   p: the step (a column of n, each real)
@@ -286,8 +283,7 @@ derive_lagrange_multiplier = r"""
 # that problem. Find the dual function: the least value of L over all x, allowed or not, for a
 # fixed multiplier. L is convex, so it is least where its gradient is zero. Use that to eliminate
 # x, and collect like terms. In the result, write a squared length as a dot product, such as a^T
-# a.
-# Symbols:
+# a. Symbols:
 #   n: a count
 #   x: a column of n, each real
 #   p: the point to stay near (a column of n, each real)
@@ -338,8 +334,8 @@ quiz_dual_bound = None
 
 # Question quiz_weak_duality
 # In a minimisation that may not be convex, you have a feasible point that costs 12, and
-# multipliers
-# $\lambda \ge 0$ with $D(\lambda) = 10$. What do you know about the least possible cost?
+# multipliers $\lambda \ge 0$ with $D(\lambda) = 10$. What do you know about the least possible
+# cost?
 #
 # - (a) It is at most 10.
 # - (b) It is from 10 to 12.

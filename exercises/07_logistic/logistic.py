@@ -1,4 +1,4 @@
-# mlkata:8af9c16f8008
+# mlkata:2262e0daf163
 """Logistic regression: from a score to a probability, and what to do about missing values.
 
 X holds one sample a row, shape (n, d). No function here adds a bias to the weights: for a model
@@ -203,8 +203,7 @@ def impute_by_model(X: np.ndarray) -> np.ndarray:
 
 
 # Differentiate the sigmoid, and write its derivative with the sigmoid's own value s. This is why
-# a network can reuse its forward pass when it works out gradients.
-# Symbols:
+# a network can reuse its forward pass when it works out gradients. Symbols:
 #   z: real
 # Abbreviations:
 #   s(z) = 1/(1 + e^-z)
@@ -216,8 +215,7 @@ derive_sigmoid_grad = r"""
 
 
 # Logistic regression turns the score z into the probability p. Solve for z, to see what quantity
-# the model takes to be linear.
-# Symbols:
+# the model takes to be linear. Symbols:
 #   p: the probability of class 1 (between 0 and 1)
 #   z: the score (real)
 # Start from: p = 1/(1 + e^-z)
@@ -228,8 +226,7 @@ derive_log_odds = r"""
 
 
 # The likelihood of independent labels is a product. Write its logarithm with the scores z_i in
-# place of the probabilities p_i, in the form that is easy to differentiate.
-# Symbols:
+# place of the probabilities p_i, in the form that is easy to differentiate. Symbols:
 #   m: a count
 #   d: a count
 #   i: an index from 1 to m
@@ -248,8 +245,7 @@ derive_log_likelihood = r"""
 
 
 # Find the gradient of the log-likelihood l, written with the predicted probabilities p_i. It is
-# the direction in which gradient ascent steps.
-# Symbols:
+# the direction in which gradient ascent steps. Symbols:
 #   m: a count
 #   d: a count
 #   i: an index from 1 to m
@@ -269,8 +265,7 @@ derive_logistic_gradient = r"""
 
 
 # Find the Hessian of the log-likelihood l, as the Jacobian of its gradient. The result is
-# negative semidefinite, so l has no local maximum that is not a global one.
-# Symbols:
+# negative semidefinite, so l has no local maximum that is not a global one. Symbols:
 #   m: a count
 #   d: a count
 #   i: an index from 1 to m
@@ -291,8 +286,7 @@ derive_logistic_hessian = r"""
 
 
 # With two classes, softmax gives class 1 this probability. Show that it depends on the scores
-# only through their difference z, and so is logistic regression again.
-# Symbols:
+# only through their difference z, and so is logistic regression again. Symbols:
 #   z_1: the score of class 1 (real)
 #   z_2: the score of class 2 (real)
 #   z: their difference (real)
@@ -308,8 +302,7 @@ derive_softmax_binary = r"""
 # We want the class probabilities of greatest entropy whose feature totals match those of the
 # labels. L is one sample's part of the Lagrangian: its entropy, its part of each class's
 # constraint with the multipliers w_j, and the constraint that its probabilities add up to 1. Find
-# p_k where L is stationary, with no lambda in the result.
-# Symbols:
+# p_k where L is stationary, with no lambda in the result. Symbols:
 #   K: a count
 #   d: a count
 #   j: an index from 1 to K
@@ -350,9 +343,8 @@ quiz_logistic_update = None
 
 # Question quiz_separable_weights
 # You fit logistic regression to 30 rows with 50 features, and every row is classified rightly.
-# The
-# weights are larger after 10,000 steps than after 1,000, and larger again after 100,000. All the
-# while, the log-likelihood creeps up towards 0. What is going on?
+# The weights are larger after 10,000 steps than after 1,000, and larger again after 100,000. All
+# the while, the log-likelihood creeps up towards 0. What is going on?
 #
 # - (a) The rate is too large, so that every step overshoots the top.
 # - (b) The ascent is caught at a local maximum, and needs another start.
@@ -365,8 +357,7 @@ quiz_separable_weights = None
 
 # Question quiz_shrinking_rate
 # Stochastic ascent starts a long way from the top, and may run for as many passes t = 0, 1, 2,
-# ... as
-# you like. Which step lets it both reach the top and settle there?
+# ... as you like. Which step lets it both reach the top and settle there?
 #
 # - (a) 0.1 / (1 + t)
 # - (b) 0.1 in every pass
@@ -400,9 +391,8 @@ quiz_zero_for_a_gap = None
 
 # Question quiz_imputation_leak
 # A colleague fills each gap with its column's mean among the rows of the same class, and then
-# splits
-# the table into a training set and a test set. The test error is far lower than with the plain
-# mean. What should you conclude?
+# splits the table into a training set and a test set. The test error is far lower than with the
+# plain mean. What should you conclude?
 #
 # - (a) The guesses are closer to the truth, so the model will do better in use.
 # - (b) The model has overfitted, and should be trained for fewer steps.

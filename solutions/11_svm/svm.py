@@ -1,4 +1,4 @@
-# mlkata:b7c81531bfed
+# mlkata:d5d05dc0c582
 """Support vector machines: margins, kernels, the dual problem and its solver.
 
 Samples are rows, and class labels y are -1 or 1. K (n, n) is the kernel matrix of the
@@ -354,8 +354,7 @@ def kernel_logistic(K: np.ndarray, y: np.ndarray, lam: float) -> tuple[np.ndarra
 
 
 # Going back from x by r along the unit normal leads to the hyperplane w^T x + b = 0. Find r, the
-# signed distance of x from the hyperplane. The SVM's margin is built on it.
-# Symbols:
+# signed distance of x from the hyperplane. The SVM's margin is built on it. Symbols:
 #   d: a count
 #   w: a column of d, each real
 #   x: a column of d, each real
@@ -372,8 +371,7 @@ r = (w^T x + b)/||w||  # divide by the length, which is not zero
 
 
 # L is the Lagrangian of the hard-margin SVM. Find the w at which it is stationary. The result
-# shows that only samples with alpha_i > 0, the support vectors, shape the boundary.
-# Symbols:
+# shows that only samples with alpha_i > 0, the support vectors, shape the boundary. Symbols:
 #   m: a count
 #   d: a count
 #   i: an index from 1 to m
@@ -396,8 +394,7 @@ w = sum_i alpha_i y_i x_i  # move the sum across
 
 # Use the two conditions of stationarity to eliminate w and b from the Lagrangian L. Solve the
 # first for w, as in derive_svm_stationarity. What is left is the dual objective, in which the
-# samples meet only in dot products.
-# Symbols:
+# samples meet only in dot products. Symbols:
 #   m: a count
 #   d: a count
 #   i: an index from 1 to m
@@ -443,14 +440,12 @@ Put in the sum for each factor, with an index of its own so that every pair occu
 #   b: real
 # Abbreviations:
 #   L(w, b, xi, alpha, mu) = 1/2 ||w||^2 + C sum_i xi_i + sum_i alpha_i (1 - xi_i - y_i (w^T x_i +
-# b)) - sum_i mu_i xi_i
-# Facts:
+# b)) - sum_i mu_i xi_i Facts:
 #   ∇_w L = 0
 #   sum_i alpha_i y_i = 0
 #   ∂L/∂xi_i = 0
 # Start from: 1/2 ||w||^2 + C sum_i xi_i + sum_i alpha_i (1 - xi_i - y_i (w^T x_i + b)) - sum_i
-# mu_i xi_i
-# End with: an expression in alpha, x and y alone, with no norm.
+# mu_i xi_i End with: an expression in alpha, x and y alone, with no norm.
 derive_soft_margin_dual = r"""
 1/2 ||w||^2 + C sum_i xi_i + sum_i alpha_i (1 - xi_i - y_i (w^T x_i + b)) - sum_i mu_i xi_i
 Collect the three terms that hold a slack.
@@ -466,8 +461,7 @@ Put in the sum for each factor, with an index of its own so that every pair occu
 
 # SMO moves the second multiplier of a pair from a_old to a, a change of d_2. The first must
 # change by d_1, to keep the sum of alpha_i y_i at 0. The dual objective then gains W. Find the
-# best a, before any clipping.
-# Symbols:
+# best a, before any clipping. Symbols:
 #   a: the second multiplier's new value (real)
 #   a_old: its old value (positive)
 #   y_2: -1 or 1
@@ -533,8 +527,7 @@ quiz_soft_margin_cost = 34.099999999999994
 
 # Question quiz_support_vector_place
 # A soft-margin SVM has been trained to the optimum with $C = 2$. One training sample has the
-# margin
-# $y f(x) = 0.4$. What is its multiplier $\alpha$?
+# margin $y f(x) = 0.4$. What is its multiplier $\alpha$?
 #
 # - (a) 0, since the sample is classified correctly.
 # - (b) 0.6, the amount by which it falls short.
@@ -547,8 +540,7 @@ quiz_support_vector_place = "d"
 
 # Question quiz_svm_gap
 # Your solver returns an $\alpha$ with the dual objective 7.3. For the same data and $C$, some $w$
-# and $b$
-# have the soft-margin objective 6.9. Both numbers are computed correctly. What follows?
+# and $b$ have the soft-margin objective 6.9. Both numbers are computed correctly. What follows?
 #
 # - (a) The solver is within 0.4 of the optimum, and needs more steps.
 # - (b) This alpha breaks a constraint of the dual.
@@ -561,9 +553,8 @@ quiz_svm_gap = "b"
 
 # Question quiz_gaussian_width
 # An SVM with a Gaussian kernel makes no training error, and is no better than guessing on new
-# samples.
-# Every training sample is a support vector, and $K$ is almost the identity matrix. What should
-# you try?
+# samples. Every training sample is a support vector, and $K$ is almost the identity matrix. What
+# should you try?
 #
 # - (a) A larger $\sigma$.
 # - (b) A smaller $\sigma$.
@@ -585,8 +576,8 @@ quiz_smo_clip = 4.5
 
 # Question quiz_svm_or_other
 # A lender has two million past loans, each with 30 features. It needs the probability that a new
-# loan
-# fails, and must be able to say how each feature affects it. Which model should it try first?
+# loan fails, and must be able to say how each feature affects it. Which model should it try
+# first?
 #
 # - (a) An SVM with a Gaussian kernel.
 # - (b) A linear SVM.
@@ -599,8 +590,7 @@ quiz_svm_or_other = "c"
 
 # Question quiz_svr_tube
 # After support vector regression, one training target lies far above the tube. You raise that
-# target
-# further still, and train again. What happens to the fitted function?
+# target further still, and train again. What happens to the fitted function?
 #
 # - (a) It rises near that sample, in proportion to the change.
 # - (b) It stays, as that sample's coefficient is already at C.

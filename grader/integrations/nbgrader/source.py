@@ -16,6 +16,7 @@ from grader.classroom.draws import choose_draws, store_draws
 from grader.classroom.folder import open_class, open_if_there
 from grader.course import Course, Exercise
 from grader.course.settings import as_toml
+from grader.course.study_order import as_taught
 from grader.errors import InputError
 from grader.files import write_whole
 from grader.integrations.nbgrader.folders import source_data, source_folder
@@ -120,7 +121,7 @@ class _Writer:
             Cell("markdown", _HOW_TO),
             Cell("code", given, role(_grade_id(f"given-{chapter.name}"), locked=True)),
         ]
-        for item in exercises:
+        for item in as_taught(exercises):
             is_graded = item.id in self._graded
             worth = item.worth if is_graded else "No points: it is a helper."
             kind = kind_of(item)
