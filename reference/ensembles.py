@@ -290,7 +290,7 @@ def capstone(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> tuple[np.ndarra
     Each part uses three hidden tables with n = 300, d = 5 and m = 1000. Their classes are about
     equally common, and the border between them is curved. The columns are in very different
     units, some columns are pure noise, and some labels are wrong. Which columns, and how many
-    labels, differs from table to table. The three calls together have 30 seconds.
+    labels, differs from table to table. A part's three calls together have 30 seconds.
 
     - The part "accuracy" goes by your mean accuracy on the new rows. It earns nothing up to 65%,
       and rises evenly to all its points at 80%.

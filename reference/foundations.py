@@ -66,8 +66,8 @@ def standardize_columns(X: np.ndarray) -> np.ndarray:
     column's mean, and divide by that column's standard deviation: the root of the mean squared
     distance from the mean, dividing by n, as np.std does.
 
-    A column whose entries are all equal becomes zeros. Here such a column holds a whole number, so
-    its deviation is computed as exactly 0. Return a new float array, and leave X as it is.
+    A column whose entries are all equal becomes zeros. In the checks such a column holds a whole
+    number, so you may test its deviation with `== 0`. Return a new float array, and leave X alone.
 
     >>> standardize_columns(np.array([[1.0, 500.0, 7.0], [5.0, 100.0, 7.0]])).tolist()
     [[-1.0, 1.0, 0.0], [1.0, -1.0, 0.0]]

@@ -1,4 +1,4 @@
-# mlkata:ee4e4a27795e
+# mlkata:2866aeddae61
 """Linear algebra: norms, kinds of matrices, eigenvectors and the singular value decomposition."""
 
 import numpy as np
@@ -188,7 +188,8 @@ def pca(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 # Write the trace of A^T A in the entries A_ij of A. The result is the square of the Frobenius
-# norm. Symbols:
+# norm.
+# Symbols:
 #   m: a count
 #   n: a count
 #   i: an index from 1 to m
@@ -202,7 +203,8 @@ derive_frobenius_trace = r"""
 
 
 # The eigenvalues of A are the roots of det(A - lambda I). For a 2 by 2 matrix, write that
-# polynomial with the trace t and the determinant D. Symbols:
+# polynomial with the trace t and the determinant D.
+# Symbols:
 #   a: real
 #   b: real
 #   c: real
@@ -240,7 +242,8 @@ derive_svd_gram = r"""
 
 # The v_i are orthonormal eigenvectors of A^T A. Work out the dot product of A v_i and A v_j, in
 # one expression that covers both i = j and i != j. It shows that the A v_i are orthogonal too,
-# and gives their lengths. Symbols:
+# and gives their lengths.
+# Symbols:
 #   m: a count
 #   n: a count
 #   i: an index from 1 to n

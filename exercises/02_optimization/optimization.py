@@ -1,4 +1,4 @@
-# mlkata:bbd640949a0d
+# mlkata:b8affbfbb234
 """Optimization: numerical derivatives, descent methods, constraints and random search."""
 
 from collections.abc import Callable
@@ -216,7 +216,8 @@ def genetic_minimize(
 
 
 # Polar coordinates (r, theta) map to the point (x, y). Work out the determinant of the map's
-# Jacobian, which says how it stretches areas. Symbols:
+# Jacobian, which says how it stretches areas.
+# Symbols:
 #   r: positive
 #   theta: real
 # Abbreviations:
@@ -231,7 +232,8 @@ derive_jacobian = r"""
 
 
 # Find the Hessian of the quadratic f. A need not be symmetric. The Hessian is the Jacobian of the
-# gradient, so find the gradient first. Symbols:
+# gradient, so find the gradient first.
+# Symbols:
 #   n: a count
 #   x: a column of n, each real
 #   A: n by n, each entry real
@@ -247,7 +249,8 @@ derive_hessian = r"""
 
 # Near the current point, a step p changes the loss by about g^T p, where g is the gradient. That
 # estimate holds only nearby, so q adds a penalty on the step's length. Find the step that makes q
-# smallest: it is the step of gradient descent. Symbols:
+# smallest: it is the step of gradient descent.
+# Symbols:
 #   n: a count
 #   g: the gradient (a column of n, each real)
 #   p: the step (a column of n, each real)
@@ -283,7 +286,8 @@ derive_lagrange_multiplier = r"""
 # that problem. Find the dual function: the least value of L over all x, allowed or not, for a
 # fixed multiplier. L is convex, so it is least where its gradient is zero. Use that to eliminate
 # x, and collect like terms. In the result, write a squared length as a dot product, such as a^T
-# a. Symbols:
+# a.
+# Symbols:
 #   n: a count
 #   x: a column of n, each real
 #   p: the point to stay near (a column of n, each real)

@@ -1,4 +1,4 @@
-# mlkata:c69a933fe0c8
+# mlkata:16ec17ea7cb5
 """Linear models: least squares and its penalised forms, the perceptron and Fisher's discriminant.
 
 X holds one sample a row, shape (n, d). A model is a pair (w, b): weights of shape (d,) and a
@@ -157,7 +157,8 @@ def lda(X: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 # Fit the line w x + b to m points by least squares. Find the slope w, with the intercept
-# eliminated. Symbols:
+# eliminated.
+# Symbols:
 #   m: a count
 #   i: an index from 1 to m
 #   x: a column of m, each real
@@ -177,7 +178,8 @@ derive_least_squares_slope = r"""
 
 
 # Find the weights with the least squared error. The columns of X are independent, and any
-# intercept is one of them. Symbols:
+# intercept is one of them.
+# Symbols:
 #   m: a count
 #   d: a count
 #   X: m by d, each entry real
@@ -194,7 +196,8 @@ derive_normal_equations = r"""
 
 
 # Ridge regression adds a penalty on the size of the weights. Find the weights that make E
-# smallest. There is no intercept. Symbols:
+# smallest. There is no intercept.
+# Symbols:
 #   m: a count
 #   d: a count
 #   X: m by d, each entry real
@@ -213,7 +216,8 @@ derive_ridge = r"""
 
 # The perceptron's loss L sums over the m samples that are now misclassified. Find its gradient by
 # w, with that set of samples held fixed. A step against one term of it is the perceptron's
-# update. Symbols:
+# update.
+# Symbols:
 #   m: a count
 #   d: a count
 #   i: an index from 1 to m
@@ -233,7 +237,8 @@ derive_perceptron_gradient = r"""
 
 # Fisher's direction w solves S_b w = lambda S_w w. Only its direction matters, so fix its length
 # by asking that the two means project a distance c apart. Find w without solving an eigenvalue
-# problem. Symbols:
+# problem.
+# Symbols:
 #   d: a count
 #   mu_0: the mean of class 0 (a column of d, each real)
 #   mu_1: the mean of class 1 (a column of d, each real)

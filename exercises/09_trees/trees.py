@@ -1,4 +1,4 @@
-# mlkata:bd004ad38291
+# mlkata:171ab20b134d
 """Decision trees: measures of impurity, and the trees that are grown with them.
 
 A tree is a nested dict. Every node has "counts": for each class, the number (or the total
@@ -403,7 +403,8 @@ def oblique_tree(X: np.ndarray, y: np.ndarray, max_depth: int) -> tuple[dict, np
 
 
 # Show that the entropy of K classes is at most log2(K), its value for equal shares. Use Jensen's
-# inequality for the logarithm, or ln(x) <= x - 1, and write the line that it gives. Symbols:
+# inequality for the logarithm, or ln(x) <= x - 1, and write the line that it gives.
+# Symbols:
 #   K: a count
 #   k: an index from 1 to K
 #   p: the classes' shares (K positive entries that sum to 1)
@@ -419,7 +420,8 @@ derive_max_entropy = r"""
 
 
 # The Gini value is the chance that two samples, drawn with replacement, are of different classes.
-# Write it with a single sum. Symbols:
+# Write it with a single sum.
+# Symbols:
 #   K: a count
 #   k: an index from 1 to K
 #   j: an index from 1 to K
@@ -435,7 +437,8 @@ derive_gini = r"""
 
 # The information gain is the entropy of the class y, less its mean entropy once the attribute x
 # is known. Write it with one logarithm. That form is the mutual information, and is symmetric in
-# x and y. Symbols:
+# x and y.
+# Symbols:
 #   x: the attribute's value (a discrete variable)
 #   y: the class (a discrete variable)
 # Abbreviations:

@@ -1,4 +1,4 @@
-# mlkata:8d54479e5e46
+# mlkata:890317081bf4
 """Neural networks: threshold units, backpropagation, and the classic architectures.
 
 Samples are rows. A weight matrix has a row for each input and a column for each unit.
@@ -370,7 +370,8 @@ def deep_belief_pretrain(
 
 
 # An output unit turns its input beta into y, and has the target t. Find how the squared error E
-# changes with beta. Backpropagation starts from this number. Symbols:
+# changes with beta. Backpropagation starts from this number.
+# Symbols:
 #   beta: the unit's weighted input (real)
 #   t: the target (real)
 # Abbreviations:
@@ -384,7 +385,8 @@ derive_output_delta = r"""
 
 
 # A hidden unit turns its input alpha into b, and feeds each output unit j through the weight w_j.
-# The outputs' deltas g_j are known. Find the hidden unit's delta from them. Symbols:
+# The outputs' deltas g_j are known. Find the hidden unit's delta from them.
+# Symbols:
 #   n: a count
 #   j: an index from 1 to n
 #   alpha: the hidden unit's weighted input (real)

@@ -1,4 +1,4 @@
-# mlkata:bff8fac89108
+# mlkata:f7ceeb1eb685
 """Support vector machines: margins, kernels, the dual problem and its solver.
 
 Samples are rows, and class labels y are -1 or 1. K (n, n) is the kernel matrix of the
@@ -249,7 +249,8 @@ def kernel_logistic(K: np.ndarray, y: np.ndarray, lam: float) -> tuple[np.ndarra
 
 
 # Going back from x by r along the unit normal leads to the hyperplane w^T x + b = 0. Find r, the
-# signed distance of x from the hyperplane. The SVM's margin is built on it. Symbols:
+# signed distance of x from the hyperplane. The SVM's margin is built on it.
+# Symbols:
 #   d: a count
 #   w: a column of d, each real
 #   x: a column of d, each real
@@ -263,7 +264,8 @@ derive_margin = r"""
 
 
 # L is the Lagrangian of the hard-margin SVM. Find the w at which it is stationary. The result
-# shows that only samples with alpha_i > 0, the support vectors, shape the boundary. Symbols:
+# shows that only samples with alpha_i > 0, the support vectors, shape the boundary.
+# Symbols:
 #   m: a count
 #   d: a count
 #   i: an index from 1 to m
@@ -284,7 +286,8 @@ derive_svm_stationarity = r"""
 
 # Use the two conditions of stationarity to eliminate w and b from the Lagrangian L. Solve the
 # first for w, as in derive_svm_stationarity. What is left is the dual objective, in which the
-# samples meet only in dot products. Symbols:
+# samples meet only in dot products.
+# Symbols:
 #   m: a count
 #   d: a count
 #   i: an index from 1 to m
@@ -324,12 +327,14 @@ derive_svm_dual = r"""
 #   b: real
 # Abbreviations:
 #   L(w, b, xi, alpha, mu) = 1/2 ||w||^2 + C sum_i xi_i + sum_i alpha_i (1 - xi_i - y_i (w^T x_i +
-# b)) - sum_i mu_i xi_i Facts:
+# b)) - sum_i mu_i xi_i
+# Facts:
 #   ∇_w L = 0
 #   sum_i alpha_i y_i = 0
 #   ∂L/∂xi_i = 0
 # Start from: 1/2 ||w||^2 + C sum_i xi_i + sum_i alpha_i (1 - xi_i - y_i (w^T x_i + b)) - sum_i
-# mu_i xi_i End with: an expression in alpha, x and y alone, with no norm.
+# mu_i xi_i
+# End with: an expression in alpha, x and y alone, with no norm.
 derive_soft_margin_dual = r"""
 
 """
@@ -337,7 +342,8 @@ derive_soft_margin_dual = r"""
 
 # SMO moves the second multiplier of a pair from a_old to a, a change of d_2. The first must
 # change by d_1, to keep the sum of alpha_i y_i at 0. The dual objective then gains W. Find the
-# best a, before any clipping. Symbols:
+# best a, before any clipping.
+# Symbols:
 #   a: the second multiplier's new value (real)
 #   a_old: its old value (positive)
 #   y_2: -1 or 1

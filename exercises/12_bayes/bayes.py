@@ -1,4 +1,4 @@
-# mlkata:554e6d425085
+# mlkata:b1b175955cdd
 """Bayesian classifiers: from Bayes' rule to naive Bayes, its relatives, networks and mixtures.
 
 Throughout, the K classes are the distinct labels of the training set, in sorted order. A
@@ -418,7 +418,8 @@ def gaussian_mixture(
 
 
 # Write the posterior with what a generative model knows: the priors and the likelihoods. A sum
-# over the classes is sum_c, or sum_{c'} if you want a second name. Symbols:
+# over the classes is sum_c, or sum_{c'} if you want a second name.
+# Symbols:
 #   c: the class (a discrete variable)
 #   x: the observation (a discrete variable)
 # Start from: P(c | x)
@@ -429,7 +430,8 @@ derive_bayes_rule = r"""
 
 
 # A coin shows k heads in n tosses, with 0 < k < n. Find the probability of heads that makes the
-# log-likelihood l largest. Symbols:
+# log-likelihood l largest.
+# Symbols:
 #   theta: the probability of heads (between 0 and 1)
 #   k: 1, 2, ...
 #   n: 1, 2, ...
@@ -443,7 +445,8 @@ derive_bernoulli_mle = r"""
 
 
 # l is the log-likelihood of n independent samples from a Gaussian. Find the mean and the variance
-# that make it largest. Symbols:
+# that make it largest.
+# Symbols:
 #   n: a count
 #   i: an index from 1 to n
 #   x: a column of n, each real
@@ -460,7 +463,8 @@ derive_gaussian_mle = r"""
 
 
 # In the network a -> c <- b, two causes share one effect. Sum c out, to show that a and b are
-# independent as long as c is not observed. Symbols:
+# independent as long as c is not observed.
+# Symbols:
 #   a: a discrete variable
 #   b: a discrete variable
 #   c: a discrete variable
@@ -475,7 +479,8 @@ derive_v_structure = r"""
 
 
 # The M step of EM maximises Q, the log-likelihood in which sample i counts r_ij times for
-# component j. The responsibilities r are held fixed. Find the new mean of component k. Symbols:
+# component j. The responsibilities r are held fixed. Find the new mean of component k.
+# Symbols:
 #   n: a count
 #   K: a count
 #   i: an index from 1 to n
@@ -500,7 +505,8 @@ derive_em_mean = r"""
 
 # The KL divergence is the mean of ln(p(x)/q(x)) when x is drawn from p. Work it out for two
 # Gaussians. E[...] is a mean under p, whose variance E[(x - mu_1)^2] you know without
-# integrating. Symbols:
+# integrating.
+# Symbols:
 #   x: real
 #   mu_1: real
 #   mu_2: real

@@ -1,4 +1,4 @@
-# mlkata:753acd5b4ac2
+# mlkata:19d531278218
 """Ensembles: many weak classifiers combined into a strong one, by boosting or by bagging.
 
 X holds one sample a row, shape (n, d). A stump is a tuple (feature, threshold, polarity), with an
@@ -209,7 +209,7 @@ def capstone(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> tuple[np.ndarra
     Each part uses three hidden tables with n = 300, d = 5 and m = 1000. Their classes are about
     equally common, and the border between them is curved. The columns are in very different
     units, some columns are pure noise, and some labels are wrong. Which columns, and how many
-    labels, differs from table to table. The three calls together have 30 seconds.
+    labels, differs from table to table. A part's three calls together have 30 seconds.
 
     - The part "accuracy" goes by your mean accuracy on the new rows. It earns nothing up to 65%,
       and rises evenly to all its points at 80%.
@@ -228,7 +228,8 @@ def capstone(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> tuple[np.ndarra
 
 
 # A weak learner has weighted error eps. Given the vote alpha, its exponential loss is L. Find the
-# vote that makes the loss smallest. Symbols:
+# vote that makes the loss smallest.
+# Symbols:
 #   eps: the weighted error (between 0 and 1)
 #   alpha: the learner's vote (real)
 # Abbreviations:
@@ -244,7 +245,8 @@ derive_adaboost_alpha = r"""
 
 # AdaBoost multiplies each weight by e^(-alpha u_i), and divides by the new total Z. The vote
 # alpha is that of derive_adaboost_alpha, and makes Z smallest. Write Z with the weighted error.
-# The training error is at most the product of the Z of all the rounds. Symbols:
+# The training error is at most the product of the Z of all the rounds.
+# Symbols:
 #   m: a count
 #   i: an index from 1 to m
 #   w: the weights of the samples (m positive entries that sum to 1)
@@ -265,7 +267,8 @@ derive_adaboost_normalizer = r"""
 
 # Work out the error of the same learner under the new weights: the factor (1 - u_i)/2 picks out
 # the samples that it gets wrong. The vote alpha is that of derive_adaboost_alpha, and makes Z
-# smallest. The result shows why the next round has to find a different learner. Symbols:
+# smallest. The result shows why the next round has to find a different learner.
+# Symbols:
 #   m: a count
 #   i: an index from 1 to m
 #   w: the weights of the samples (m positive entries that sum to 1)

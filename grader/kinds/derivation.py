@@ -98,7 +98,7 @@ class Derivation(JudgedAlone):
 
 def _with_lines(exercise: Exercise, lines: str) -> str:
     statement = paragraphs(str(exercise.spec.get("statement", "")))
-    comment = as_comment([*statement, *_declaration(exercise).splitlines()])
+    comment = "".join(as_comment([x]) for x in (*statement, *_declaration(exercise).splitlines()))
     return f'{comment}{exercise.id} = r"""\n{lines}"""\n'
 
 

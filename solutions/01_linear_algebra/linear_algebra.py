@@ -1,4 +1,4 @@
-# mlkata:46a411bafee2
+# mlkata:70beb7ee4100
 """Linear algebra: norms, kinds of matrices, eigenvectors and the singular value decomposition."""
 
 import numpy as np
@@ -272,7 +272,8 @@ def pca(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 # Write the trace of A^T A in the entries A_ij of A. The result is the square of the Frobenius
-# norm. Symbols:
+# norm.
+# Symbols:
 #   m: a count
 #   n: a count
 #   i: an index from 1 to m
@@ -289,7 +290,8 @@ tr(A^T A)
 
 
 # The eigenvalues of A are the roots of det(A - lambda I). For a 2 by 2 matrix, write that
-# polynomial with the trace t and the determinant D. Symbols:
+# polynomial with the trace t and the determinant D.
+# Symbols:
 #   a: real
 #   b: real
 #   c: real
@@ -335,7 +337,8 @@ A^T A
 
 # The v_i are orthonormal eigenvectors of A^T A. Work out the dot product of A v_i and A v_j, in
 # one expression that covers both i = j and i != j. It shows that the A v_i are orthogonal too,
-# and gives their lengths. Symbols:
+# and gives their lengths.
+# Symbols:
 #   m: a count
 #   n: a count
 #   i: an index from 1 to n

@@ -1,4 +1,4 @@
-# mlkata:7b1877d5036e
+# mlkata:c4ffc4951db1
 """Learning theory: hypothesis spaces, no free lunch, sample sizes, bias and variance."""
 
 import itertools
@@ -126,7 +126,8 @@ def bias_variance(
 
 # A hypothesis with error above eps fits m samples with probability below (1 - eps)^m, which is at
 # most e^(-eps m). So the chance that any of H hypotheses does is at most H e^(-eps m). Find how
-# many samples bring that down to delta. Treat m as a real number. Symbols:
+# many samples bring that down to delta. Treat m as a real number.
+# Symbols:
 #   eps: the error allowed (between 0 and 1)
 #   delta: the chance of failure allowed (between 0 and 1)
 #   H: the number of hypotheses, also written |H| (1, 2, ...)
@@ -143,7 +144,8 @@ m >= (ln(H) + ln(1/delta))/eps  # dividing by something positive keeps the direc
 
 # At one input, a model trained on a random sample predicts f. The label y is the true value t
 # plus noise that is independent of f. Split the expected squared error into the bias B, the
-# variance V and the noise N. Symbols:
+# variance V and the noise N.
+# Symbols:
 #   f: the prediction (random)
 #   eps: the noise (random, with mean 0)
 #   t: the true value (real)

@@ -1,4 +1,4 @@
-# mlkata:d7a2d4ce635a
+# mlkata:0f1d4b17a41e
 """Evaluation: splitting data, measuring a learner, and telling a real difference from luck."""
 
 import math
@@ -316,7 +316,8 @@ def friedman_nemenyi(
 
 
 # F1 is the harmonic mean of the precision P and the recall R. Write it with the true positives,
-# the true negatives and the number of samples N. Symbols:
+# the true negatives and the number of samples N.
+# Symbols:
 #   TP: 1, 2, ...
 #   FP: 1, 2, ...
 #   FN: 1, 2, ...
@@ -338,7 +339,8 @@ derive_f1 = r"""
 
 # A bootstrap sample draws m times, with replacement, from m rows. Each draw misses a given row
 # with probability 1 - 1/m. Find q, the share of the rows that a large bootstrap sample leaves
-# out. Symbols:
+# out.
+# Symbols:
 #   m: 1, 2, ...
 # Abbreviations:
 #   q = lim_{m -> oo} (1 - 1/m)^m

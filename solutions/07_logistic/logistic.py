@@ -1,4 +1,4 @@
-# mlkata:a4b516ad8da5
+# mlkata:4a59827405be
 """Logistic regression: from a score to a probability, and what to do about missing values.
 
 X holds one sample a row, shape (n, d). No function here adds a bias to the weights: for a model
@@ -254,7 +254,8 @@ def impute_by_model(X: np.ndarray) -> np.ndarray:
 
 
 # Differentiate the sigmoid, and write its derivative with the sigmoid's own value s. This is why
-# a network can reuse its forward pass when it works out gradients. Symbols:
+# a network can reuse its forward pass when it works out gradients.
+# Symbols:
 #   z: real
 # Abbreviations:
 #   s(z) = 1/(1 + e^-z)
@@ -269,7 +270,8 @@ d/dz 1/(1 + e^-z)
 
 
 # Logistic regression turns the score z into the probability p. Solve for z, to see what quantity
-# the model takes to be linear. Symbols:
+# the model takes to be linear.
+# Symbols:
 #   p: the probability of class 1 (between 0 and 1)
 #   z: the score (real)
 # Start from: p = 1/(1 + e^-z)
@@ -283,7 +285,8 @@ z = ln(p/(1 - p))    # the logarithm undoes the exponential
 
 
 # The likelihood of independent labels is a product. Write its logarithm with the scores z_i in
-# place of the probabilities p_i, in the form that is easy to differentiate. Symbols:
+# place of the probabilities p_i, in the form that is easy to differentiate.
+# Symbols:
 #   m: a count
 #   d: a count
 #   i: an index from 1 to m
@@ -306,7 +309,8 @@ ln(prod_i p_i^y_i (1 - p_i)^(1 - y_i))
 
 
 # Find the gradient of the log-likelihood l, written with the predicted probabilities p_i. It is
-# the direction in which gradient ascent steps. Symbols:
+# the direction in which gradient ascent steps.
+# Symbols:
 #   m: a count
 #   d: a count
 #   i: an index from 1 to m
@@ -330,7 +334,8 @@ derive_logistic_gradient = r"""
 
 
 # Find the Hessian of the log-likelihood l, as the Jacobian of its gradient. The result is
-# negative semidefinite, so l has no local maximum that is not a global one. Symbols:
+# negative semidefinite, so l has no local maximum that is not a global one.
+# Symbols:
 #   m: a count
 #   d: a count
 #   i: an index from 1 to m
@@ -354,7 +359,8 @@ derive_logistic_hessian = r"""
 
 
 # With two classes, softmax gives class 1 this probability. Show that it depends on the scores
-# only through their difference z, and so is logistic regression again. Symbols:
+# only through their difference z, and so is logistic regression again.
+# Symbols:
 #   z_1: the score of class 1 (real)
 #   z_2: the score of class 2 (real)
 #   z: their difference (real)
@@ -373,7 +379,8 @@ e^z_1/(e^z_1 + e^z_2)
 # We want the class probabilities of greatest entropy whose feature totals match those of the
 # labels. L is one sample's part of the Lagrangian: its entropy, its part of each class's
 # constraint with the multipliers w_j, and the constraint that its probabilities add up to 1. Find
-# p_k where L is stationary, with no lambda in the result. Symbols:
+# p_k where L is stationary, with no lambda in the result.
+# Symbols:
 #   K: a count
 #   d: a count
 #   j: an index from 1 to K

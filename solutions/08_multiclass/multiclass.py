@@ -1,4 +1,4 @@
-# mlkata:dca6f1125513
+# mlkata:a9dd7b0a239c
 """Many classes from two-class learners, and what to do when one class is rare."""
 
 from collections.abc import Callable
@@ -224,7 +224,8 @@ def threshold_moving(p: np.ndarray, n_positive: int, n_negative: int) -> np.ndar
 
 # With unbalanced classes, rescaling multiplies the predicted odds by n_neg/n_pos, and predicts
 # the positive class where the result is above 1. Solve that rule for p, to show that it only
-# moves the threshold. Symbols:
+# moves the threshold.
+# Symbols:
 #   p: the predicted probability of the positive class (between 0 and 1)
 #   n_pos: the positive samples in the training set (1, 2, ...)
 #   n_neg: the negative samples (1, 2, ...)

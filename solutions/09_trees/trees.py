@@ -1,4 +1,4 @@
-# mlkata:a762a3d0e972
+# mlkata:e241966c1df5
 """Decision trees: measures of impurity, and the trees that are grown with them.
 
 A tree is a nested dict. Every node has "counts": for each class, the number (or the total
@@ -643,7 +643,8 @@ def oblique_tree(X: np.ndarray, y: np.ndarray, max_depth: int) -> tuple[dict, np
 
 
 # Show that the entropy of K classes is at most log2(K), its value for equal shares. Use Jensen's
-# inequality for the logarithm, or ln(x) <= x - 1, and write the line that it gives. Symbols:
+# inequality for the logarithm, or ln(x) <= x - 1, and write the line that it gives.
+# Symbols:
 #   K: a count
 #   k: an index from 1 to K
 #   p: the classes' shares (K positive entries that sum to 1)
@@ -661,7 +662,8 @@ H = sum_k p_k log2(1/p_k)        # the minus sign goes into the logarithm, and i
 
 
 # The Gini value is the chance that two samples, drawn with replacement, are of different classes.
-# Write it with a single sum. Symbols:
+# Write it with a single sum.
+# Symbols:
 #   K: a count
 #   k: an index from 1 to K
 #   j: an index from 1 to K
@@ -680,7 +682,8 @@ sum_k sum_{j != k} p_k p_j
 
 # The information gain is the entropy of the class y, less its mean entropy once the attribute x
 # is known. Write it with one logarithm. That form is the mutual information, and is symmetric in
-# x and y. Symbols:
+# x and y.
+# Symbols:
 #   x: the attribute's value (a discrete variable)
 #   y: the class (a discrete variable)
 # Abbreviations:

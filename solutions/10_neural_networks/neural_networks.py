@@ -1,4 +1,4 @@
-# mlkata:ac28d33e4b4b
+# mlkata:05a07945b922
 """Neural networks: threshold units, backpropagation, and the classic architectures.
 
 Samples are rows. A weight matrix has a row for each input and a column for each unit.
@@ -484,7 +484,8 @@ def deep_belief_pretrain(
 
 
 # An output unit turns its input beta into y, and has the target t. Find how the squared error E
-# changes with beta. Backpropagation starts from this number. Symbols:
+# changes with beta. Backpropagation starts from this number.
+# Symbols:
 #   beta: the unit's weighted input (real)
 #   t: the target (real)
 # Abbreviations:
@@ -501,7 +502,8 @@ derive_output_delta = r"""
 
 
 # A hidden unit turns its input alpha into b, and feeds each output unit j through the weight w_j.
-# The outputs' deltas g_j are known. Find the hidden unit's delta from them. Symbols:
+# The outputs' deltas g_j are known. Find the hidden unit's delta from them.
+# Symbols:
 #   n: a count
 #   j: an index from 1 to n
 #   alpha: the hidden unit's weighted input (real)

@@ -1,4 +1,4 @@
-# mlkata:e968bcba1a80
+# mlkata:51edae85ee5e
 """Bayesian classifiers: from Bayes' rule to naive Bayes, its relatives, networks and mixtures.
 
 Throughout, the K classes are the distinct labels of the training set, in sorted order. A
@@ -575,7 +575,8 @@ def gaussian_mixture(
 
 
 # Write the posterior with what a generative model knows: the priors and the likelihoods. A sum
-# over the classes is sum_c, or sum_{c'} if you want a second name. Symbols:
+# over the classes is sum_c, or sum_{c'} if you want a second name.
+# Symbols:
 #   c: the class (a discrete variable)
 #   x: the observation (a discrete variable)
 # Start from: P(c | x)
@@ -589,7 +590,8 @@ P(c | x)
 
 
 # A coin shows k heads in n tosses, with 0 < k < n. Find the probability of heads that makes the
-# log-likelihood l largest. Symbols:
+# log-likelihood l largest.
+# Symbols:
 #   theta: the probability of heads (between 0 and 1)
 #   k: 1, 2, ...
 #   n: 1, 2, ...
@@ -607,7 +609,8 @@ theta = k/n                      # the share of heads
 
 
 # l is the log-likelihood of n independent samples from a Gaussian. Find the mean and the variance
-# that make it largest. Symbols:
+# that make it largest.
+# Symbols:
 #   n: a count
 #   i: an index from 1 to n
 #   x: a column of n, each real
@@ -630,7 +633,8 @@ sigma^2 = 1/n sum_i (x_i - mu)^2    # clear the fractions, and divide by the num
 
 
 # In the network a -> c <- b, two causes share one effect. Sum c out, to show that a and b are
-# independent as long as c is not observed. Symbols:
+# independent as long as c is not observed.
+# Symbols:
 #   a: a discrete variable
 #   b: a discrete variable
 #   c: a discrete variable
@@ -649,7 +653,8 @@ P(a, b)
 
 
 # The M step of EM maximises Q, the log-likelihood in which sample i counts r_ij times for
-# component j. The responsibilities r are held fixed. Find the new mean of component k. Symbols:
+# component j. The responsibilities r are held fixed. Find the new mean of component k.
+# Symbols:
 #   n: a count
 #   K: a count
 #   i: an index from 1 to n
@@ -678,7 +683,8 @@ mu_k = (sum_i r_ik x_i)/(sum_i r_ik)     # divide by the total responsibility, w
 
 # The KL divergence is the mean of ln(p(x)/q(x)) when x is drawn from p. Work it out for two
 # Gaussians. E[...] is a mean under p, whose variance E[(x - mu_1)^2] you know without
-# integrating. Symbols:
+# integrating.
+# Symbols:
 #   x: real
 #   mu_1: real
 #   mu_2: real

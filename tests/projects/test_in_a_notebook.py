@@ -18,7 +18,8 @@ def test_only_a_notebook_with_all_the_functions_has_the_cell(course):
 def test_it_takes_the_chapter_from_the_kernel_and_others_as_saved(tmp_path, course, solution):
     start(tmp_path, course, notebooks=True)
     folder = tmp_path / "13_ensembles"
-    last = nbformat.read(folder / "ensembles.ipynb", 4).cells[-1].source
+    cells = nbformat.read(folder / "ensembles.ipynb", 4).cells
+    (last,) = (cell.source for cell in cells if 'project("boosting")' in cell.source)
     saved = tmp_path / "04_evaluation" / "evaluation.ipynb"
     answered = nbformat.read(saved, 4)
     answered.cells.insert(-1, nbformat.v4.new_code_cell(solution("evaluation")))

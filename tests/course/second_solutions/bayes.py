@@ -199,3 +199,35 @@ def d_separated(parents, a, b, given):
         if from_child != (node in given):
             todo += [(p, True) for p in parents[node]]
     return all(node != b for node, _ in seen)
+
+
+def tan_predict(priors, parent, tables, X):
+    answers = []
+    for row in X:
+        score = np.log2(priors)
+        for j, table in enumerate(tables):
+            given = table if parent[j] < 0 else table[:, row[parent[j]]]
+            score = score + np.log2(given[:, row[j]])
+        odds = 2.0 ** (score - max(score))
+        answers.append(odds / sum(odds))
+    return np.array(answers)
+
+
+def gaussian_mixture(X, weights, means, covariances, extra_variance, steps):
+    n, d = X.shape
+    components = [(weights[k], means[k], covariances[k]) for k in range(len(weights))]
+    for _ in range(steps):
+        scores = []
+        for weight, mean, covariance in components:
+            spreads, axes = np.linalg.eigh(covariance)
+            distance = (((X - mean) @ axes) ** 2 / spreads).sum(axis=1)
+            scores.append(np.log(weight) - (np.log(spreads).sum() + distance) / 2)
+        shares = np.exp(scores - np.logaddexp.reduce(scores, axis=0))
+        components = []
+        for share in shares:
+            mean = np.average(X, axis=0, weights=share)
+            scatter = sum(share[i] * np.outer(X[i] - mean, X[i] - mean) for i in range(n))
+            covariance = scatter / share.sum() + extra_variance * np.identity(d)
+            components.append((share.mean(), mean, covariance))
+    weights, means, covariances = (np.array([c[i] for c in components]) for i in range(3))
+    return weights, means, covariances, shares.T

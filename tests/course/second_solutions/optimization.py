@@ -107,3 +107,20 @@ def genetic_minimize(f, population, generations, crossover_rate, mutation_rate, 
         elite = min(reversed(range(p)), key=costs.__getitem__)
         rows = [*children, rows[elite]]
     return rows
+
+
+def adam_minimize(gradient, x0, rate, beta1, beta2, eps, steps):
+    point = [float(value) for value in x0]
+    first, second = [0.0] * len(point), [0.0] * len(point)
+    path = [tuple(point)]
+    decay1 = decay2 = 1.0
+    for _ in range(steps):
+        decay1 *= beta1
+        decay2 *= beta2
+        for j, slope in enumerate(gradient(np.array(point))):
+            first[j] += (1 - beta1) * (slope - first[j])
+            second[j] += (1 - beta2) * (slope * slope - second[j])
+            size = (second[j] / (1 - decay2)) ** 0.5
+            point[j] -= rate * first[j] / (1 - decay1) / (size + eps)
+        path.append(tuple(point))
+    return np.array(path)

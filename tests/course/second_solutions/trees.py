@@ -187,3 +187,92 @@ def oblique_split(X, y):
     w = np.linalg.inv(S) @ (means[0] - means[1])
     w = w / math.hypot(*w)
     return list(w), best_threshold(X @ w, y)[0]
+
+
+def cost_complexity_prune(tree, alpha):
+    def cheapest(node):
+        stump = {"counts": dict(node["counts"])}
+        alone = sum(sorted(node["counts"].values())[:-1]) + alpha
+        if "children" not in node:
+            return alone, stump
+        together, kept = 0.0, {}
+        for branch, child in node["children"].items():
+            cost, kept[branch] = cheapest(child)
+            together += cost
+        if alone - together <= 1e-9:
+            return alone, stump
+        return together, {**node, **stump, "children": kept}
+
+    return cheapest(tree)[1]
+
+
+def _pessimistic_prune_charge(node, z):
+    if "children" in node:
+        return sum(_pessimistic_prune_charge(child, z) for child in node["children"].values())
+    *others, right = sorted(node["counts"].values())
+    wrong = sum(others)
+    total = wrong + right
+    root = (wrong * right / total + z * z / 4) ** 0.5
+    return total * (wrong + z * z / 2 + z * root) / (total + z * z)
+
+
+def pessimistic_prune(tree, z):
+    stump = {"counts": dict(tree["counts"])}
+    if "children" not in tree:
+        return stump
+    split = {**tree, **stump, "children": {}}
+    for branch, child in tree["children"].items():
+        split["children"][branch] = pessimistic_prune(child, z)
+    saving = _pessimistic_prune_charge(stump, z) - _pessimistic_prune_charge(split, z)
+    return split if saving > 1e-9 else stump
+
+
+def _leaf(y):
+    return {"counts": dict(Counter(y.tolist()))}
+
+
+def regression_tree(X, y, max_depth):
+    root = {}
+    waiting = [(root, np.arange(len(y)), 0)]
+    while waiting:
+        node, rows, depth = waiting.pop(0)
+        targets = y[rows]
+        node["mean"] = sum(targets.tolist()) / len(rows)
+        if depth == max_depth or len(set(targets.tolist())) == 1:
+            continue
+        least, choice = float("inf"), None
+        for j in range(X.shape[1]):
+            column = X[rows, j]
+            levels = sorted(set(column.tolist()))
+            for i in range(1, len(levels)):
+                cut = (levels[i - 1] + levels[i]) / 2
+                sides = targets[column <= cut], targets[column > cut]
+                error = sum(len(side) * side.var() for side in sides)
+                if error <= least:
+                    least, choice = error, (j, cut)
+        if choice is None:
+            continue
+        j, cut = choice
+        node.update(feature=j, threshold=cut, children={">": {}, "<=": {}})
+        waiting.append((node["children"]["<="], rows[X[rows, j] <= cut], depth + 1))
+        waiting.append((node["children"][">"], rows[X[rows, j] > cut], depth + 1))
+    return root
+
+
+def oblique_tree(X, y, max_depth):
+    d = X.shape[1]
+    directions = [np.zeros(d)]
+    root = _leaf(y)
+    waiting = [(root, X, y, 0)]
+    while waiting:
+        node, rows, labels, depth = waiting.pop(0)
+        if depth == max_depth or len(labels) < d + 2 or len(node["counts"]) == 1:
+            continue
+        w, cut = oblique_split(rows, labels)
+        node.update(feature=len(directions), threshold=cut, children={})
+        directions.append(w)
+        above = rows @ w > cut
+        for side, mask in ((">", above), ("<=", ~above)):
+            node["children"][side] = _leaf(labels[mask])
+            waiting.append((node["children"][side], rows[mask], labels[mask], depth + 1))
+    return root, np.array(directions).T
