@@ -64,6 +64,54 @@ def knn_predict(X_train: np.ndarray, y_train: np.ndarray, X: np.ndarray, k: int)
     return np.array(predictions)
 
 
+class NearestNeighborsClassifier:
+    """kNN on min-max scaled features, as an object that remembers its training set.
+
+    The scale is learned in fit, from the training rows alone, and predict puts its queries on
+    that same scale. Each object keeps its own data, and a second fit replaces the first.
+
+    >>> model = NearestNeighborsClassifier(1)
+    >>> model = model.fit(np.array([[100, 0], [200, 2]]), np.array(["a", "b"]))
+    >>> np.asarray(model.span_, dtype=float).tolist(), np.asarray(model.X_).tolist()
+    ([100.0, 2.0], [[0.0, 0.0], [1.0, 1.0]])
+    >>> [str(label) for label in model.predict(np.array([[130, 2]]))]
+    ['b']
+    """
+
+    def __init__(self, k: int) -> None:
+        """k: how many neighbours vote, from 1 to the number of training rows."""
+        self.k = k
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> "NearestNeighborsClassifier":
+        """Set these four attributes, and return self.
+
+            low_    each column's minimum, shape (d,)
+            span_   each column's maximum less its minimum, or 1 for a constant column, shape (d,)
+            X_      the training rows, each x scaled to (x - low_) / span_, floats of shape (n, d)
+            y_      their labels, in the same order, shape (n,)
+
+        X: integers or floats, shape (n, d), n >= 1. y: shape (n,), any integers or strings.
+        Change neither.
+        """
+        self.low_ = X.min(axis=0)
+        widths = X.max(axis=0) - self.low_
+        self.span_ = np.where(widths > 0, widths, 1)
+        self.X_ = (X - self.low_) / self.span_
+        self.y_ = y
+        return self
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        """Return the most common label among the k rows of X_ nearest to each query, shape (m,).
+
+        X: the queries in their original units, integers or floats, shape (m, d), m >= 1. Scale
+        them with low_ and span_, and do not clip what falls outside [0, 1]. Distances, votes and
+        ties are as in knn_predict. Change neither X nor the attributes.
+        """
+        # The training set's scale, so that no query's answer depends on the other queries.
+        queries = (X - self.low_) / self.span_
+        return knn_predict(self.X_, self.y_, queries, self.k)
+
+
 def image_to_vector(text: str) -> np.ndarray:
     r"""Turn a black-and-white image, written as text, into a vector of numbers.
 

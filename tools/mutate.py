@@ -113,7 +113,7 @@ def without_docstrings(function: str) -> str:
     """As `mutants` takes it: a changed docstring is no mutant."""
     tree = ast.parse(function)
     for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef) and ast.get_docstring(node):
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node):
             del node.body[0]
     return ast.unparse(tree)
 

@@ -95,6 +95,82 @@ def test_knn_predict_survives_ties(student):
         )
 
 
+def fit_cases(rng):
+    yield public(*arrays([[100.0, 0.0], [200.0, 2.0], [120.0, 1.0]], ["b", "a", "b"]))
+    yield public(*arrays([[1, 30, 7], [2, 10, 7], [5, 20, 7]], [1, 0, 1]))
+    yield arrays([[3.0, -2.0]], [4])
+    yield arrays([[-4.0, 0.25], [-1.0, 0.5]], [1, -1])
+    for n in range(3, 19):
+        # Distinct steps of 0.1 keep every range far above an epsilon guard.
+        X = np.column_stack([rng.choice(200, n, replace=False) - 100 for _ in range(1 + n % 3)])
+        X = X / 10 if n % 2 else X
+        if n % 4 == 0:
+            X[:, -1] = rng.integers(-9, 10)
+        yield X, rng.integers(0, 3, n)
+
+
+def test_NearestNeighborsClassifier_fit(student):
+    def script(X, y):
+        model = student.NearestNeighborsClassifier(1).fit(X, y)
+        return {"low_": model.low_, "span_": model.span_, "X_": model.X_, "y_": model.y_}
+
+    student.NearestNeighborsClassifier.check(fit_cases, script=script)
+
+
+def test_NearestNeighborsClassifier_fit_again(student):
+    def script(X, y, X_other, y_other):
+        model = student.NearestNeighborsClassifier(1)
+        model.fit(X_other, y_other)
+        model.fit(X, y)
+        student.NearestNeighborsClassifier(1).fit(X_other, y_other)
+        return {"low_": model.low_, "span_": model.span_, "X_": model.X_, "y_": model.y_}
+
+    case = public(*arrays([[2.0], [6.0]], [0, 1], [[-5.0], [0.0], [20.0]], [7, 8, 9]))
+    student.NearestNeighborsClassifier.check([case], script=script)
+
+
+def predict_cases(rng):
+    yield public(*arrays([[100, 0], [200, 2]], ["a", "b"], [[130, 2], [160, 0], [110, 0]]), 1)
+    yield public(*arrays([[10.0], [12.0], [13.0], [19.0]], [0, 1, 1, 0], [[10.5], [18.0]]), 3)
+    yield *arrays([[1.0]], [0], [[5.0]]), 1
+    # A single query has no range of its own, and these two have a misleading one.
+    yield *arrays([[10.0], [20.0]], [3, 5], [[19.0]]), 1
+    yield *arrays([[10.0], [20.0]], [3, 5], [[11.0], [12.0]]), 1
+    # Queries outside the training range, whose answers change if they are clipped or set the scale.
+    yield *arrays([[0.0, 0.0], [1.0, 1.0]], [0, 1], [[3.0, -0.5], [0.0, 0.0]]), 1
+    yield *arrays([[0.0, 0.0], [1.0, 1.0]], [0, 1], [[0.9, -0.1], [-2.0, 9.0], [3.0, -9.0]]), 1
+    yield *arrays([[0.0, 0.0], [1.0, 1.0]], [0, 1], [[0.2, 3.0], [-0.5, 3.0]]), 1
+    yield *arrays([[2, 7], [6, 7]], [-1, 1], [[5, 9], [3, 7]]), 1
+    label_sets = arrays([0, 1], ["ash", "beech", "cedar"], [10, -3, 7])
+    for n in range(5, 19):
+        y_train = rng.permutation(np.resize(label_sets[n % 3], n))
+        k, X = int(rng.integers(1, n // 2 + 1)), []
+        while len(X) == 0:
+            units = rng.choice([0.5, 10, 1000], 2 + n % 2)
+            X_train, queries = rng.normal(5, 3, (2, n, len(units))).round(2) * units
+            model = neighbors.NearestNeighborsClassifier(k).fit(X_train, y_train)
+            scaled = clear_queries(model.X_, y_train, (queries - model.low_) / model.span_, k)
+            X = (scaled * model.span_ + model.low_).round(3)
+        yield X_train, y_train, X[:6], k
+
+
+def test_NearestNeighborsClassifier_predict(student):
+    def script(X_train, y_train, X, k):
+        return student.NearestNeighborsClassifier(k).fit(X_train, y_train).predict(X)
+
+    student.NearestNeighborsClassifier.check(predict_cases, script=script)
+
+
+def test_NearestNeighborsClassifier_predict_again(student):
+    def script(X_train, y_train, X):
+        model = student.NearestNeighborsClassifier(1).fit(X_train, y_train)
+        model.predict(X_train)
+        return model.predict(X)
+
+    case = public(*arrays([[100.0, 0.0], [200.0, 2.0]], [0, 1], [[130.0, 2.0], [160.0, 0.0]]))
+    student.NearestNeighborsClassifier.check([case], script=script)
+
+
 def image_cases(rng):
     yield public("110\n001\n")
     yield public("01\n00\n11")

@@ -1,4 +1,4 @@
-# mlkata:bbe2d6a3ec3a
+# mlkata:69e84de72904
 """Evaluation: splitting data, measuring a learner, and telling a real difference from luck."""
 
 import math
@@ -291,3 +291,95 @@ derive_f1 = r"""
 derive_bootstrap_limit = r"""
 
 """
+
+
+# Question quiz_leak_selection
+# A study has 100 patients and 5,000 genes. Using all the patients, it keeps the 20 genes that
+# agree best with the diagnosis. It then deals the patients into ten stratified folds, trains on
+# nine and tests on the tenth in turn, and averages the errors. It reports 95% accuracy, but gets
+# 52% on new patients. Where is the leak?
+#
+# - (a) The folds were stratified by the diagnosis.
+# - (b) The genes were chosen before the split.
+# - (c) Every patient was used for training in nine of the ten rounds.
+# - (d) The ten errors were averaged.
+#
+# Set `quiz_leak_selection` to one letter, in quotes.
+quiz_leak_selection = None
+
+
+# Question quiz_leak_patients
+# You have 2,000 X-rays, ten from each of 200 patients, and want a model for patients who have
+# never been seen. Which test set gives an honest estimate?
+#
+# - (a) A random fifth of the X-rays, stratified by the diagnosis.
+# - (b) Two X-rays from each patient, so that all are represented.
+# - (c) Each X-ray in turn, by leave-one-out.
+# - (d) All the X-rays of 40 random patients.
+#
+# Set `quiz_leak_patients` to one letter, in quotes.
+quiz_leak_patients = None
+
+
+# Question quiz_f1_by_hand, draw 0000000000a04c38
+# Of 308 patients, 11 are ill. A test flags 42 patients, and 7 of those are ill. What is its F1?
+#
+# Set `quiz_f1_by_hand` to the number, to within 0.002, or to code that works it out.
+quiz_f1_by_hand = None
+
+
+# Question quiz_metric_screening
+# One person in 500 has a disease that is fatal if missed. Whoever your model flags gets a
+# harmless second test, and the clinic can give that to 5% of the people. Among the models that
+# keep to this limit, which measure should choose?
+#
+# - (a) Accuracy
+# - (b) Precision
+# - (c) Recall
+# - (d) The false positive rate
+#
+# Set `quiz_metric_screening` to one letter, in quotes.
+quiz_metric_screening = None
+
+
+# Question quiz_metric_rare
+# A fraud detector has a true positive rate of 90% and a false positive rate of 1%. One payment in
+# 10,000 is a fraud. The staff complain that nearly every alarm is false. Which measure would have
+# warned you?
+#
+# - (a) Precision
+# - (b) Recall
+# - (c) The area under the ROC curve
+# - (d) Accuracy
+#
+# Set `quiz_metric_rare` to one letter, in quotes.
+quiz_metric_rare = None
+
+
+# Question quiz_auc_by_hand, draw 000000000084bb32
+# Three positives have the scores 3, 4, 8, and four negatives have the scores 5, 7, 4, 5. What is
+# the AUC?
+#
+# Set `quiz_auc_by_hand` to the number, to within 0.002, or to code that works it out.
+quiz_auc_by_hand = None
+
+
+# Question quiz_not_significant
+# Over ten folds, learner A has a mean error of 11% and learner B of 13%. The paired t test gives
+# t = -1.4, against a critical value of 2.262. What follows?
+#
+# - (a) The two learners are equally good, at the 5% level.
+# - (b) These folds cannot tell the gap from luck.
+# - (c) A is significantly better, since t is negative and below the critical value.
+# - (d) There is a 95% chance that A is the better learner.
+#
+# Set `quiz_not_significant` to one letter, in quotes.
+quiz_not_significant = None
+
+
+# Question quiz_cost_by_hand, draw 00000000001f874a
+# On 150 samples a classifier misses 21 positives and raises 17 false alarms. A miss costs 14 and
+# a false alarm costs 1. What is the cost-sensitive error?
+#
+# Set `quiz_cost_by_hand` to the number, to within 0.002, or to code that works it out.
+quiz_cost_by_hand = None

@@ -1,4 +1,4 @@
-# mlkata:16ec17ea7cb5
+# mlkata:07931cf015a9
 """Linear models: least squares and its penalised forms, the perceptron and Fisher's discriminant.
 
 X holds one sample a row, shape (n, d). A model is a pair (w, b): weights of shape (d,) and a
@@ -254,3 +254,82 @@ derive_perceptron_gradient = r"""
 derive_lda_direction = r"""
 
 """
+
+
+# Question quiz_encode_district
+# A table of flats names one of six districts, by the postal codes 11, 12, 15, 20, 31 and 47. How
+# should a linear model of the rent get this attribute?
+#
+# - (a) As it is, since the codes are already numbers.
+# - (b) As one column, evenly spaced from 0 to 1 in the order of the codes.
+# - (c) As columns of 0 and 1, by district.
+# - (d) As one column, standardised to mean 0 and deviation 1.
+#
+# Set `quiz_encode_district` to one letter, in quotes.
+quiz_encode_district = None
+
+
+# Question quiz_slope_by_hand, draw 00000000003147d9
+# What is the slope of the least squares line, with an intercept, for x = (5, 7, 9, 11) and y =
+# (10, 8, 5, 5)?
+#
+# Set `quiz_slope_by_hand` to the number, to within 0.004, or to code that works it out.
+quiz_slope_by_hand = None
+
+
+# Question quiz_ridge_diagnosis
+# Ridge regression on 40 samples with 35 standardised features has a mean squared error of 0.02 on
+# its training set, and of 9 on a validation set. Always predicting the mean has about 4 on both.
+# What do you try first?
+#
+# - (a) A larger penalty.
+# - (b) A smaller penalty, to bring the error down further.
+# - (c) More features, such as the squares of the present ones.
+# - (d) A penalty on the intercept as well.
+#
+# Set `quiz_ridge_diagnosis` to one letter, in quotes.
+quiz_ridge_diagnosis = None
+
+
+# Question quiz_lasso_by_hand, draw 00000000000fc07f
+# In a step of coordinate descent for the lasso, a centred column has a sum of squares of 8, and
+# its dot product with what the other columns leave unexplained is -23. The penalty is 7. With the
+# lesson's objective, what is the column's new weight?
+#
+# Set `quiz_lasso_by_hand` to the number, to within 0.004, or to code that works it out.
+quiz_lasso_by_hand = None
+
+
+# Question quiz_perceptron_update, draw 0000000000d3d61e
+# A perceptron has w = (4, 6) and b = 3. It is shown the sample x = (1, 2) with the label -1, and
+# applies its rule once. What score does it give that sample afterwards?
+#
+# Set `quiz_perceptron_update` to the number, to within 0.001, or to code that works it out.
+quiz_perceptron_update = None
+
+
+# Question quiz_perceptron_cycle
+# After many passes over the same data, a correctly written perceptron returns to exactly the w
+# and b that it had ten passes ago, having made updates in between. It always takes the samples in
+# the same order. What follows?
+#
+# - (a) It has converged, and this w and b classify every sample rightly.
+# - (b) The steps are too long, and shorter ones would let it settle.
+# - (c) The gap between the classes is narrow, so it needs more passes.
+# - (d) No hyperplane separates the classes.
+#
+# Set `quiz_perceptron_cycle` to one letter, in quotes.
+quiz_perceptron_cycle = None
+
+
+# Question quiz_lda_spread
+# Two class means differ by (1, 1). Within the classes the two features are uncorrelated, and the
+# first has a hundred times the scatter of the second. Which direction is Fisher's?
+#
+# - (a) Along (1, 1)
+# - (b) Along (1, 100)
+# - (c) Along (100, 1)
+# - (d) Along (1, 10)
+#
+# Set `quiz_lda_spread` to one letter, in quotes.
+quiz_lda_spread = None

@@ -1,4 +1,4 @@
-# mlkata:0f1d4b17a41e
+# mlkata:ff9a50bd6eac
 """Evaluation: splitting data, measuring a learner, and telling a real difference from luck."""
 
 import math
@@ -330,10 +330,10 @@ def friedman_nemenyi(
 # End with: an expression in TP, TN and N alone.
 derive_f1 = r"""
 2 P R/(P + R)
-= 2/(1/P + 1/R)
-= 2/((TP + FP)/TP + (TP + FN)/TP)
-= 2 TP/(2 TP + FP + FN)
-= 2 TP/(N + TP - TN)
+= 2/(1/P + 1/R)                    # divide above and below by precision times recall
+= 2/((TP + FP)/TP + (TP + FN)/TP)  # turn both definitions upside down
+= 2 TP/(2 TP + FP + FN)            # add the fractions, which share a denominator
+= 2 TP/(N + TP - TN)               # the errors are all samples less the right ones
 """
 
 
@@ -348,8 +348,100 @@ derive_f1 = r"""
 # End with: an expression in numbers alone.
 derive_bootstrap_limit = r"""
 lim_{m -> oo} (1 - 1/m)^m
-= exp(lim_{m -> oo} m ln(1 - 1/m))
-= exp(lim_{t -> 0} ln(1 - t)/t)
-= exp(lim_{t -> 0} -1/(1 - t))               # L'Hopital's rule
-= 1/e
+= exp(lim_{m -> oo} m ln(1 - 1/m))  # take the logarithm; the exponential is continuous
+= exp(lim_{t -> 0} ln(1 - t)/t)     # substitute the reciprocal, which tends to zero
+= exp(lim_{t -> 0} -1/(1 - t))      # L'Hopital's rule, as both parts tend to zero
+= 1/e                               # the denominator tends to one
 """
+
+
+# Question quiz_leak_selection
+# A study has 100 patients and 5,000 genes. Using all the patients, it keeps the 20 genes that
+# agree best with the diagnosis. It then deals the patients into ten stratified folds, trains on
+# nine and tests on the tenth in turn, and averages the errors. It reports 95% accuracy, but gets
+# 52% on new patients. Where is the leak?
+#
+# - (a) The folds were stratified by the diagnosis.
+# - (b) The genes were chosen before the split.
+# - (c) Every patient was used for training in nine of the ten rounds.
+# - (d) The ten errors were averaged.
+#
+# Set `quiz_leak_selection` to one letter, in quotes.
+quiz_leak_selection = "b"
+
+
+# Question quiz_leak_patients
+# You have 2,000 X-rays, ten from each of 200 patients, and want a model for patients who have
+# never been seen. Which test set gives an honest estimate?
+#
+# - (a) A random fifth of the X-rays, stratified by the diagnosis.
+# - (b) Two X-rays from each patient, so that all are represented.
+# - (c) Each X-ray in turn, by leave-one-out.
+# - (d) All the X-rays of 40 random patients.
+#
+# Set `quiz_leak_patients` to one letter, in quotes.
+quiz_leak_patients = "d"
+
+
+# Question quiz_f1_by_hand, draw 0000000000a04c38
+# Of 308 patients, 11 are ill. A test flags 42 patients, and 7 of those are ill. What is its F1?
+#
+# Set `quiz_f1_by_hand` to the number, to within 0.002, or to code that works it out.
+quiz_f1_by_hand = 0.2641509433962264
+
+
+# Question quiz_metric_screening
+# One person in 500 has a disease that is fatal if missed. Whoever your model flags gets a
+# harmless second test, and the clinic can give that to 5% of the people. Among the models that
+# keep to this limit, which measure should choose?
+#
+# - (a) Accuracy
+# - (b) Precision
+# - (c) Recall
+# - (d) The false positive rate
+#
+# Set `quiz_metric_screening` to one letter, in quotes.
+quiz_metric_screening = "c"
+
+
+# Question quiz_metric_rare
+# A fraud detector has a true positive rate of 90% and a false positive rate of 1%. One payment in
+# 10,000 is a fraud. The staff complain that nearly every alarm is false. Which measure would have
+# warned you?
+#
+# - (a) Precision
+# - (b) Recall
+# - (c) The area under the ROC curve
+# - (d) Accuracy
+#
+# Set `quiz_metric_rare` to one letter, in quotes.
+quiz_metric_rare = "a"
+
+
+# Question quiz_auc_by_hand, draw 000000000084bb32
+# Three positives have the scores 3, 4, 8, and four negatives have the scores 5, 7, 4, 5. What is
+# the AUC?
+#
+# Set `quiz_auc_by_hand` to the number, to within 0.002, or to code that works it out.
+quiz_auc_by_hand = 0.375
+
+
+# Question quiz_not_significant
+# Over ten folds, learner A has a mean error of 11% and learner B of 13%. The paired t test gives
+# t = -1.4, against a critical value of 2.262. What follows?
+#
+# - (a) The two learners are equally good, at the 5% level.
+# - (b) These folds cannot tell the gap from luck.
+# - (c) A is significantly better, since t is negative and below the critical value.
+# - (d) There is a 95% chance that A is the better learner.
+#
+# Set `quiz_not_significant` to one letter, in quotes.
+quiz_not_significant = "b"
+
+
+# Question quiz_cost_by_hand, draw 00000000001f874a
+# On 150 samples a classifier misses 21 positives and raises 17 false alarms. A miss costs 14 and
+# a false alarm costs 1. What is the cost-sensitive error?
+#
+# Set `quiz_cost_by_hand` to the number, to within 0.002, or to code that works it out.
+quiz_cost_by_hand = 2.0733333333333333

@@ -1,4 +1,4 @@
-# mlkata:1263a4a9d702
+# mlkata:05d07edc325e
 """Neighbours: learning from distances alone, with labels (kNN) and without (k-means)."""
 
 import numpy as np
@@ -65,6 +65,54 @@ def knn_predict(X_train: np.ndarray, y_train: np.ndarray, X: np.ndarray, k: int)
     return np.array(predictions)
 
 
+class NearestNeighborsClassifier:
+    """kNN on min-max scaled features, as an object that remembers its training set.
+
+    The scale is learned in fit, from the training rows alone, and predict puts its queries on
+    that same scale. Each object keeps its own data, and a second fit replaces the first.
+
+    >>> model = NearestNeighborsClassifier(1)
+    >>> model = model.fit(np.array([[100, 0], [200, 2]]), np.array(["a", "b"]))
+    >>> np.asarray(model.span_, dtype=float).tolist(), np.asarray(model.X_).tolist()
+    ([100.0, 2.0], [[0.0, 0.0], [1.0, 1.0]])
+    >>> [str(label) for label in model.predict(np.array([[130, 2]]))]
+    ['b']
+    """
+
+    def __init__(self, k: int) -> None:
+        """k: how many neighbours vote, from 1 to the number of training rows."""
+        self.k = k
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> "NearestNeighborsClassifier":
+        """Set these four attributes, and return self.
+
+            low_    each column's minimum, shape (d,)
+            span_   each column's maximum less its minimum, or 1 for a constant column, shape (d,)
+            X_      the training rows, each x scaled to (x - low_) / span_, floats of shape (n, d)
+            y_      their labels, in the same order, shape (n,)
+
+        X: integers or floats, shape (n, d), n >= 1. y: shape (n,), any integers or strings.
+        Change neither.
+        """
+        self.low_ = X.min(axis=0)
+        widths = X.max(axis=0) - self.low_
+        self.span_ = np.where(widths > 0, widths, 1)
+        self.X_ = (X - self.low_) / self.span_
+        self.y_ = y
+        return self
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        """Return the most common label among the k rows of X_ nearest to each query, shape (m,).
+
+        X: the queries in their original units, integers or floats, shape (m, d), m >= 1. Scale
+        them with low_ and span_, and do not clip what falls outside [0, 1]. Distances, votes and
+        ties are as in knn_predict. Change neither X nor the attributes.
+        """
+        # The training set's scale, so that no query's answer depends on the other queries.
+        queries = (X - self.low_) / self.span_
+        return knn_predict(self.X_, self.y_, queries, self.k)
+
+
 def image_to_vector(text: str) -> np.ndarray:
     r"""Turn a black-and-white image, written as text, into a vector of numbers.
 
@@ -107,3 +155,88 @@ def kmeans(X: np.ndarray, start: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         for j in np.unique(clusters):
             centres[j] = X[clusters == j].mean(axis=0)
         previous = clusters
+
+
+# One cluster of k-means holds the m samples x_i. Find the centre mu that makes J, the sum of
+# their squared distances from it, smallest.
+# Symbols:
+#   m: a count
+#   d: a count
+#   i: an index from 1 to m
+#   j: an index from 1 to d
+#   x: x_i is sample i, as a column (m by d, each entry real)
+#   mu: the centre (a column of d, each real)
+# Abbreviations:
+#   J(mu) = sum_i ||x_i - mu||^2
+# Start from: ∇_mu J = 0
+# End with: mu alone on one side, and on the other an expression in x alone, with no derivative
+# left.
+derive_kmeans_center = r"""
+J = sum_i (x_i^T x_i - 2 x_i^T mu + mu^T mu)    # a squared length is a dot product
+∇_mu J = sum_i (-2 x_i + 2 mu)                  # differentiate term by term
+sum_i (x_i - mu) = 0                            # the gradient vanishes at the minimum
+sum_i x_i = m mu                                # the centre is the same in every term
+mu = 1/m sum_i x_i                              # divide by the number of samples
+"""
+
+
+# Question quiz_minkowski_by_hand, draw 000000000027e746
+# What is the Minkowski distance with p = 3 between the samples (-4, -5, -3) and (7, 4, 8)?
+#
+# Set `quiz_minkowski_by_hand` to the number, to within 0.004, or to code that works it out.
+quiz_minkowski_by_hand = 15.023666344342407
+
+
+# Question quiz_knn_own_rows
+# A colleague tries k = 1, 5 and 25. She predicts the training rows themselves, which are all
+# different, and finds the errors 0%, 9% and 14%. What does that tell you about the best k?
+#
+# - (a) It is k = 1, which makes no errors.
+# - (b) It is k = 25, since a perfect score proves that small k overfits.
+# - (c) Nothing yet: it takes held-out rows.
+# - (d) It is k = 5, the compromise between the two extremes.
+#
+# Set `quiz_knn_own_rows` to one letter, in quotes.
+quiz_knn_own_rows = "c"
+
+
+# Question quiz_scale_query, draw 0000000000a2f375
+# A feature has the values 50, 59, 31 in the training set, from which a min-max scale is learned.
+# A query has the value 75. What is its scaled value?
+#
+# Set `quiz_scale_query` to the number, to within 0.004, or to code that works it out.
+quiz_scale_query = 1.5714285714285714
+
+
+# Question quiz_knn_noise_features
+# kNN does well on two scaled features. You add 200 more, scaled alike, which have nothing to do
+# with the label. What should you expect on new rows?
+#
+# - (a) The error rises towards that of guessing.
+# - (b) No change, since training gives useless features no weight.
+# - (c) No change, since the noise averages out over so many features.
+# - (d) The error falls, since more features tell the rows further apart.
+#
+# Set `quiz_knn_noise_features` to one letter, in quotes.
+quiz_knn_noise_features = "a"
+
+
+# Question quiz_kmeans_round, draw 0000000000ea7e3b
+# Run one round of Lloyd's algorithm on the points 13, 16, 18, 21, 22, 27, from the centres 13 and
+# 21. Where is the second centre after it has moved?
+#
+# Set `quiz_kmeans_round` to the number, to within 0.004, or to code that works it out.
+quiz_kmeans_round = 22.0
+
+
+# Question quiz_kmeans_choose_k
+# The best of many runs of k-means gives J = 900, 420, 110, 98 and 89 for k = 1 to 5. How many
+# groups do these figures suggest?
+#
+# - (a) Five, since that gives the lowest J.
+# - (b) Two, since J falls furthest on the way there.
+# - (c) Four, since J first falls below 100 there.
+# - (d) Three, since further centres gain little.
+#
+# Set `quiz_kmeans_choose_k` to one letter, in quotes.
+quiz_kmeans_choose_k = "d"

@@ -1,4 +1,4 @@
-# mlkata:565ee6b49d90
+# mlkata:f728a57bc3fb
 """Linear models: least squares and its penalised forms, the perceptron and Fisher's discriminant.
 
 X holds one sample a row, shape (n, d). A model is a pair (w, b): weights of shape (d,) and a
@@ -220,11 +220,11 @@ def lda(X: np.ndarray, y: np.ndarray) -> np.ndarray:
 # End with: w alone on one side, and on the other an expression in x, y, x_bar and y_bar alone,
 # with no derivative left.
 derive_least_squares_slope = r"""
-∂E/∂b = -2 sum_i (y_i - w x_i - b) = 0
-b = y_bar - w x_bar
-∂E/∂w = -2 sum_i x_i (y_i - w x_i - b) = 0
-sum_i x_i (y_i - y_bar) = w sum_i x_i (x_i - x_bar)
-w = (sum_i x_i (y_i - y_bar))/(sum_i x_i (x_i - x_bar))
+∂E/∂b = -2 sum_i (y_i - w x_i - b) = 0              # chain rule on each square
+b = y_bar - w x_bar                                 # split the sum, and divide by the count
+∂E/∂w = -2 sum_i x_i (y_i - w x_i - b) = 0          # chain rule again, now with the feature inside
+sum_i x_i (y_i - y_bar) = w sum_i x_i (x_i - x_bar)  # put the intercept in, and collect the slope
+w = (sum_i x_i (y_i - y_bar))/(sum_i x_i (x_i - x_bar))  # divide by the factor of the slope
 """
 
 
@@ -242,10 +242,10 @@ w = (sum_i x_i (y_i - y_bar))/(sum_i x_i (x_i - x_bar))
 # End with: w alone on one side, and on the other an expression in X and y alone, with no
 # derivative left.
 derive_normal_equations = r"""
-E = y^T y - 2 w^T X^T y + w^T X^T X w
-∇_w E = -2 X^T y + 2 X^T X w = 0
-X^T X w = X^T y
-w = (X^T X)^-1 X^T y
+E = y^T y - 2 w^T X^T y + w^T X^T X w  # multiply out; the middle terms are equal numbers
+∇_w E = -2 X^T y + 2 X^T X w = 0       # the rules for linear and quadratic terms
+X^T X w = X^T y                        # halve, and move the targets to the right
+w = (X^T X)^-1 X^T y                   # independent columns make the matrix invertible
 """
 
 
@@ -264,10 +264,10 @@ w = (X^T X)^-1 X^T y
 # End with: w alone on one side, and on the other an expression in X, y and lambda alone, with no
 # derivative left.
 derive_ridge = r"""
-∇_w E = -2 X^T (y - X w) + 2 lambda w = 0
-X^T X w + lambda w = X^T y
-(X^T X + lambda I) w = X^T y
-w = (X^T X + lambda I)^-1 X^T y
+∇_w E = -2 X^T (y - X w) + 2 lambda w = 0  # least squares, plus the penalty's gradient
+X^T X w + lambda w = X^T y                 # halve, and gather the weights on the left
+(X^T X + lambda I) w = X^T y               # the identity lets the weights factor out
+w = (X^T X + lambda I)^-1 X^T y            # a positive definite matrix has an inverse
 """
 
 
@@ -289,8 +289,8 @@ w = (X^T X + lambda I)^-1 X^T y
 # End with: an expression in x and y alone, with no derivative left.
 derive_perceptron_gradient = r"""
 ∇_w L
-= -sum_i y_i ∇_w(w · x_i + b)
-= -sum_i y_i x_i
+= -sum_i y_i ∇_w(w · x_i + b)  # sums and constant labels pass through a gradient
+= -sum_i y_i x_i               # a dot product has its other factor as gradient
 """
 
 
@@ -311,7 +311,86 @@ derive_perceptron_gradient = r"""
 # End with: w alone on one side, and on the other an expression in S_w, mu_0, mu_1, c and lambda
 # alone.
 derive_lda_direction = r"""
-(mu_1 - mu_0)(mu_1 - mu_0)^T w = lambda S_w w
-c (mu_1 - mu_0) = lambda S_w w
-w = (c/lambda) S_w^-1 (mu_1 - mu_0)
+(mu_1 - mu_0)(mu_1 - mu_0)^T w = lambda S_w w  # write out the scatter between the classes
+c (mu_1 - mu_0) = lambda S_w w                 # the last two factors are the given distance
+w = (c/lambda) S_w^-1 (mu_1 - mu_0)            # the scatter within is definite, so invertible
 """
+
+
+# Question quiz_encode_district
+# A table of flats names one of six districts, by the postal codes 11, 12, 15, 20, 31 and 47. How
+# should a linear model of the rent get this attribute?
+#
+# - (a) As it is, since the codes are already numbers.
+# - (b) As one column, evenly spaced from 0 to 1 in the order of the codes.
+# - (c) As columns of 0 and 1, by district.
+# - (d) As one column, standardised to mean 0 and deviation 1.
+#
+# Set `quiz_encode_district` to one letter, in quotes.
+quiz_encode_district = "c"
+
+
+# Question quiz_slope_by_hand, draw 00000000003147d9
+# What is the slope of the least squares line, with an intercept, for x = (5, 7, 9, 11) and y =
+# (10, 8, 5, 5)?
+#
+# Set `quiz_slope_by_hand` to the number, to within 0.004, or to code that works it out.
+quiz_slope_by_hand = -0.9
+
+
+# Question quiz_ridge_diagnosis
+# Ridge regression on 40 samples with 35 standardised features has a mean squared error of 0.02 on
+# its training set, and of 9 on a validation set. Always predicting the mean has about 4 on both.
+# What do you try first?
+#
+# - (a) A larger penalty.
+# - (b) A smaller penalty, to bring the error down further.
+# - (c) More features, such as the squares of the present ones.
+# - (d) A penalty on the intercept as well.
+#
+# Set `quiz_ridge_diagnosis` to one letter, in quotes.
+quiz_ridge_diagnosis = "a"
+
+
+# Question quiz_lasso_by_hand, draw 00000000000fc07f
+# In a step of coordinate descent for the lasso, a centred column has a sum of squares of 8, and
+# its dot product with what the other columns leave unexplained is -23. The penalty is 7. With the
+# lesson's objective, what is the column's new weight?
+#
+# Set `quiz_lasso_by_hand` to the number, to within 0.004, or to code that works it out.
+quiz_lasso_by_hand = -2.0
+
+
+# Question quiz_perceptron_update, draw 0000000000d3d61e
+# A perceptron has w = (4, 6) and b = 3. It is shown the sample x = (1, 2) with the label -1, and
+# applies its rule once. What score does it give that sample afterwards?
+#
+# Set `quiz_perceptron_update` to the number, to within 0.001, or to code that works it out.
+quiz_perceptron_update = 13
+
+
+# Question quiz_perceptron_cycle
+# After many passes over the same data, a correctly written perceptron returns to exactly the w
+# and b that it had ten passes ago, having made updates in between. It always takes the samples in
+# the same order. What follows?
+#
+# - (a) It has converged, and this w and b classify every sample rightly.
+# - (b) The steps are too long, and shorter ones would let it settle.
+# - (c) The gap between the classes is narrow, so it needs more passes.
+# - (d) No hyperplane separates the classes.
+#
+# Set `quiz_perceptron_cycle` to one letter, in quotes.
+quiz_perceptron_cycle = "d"
+
+
+# Question quiz_lda_spread
+# Two class means differ by (1, 1). Within the classes the two features are uncorrelated, and the
+# first has a hundred times the scatter of the second. Which direction is Fisher's?
+#
+# - (a) Along (1, 1)
+# - (b) Along (1, 100)
+# - (c) Along (100, 1)
+# - (d) Along (1, 10)
+#
+# Set `quiz_lda_spread` to one letter, in quotes.
+quiz_lda_spread = "b"

@@ -1,4 +1,4 @@
-# mlkata:a9dd7b0a239c
+# mlkata:e9201aa72a73
 """Many classes from two-class learners, and what to do when one class is rare."""
 
 from collections.abc import Callable
@@ -233,7 +233,71 @@ def threshold_moving(p: np.ndarray, n_positive: int, n_negative: int) -> np.ndar
 # End with: p alone on one side, and on the other an expression in n_pos and n_neg alone.
 derive_rescaling = r"""
 p/(1 - p) * n_neg/n_pos > 1
-p n_neg > (1 - p) n_pos
-p (n_pos + n_neg) > n_pos
-p > n_pos/(n_pos + n_neg)
+p n_neg > (1 - p) n_pos      # both denominators are positive, so the direction stays
+p (n_pos + n_neg) > n_pos    # multiply out, and gather the unknown on the left
+p > n_pos/(n_pos + n_neg)    # divide by the total, which is positive
 """
+
+
+# Question quiz_ovr_all_negative
+# The one-vs-rest learners for cat, dog and fox give a query the scores -1.3, -0.2 and -2.8. What
+# is the prediction?
+#
+# - (a) Cat, since a tie of three refusals goes to the first label.
+# - (b) Dog, whose score is the highest.
+# - (c) Fox, whose learner is the most confident.
+# - (d) None, since every learner says no.
+#
+# Set `quiz_ovr_all_negative` to one letter, in quotes.
+quiz_ovr_all_negative = "b"
+
+
+# Question quiz_ovo_rows, draw 0000000000f9525c
+# There are 11 classes with 70 training rows each. Add up the sizes of the training sets of all
+# the one-vs-one learners. How many rows is that?
+#
+# Set `quiz_ovo_rows` to the number, to within 0.001, or to code that works it out.
+quiz_ovo_rows = 7700
+
+
+# Question quiz_ecoc_distance, draw 0000000000fda513
+# A class has the code row (1, 0, 0, -1, -1, -1, -1), and the learners output (-1, -1, 1, 1, 1, 1,
+# 1). What is the Hamming distance between the two, as the lesson defines it for a ternary code?
+#
+# Set `quiz_ecoc_distance` to the number, to within 0.001, or to code that works it out.
+quiz_ecoc_distance = 6.0
+
+
+# Question quiz_oversample_leak
+# With 20 frauds among 2,000 payments, you oversample until the classes are equal, split the
+# result at random, and train a nearest-neighbour classifier. It finds every fraud in the test
+# set, and almost none in the next month. What went wrong?
+#
+# - (a) There were too few copies for the classifier to learn from.
+# - (b) The new rows should have come from SMOTE, in the same place.
+# - (c) Copies of the test frauds were in the training set.
+# - (d) The split was not stratified, so the test set held too few frauds.
+#
+# Set `quiz_oversample_leak` to one letter, in quotes.
+quiz_oversample_leak = "c"
+
+
+# Question quiz_smote_islands
+# A rare class lives on two distant islands of four samples each, and the common class fills the
+# space between them. You run SMOTE with k = 5. What is the danger?
+#
+# - (a) Some new samples land in the common class's region.
+# - (b) None, since new samples always stay on the island of their parent.
+# - (c) Samples of the common class are chosen as neighbours.
+# - (d) New samples land beyond the far sides of the islands.
+#
+# Set `quiz_smote_islands` to one letter, in quotes.
+quiz_smote_islands = "a"
+
+
+# Question quiz_rescaled_probability, draw 0000000000ac5a68
+# A learner was trained on 70 positives and 630 negatives. It gives a query the probability 0.26
+# of being positive. What is the rescaled probability, as if the classes had been of equal size?
+#
+# Set `quiz_rescaled_probability` to the number, to within 0.004, or to code that works it out.
+quiz_rescaled_probability = 0.7597402597402597

@@ -4,7 +4,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.cluster.vq import kmeans2
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.preprocessing import minmax_scale
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, minmax_scale
 
 from reference import neighbors
 
@@ -33,6 +34,19 @@ def test_knn_matches_sklearn(rng, k):
     y = rng.choice(["ash", "beech", "cedar"], 40)
     want = KNeighborsClassifier(k).fit(X_train, y).predict(X)
     assert_array_equal(neighbors.knn_predict(X_train, y, X, k), want)
+
+
+@pytest.mark.parametrize("k", [1, 2, 5, 40])
+def test_the_classifier_matches_a_sklearn_pipeline(rng, k):
+    X_train, X = rng.normal(size=(2, 40, 4)) * [1, 1000, 0.01, 1]
+    X_train[:, 3] = 7
+    y = rng.choice(["ash", "beech", "cedar"], 40)
+    want = make_pipeline(MinMaxScaler(), KNeighborsClassifier(k)).fit(X_train, y)
+    model = neighbors.NearestNeighborsClassifier(k).fit(X_train, y)
+    assert_allclose(model.low_, want[0].data_min_)
+    assert_allclose(model.span_, 1 / want[0].scale_)
+    assert_allclose(model.X_, want[0].transform(X_train), atol=1e-12)
+    assert_array_equal(model.predict(2 * X), want.predict(2 * X))
 
 
 @pytest.mark.parametrize("ending", ["", "\n"])
