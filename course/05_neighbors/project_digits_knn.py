@@ -1,8 +1,8 @@
 """Handwritten digits by kNN.
 
-Each digit is 8 x 8 grey pixels, and so a point with 64 features. The 3 nearest of 200 training
-digits vote on each of 300 others, by the same writers. Data: Optical Recognition of Handwritten
-Digits, by Alpaydin and Kaynak (UCI, CC BY 4.0).
+Each digit is 8 x 8 grey pixels, and so a point with 64 features. Its nearest training digits, by
+the same writers, vote on it. Data: by default, Optical Recognition of Handwritten Digits, by
+Alpaydin and Kaynak (UCI, CC BY 4.0).
 """
 
 import numpy as np
@@ -12,23 +12,31 @@ from grader.checks import as_array
 from ..datasets import load, shuffled
 from ..drawing import show_misread
 
-TRAIN, TEST, K = slice(200), slice(200, 500), 3
+DATA = "digits"  # or the path of your own CSV: a header row, and the label last
+K = 3  # how many neighbours vote
+TRAIN_ROWS = 200  # at most two thirds of the table are used
+TEST_ROWS = 300  # or as many as are left
 
 
 def run(student, figure):
-    X, y = shuffled(*load("digits")[:2])
-    truth = y[TEST]
-    answer = student.knn_predict(X[TRAIN], y[TRAIN], X[TEST], K)
-    predictions = as_array(answer, shape=truth.shape, dtype=int)
-    right = np.sum(predictions == truth)
-    yield f"{right} of {len(truth)} digits are read rightly: {right / len(truth):.1%}."
+    X, y = shuffled(*load(DATA)[:2])
+    labels, y = np.unique(y, return_inverse=True)
+    cut = min(TRAIN_ROWS, 2 * len(y) // 3)
+    queries, truth = X[cut:][:TEST_ROWS], y[cut:][:TEST_ROWS]
+    answer = student.knn_predict(X[:cut], y[:cut], queries, min(K, cut))
+    guesses = as_array(answer, shape=truth.shape, dtype=int)
+    right, things = np.sum(guesses == truth), "digits" if DATA == "digits" else "rows"
+    yield f"{right} of {len(truth)} {things} are read rightly: {right / len(truth):.1%}."
 
-    left, misread = figure.subfigures(1, 2, width_ratios=[2, 3])
-    counts = np.histogram2d(truth, predictions, np.arange(11))[0]
-    axes = left.subplots()
-    axes.imshow(np.sign(counts) * (2 * np.eye(10) - 1), cmap="RdBu", vmin=-3, vmax=3)
-    for digit, reading in np.argwhere(counts):
-        axes.text(reading, digit, f"{counts[digit, reading]:.0f}", ha="center", va="center")
-    axes.set(title="How each digit was read", xlabel="read as", ylabel="true digit")
-    axes.set(xticks=range(10), yticks=range(10))
-    show_misread(misread, X[TEST], truth, predictions)
+    panel = figure
+    if DATA == "digits":
+        panel, misread = figure.subfigures(1, 2, width_ratios=[2, 3])
+        show_misread(misread, queries, labels[truth], labels[guesses])
+    counts = np.histogram2d(truth, guesses, np.arange(len(labels) + 1))[0]
+    axes = panel.subplots()
+    axes.imshow(np.sign(counts) * (2 * np.eye(len(labels)) - 1), cmap="RdBu", vmin=-3, vmax=3)
+    for label, reading in np.argwhere(counts):
+        axes.text(reading, label, f"{counts[label, reading]:.0f}", ha="center", va="center")
+    axes.set(title="How each class was read", xlabel="read as", ylabel="true class")
+    axes.set_xticks(range(len(labels)), labels)
+    axes.set_yticks(range(len(labels)), labels)

@@ -1,7 +1,7 @@
 """Ridge and lasso on few samples.
 
-A wine's alcohol is predicted from 12 other measurements, with only 25 wines to learn from and 153
-to test on. Data: Wine, by Aeberhard and Forina (UCI, CC BY 4.0).
+One column of a table is predicted from the others, with few rows to learn from and the rest to test
+on. Data: by default, the alcohol in Wine, by Aeberhard and Forina (UCI, CC BY 4.0).
 """
 
 import numpy as np
@@ -10,35 +10,44 @@ from grader.checks import as_array, as_number, as_parts
 
 from ..datasets import load, shuffled, standardised
 
-TRAIN, TEST = slice(25), slice(25, None)
-PENALTIES = np.geomspace(0.3, 100, 9)
+DATA = "wines"  # or the path of your own CSV: a header row, and a label last, which is not used
+TARGET = 0  # the column to predict, counted from 0
+TRAIN_ROWS = 25  # the rest are for the test; at most two thirds of the table are used
+PENALTIES = np.geomspace(0.3, 100, 9)  # the values of lam to try, all above 0
 
 
 def run(student, figure):
-    table, cultivars, names = load("wines")
-    table, _ = shuffled(table, cultivars)
-    y, X, names = table[:, 0], standardised(table[:, 1:], table[TRAIN, 1:]), names[1:]
+    table, labels, names = load(DATA)
+    table, _ = shuffled(table, labels)
+    cut = min(TRAIN_ROWS, 2 * len(table) // 3)
+    train, test = slice(cut), slice(cut, None)
+    y, target, varying = table[:, TARGET], names[TARGET], np.ptp(table[train], axis=0) > 0
+    varying[TARGET] = False
+    X, names = standardised(table[:, varying], table[train, varying]), np.array(names)[varying]
 
     def tested(model):
         w, b = as_parts(model, "w", "b")
         w = as_array(w, "w", (len(names),))
-        misses = X[TEST] @ w + as_number(b, "b") - y[TEST]
+        misses = X[test] @ w + as_number(b, "b") - y[test]
         return w, np.linalg.norm(misses) / np.sqrt(len(misses))
 
     *paths, summary = figure.subplots(1, 3)
     paths[1].sharey(paths[0])
-    _, plain = tested(student.least_squares(X[TRAIN], y[TRAIN]))
-    summary.axhline(plain, color="black", ls=":", label="least squares")
-    yield f"Least squares misses by {plain:.2f} points of alcohol (root mean square)."
+    if np.linalg.matrix_rank(X[train], tol=1e-8) < len(names):
+        yield "On these rows the columns depend on each other: least squares has no single answer."
+    else:
+        _, plain = tested(student.least_squares(X[train], y[train]))
+        summary.axhline(plain, color="black", ls=":", label="least squares")
+        yield f"Least squares misses by {plain:.2f} in {target} (root mean square)."
     for axes, (name, fit) in zip(
         paths, {"Ridge": student.ridge, "Lasso": student.lasso}.items(), strict=True
     ):
-        fits = [tested(fit(X[TRAIN], y[TRAIN], lam)) for lam in PENALTIES]
+        fits = [tested(fit(X[train], y[train], lam)) for lam in PENALTIES]
         weights, errors = map(np.array, zip(*fits, strict=True))
         axes.semilogx(PENALTIES, weights, color="0.7", lw=1)
-        for column in np.argsort(-np.abs(X[TRAIN].T @ y[TRAIN]))[:3]:
+        for column in np.argsort(-np.abs(X[train].T @ y[train]))[:3]:
             axes.semilogx(PENALTIES, weights[:, column], lw=2, label=names[column])
-        axes.set(title=f"{name}: the 12 weights", xlabel="penalty λ", ylabel="weight")
+        axes.set(title=f"{name}: the {len(names)} weights", xlabel="penalty λ", ylabel="weight")
         axes.legend()
         style = "s-C3" if name == "Ridge" else "o-C4"
         summary.semilogx(PENALTIES, errors, style, label=name.lower())
@@ -48,7 +57,7 @@ def run(student, figure):
             f"{np.sum(np.abs(weights[best]) > 1e-3)} of the {len(names)} measurements."
         )
     summary.set(
-        title="Error on the test wines", xlabel="penalty λ", ylabel="root mean square, % alcohol"
+        title="Error on the test rows", xlabel="penalty λ", ylabel=f"root mean square, {target}"
     )
     summary.legend()
-    yield "The test wines chose those penalties, so the two figures are a little flattering."
+    yield "The test rows chose those penalties, so the two figures are a little flattering."

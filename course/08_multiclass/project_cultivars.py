@@ -1,8 +1,8 @@
-"""Three wines from a two-class learner.
+"""Many classes from a two-class learner.
 
 The learner draws one straight border, midway between the means of its two classes. One-vs-one and
-one-vs-rest make it tell three cultivars apart, and SMOTE fills out a class of which only 8 wines
-are kept. Data: Wine, by Aeberhard and Forina (UCI, CC BY 4.0).
+one-vs-rest make it tell all the classes apart, and SMOTE fills out a class of which only a few rows
+are kept. Data: by default, Wine, by Aeberhard and Forina (UCI, CC BY 4.0).
 """
 
 import numpy as np
@@ -11,11 +11,14 @@ from matplotlib.colors import ListedColormap
 from grader.checks import as_array
 
 from ..datasets import load, shuffled, standardised
-from ..drawing import grid_over, scatter_classes
+from ..drawing import grid_over
 
-COLUMNS = ["alcohol", "flavanoids"]
-NAMES = {number: f"cultivar {number}" for number in (1, 2, 3)}
-TRAIN, TEST = slice(90), slice(90, None)
+DATA = "wines"  # or the path of your own CSV: a header row, and the label last
+COLUMNS = [0, 6]  # the two features, counted from 0: here alcohol and flavanoids
+TRAIN_ROWS = 90  # the rest are for the test; at most two thirds of the table are used
+RARE = 1  # the class that SMOTE fills out, by its place among the sorted labels, from 0
+KEPT = 8  # how many of its different rows SMOTE gets, 2 or more
+NEIGHBOURS = 3  # SMOTE's k
 
 
 def midway_learner(rows, signs, X):
@@ -26,37 +29,45 @@ def midway_learner(rows, signs, X):
 
 
 def run(student, figure):
-    X, y, names = load("wines")
-    X, y = shuffled(X[:, [names.index(name) for name in COLUMNS]], y)
-    X = standardised(X, X[TRAIN])
+    X, y, names = load(DATA)
+    X, y = shuffled(X[:, COLUMNS], y)
+    labels, y = np.unique(y, return_inverse=True)
+    cut = min(TRAIN_ROWS, 2 * len(y) // 3)
+    X = standardised(X, X[:cut])
     across, up, grid = grid_over(X, 90)
-    queries = np.vstack([X[TEST], grid])
+    queries, truth = np.vstack([X[cut:], grid]), y[cut:]
     *maps, rare = figure.subplots(1, 3)
+    colours = ListedColormap([f"C{i}" for i in range(len(labels))])
     schemes = {"One-vs-one": student.one_vs_one, "One-vs-rest": student.one_vs_rest}
     for axes, (name, scheme) in zip(maps, schemes.items(), strict=True):
-        answer = scheme(X[TRAIN], y[TRAIN], queries, midway_learner)
-        labels, regions = np.split(as_array(answer, shape=(len(queries),)), [len(y[TEST])])
-        score = f"{np.sum(labels == y[TEST])} of {len(labels)}"
-        yield f"{name} names the cultivar of {score} test wines."
-        colours = ListedColormap(["#d2e4f0", "#ffe5cf", "#d5ecd5"])
-        axes.pcolormesh(across, up, regions.reshape(across.shape), cmap=colours, vmin=1, vmax=3)
-        scatter_classes(axes, X[TEST], y[TEST], NAMES)
+        answer = scheme(X[:cut], y[:cut], queries, midway_learner)
+        guesses, regions = np.split(as_array(answer, shape=(len(queries),)), [len(truth)])
+        score = f"{np.sum(guesses == truth)} of {len(truth)}"
+        yield f"{name} names the class of {score} test rows."
+        regions = regions.reshape(across.shape)
+        axes.pcolormesh(across, up, regions, cmap=colours, vmin=0, vmax=len(labels) - 1, alpha=0.2)
+        for i, label in enumerate(labels):
+            style = {"s": 22, "color": f"C{i}", "marker": "os^vDP*<>X"[i % 10]}
+            axes.scatter(*X[cut:][truth == i].T, label=f"class {label}", **style)
         axes.set_title(f"{name}: {score} right")
 
-    kept, rest = np.split(X[y == 2], [8])
-    new = as_array(student.smote(kept, len(rest), 3, 0), shape=rest.shape)
-    rare.scatter(*rest.T, s=22, color="0.8", marker="s", label="real wines left out")
+    own = X[y == RARE]
+    own = own[np.sort(np.unique(own, axis=0, return_index=True)[1])]
+    kept, rest = np.split(own, [min(KEPT, len(own) - 2)])
+    answer = student.smote(kept, len(rest), min(NEIGHBOURS, len(kept) - 1), 0)
+    new = as_array(answer, shape=rest.shape)
+    rare.scatter(*rest.T, s=22, color="0.8", marker="s", label="real rows left out")
     rare.scatter(*new.T, s=14, color="C3", marker="x", label="invented by SMOTE")
-    rare.scatter(*kept.T, s=40, color="C1", marker="s", ec="black", label="the 8 that were kept")
-    rare.set_title("SMOTE on cultivar 2")
+    rare.scatter(*kept.T, s=40, color=f"C{RARE}", marker="s", ec="black", label="rows kept")
+    rare.set_title(f"SMOTE on {len(kept)} rows of class {labels[RARE]}")
     figure.legend(
         loc="outside lower center", ncols=6, handles=[*maps[0].collections[1:], *rare.collections]
     )
-    maps[0].set_ylabel(f"{COLUMNS[1]}, standardised")
+    maps[0].set_ylabel(f"{names[COLUMNS[1]]}, standardised")
     for axes in (*maps, rare):
-        axes.set_xlabel(f"{COLUMNS[0]}, standardised")
+        axes.set_xlabel(f"{names[COLUMNS[0]]}, standardised")
     spread = np.mean(new.std(axis=0) / rest.std(axis=0))
     yield (
-        f"SMOTE's {len(new)} new wines have {spread:.0%} of the spread of the real ones left out: "
-        "it never reaches beyond the wines that it was given."
+        f"SMOTE's {len(new)} new rows have {spread:.0%} of the spread of the real ones left out. "
+        "It never reaches beyond the rows that it was given."
     )
