@@ -1,4 +1,4 @@
-# mlkata:bd00cf9a96de
+# mlkata:8b29d8bae60b
 """Optimization: numerical derivatives, descent methods, constraints and random search."""
 
 from collections.abc import Callable
@@ -404,7 +404,8 @@ derive_dual_function = r"""
 x = p - lambda a  # the higher the price, the further the point is pushed back along the normal
 L = 1/2 ||-lambda a||^2 + lambda (a^T (p - lambda a) - b)  # put that point into both terms
 = 1/2 lambda^2 a^T a + lambda (a^T p - b) - lambda^2 a^T a  # multiply out
-= lambda (a^T p - b) - 1/2 lambda^2 a^T a  # a half less a whole leaves a parabola that opens downwards
+# A half less a whole leaves a parabola that opens downwards:
+= lambda (a^T p - b) - 1/2 lambda^2 a^T a
 """
 
 

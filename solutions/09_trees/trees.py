@@ -1,4 +1,4 @@
-# mlkata:e241966c1df5
+# mlkata:f1dea5fbdd3d
 """Decision trees: measures of impurity, and the trees that are grown with them.
 
 A tree is a nested dict. Every node has "counts": for each class, the number (or the total
@@ -674,7 +674,8 @@ H = sum_k p_k log2(1/p_k)        # the minus sign goes into the logarithm, and i
 # End with: an expression in p alone, with p at most once and at most 1 sum.
 derive_gini = r"""
 sum_k sum_{j != k} p_k p_j
-= sum_k p_k (1 - p_k)            # the first share leaves the inner sum, and the others make up the rest
+# The first share leaves the inner sum, and the others make up the rest:
+= sum_k p_k (1 - p_k)
 = sum_k p_k - sum_k p_k^2        # multiply out, and split the sum term by term
 = 1 - sum_k p_k^2                # the shares add up to one
 """

@@ -1,4 +1,4 @@
-# mlkata:51edae85ee5e
+# mlkata:73eaf47af62e
 """Bayesian classifiers: from Bayes' rule to naive Bayes, its relatives, networks and mixtures.
 
 Throughout, the K classes are the distinct labels of the training set, in sorted order. A
@@ -624,7 +624,8 @@ theta = k/n                      # the share of heads
 derive_gaussian_mle = r"""
 # Both slopes are zero at the top. Only the squares hold the mean, and the chain rule flips their sign.
 ∂l/∂mu = (sum_i (x_i - mu))/sigma^2 = 0
-sum_i x_i = n mu                    # the numerator is zero, and it holds the mean once for each sample
+# The numerator is zero, and it holds the mean once for each sample:
+sum_i x_i = n mu
 mu = 1/n sum_i x_i                  # divide by the number of samples
 # The deviation stands in the logarithm and under the squares, so its slope has two terms.
 ∂l/∂sigma = -n/sigma + (sum_i (x_i - mu)^2)/sigma^3 = 0

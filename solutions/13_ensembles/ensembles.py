@@ -1,4 +1,4 @@
-# mlkata:817bc9f0d3a1
+# mlkata:7735d26f00b6
 """Ensembles: many weak classifiers combined into a strong one, by boosting or by bagging.
 
 X holds one sample a row, shape (n, d). A stump is a tuple (feature, threshold, polarity), with an
@@ -353,9 +353,11 @@ def capstone(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> tuple[np.ndarra
 # End with: alpha alone on one side, and on the other an expression in eps alone, with no
 # derivative left.
 derive_adaboost_alpha = r"""
--(1 - eps) e^-alpha + eps e^alpha = 0     # the loss is convex, so it is least where its slope vanishes
+# The loss is convex, so it is least where its slope vanishes:
+-(1 - eps) e^-alpha + eps e^alpha = 0
 eps e^alpha = (1 - eps) e^-alpha          # move the negative term to the other side
-e^(2 alpha) = (1 - eps)/eps               # multiply by the growing exponential, and divide by the error
+# Multiply by the growing exponential, and divide by the error:
+e^(2 alpha) = (1 - eps)/eps
 alpha = 1/2 ln((1 - eps)/eps)             # take logarithms, and halve
 """
 
