@@ -214,6 +214,75 @@ def early_stopping(
     return best, epochs
 
 
+def softmax_cross_entropy(Z: np.ndarray, labels: np.ndarray) -> tuple[float, np.ndarray]:
+    """The cross-entropy loss of a softmax output layer, and its gradient in the scores.
+
+    Z (n, K) holds each sample's scores for K >= 2 classes, and labels (n,) its true class,
+    an integer from 0 to K - 1; some classes may not occur. Softmax turns a row of scores
+    into probabilities. A sample's loss is minus the natural logarithm of its true class's
+    probability, and E is the mean of that over the n samples.
+
+    Scores lie between -1000 and 1000. E must be right even where exp(score) would overflow,
+    or a probability would round to 0, so do not clip it or add an epsilon to it.
+
+    Return (E, dE/dZ): a number, and an array of shape (n, K).
+
+    >>> E, dZ = softmax_cross_entropy(np.zeros((2, 2)), np.array([0, 1]))
+    >>> round(float(E), 4), np.round(dZ, 4).tolist()
+    (0.6931, [[-0.25, 0.25], [0.25, -0.25]])
+    """
+    shifted = Z - Z.max(axis=1, keepdims=True)  # the same probabilities, and no overflow
+    log_P = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+    targets = np.eye(Z.shape[1])[labels]
+    return float(-(targets * log_P).sum() / len(Z)), (np.exp(log_P) - targets) / len(Z)
+
+
+def relu_backprop(
+    layers: list[tuple[np.ndarray, np.ndarray]],
+    X: np.ndarray,
+    labels: np.ndarray,
+    masks: list[np.ndarray],
+    keep: float,
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The gradient of a ReLU classifier's loss, with dropout.
+
+    layers and X (n, d) have the form that they have in `forward`. Every layer but the last
+    is hidden. masks has an array for each hidden layer, the lowest first, and is empty if
+    there is none. masks[k], of shape (n, units of layer k), holds 1.0 where a unit is kept
+    for a sample, and 0.0 where it is dropped, so draw nothing yourself. 0 < keep <= 1.
+
+    From the activations A below it, hidden layer k passes on
+
+        max(A @ W + b, 0) * masks[k] / keep.
+
+    Take the slope of max(z, 0) to be 0 at z = 0. The last layer is linear, with no ReLU and
+    no dropout. Its sums are the scores of `softmax_cross_entropy`, and E is that function's
+    mean loss for the labels (n,).
+
+    Return a list of pairs (dE/dW, dE/db), in the order and the shapes of layers.
+
+    >>> layers = [(np.ones((1, 2)), np.zeros(2)), (np.eye(2), np.array([0.0, 2.0]))]
+    >>> masks = [np.array([[1.0, 0.0]])]
+    >>> for dW, db in relu_backprop(layers, np.ones((1, 1)), np.array([1]), masks, 0.5):
+    ...     print((np.round(dW, 4) + 0.0).tolist(), (np.round(db, 4) + 0.0).tolist())
+    [[1.0, 0.0]] [1.0, 0.0]
+    [[1.0, -1.0], [0.0, 0.0]] [0.5, -0.5]
+    """
+    activations, slopes = [X], []
+    for k, mask in enumerate(masks):
+        z = activations[k] @ layers[k][0] + layers[k][1]
+        slopes.append((z > 0) * mask / keep)  # of ReLU and dropout together
+        activations.append(z * slopes[k])
+    scores = activations[-1] @ layers[-1][0] + layers[-1][1]
+    delta = softmax_cross_entropy(scores, labels)[1]
+    gradients = []
+    for k in reversed(range(len(layers))):
+        gradients.append((activations[k].T @ delta, delta.sum(axis=0)))
+        if k > 0:
+            delta = (delta @ layers[k][0].T) * slopes[k - 1]
+    return gradients[::-1]
+
+
 def rbf_network(
     X_train: np.ndarray, y: np.ndarray, centers: np.ndarray, betas: np.ndarray, X: np.ndarray
 ) -> np.ndarray:
@@ -384,6 +453,45 @@ def elman_forward(
     return states @ W_out + b_out, states
 
 
+def elman_gradients(
+    X: np.ndarray,
+    Y: np.ndarray,
+    h0: np.ndarray,
+    W_in: np.ndarray,
+    W_context: np.ndarray,
+    b_hidden: np.ndarray,
+    W_out: np.ndarray,
+    b_out: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The gradient of an Elman network's error, by backpropagation through time.
+
+    Y (T, m) holds a target for each output at each step. The other arguments are as in
+    `elman_forward`. E is half the sum, over all steps and outputs, of (output - target)^2;
+    it is not divided by T. Follow every error back to the first step. h0 is a constant.
+
+    Return the gradients of E in (W_in, W_context, b_hidden, W_out, b_out), in that order,
+    each in the shape of its parameter.
+
+    >>> one, zero = np.ones((1, 1)), np.zeros(1)
+    >>> X, Y = np.array([[2.0], [0.0]]), np.array([[0.5], [0.0]])
+    >>> gradients = elman_gradients(X, Y, zero, 0 * one, one, zero, one, zero)
+    >>> [np.round(gradient, 4).tolist() for gradient in gradients]
+    [[[0.0731]], [[0.0731]], [0.1829], [[0.3875]], [0.6225]]
+    """
+    outputs, states = elman_forward(X, h0, W_in, W_context, b_hidden, W_out, b_out)
+    errors = outputs - Y
+    deltas = np.zeros(states.shape)
+    from_future = np.zeros(len(h0))
+    for t in reversed(range(len(X))):
+        # A state acts on E through its own output, and through the next state.
+        blame = errors[t] @ W_out.T + from_future
+        deltas[t] = blame * states[t] * (1 - states[t])
+        from_future = deltas[t] @ W_context.T
+    before = np.vstack([h0, states[:-1]])
+    # The same weights serve at every step, so their gradients add up over the steps.
+    return X.T @ deltas, before.T @ deltas, deltas.sum(0), states.T @ errors, errors.sum(0)
+
+
 def hopfield(patterns: np.ndarray, probe: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Store patterns in a Hopfield network, and recall from a probe.
 
@@ -411,6 +519,44 @@ def hopfield(patterns: np.ndarray, probe: np.ndarray) -> tuple[np.ndarray, np.nd
                 state[i] = -state[i]
                 changed = True
     return W, state
+
+
+def boltzmann_gradient(
+    W: np.ndarray, b: np.ndarray, V: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The exact gradient of a small Boltzmann machine's log-likelihood.
+
+    The machine has N <= 8 units, each 0 or 1, and any two may be linked. W (N, N) is
+    symmetric with a zero diagonal, and b (N,) holds the biases; no entry is larger than 10
+    in size. The probability of a state s is proportional to
+
+        exp(sum over the pairs i < j of W[i, j] s[i] s[j] + b . s).
+
+    The rows of V (n, d) hold the integers 0 and 1, and may repeat. They are observations of
+    the first d units, 1 <= d <= N. The other units, if there are any, are hidden. L is the
+    mean over the rows of ln P(row), where P(row) is the total probability of the states
+    that start with that row. Sum over the states exactly, without sampling.
+
+    Return (dL/dW, dL/db), of shapes (N, N) and (N,). A pair of units has one weight: put
+    the whole slope of L in it at both [i, j] and [j, i], and zeros on the diagonal.
+
+    >>> dW, db = boltzmann_gradient(np.zeros((2, 2)), np.zeros(2), np.array([[1]]))
+    >>> (np.round(dW, 4) + 0.0).tolist(), (np.round(db, 4) + 0.0).tolist()
+    ([[0.0, 0.25], [0.25, 0.0]], [0.5, 0.0])
+    """
+    states = np.array(list(np.ndindex((2,) * len(b))))
+    # s W s counts every pair twice.
+    weights = np.exp((states @ W * states).sum(axis=1) / 2 + states @ b)
+
+    def mean_products(chances: np.ndarray) -> np.ndarray:
+        return states.T @ (states * chances[:, None]) / chances.sum()
+
+    # To clamp the visible units is to rule out the states that disagree with the row.
+    agrees = [(states[:, : len(row)] == row).all(axis=1) for row in V]
+    clamped = np.mean([mean_products(weights * allowed) for allowed in agrees], axis=0)
+    gap = clamped - mean_products(weights)
+    db = gap.diagonal().copy()  # s[i] s[i] is s[i]
+    return gap - np.diag(db), db
 
 
 def rbm_update(
@@ -480,3 +626,43 @@ def deep_belief_pretrain(
         W, _, b = rbm
         V = 1 / (1 + np.exp(-(V @ W + b)))
     return trained
+
+
+def deep_belief_finetune(
+    rbms: list[tuple[np.ndarray, np.ndarray, np.ndarray]],
+    head: tuple[np.ndarray, np.ndarray],
+    V: np.ndarray,
+    labels: np.ndarray,
+    rate: float,
+    epochs: int,
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Turn a deep belief network into a classifier, and train all of it on labels.
+
+    rbms lists one or more (W, a, b), the lowest first, as `deep_belief_pretrain` returns
+    them. Each becomes a sigmoid layer that computes the machine's hidden probabilities;
+    nothing is sampled. head is a pair (W, b): a linear layer on top, whose sums are the
+    scores of `softmax_cross_entropy`. E is that function's mean loss for the data V (n, d)
+    and the labels (n,).
+
+    In each of the epochs >= 0, every layer takes one step of size rate down the gradient of
+    E, on all the rows at once. All the gradients come from the weights before that step.
+
+    Return the trained layers: a list of len(rbms) + 1 pairs (W, b), with the head last.
+
+    >>> rbms = [(np.zeros((1, 1)), np.ones(1), np.zeros(1))]
+    >>> head = np.array([[2.0, 0.0]]), np.array([0.0, 1.0])
+    >>> for W, b in deep_belief_finetune(rbms, head, np.ones((1, 1)), np.array([0]), 1.0, 1):
+    ...     print(np.round(W, 4).tolist(), np.round(b, 4).tolist())
+    [[0.25]] [0.25]
+    [[2.25, -0.25]] [0.5, 0.5]
+    """
+    layers = [(W, b) for W, a, b in rbms] + [head]  # the visible biases serve only going down
+    for _ in range(epochs):
+        activations = forward(layers[:-1], V)
+        scores = activations[-1] @ layers[-1][0] + layers[-1][1]
+        delta = softmax_cross_entropy(scores, labels)[1]
+        for k in reversed(range(len(layers))):
+            (W, b), A = layers[k], activations[k]
+            layers[k] = W - rate * (A.T @ delta), b - rate * delta.sum(axis=0)
+            delta = (delta @ W.T) * A * (1 - A)  # with W as it was before the step
+    return layers

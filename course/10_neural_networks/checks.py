@@ -173,6 +173,55 @@ def test_early_stopping(student):
     student.early_stopping.check(early_stopping_cases)
 
 
+def softmax_cross_entropy_cases(rng):
+    yield public(np.array([[2.0, 1.0, 0.0]]), np.array([1]))
+    yield public(np.array([[1.0, 0.0, -1.0], [0.5, 0.5, 2.0]]), np.array([0, 2]))
+    yield np.zeros((1, 2)), np.array([0])
+    yield normal(rng, 3, 3), np.array([2, 0, 0])  # square: a wrong axis raises no error
+    yield normal(rng, 2, 4), np.array([1, 1])  # the last classes do not occur
+    for k in range(16):
+        n, classes = 1 + k // 3, rng.integers(2, 6)
+        yield 2 * normal(rng, n, classes), rng.integers(0, classes, n)
+    yield public(np.array([[1000.0, 999.0]]), np.array([1]))
+    yield public(np.array([[500.0, -500.0]]), np.array([1]))  # a probability that rounds to 0
+    yield np.array([[1000.0, 998.0, 0.0], [-1000.0, -999.0, -997.0]]), np.array([1, 0])
+
+
+def test_softmax_cross_entropy(student):
+    student.softmax_cross_entropy.check(softmax_cross_entropy_cases)
+
+
+def relu_backprop_cases(rng):
+    def case(sizes, n, keep):
+        """Some gradient reaches the lowest layer, and no sum is so near 0 that rounding counts."""
+        while True:
+            layers, X, _ = network(rng, sizes, n)
+            masks = [1.0 * (rng.random((n, q)) < keep) for q in sizes[1:-1]]
+            A, nearest = X, np.inf
+            for (W, b), mask in zip(layers, masks, strict=False):
+                nearest = min(nearest, np.abs(A @ W + b).min())
+                A = np.maximum(A @ W + b, 0) * mask / keep
+            arguments = layers, X, rng.integers(0, sizes[-1], n), masks, keep
+            lowest = neural_networks.relu_backprop(*arguments)[0][0]
+            if nearest > 1e-3 and A.max() < 8 and np.abs(lowest).max() > 0.01:
+                return arguments
+
+    yield public(*case([1, 2, 2], 1, 1.0))
+    yield public(*case([2, 3, 2], 2, 0.5))
+    yield case([2, 2], 2, 0.5)  # no hidden layer
+    # The first hidden unit's sum is exactly 0.
+    layers = [(np.ones((1, 2)), np.array([-1.0, 0.0])), (np.eye(2), np.zeros(2))]
+    yield layers, np.ones((1, 1)), np.array([0]), [np.ones((1, 2))], 1.0
+    yield case([2, 2, 2, 2], 2, 0.8)  # all square
+    for k in range(17):
+        sizes = [int(rng.integers(1, 4)), *rng.integers(2, 5, 2 + k // 6).tolist()]
+        yield case(sizes, rng.integers(2, 5), [0.5, 0.8, 0.75, 1.0][k % 4])
+
+
+def test_relu_backprop(student):
+    student.relu_backprop.check(relu_backprop_cases)
+
+
 def well_conditioned(features):
     """Whether every sound way to solve least squares on these columns gives the same digits."""
     return np.linalg.svd(features, compute_uv=False)[-1] > 0.2
@@ -289,6 +338,23 @@ def test_elman_forward(student):
     student.elman_forward.check(elman_forward_cases)
 
 
+def elman_gradients_cases(rng):
+    def case(T, d, q, m):
+        shapes = [(T, d), (T, m), (q,), (d, q), (q, q), (q,), (q, m), (m,)]
+        return tuple(normal(rng, *shape) for shape in shapes)
+
+    yield public(*case(1, 1, 1, 1))
+    yield public(*case(3, 1, 2, 1))
+    yield case(2, 1, 1, 1)
+    yield case(2, 2, 2, 2)  # all square
+    for k in range(17):
+        yield case(1 + k // 2, *rng.integers(1, 5, 3))
+
+
+def test_elman_gradients(student):
+    student.elman_gradients.check(elman_gradients_cases)
+
+
 def hopfield_cases(rng):
     def case(probe, *patterns):
         return 2 * bits(*patterns) - 1, 2 * bits(probe)[0] - 1
@@ -306,6 +372,25 @@ def hopfield_cases(rng):
 
 def test_hopfield(student):
     student.hopfield.check(hopfield_cases)
+
+
+def boltzmann_gradient_cases(rng):
+    def case(units, V):
+        upper = np.triu(normal(rng, units, units), 1)
+        return upper + upper.T, normal(rng, units), V
+
+    yield public(*case(2, bits("11", "10")))  # no hidden unit
+    yield public(*case(3, bits("10", "01", "10")))
+    yield case(1, bits("1"))
+    yield case(2, bits("0"))
+    yield case(4, bits("11", "11", "01"))  # two hidden units, linked to each other
+    for k in range(16):
+        units = 2 + k // 4
+        yield case(units, rng.integers(0, 2, (rng.integers(1, 5), rng.integers(1, units + 1))))
+
+
+def test_boltzmann_gradient(student):
+    student.boltzmann_gradient.check(boltzmann_gradient_cases)
 
 
 def machine(rng, d, q):
@@ -357,3 +442,23 @@ def deep_belief_pretrain_cases(rng):
 
 def test_deep_belief_pretrain(student):
     student.deep_belief_pretrain.check(deep_belief_pretrain_cases)
+
+
+def deep_belief_finetune_cases(rng):
+    def case(n, sizes, epochs):
+        rbms = [machine(rng, d, q) for d, q in pairwise(sizes[:-1])]
+        head = normal(rng, *sizes[-2:]), normal(rng, sizes[-1])
+        V, labels = visible(rng, n, sizes[0], binary=False), rng.integers(0, sizes[-1], n)
+        return rbms, head, V, labels, between(rng, 0.3, 1.5), epochs
+
+    yield public(*case(1, [2, 1, 2], 1))
+    yield public(*case(3, [2, 2, 1, 2], 2))
+    yield case(1, [2, 2, 2], 0)
+    yield case(2, [2, 2, 2, 2], 1)  # all square: the wrong biases raise no error
+    for k in range(17):
+        sizes = [*rng.integers(1, 4, 2 + k // 6), rng.integers(2, 5)]
+        yield case(rng.integers(1, 5), sizes, 1 + k % 3)
+
+
+def test_deep_belief_finetune(student):
+    student.deep_belief_finetune.check(deep_belief_finetune_cases)

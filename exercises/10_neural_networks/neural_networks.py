@@ -1,4 +1,4 @@
-# mlkata:890317081bf4
+# mlkata:ee1edb2691ff
 """Neural networks: threshold units, backpropagation, and the classic architectures.
 
 Samples are rows. A weight matrix has a row for each input and a column for each unit.
@@ -177,6 +177,60 @@ def early_stopping(
     raise NotImplementedError
 
 
+def softmax_cross_entropy(Z: np.ndarray, labels: np.ndarray) -> tuple[float, np.ndarray]:
+    """The cross-entropy loss of a softmax output layer, and its gradient in the scores.
+
+    Z (n, K) holds each sample's scores for K >= 2 classes, and labels (n,) its true class,
+    an integer from 0 to K - 1; some classes may not occur. Softmax turns a row of scores
+    into probabilities. A sample's loss is minus the natural logarithm of its true class's
+    probability, and E is the mean of that over the n samples.
+
+    Scores lie between -1000 and 1000. E must be right even where exp(score) would overflow,
+    or a probability would round to 0, so do not clip it or add an epsilon to it.
+
+    Return (E, dE/dZ): a number, and an array of shape (n, K).
+
+    >>> E, dZ = softmax_cross_entropy(np.zeros((2, 2)), np.array([0, 1]))
+    >>> round(float(E), 4), np.round(dZ, 4).tolist()
+    (0.6931, [[-0.25, 0.25], [0.25, -0.25]])
+    """
+    raise NotImplementedError
+
+
+def relu_backprop(
+    layers: list[tuple[np.ndarray, np.ndarray]],
+    X: np.ndarray,
+    labels: np.ndarray,
+    masks: list[np.ndarray],
+    keep: float,
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The gradient of a ReLU classifier's loss, with dropout.
+
+    layers and X (n, d) have the form that they have in `forward`. Every layer but the last
+    is hidden. masks has an array for each hidden layer, the lowest first, and is empty if
+    there is none. masks[k], of shape (n, units of layer k), holds 1.0 where a unit is kept
+    for a sample, and 0.0 where it is dropped, so draw nothing yourself. 0 < keep <= 1.
+
+    From the activations A below it, hidden layer k passes on
+
+        max(A @ W + b, 0) * masks[k] / keep.
+
+    Take the slope of max(z, 0) to be 0 at z = 0. The last layer is linear, with no ReLU and
+    no dropout. Its sums are the scores of `softmax_cross_entropy`, and E is that function's
+    mean loss for the labels (n,).
+
+    Return a list of pairs (dE/dW, dE/db), in the order and the shapes of layers.
+
+    >>> layers = [(np.ones((1, 2)), np.zeros(2)), (np.eye(2), np.array([0.0, 2.0]))]
+    >>> masks = [np.array([[1.0, 0.0]])]
+    >>> for dW, db in relu_backprop(layers, np.ones((1, 1)), np.array([1]), masks, 0.5):
+    ...     print((np.round(dW, 4) + 0.0).tolist(), (np.round(db, 4) + 0.0).tolist())
+    [[1.0, 0.0]] [1.0, 0.0]
+    [[1.0, -1.0], [0.0, 0.0]] [0.5, -0.5]
+    """
+    raise NotImplementedError
+
+
 def rbf_network(
     X_train: np.ndarray, y: np.ndarray, centers: np.ndarray, betas: np.ndarray, X: np.ndarray
 ) -> np.ndarray:
@@ -298,6 +352,34 @@ def elman_forward(
     raise NotImplementedError
 
 
+def elman_gradients(
+    X: np.ndarray,
+    Y: np.ndarray,
+    h0: np.ndarray,
+    W_in: np.ndarray,
+    W_context: np.ndarray,
+    b_hidden: np.ndarray,
+    W_out: np.ndarray,
+    b_out: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The gradient of an Elman network's error, by backpropagation through time.
+
+    Y (T, m) holds a target for each output at each step. The other arguments are as in
+    `elman_forward`. E is half the sum, over all steps and outputs, of (output - target)^2;
+    it is not divided by T. Follow every error back to the first step. h0 is a constant.
+
+    Return the gradients of E in (W_in, W_context, b_hidden, W_out, b_out), in that order,
+    each in the shape of its parameter.
+
+    >>> one, zero = np.ones((1, 1)), np.zeros(1)
+    >>> X, Y = np.array([[2.0], [0.0]]), np.array([[0.5], [0.0]])
+    >>> gradients = elman_gradients(X, Y, zero, 0 * one, one, zero, one, zero)
+    >>> [np.round(gradient, 4).tolist() for gradient in gradients]
+    [[[0.0731]], [[0.0731]], [0.1829], [[0.3875]], [0.6225]]
+    """
+    raise NotImplementedError
+
+
 def hopfield(patterns: np.ndarray, probe: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Store patterns in a Hopfield network, and recall from a probe.
 
@@ -313,6 +395,32 @@ def hopfield(patterns: np.ndarray, probe: np.ndarray) -> tuple[np.ndarray, np.nd
     >>> W, state = hopfield(np.array([[1, -1, 1]]), np.array([1, 1, 1]))
     >>> np.asarray(W).tolist(), np.asarray(state).tolist()
     ([[0, -1, 1], [-1, 0, -1], [1, -1, 0]], [1, -1, 1])
+    """
+    raise NotImplementedError
+
+
+def boltzmann_gradient(
+    W: np.ndarray, b: np.ndarray, V: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The exact gradient of a small Boltzmann machine's log-likelihood.
+
+    The machine has N <= 8 units, each 0 or 1, and any two may be linked. W (N, N) is
+    symmetric with a zero diagonal, and b (N,) holds the biases; no entry is larger than 10
+    in size. The probability of a state s is proportional to
+
+        exp(sum over the pairs i < j of W[i, j] s[i] s[j] + b . s).
+
+    The rows of V (n, d) hold the integers 0 and 1, and may repeat. They are observations of
+    the first d units, 1 <= d <= N. The other units, if there are any, are hidden. L is the
+    mean over the rows of ln P(row), where P(row) is the total probability of the states
+    that start with that row. Sum over the states exactly, without sampling.
+
+    Return (dL/dW, dL/db), of shapes (N, N) and (N,). A pair of units has one weight: put
+    the whole slope of L in it at both [i, j] and [j, i], and zeros on the diagonal.
+
+    >>> dW, db = boltzmann_gradient(np.zeros((2, 2)), np.zeros(2), np.array([[1]]))
+    >>> (np.round(dW, 4) + 0.0).tolist(), (np.round(db, 4) + 0.0).tolist()
+    ([[0.0, 0.25], [0.25, 0.0]], [0.5, 0.0])
     """
     raise NotImplementedError
 
@@ -365,6 +473,37 @@ def deep_belief_pretrain(
     >>> trained = deep_belief_pretrain(rbms, np.ones((1, 1)), [np.zeros((1, 1, 1))] * 2, 1.0)
     >>> [np.round(W, 4).tolist() for W, a, b in trained]
     [[[0.25]], [[0.0311]]]
+    """
+    raise NotImplementedError
+
+
+def deep_belief_finetune(
+    rbms: list[tuple[np.ndarray, np.ndarray, np.ndarray]],
+    head: tuple[np.ndarray, np.ndarray],
+    V: np.ndarray,
+    labels: np.ndarray,
+    rate: float,
+    epochs: int,
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Turn a deep belief network into a classifier, and train all of it on labels.
+
+    rbms lists one or more (W, a, b), the lowest first, as `deep_belief_pretrain` returns
+    them. Each becomes a sigmoid layer that computes the machine's hidden probabilities;
+    nothing is sampled. head is a pair (W, b): a linear layer on top, whose sums are the
+    scores of `softmax_cross_entropy`. E is that function's mean loss for the data V (n, d)
+    and the labels (n,).
+
+    In each of the epochs >= 0, every layer takes one step of size rate down the gradient of
+    E, on all the rows at once. All the gradients come from the weights before that step.
+
+    Return the trained layers: a list of len(rbms) + 1 pairs (W, b), with the head last.
+
+    >>> rbms = [(np.zeros((1, 1)), np.ones(1), np.zeros(1))]
+    >>> head = np.array([[2.0, 0.0]]), np.array([0.0, 1.0])
+    >>> for W, b in deep_belief_finetune(rbms, head, np.ones((1, 1)), np.array([0]), 1.0, 1):
+    ...     print(np.round(W, 4).tolist(), np.round(b, 4).tolist())
+    [[0.25]] [0.25]
+    [[2.25, -0.25]] [0.5, 0.5]
     """
     raise NotImplementedError
 
@@ -424,3 +563,107 @@ derive_hidden_delta = r"""
 derive_linear_collapse = r"""
 
 """
+
+
+# Softmax turns the scores z into the probabilities p. The targets t sum to 1, as a one-hot row
+# does. Find how the cross-entropy L changes with the score of one class j.
+# Symbols:
+#   K: a count
+#   i: an index from 1 to K
+#   j: an index from 1 to K
+#   k: an index from 1 to K
+#   z: the scores (a column of K, each real)
+#   t: the targets (K positive entries that sum to 1)
+# Abbreviations:
+#   p_k = e^z_k/(sum_i e^z_i)
+#   L = -sum_k t_k ln p_k
+# Facts:
+#   sum_k t_k = 1
+# Start from: ∂L/∂z_j
+# End with: an expression in p and t alone, with no sum and no derivative left.
+derive_softmax_gradient = r"""
+
+"""
+
+
+# Question quiz_hidden_delta, draw 00000000002c348c
+# A hidden sigmoid unit has the activation 0.8. It feeds two output units, through the weights
+# 4 and 2. Their deltas are -0.4 and -0.2, in the same order. What is the hidden unit's
+# delta?
+#
+# Set `quiz_hidden_delta` to the number, to within 0.001, or to code that works it out.
+quiz_hidden_delta = None
+
+
+# Question quiz_network_zero_start
+# You start every weight and bias of a network at 0.5. It has one hidden layer of 20 sigmoid
+# units,
+# and you train it by `train_network` on shuffled mini-batches. What becomes of the hidden units?
+#
+# - (a) They stay at 0.5, because every gradient is zero at that start.
+# - (b) They drift apart, because each mini-batch holds different samples.
+# - (c) They change, but remain 20 copies of one unit.
+# - (d) They drift apart, provided that the weight decay is positive.
+#
+# Set `quiz_network_zero_start` to one letter, in quotes.
+quiz_network_zero_start = None
+
+
+# Question quiz_network_curves
+# After 2,000 epochs a network with two hidden units gets 31% of its training rows wrong, and 32%
+# of
+# its validation rows. Both errors have long been flat, also with other rates and starts. People
+# get
+# about 2% of such rows wrong. What is most worth trying next?
+#
+# - (a) More hidden units
+# - (b) Stronger weight decay
+# - (c) Stopping earlier
+# - (d) More training rows
+#
+# Set `quiz_network_curves` to one letter, in quotes.
+quiz_network_curves = None
+
+
+# Question quiz_early_stopping_report
+# You train 30 networks, stop each early on the same 200 validation rows, and keep the one with
+# the
+# lowest validation error, which is 4%. What should you report as its error on new data?
+#
+# - (a) The 4%, since no gradient was ever computed on those rows
+# - (b) The mean of the validation errors of all 30 networks
+# - (c) Its training error, since that is measured on more rows
+# - (d) Its error on rows that took no part in any choice
+#
+# Set `quiz_early_stopping_report` to one letter, in quotes.
+quiz_early_stopping_report = None
+
+
+# Question quiz_network_loss, draw 00000000007f972d
+# For one sample, a network gives the classes 0, 1 and 2 the scores -2.0, 2.5 and -1.5. The
+# true class is 2. What is the cross-entropy loss of the softmax, with the natural logarithm?
+#
+# Set `quiz_network_loss` to the number, to within 0.01, or to code that works it out.
+quiz_network_loss = None
+
+
+# Question quiz_dropout_prediction
+# A network was trained with dropout as in `relu_backprop`, with keep = 0.8. How should its hidden
+# units be treated when it predicts?
+#
+# - (a) Use all of them, and multiply each activation by 0.8.
+# - (b) Use all of them, with their activations as they are.
+# - (c) Use all of them, and divide each activation by 0.8.
+# - (d) Use the mask of the last training step, and divide by 0.8.
+#
+# Set `quiz_dropout_prediction` to one letter, in quotes.
+quiz_dropout_prediction = None
+
+
+# Question quiz_hopfield_energy, draw 000000000084672e
+# A Hopfield network has three units. The weight between units 1 and 2 is 5, that between 1 and
+# 3 is 1, and that between 2 and 3 is 1. What is the energy of the state
+# (-1, -1, -1)?
+#
+# Set `quiz_hopfield_energy` to the number, to within 0.1, or to code that works it out.
+quiz_hopfield_energy = None

@@ -8,8 +8,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.cluster.vq import kmeans2
 from scipy.interpolate import RBFInterpolator
 from scipy.optimize import approx_fprime
-from scipy.special import expit, logsumexp
+from scipy.special import expit, log_softmax, logsumexp, softmax
 from sklearn.linear_model import SGDRegressor
+from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
 
 from reference import neural_networks as nn
@@ -238,3 +239,100 @@ def test_pretraining_is_greedy_and_its_top_layer_tells_the_patterns_apart(rng):
     assert_array_equal(flat(alone), flat(trained[:1]))
     top = nn.forward([(W, b) for W, _, b in trained], STRIPES)[-1]
     assert np.abs(top[0] - top[1]).max() > 0.9
+
+
+def slopes_of(function, parts):
+    """The gradient of a function of several arrays, by finite differences, flattened."""
+    ends = np.cumsum([part.size for part in parts])[:-1]
+
+    def of_numbers(numbers):
+        pieces = zip(np.split(numbers, ends), parts, strict=True)
+        return function(*(piece.reshape(part.shape) for piece, part in pieces))
+
+    return approx_fprime(flat([parts]), of_numbers)
+
+
+def test_cross_entropy_is_scikit_learns_log_loss(rng):
+    Z, labels = rng.normal(size=(5, 4)), np.array([0, 2, 2, 1, 0])
+    error, dZ = nn.softmax_cross_entropy(Z, labels)
+
+    def loss(scores):
+        return log_loss(labels, softmax(scores, axis=1), labels=range(4))
+
+    assert error == pytest.approx(loss(Z))
+    assert_allclose(dZ.ravel(), slopes_of(loss, [Z]), atol=1e-6)
+
+
+def test_cross_entropy_is_exact_for_extreme_scores():
+    Z = np.array([[1000.0, -1000.0], [-1000.0, -999.0]])
+    error, dZ = nn.softmax_cross_entropy(Z, np.array([1, 1]))
+    assert error == pytest.approx(-log_softmax(Z, axis=1)[:, 1].mean())
+    assert_allclose(dZ, (softmax(Z, axis=1) - [0, 1]) / 2)
+
+
+def after_scikit_learns_steps(layers, X, labels, activation, rate, epochs):
+    sizes = [len(b) for _, b in layers[:-1]]
+    options = {"solver": "sgd", "alpha": 0, "momentum": 0, "learning_rate_init": rate}
+    oracle = MLPClassifier(sizes, activation=activation, random_state=0, **options)
+    oracle.partial_fit(X, labels, classes=range(len(layers[-1][1])))
+    for k, (W, b) in enumerate(layers):
+        oracle.coefs_[k][:], oracle.intercepts_[k][:] = W, b
+    for _ in range(epochs):
+        oracle.partial_fit(X, labels)
+    return flat(zip(oracle.coefs_, oracle.intercepts_, strict=True))
+
+
+def test_relu_backprop_without_dropout_is_scikit_learns_step(rng):
+    layers, X, labels = random_layers(rng, [2, 5, 4, 3]), rng.normal(size=(6, 2)), np.arange(6) % 3
+    gradients = nn.relu_backprop(layers, X, labels, [np.ones((6, 5)), np.ones((6, 4))], 1.0)
+    stepped = after_scikit_learns_steps(layers, X, labels, "relu", 1.0, 1)
+    assert_allclose(flat(layers) - flat(gradients), stepped)
+
+
+def test_relu_backprop_with_dropout_matches_finite_differences(rng):
+    layers, X, labels = random_layers(rng, [2, 5, 4, 3]), rng.normal(size=(6, 2)), np.arange(6) % 3
+    masks = [1.0 * (rng.random((6, q)) < 0.7) for q in (5, 4)]
+
+    def loss(W1, b1, W2, b2, W3, b3):
+        first = np.maximum(X @ W1 + b1, 0) * masks[0] / 0.7
+        second = np.maximum(first @ W2 + b2, 0) * masks[1] / 0.7
+        return -log_softmax(second @ W3 + b3, axis=1)[range(6), labels].mean()
+
+    expected = slopes_of(loss, [part for layer in layers for part in layer])
+    assert_allclose(flat(nn.relu_backprop(layers, X, labels, masks, 0.7)), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("steps", [1, 6])
+def test_backpropagation_through_time_matches_finite_differences(rng, steps):
+    shapes = [(steps, 2), (steps, 4), (3,), (2, 3), (3, 3), (3,), (3, 4), (4,)]
+    X, Y, h0, *parameters = (rng.normal(size=shape) for shape in shapes)
+
+    def error(*parts):
+        return ((nn.elman_forward(X, h0, *parts)[0] - Y) ** 2).sum() / 2
+
+    gradients = nn.elman_gradients(X, Y, h0, *parameters)
+    assert_allclose(flat([gradients]), slopes_of(error, parameters), atol=1e-5)
+
+
+@pytest.mark.parametrize("visible", [1, 2, 4])
+def test_the_boltzmann_gradient_is_the_slope_of_the_enumerated_likelihood(rng, visible):
+    pairs, links, b = np.triu_indices(4, 1), rng.normal(size=6), rng.normal(size=4)
+    V = rng.integers(0, 2, (5, visible))
+
+    def likelihood(links, b):
+        scores = [links @ np.outer(s, s)[pairs] + b @ s for s in product([0, 1], repeat=4)]
+        table = softmax(scores).reshape(2, 2, 2, 2)
+        return np.mean([np.log(table[tuple(row)].sum()) for row in V])
+
+    W = np.zeros((4, 4))
+    W[pairs] = links
+    dW, db = nn.boltzmann_gradient(W + W.T, b, V)
+    assert_allclose([*dW[pairs], *db], slopes_of(likelihood, [links, b]), atol=1e-6)
+    assert_allclose(dW, np.triu(dW, 1) + np.triu(dW, 1).T)
+
+
+def test_fine_tuning_is_scikit_learns_descent_from_the_machines_weights(rng):
+    layers, V, labels = random_layers(rng, [4, 4, 2, 3]), rng.random((6, 4)), np.arange(6) % 3
+    rbms = [(W, rng.normal(size=len(W)), b) for W, b in layers[:-1]]
+    tuned = nn.deep_belief_finetune(rbms, layers[-1], V, labels, 0.7, 3)
+    assert_allclose(flat(tuned), after_scikit_learns_steps(layers, V, labels, "logistic", 0.7, 3))
