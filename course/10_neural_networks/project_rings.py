@@ -1,8 +1,10 @@
 """A network learns a ring.
 
-No straight line parts a disc from the ring around it. A network with 6 hidden units learns to bend
-one. The data is synthetic: 60 points to learn from and 200 to test on.
+No straight line parts a disc from the ring around it. A network with a hidden layer learns to bend
+one. The data is synthetic.
 """
+
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,8 +12,13 @@ from grader.checks import as_array, as_list, as_parts
 
 from ..drawing import grid_over, scatter_classes
 
-EPOCHS = (5, 30, 200)
-TRAIN, TEST = slice(60), slice(60, 260)
+HIDDEN = [6]  # the units of each hidden layer: try [2], [] or [6, 6, 6]
+EPOCHS = (5, 30, 200)  # a picture is drawn after each of these totals, in rising order
+RATE = 2.0  # the length of a step
+BATCH_SIZE = 4  # the rows that one step looks at
+DECAY = 0.0  # the weight decay: try 0.001 and 0.03
+START = 0.7  # the deviation of the starting weights
+TRAIN_ROWS, TEST_ROWS = 60, 200  # the points to learn from, and to test on
 
 
 def outputs(student, layers, X):
@@ -20,16 +27,19 @@ def outputs(student, layers, X):
 
 def run(student, figure):
     rng = np.random.default_rng(0)
-    y = np.arange(TEST.stop) % 2
+    y = np.arange(TRAIN_ROWS + TEST_ROWS) % 2
+    train, test = slice(TRAIN_ROWS), slice(TRAIN_ROWS, None)
     radius, angle = rng.normal(0.6 + 1.4 * y, 0.25), rng.uniform(0, 2 * np.pi, len(y))
     X = np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
-    across, up, grid = grid_over(X[TRAIN], 40)
-    layers = [(rng.normal(0, 0.7, shape), np.zeros(shape[1])) for shape in [(2, 6), (6, 1)]]
-    panels = figure.subplots(1, len(EPOCHS), sharey=True)
+    across, up, grid = grid_over(X[train], 40)
+    shapes = pairwise([2, *HIDDEN, 1])
+    layers = [(rng.normal(0, START, shape), np.zeros(shape[1])) for shape in shapes]
+    panels = figure.subplots(1, len(EPOCHS), sharey=True, squeeze=False)[0]
     for axes, epochs, more in zip(panels, EPOCHS, np.diff([0, *EPOCHS]), strict=True):
-        trained = student.train_network(layers, X[TRAIN], y[TRAIN, None] * 1.0, 2.0, more, 4, 0.0)
+        targets = y[train, None] * 1.0
+        trained = student.train_network(layers, X[train], targets, RATE, more, BATCH_SIZE, DECAY)
         layers = [tuple(map(as_array, as_parts(layer, "W", "b"))) for layer in as_list(trained)]
-        right = np.mean((outputs(student, layers, X[TEST]) > 0.5) == y[TEST])
+        right = np.mean((outputs(student, layers, X[test]) > 0.5) == y[test])
         yield f"After {epochs:3} epochs, {right:.0%} of the test points are right."
         heights = outputs(student, layers, grid).reshape(across.shape)
         shades = axes.contourf(
@@ -38,7 +48,7 @@ def run(student, figure):
         if heights.min() < 0.5 < heights.max():
             axes.contour(across, up, heights, [0.5], colors="black")
         scatter_classes(
-            axes, X[TRAIN], y[TRAIN], {0: "training disc: target 0", 1: "training ring: target 1"}
+            axes, X[train], y[train], {0: "training disc: target 0", 1: "training ring: target 1"}
         )
         axes.set(
             title=f"{epochs} epochs: {right:.0%} of the test right", xlabel="$x_1$", aspect="equal"
