@@ -43,7 +43,7 @@ def history(student, start, X, labels, keep):
     return record
 
 
-def losses(student, record, X, labels):
+def losses(student, models, X, labels):
     results = [student.softmax_cross_entropy(scores(model, X), labels) for model in models]
     return [as_number(as_parts(result, "E", "dZ")[0]) for result in results]
 
