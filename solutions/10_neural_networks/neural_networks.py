@@ -1,4 +1,4 @@
-# mlkata:0fac29275bd1
+# mlkata:1d117a313651
 """Neural networks: threshold units, backpropagation, and the classic architectures.
 
 Samples are rows. A weight matrix has a row for each input and a column for each unit.
@@ -771,8 +771,8 @@ quiz_hidden_delta = -0.31999999999999995
 
 # Question quiz_network_zero_start
 # You start every weight and bias of a network at 0.5. It has one hidden layer of 20 sigmoid
-# units,
-# and you train it by `train_network` on shuffled mini-batches. What becomes of the hidden units?
+# units, and you train it by `train_network` on shuffled mini-batches. What becomes of the hidden
+# units?
 #
 # - (a) They stay at 0.5, because every gradient is zero at that start.
 # - (b) They drift apart, because each mini-batch holds different samples.
@@ -785,10 +785,8 @@ quiz_network_zero_start = "c"
 
 # Question quiz_network_curves
 # After 2,000 epochs a network with two hidden units gets 31% of its training rows wrong, and 32%
-# of
-# its validation rows. Both errors have long been flat, also with other rates and starts. People
-# get
-# about 2% of such rows wrong. What is most worth trying next?
+# of its validation rows. Both errors have long been flat, also with other rates and starts.
+# People get about 2% of such rows wrong. What is most worth trying next?
 #
 # - (a) More hidden units
 # - (b) Stronger weight decay
@@ -801,8 +799,7 @@ quiz_network_curves = "a"
 
 # Question quiz_early_stopping_report
 # You train 30 networks, stop each early on the same 200 validation rows, and keep the one with
-# the
-# lowest validation error, which is 4%. What should you report as its error on new data?
+# the lowest validation error, which is 4%. What should you report as its error on new data?
 #
 # - (a) The 4%, since no gradient was ever computed on those rows
 # - (b) The mean of the validation errors of all 30 networks

@@ -99,9 +99,10 @@ def test_an_svd_that_is_right_on_small_matrices_alone_draws_nothing(judge, solut
 
 
 @each_project
-def test_the_lesson_ends_with_it(project):
+def test_the_lesson_ends_with_it_and_names_what_it_calls(project):
     section = project.chapter.lesson.rpartition("\n## Project")[2]
     assert f"`mlkata project {project.name}`" in section
+    assert project.calls <= set(re.findall(r"`(\w+)`", section))
 
 
 @each_project
