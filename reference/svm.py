@@ -208,7 +208,7 @@ def smo(K: np.ndarray, y: np.ndarray, C: float) -> tuple[np.ndarray, float]:
     no sample breaks the KKT conditions by more than 0.001. Any answer is right that meets
     them within 0.01, and the constraints within 1e-6. If no multiplier ends strictly inside
     the box, the bias left by the last `smo_step` need not meet them. Rounding can leave a
-    multiplier a hair away from 0 or C: count it as on the bound.
+    multiplier a hair away from 0 or C: within 1e-9, count it as on the bound.
 
     >>> X, y = np.array([[3.0, 3.0], [4.0, 3.0], [1.0, 1.0]]), np.array([1, 1, -1])
     >>> alpha, b = smo(X @ X.T, y, 10.0)

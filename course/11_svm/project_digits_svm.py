@@ -23,6 +23,9 @@ C = 10.0  # the price of a unit of slack
 
 def run(student, figure):
     X, digits, _ = load(DATA)
+    if not set(CLASSES) <= set(labels := np.unique(digits).tolist()):
+        yield f"Take two CLASSES from {labels}. Words are numbered from 0, in their sorted order."
+        return
     chosen = np.isin(digits, CLASSES)
     X, digits = X[chosen], digits[chosen]
     if SHUFFLE:

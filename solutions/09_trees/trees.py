@@ -1,4 +1,4 @@
-# mlkata:f1dea5fbdd3d
+# mlkata:130ab9f07223
 """Decision trees: measures of impurity, and the trees that are grown with them.
 
 A tree is a nested dict. Every node has "counts": for each class, the number (or the total
@@ -693,9 +693,11 @@ sum_k sum_{j != k} p_k p_j
 # End with: an expression in P(x, y), P(x) and P(y) alone, with at most 1 logarithm.
 derive_gain_mutual_information = r"""
 -sum_y P(y) log2(P(y)) + sum_x P(x) sum_y P(y | x) log2(P(y | x))
-# A class's share is the sum of its joint shares, and a branch's share times a share within it is joint.
+# A class's share is the sum of its joint shares.
+# A branch's share times a share within it is joint.
 = -sum_x sum_y P(x, y) log2(P(y)) + sum_x sum_y P(x, y) log2(P(y | x))
-# Both sums now have the same weights, and a difference of logarithms is the logarithm of a quotient.
+# Both sums now have the same weights.
+# A difference of logarithms is the logarithm of a quotient.
 = sum_x sum_y P(x, y) log2(P(y | x)/P(y))
 # A conditional share is the joint share divided by that of the branch.
 = sum_x sum_y P(x, y) log2(P(x, y)/(P(x) P(y)))

@@ -1,4 +1,4 @@
-# mlkata:0ba3b0d483af
+# mlkata:884fa072c4d1
 """Support vector machines: margins, kernels, the dual problem and its solver.
 
 Samples are rows, and class labels y are -1 or 1. K (n, n) is the kernel matrix of the
@@ -209,7 +209,7 @@ def smo(K: np.ndarray, y: np.ndarray, C: float) -> tuple[np.ndarray, float]:
     no sample breaks the KKT conditions by more than 0.001. Any answer is right that meets
     them within 0.01, and the constraints within 1e-6. If no multiplier ends strictly inside
     the box, the bias left by the last `smo_step` need not meet them. Rounding can leave a
-    multiplier a hair away from 0 or C: count it as on the bound.
+    multiplier a hair away from 0 or C: within 1e-9, count it as on the bound.
 
     >>> X, y = np.array([[3.0, 3.0], [4.0, 3.0], [1.0, 1.0]]), np.array([1, 1, -1])
     >>> alpha, b = smo(X @ X.T, y, 10.0)
@@ -396,7 +396,7 @@ w = sum_i alpha_i y_i x_i  # move the sum across
 
 # Use the two conditions of stationarity to eliminate w and b from the Lagrangian L. Solve the
 # first for w, as in derive_svm_stationarity. What is left is the dual objective, in which the
-# samples meet only in dot products.
+# samples meet only in dot products. Write those out, as x_i^T x_j. There are m samples.
 # Symbols:
 #   m: a count
 #   d: a count

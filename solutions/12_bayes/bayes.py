@@ -1,4 +1,4 @@
-# mlkata:73eaf47af62e
+# mlkata:d6eb1a30a884
 """Bayesian classifiers: from Bayes' rule to naive Bayes, its relatives, networks and mixtures.
 
 Throughout, the K classes are the distinct labels of the training set, in sorted order. A
@@ -622,7 +622,8 @@ theta = k/n                      # the share of heads
 # End with: mu and sigma^2 each alone on one side, and on the other an expression in x and mu
 # alone, with no derivative left.
 derive_gaussian_mle = r"""
-# Both slopes are zero at the top. Only the squares hold the mean, and the chain rule flips their sign.
+# Both slopes are zero at the top.
+# Only the squares hold the mean, and the chain rule flips their sign.
 ∂l/∂mu = (sum_i (x_i - mu))/sigma^2 = 0
 # The numerator is zero, and it holds the mean once for each sample:
 sum_i x_i = n mu
@@ -702,7 +703,7 @@ KL(p || q)
 # Write out both logarithms. Their constants leave only the ratio of the deviations.
 = ln(sigma_2/sigma_1) - E[(x - mu_1)^2]/(2 sigma_1^2) + E[(x - mu_2)^2]/(2 sigma_2^2)
 # The first square has the variance as its mean. Expand the second around the first mean.
-= ln(sigma_2/sigma_1) - 1/2 + E[(x - mu_1)^2 + 2 (x - mu_1) (mu_1 - mu_2) + (mu_1 - mu_2)^2]/(2 sigma_2^2)
+= ln(sigma_2/sigma_1) - 1/2 + E[(x-mu_1)^2 + 2 (x-mu_1) (mu_1-mu_2) + (mu_1-mu_2)^2]/(2 sigma_2^2)
 # That gives the variance again, then nothing from the mixed term, and the last term is constant.
 = ln(sigma_2/sigma_1) - 1/2 + (sigma_1^2 + (mu_1 - mu_2)^2)/(2 sigma_2^2)
 """

@@ -203,6 +203,8 @@ class _Inquiry:
                 key for key, mine in self._mine.items() if mine.breaks or theirs[key].breaks
             )
             kept = [key for key in self._mine if key not in aside]
+            if not any(self._mine[key].is_amiss for key in kept):
+                continue  # a second change would only undo the known one
             if len(aside) <= len(kept) and sum(theirs[key].is_amiss for key in kept) >= _ENOUGH:
                 compared.append(
                     (known, aside, self._compare({key: theirs[key].value for key in kept}))
