@@ -1,4 +1,4 @@
-# mlkata:c0fff52f3f11
+# mlkata:dbd7f40f16b1
 """Neural networks: threshold units, backpropagation, and the classic architectures.
 
 Samples are rows. A weight matrix has a row for each input and a column for each unit.
@@ -595,18 +595,17 @@ derive_softmax_gradient = r"""
 quiz_hidden_delta = None
 
 
-# Question quiz_network_zero_start
+# Question quiz_network_equal_start
 # You start every weight and bias of a network at 0.5. It has one hidden layer of 20 sigmoid
-# units, and you train it by `train_network` on shuffled mini-batches. What becomes of the hidden
-# units?
+# units, and you train it in shuffled mini-batches. What becomes of the hidden units?
 #
 # - (a) They stay at 0.5, because every gradient is zero at that start.
 # - (b) They drift apart, because each mini-batch holds different samples.
 # - (c) They change, but remain 20 copies of one unit.
 # - (d) They drift apart, provided that the weight decay is positive.
 #
-# Set `quiz_network_zero_start` to one letter, in quotes.
-quiz_network_zero_start = None
+# Set `quiz_network_equal_start` to one letter, in quotes.
+quiz_network_equal_start = None
 
 
 # Question quiz_network_curves

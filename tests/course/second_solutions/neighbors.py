@@ -3,6 +3,8 @@
 import math
 from collections import Counter
 
+import numpy as np
+
 
 def min_max_scale(X):
     columns = list(zip(*X, strict=True))
@@ -47,3 +49,27 @@ def kmeans(X, start):
             if members:
                 centres[j] = [sum(column) / len(members) for column in zip(*members, strict=True)]
     return centres, clusters
+
+
+class NearestNeighborsClassifier:
+    def __init__(self, k):
+        self.k = k
+
+    def fit(self, X, y):
+        columns = [[float(value) for value in column] for column in zip(*X, strict=True)]
+        self.low_ = np.array([min(column) for column in columns])
+        self.span_ = np.array([(max(column) - min(column)) or 1.0 for column in columns])
+        self.X_ = np.array([(row - self.low_) / self.span_ for row in X])
+        self.y_ = np.array(y)
+        return self
+
+    def predict(self, X):
+        answers = []
+        for row in X:
+            query = (row - self.low_) / self.span_
+            squares = [float(sum((known - query) ** 2)) for known in self.X_]
+            # Of equally near rows the later wins, and of tied labels the last to get a vote.
+            ranked = sorted(range(len(squares)), key=lambda i: (squares[i], -i))
+            voters = [self.y_[i] for i in ranked[: self.k]]
+            answers.append(max(reversed(voters), key=voters.count))
+        return np.array(answers)

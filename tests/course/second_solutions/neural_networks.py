@@ -175,3 +175,98 @@ def deep_belief_pretrain(rbms, V, noises, rate):
         machine = rbm_update(machine, V, noise, rate)
     above = _s(V @ machine[0] + machine[2])
     return [machine, *deep_belief_pretrain(rbms[1:], above, noises[1:], rate)]
+
+
+def softmax_cross_entropy(Z, labels):
+    losses, slopes = [], []
+    for scores, label in zip(np.array(Z, dtype=float), labels, strict=True):
+        log_total = scores[0]
+        for score in scores[1:]:
+            log_total = np.logaddexp(log_total, score)
+        losses.append(log_total - scores[label])
+        slopes.append([np.exp(z - log_total) - float(k == label) for k, z in enumerate(scores)])
+    return float(sum(losses) / len(losses)), np.array(slopes) / len(losses)
+
+
+def relu_backprop(layers, X, labels, masks, keep):
+    totals = [[np.zeros(np.shape(W)), np.zeros(np.shape(b))] for W, b in layers]
+    for i, x in enumerate(X):
+        inputs, gates = [x], []
+        for (W, b), mask in zip(layers[:-1], masks, strict=True):
+            z = inputs[-1] @ W + b
+            gates.append(np.where(z > 0, mask[i] / keep, 0.0))
+            inputs.append(z * gates[-1])
+        scores = inputs[-1] @ layers[-1][0] + layers[-1][1]
+        delta = softmax_cross_entropy(scores[None, :], labels[i : i + 1])[1][0]
+        for k in reversed(range(len(layers))):
+            totals[k][0] += np.outer(inputs[k], delta)
+            totals[k][1] += delta
+            if k:
+                delta = (layers[k][0] @ delta) * gates[k - 1]
+    return [(dW / len(X), db / len(X)) for dW, db in totals]
+
+
+def elman_gradients(X, Y, h0, W_in, W_context, b_hidden, W_out, b_out):
+    states = {-1: h0}
+    for t, x in enumerate(X):
+        states[t] = 1 / (1 + np.exp(-(x @ W_in + states[t - 1] @ W_context + b_hidden)))
+    d_in, d_context, d_hidden, d_out, d_bias = (
+        np.zeros(np.shape(part)) for part in (W_in, W_context, b_hidden, W_out, b_out)
+    )
+    # Follow each step's error back to the start on its own.
+    for t, target in enumerate(Y):
+        miss = states[t] @ W_out + b_out - target
+        d_out += np.outer(states[t], miss)
+        d_bias += miss
+        blame = W_out @ miss
+        for u in range(t, -1, -1):
+            delta = blame * states[u] * (1 - states[u])
+            d_in += np.outer(X[u], delta)
+            d_context += np.outer(states[u - 1], delta)
+            d_hidden += delta
+            blame = W_context @ delta
+    return d_in, d_context, d_hidden, d_out, d_bias
+
+
+def _boltzmann_gradient_moments(W, b, prefix):
+    size = len(b)
+    states = [list(prefix)]
+    while len(states[0]) < size:
+        states = [[*state, bit] for state in states for bit in (1, 0)]
+    total, together = 0.0, np.zeros((size, size))
+    for state in states:
+        on = [i for i in range(size) if state[i]]
+        score = sum(b[i] for i in on) + sum(W[i][j] for i in on for j in on if i < j)
+        weight = np.exp(float(score))
+        total += weight
+        together += weight * np.outer(state, state)
+    return together / total
+
+
+def boltzmann_gradient(W, b, V):
+    counts = {}
+    for row in V:
+        key = tuple(int(bit) for bit in row)
+        counts[key] = counts.get(key, 0) + 1
+    gap = -_boltzmann_gradient_moments(W, b, ())
+    for key, count in counts.items():
+        gap += count / len(V) * _boltzmann_gradient_moments(W, b, key)
+    db = np.array([gap[i, i] for i in range(len(b))])
+    return gap - np.diag(db), db
+
+
+def deep_belief_finetune(rbms, head, V, labels, rate, epochs):
+    pairs = [*((W, b) for W, _, b in rbms), head]
+    layers = [(np.array(W, dtype=float), np.array(b, dtype=float)) for W, b in pairs]
+    for _ in range(epochs):
+        stack = [V]
+        for W, b in layers[:-1]:
+            stack.append(0.5 + 0.5 * np.tanh((stack[-1] @ W + b) / 2))
+        delta = softmax_cross_entropy(stack[-1] @ layers[-1][0] + layers[-1][1], labels)[1]
+        stepped = []
+        for W, b in reversed(layers):
+            below = stack.pop()
+            stepped.insert(0, (W - rate * (below.T @ delta), b - rate * sum(delta)))
+            delta = (delta @ W.T) * below * (1 - below)
+        layers = stepped
+    return layers
