@@ -12,6 +12,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from grader.sandbox.processes import IS_BROWSER
+
 SECONDS = 10.0
 """Of CPU time. All of a bundled check takes a small part of one second."""
 _TICK = 0.2
@@ -74,6 +76,8 @@ _watches: dict[int, _Watch] = {}
 
 def in_time(work: Callable[..., Value], *args: Any, more: float = 0) -> Value:
     """`work(*args)`, unless it takes longer than the limit and `more` seconds."""
+    if IS_BROWSER:  # which has no threads: there the page ends a judge that falls silent
+        return work(*args)
     watch = _watches.get(os.getpid()) or _watches.setdefault(os.getpid(), _Watch())
     run = _Run(threading.get_ident(), seconds := SECONDS + more)
     try:

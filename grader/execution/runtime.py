@@ -9,7 +9,7 @@ from grader.course.data import data_folder
 from grader.course.definitions import reference_for
 from grader.sandbox.arguments import Arguments
 from grader.sandbox.budget import Budget, Stopped
-from grader.sandbox.processes import Launcher
+from grader.sandbox.processes import IS_BROWSER, Launcher
 from grader.sandbox.protocol import RESULT_BYTES, Load, Outcome, Raised, Returned, Terms
 from grader.sandbox.session import Session
 from grader.sandbox.values import Function
@@ -93,7 +93,7 @@ class Runtime:
         while self._session is None or not self._session.is_open:
             if self._hopeless is not None:
                 raise self._hopeless
-            self._session = Session(self.launcher, self._data)
+            self._session = _new_session(self.launcher, self._data)
             self._load(self._session)
         return self._session
 
@@ -112,6 +112,14 @@ class Runtime:
                 self._hopeless = Stopped(error.status, f"The top-level code failed. {error}")
             else:
                 program.hung[place] = str(error)
+
+
+def _new_session(launcher: Launcher, data: Path | None) -> Session:
+    if not IS_BROWSER:
+        return Session(launcher, data)
+    from grader.sandbox.inline.session import InlineSession
+
+    return InlineSession(launcher, data)
 
 
 @functools.lru_cache(maxsize=16)

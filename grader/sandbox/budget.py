@@ -10,6 +10,9 @@ from grader.sandbox.protocol import MAX_MEMORY_BYTES
 _TICK = 0.05
 """Work that ends sooner than this, as nearly all does, is never measured."""
 
+EXITED = "It made Python exit, with os._exit or the like."
+CRASHED = "It crashed Python (a segmentation fault or an abort)."
+
 
 class Stopped(Exception):
     """The student's process is gone, through a fault of its own. The text never quotes it."""
@@ -41,6 +44,14 @@ class Budget:
     def is_spent(self) -> bool:
         return max(self._used, self._slept) > self.seconds
 
+    @property
+    def seconds_left(self) -> float:
+        """Of CPU time, for the call under way."""
+        return self.seconds - (self._used - self._used_before)
+
+    def overrun(self) -> OutOfTime:
+        return OutOfTime(f"It was still running after {self.seconds:g} s of CPU time.")
+
     def start_call(self) -> None:
         """While any time is left, a call gets the whole limit, which tells slow from endless."""
         if not self.is_spent:
@@ -54,7 +65,7 @@ class Budget:
         """Count CPU time, which may be the judge's, spent on the student's behalf."""
         self._used += seconds
         if self._used - self._used_before > self.seconds:
-            raise OutOfTime(f"It was still running after {self.seconds:g} s of CPU time.")
+            raise self.overrun()
 
     def wait_for(self, process: Process) -> bytes | None:
         """What `process.read` gives, with the wait accounted for."""

@@ -17,6 +17,9 @@ from grader.errors import GraderFault, InputError
 from grader.sandbox.packages import Packages, find_packages
 from grader.sandbox.protocol import MAX_MEMORY_BYTES, ORDER
 
+IS_BROWSER = sys.platform == "emscripten"
+"""There are no processes or threads there, so the sandbox is `inline`."""
+
 _CHUNK = 2**17
 _BOOTSTRAP = """
 import gc, json, sys
@@ -58,7 +61,7 @@ class Process(Protocol):
 
 def require_confinement() -> None:
     """Refuse, naming the ways out, where other people's code cannot be confined."""
-    if _chosen_mode() == "spawned":
+    if _chosen_mode() in ("spawned", "inline"):
         raise NoSandbox("the sandbox needs Linux")
     try:
         import pyseccomp  # noqa: F401
@@ -67,6 +70,8 @@ def require_confinement() -> None:
 
 
 def _chosen_mode() -> str:
+    if IS_BROWSER:
+        return "inline"
     mode = os.environ.get("MLKATA_SANDBOX") or "landlock"
     if mode not in ("landlock", "sealed", "spawned"):
         raise InputError(f"MLKATA_SANDBOX is {mode!r}. Set it to landlock, sealed or spawned.")
@@ -83,12 +88,13 @@ class Launcher:
     def __init__(
         self, packages: tuple[str, ...], *, trusted: bool, memory: int = MAX_MEMORY_BYTES
     ) -> None:
-        self.installed = find_packages(packages, _search_path())
+        # A site fetches a package when it is imported, and tells of those that it lacks.
+        self.installed = find_packages(("numpy",) if IS_BROWSER else packages, _search_path())
         self.packages, self._trusted, self._mode = packages, trusted, _chosen_mode()
         self._memory = memory
-        if self._mode == "spawned" and not trusted:
+        is_forking = self._mode not in ("spawned", "inline")
+        if not (is_forking or trusted):
             require_confinement()
-        is_forking = self._mode != "spawned"
         self._parent = _Parent(self._mode, self.installed, memory) if is_forking else None
 
     def launch(self) -> Process:

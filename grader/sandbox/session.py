@@ -14,7 +14,7 @@ import numpy as np
 from grader.errors import GraderFault
 from grader.sandbox import protocol
 from grader.sandbox.arguments import Arguments, served_member
-from grader.sandbox.budget import Budget, Stopped, cpu_seconds
+from grader.sandbox.budget import CRASHED, EXITED, Budget, Stopped, cpu_seconds
 from grader.sandbox.file_server import FileServer
 from grader.sandbox.library import find_library
 from grader.sandbox.processes import Launcher
@@ -60,13 +60,16 @@ class Session:
     def __init__(self, launcher: Launcher, data: Path | None = None) -> None:
         self._packages, self._files = launcher.installed, FileServer(launcher.installed, data)
         self._room = protocol.RESULT_BYTES
-        self._process = launcher.launch()
-        self._received = bytearray()
         self._tables: list[Sequence[Any]] = []
         self._depth = 0
         self._budget = Budget(_START_SECONDS)
         self.is_open = True
         self.last_started: protocol.Starting | None = None
+        self._start(launcher)
+
+    def _start(self, launcher: Launcher) -> None:
+        self._process = launcher.launch()
+        self._received = bytearray()
         try:
             self._exchange(None, protocol.Ready, self._budget)
         except Stopped as error:
@@ -108,42 +111,58 @@ class Session:
         was_open, self.is_open = self.is_open, False
         return self._process.end() if was_open else 0
 
-    def _exchange(self, request: Request | None, expected: type[Reply], budget: Budget) -> Any:
+    def _exchange(
+        self, request: protocol.Load | protocol.Call | None, expected: type[Reply], budget: Budget
+    ) -> Any:
         if budget is not self._budget:
             self._budget = budget
             budget.resume()
-        if request is not None:
-            self._process.write(protocol.frame(request))
         self._depth += 1
         try:
             if self._depth > _MAX_NESTED_CALLS:
                 raise Stopped("error", "Its functions call each other without end.")
-            while not isinstance(reply := self._receive(), expected):
-                started = time.thread_time()
-                self._serve(reply)
-                budget.charge(time.thread_time() - started)
-            return reply
+            return self._converse(request, expected)
         except Stopped:
             self.close()
             raise
         finally:
             self._depth -= 1
 
-    def _serve(self, reply: Reply) -> None:
-        if isinstance(reply, protocol.Starting):
-            self.last_started = reply
+    def _converse(
+        self, request: protocol.Load | protocol.Call | None, expected: type[Reply]
+    ) -> Reply:
+        """Send the request, and answer the sandbox's questions until it replies."""
+        message: Request | None = request
+        while True:
+            if message is not None:
+                self._process.write(protocol.frame(message))
+            if isinstance(reply := self._receive(), expected):
+                return reply
+            if self._received and not isinstance(reply, protocol.Starting):
+                # It asks without waiting for the answers, which would pile up here.
+                raise _garbled()
+            message = self._serve(reply)
+
+    def _judges_clock(self) -> float:
+        return time.thread_time()
+
+    def _serve(self, question: Reply) -> Request | None:
+        started, answer = self._judges_clock(), self._answer(question)
+        self._budget.charge(self._judges_clock() - started)
+        return answer
+
+    def _answer(self, question: Reply) -> Request | None:
+        if isinstance(question, protocol.Starting):
+            self.last_started = question
             self._budget.start_call()
-        elif self._received:
-            # It asks without waiting for the answers, which would pile up here.
-            raise _garbled()
-        elif isinstance(reply, Import):
-            self._process.write(protocol.frame(find_library(reply.name, self._packages)))
-        elif isinstance(reply, protocol.Read):
-            self._process.write(protocol.frame(self._files.read(reply)))
-        elif isinstance(reply, Invoke):
-            self._process.write(protocol.frame(self._invoke(reply)))
-        else:
-            raise _garbled()
+            return None
+        if isinstance(question, Import):
+            return find_library(question.name, self._packages)
+        if isinstance(question, protocol.Read):
+            return self._files.read(question)
+        if isinstance(question, Invoke):
+            return self._invoke(question)
+        raise _garbled()
 
     def _invoke(self, request: Invoke) -> Answer:
         handles: list[int] = []
@@ -206,10 +225,10 @@ class Session:
         # The exit code is left out of the message: a student could spell out a hidden case in it.
         code = self.close()
         if code >= 0:
-            return Stopped("error", "It made Python exit, with os._exit or the like.")
+            return Stopped("error", EXITED)
         if -code == getattr(signal, "SIGKILL", None):
             return GraderFault("The sandbox was killed from outside, perhaps for want of memory.")
-        return Stopped("error", "It crashed Python (a segmentation fault or an abort).")
+        return Stopped("error", CRASHED)
 
 
 def value_of(outcome: Outcome) -> Any:

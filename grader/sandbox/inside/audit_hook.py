@@ -1,4 +1,4 @@
-"""Refuses, in a spawned process, what the kernel refuses in a confined one.
+"""Refuses, in a spawned process or a browser, what the kernel refuses in a confined one.
 
 It keeps the verdicts the same on every system. It is no security boundary.
 """
@@ -7,6 +7,7 @@ import errno
 import os
 import sys
 import threading
+from collections.abc import Callable
 from typing import Any
 
 from grader.sandbox.inside.memory import limit_memory
@@ -23,6 +24,12 @@ _BEYOND_READING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
 def imitate_confinement(package_paths: list[str], memory: int, library_paths: list[str]) -> None:
     limit_memory(memory)
+    sys.addaudithook(audit := refusing(package_paths, library_paths))
+    # Python 3.11 raises no event for a new thread.
+    threading.Thread.start = lambda self: audit("_thread.start", ())  # type: ignore[method-assign]
+
+
+def refusing(package_paths: list[str], library_paths: list[str]) -> Callable[[str, Any], None]:
     readable = tuple(path + os.sep for path in readable_paths(package_paths, library_paths))
 
     def may_read(path: Any) -> bool:
@@ -41,6 +48,4 @@ def imitate_confinement(package_paths: list[str], memory: int, library_paths: li
             named = [item for item in details[:1] if isinstance(item, str | os.PathLike)]
             raise PermissionError(errno.EPERM, os.strerror(errno.EPERM), *named)
 
-    sys.addaudithook(audit)
-    # Python 3.11 raises no event for a new thread.
-    threading.Thread.start = lambda self: audit("_thread.start", ())  # type: ignore[method-assign]
+    return audit

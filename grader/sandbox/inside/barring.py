@@ -17,8 +17,7 @@ class Barring:
     def watch(self, name: str) -> None:
         """Wrap a function before any student's code can take an alias of it."""
         module_name, _, attribute = name.rpartition(".")
-        module = importlib.import_module(module_name)
-        original: Function = getattr(module, attribute)
+        original: Function = getattr(importlib.import_module(module_name), attribute)
         package = name.partition(".")[0] + "."
 
         @functools.wraps(original, updated=())
@@ -30,6 +29,14 @@ class Barring:
                 raise RuntimeError(f"{name} is barred in this exercise")
             return original(*args, **kwargs)
 
-        for holder in (module, *vars(module).values()):
-            if isinstance(holder, ModuleType) and vars(holder).get(attribute) is original:
-                setattr(holder, attribute, watched)
+        for holder in holders(name):
+            setattr(holder, attribute, watched)
+
+
+def holders(name: str) -> list[ModuleType]:
+    """The function's module, and those in it that have the function too."""
+    module_name, _, attribute = name.rpartition(".")
+    module = importlib.import_module(module_name)
+    function = getattr(module, attribute)
+    modules = (item for item in (module, *vars(module).values()) if isinstance(item, ModuleType))
+    return [item for item in modules if vars(item).get(attribute) is function]

@@ -30,12 +30,7 @@ def intercept() -> None:
 def mount(make: "Callable[[], WorkingFolder]") -> None:
     """It is made at the first call, as most answers touch no file."""
     global _folder
-    _folder = make
-
-
-@functools.cache
-def _made(make: "Callable[[], WorkingFolder]") -> "WorkingFolder":
-    return make()
+    _folder = functools.cache(make)
 
 
 class _Redirected:
@@ -48,7 +43,7 @@ class _Redirected:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if _folder is None or (args and isinstance(args[0], int)):
             return self._original(*args, **kwargs)
-        return self._replacement(_made(_folder), *args, **kwargs)
+        return self._replacement(_folder(), *args, **kwargs)
 
 
 def _open(

@@ -15,11 +15,23 @@ from grader.sandbox.protocol import Module
 _import, _import_module = builtins.__import__, importlib.import_module
 
 
+class Libraries:
+    """Those that a student's code may import. A sandbox's own process can find no others."""
+
+    def has(self, package: str) -> bool:
+        return package in sys.modules
+
+    def admit(self, name: str) -> None:
+        """Called before an import, which it may refuse with ModuleNotFoundError."""
+
+
 class Importer:
     """The judge has settled which file each import means, so two folders may each have a utils."""
 
-    def __init__(self, sources: Mapping[str, Module], load: Callable[[str], ModuleType]) -> None:
-        self._sources, self._load = sources, load
+    def __init__(
+        self, sources: Mapping[str, Module], load: Callable[[str], ModuleType], libraries: Libraries
+    ) -> None:
+        self._sources, self._load, self._libraries = sources, load, libraries
         self._folders: dict[str, ModuleType] = {}
         self._missed: list[str] = []
         self._is_lenient = False
@@ -58,7 +70,8 @@ class Importer:
                 vars(module)["__all__"] = [x for x in module.__all__ if hasattr(module, x)]
             return module if fromlist else self._own(source, name.partition(".")[0])
         try:
-            return _import(name or next(iter(inner), ""), globals, locals, fromlist)
+            self._libraries.admit(library := name or next(iter(inner), ""))
+            return _import(library, globals, locals, fromlist)
         except ModuleNotFoundError:
             absent = self._stand_in(name or next(iter(inner)))
             if absent is None:
@@ -73,6 +86,8 @@ class Importer:
         if source and self._is_own(source, name):
             return self._own(source, name)
         try:
+            if source:
+                self._libraries.admit(name)
             return _import_module(name, package)
         except ModuleNotFoundError:
             if source is None or (absent := self._stand_in(name)) is None:
@@ -85,7 +100,7 @@ class Importer:
 
     def _stand_in(self, name: str) -> Any:
         package = name.partition(".")[0]
-        if package in sys.modules:  # it is here, and has no such part
+        if self._libraries.has(package):  # it is here, and has no such part
             return None
         if package not in DISPLAY:
             self._missed.append(package)
@@ -94,7 +109,7 @@ class Importer:
     def _is_own(self, source: Module, *names: str) -> bool:
         """As in Python, a file can take the name of a module of the standard library."""
         top = names[0].partition(".")[0]
-        is_allowed_package = top in sys.modules and top not in sys.stdlib_module_names
+        is_allowed_package = self._libraries.has(top) and top not in sys.stdlib_module_names
         return not is_allowed_package and any(name in source.imports for name in names)
 
     def _own(self, source: Module, name: str) -> ModuleType:

@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from grader.sandbox.inside.absent import Absent, get_ipython, stand_in
-from grader.sandbox.inside.imports import Importer
+from grader.sandbox.inside.imports import Importer, Libraries
 from grader.sandbox.inside.output import sendable
 from grader.sandbox.inside.refusals import what_was_refused
 from grader.sandbox.protocol import REFUSE, RUN, Load, Module, Raised, Starting, Step
@@ -21,12 +21,18 @@ _MAX_ROUNDS = 20
 
 class Modules:
     def __init__(
-        self, request: Load, replacements: dict[str, Function], announce: Callable[[Starting], None]
+        self,
+        request: Load,
+        replacements: dict[str, Function],
+        announce: Callable[[Starting], None],
+        libraries: Libraries,
     ) -> None:
         self._sources = {module.path: module for module in request.modules}
         self._exercises, self._replacements = set(request.exercises), replacements
         self._announce = announce
-        self._importer = Importer(self._sources, lambda path: self.load(path, is_imported=True))
+        self._importer = Importer(
+            self._sources, lambda path: self.load(path, is_imported=True), libraries
+        )
         self._failures: dict[tuple[str, int], Raised] = {}
         self._running: set[str] = set()
         self.by_path: dict[str, ModuleType] = {}

@@ -5,7 +5,6 @@ import inspect
 import io
 import math
 import operator
-import os
 import random
 import sys
 import time
@@ -18,6 +17,8 @@ from grader.sandbox import protocol
 from grader.sandbox.inside import file_calls
 from grader.sandbox.inside.absent import Absent, not_found
 from grader.sandbox.inside.barring import Barring
+from grader.sandbox.inside.channel import Channel
+from grader.sandbox.inside.imports import Libraries
 from grader.sandbox.inside.loops import LoopWatch
 from grader.sandbox.inside.methods import call_method, replace_method
 from grader.sandbox.inside.modules import Modules
@@ -25,22 +26,12 @@ from grader.sandbox.inside.output import Output, sendable
 from grader.sandbox.inside.served_library import ServedLibrary
 from grader.sandbox.inside.stand_ins import StandIns
 from grader.sandbox.inside.working_folder import WorkingFolder
-from grader.sandbox.protocol import (
-    Answer,
-    Call,
-    Content,
-    Found,
-    Load,
-    Outcome,
-    Reply,
-    Script,
-    Terms,
-)
+from grader.sandbox.protocol import Call, Load, Outcome, Reply, Script, Terms
 from grader.sandbox.scripts import Objects, run_script
 from grader.sandbox.values import Function, NotPlain, Ref, noun_of, pack, unpack
 
 # Taken now, in case a student's code replaces them.
-_read, _write, _clock, _cpu_time = os.read, os.write, time.monotonic, time.process_time
+_clock, _cpu_time = time.monotonic, time.process_time
 _CHUNK = 2**18
 _PROMPTS = 100
 _REPORT_SECONDS = 0.05
@@ -53,8 +44,8 @@ class Runner:
     _modules: Modules
     _homes: dict[str, str]
 
-    def __init__(self, incoming: int, outgoing: int) -> None:
-        self._incoming, self._outgoing = incoming, outgoing
+    def __init__(self, channel: Channel, libraries: Libraries) -> None:
+        self._channel, self._libraries = channel, libraries
         self._objects = Objects()
         self._stand_ins = StandIns(self._ask, self._objects)
         self._barring = Barring()
@@ -65,28 +56,15 @@ class Runner:
     def serve(self) -> None:
         self._ask(protocol.Ready())
 
+    def answer(self, request: Load | Call) -> Reply:
+        return self._load(request) if isinstance(request, Load) else self._call(request)
+
     def _ask(self, question: Reply) -> Any:
         """Send a message, and serve the judge's requests until it answers."""
-        self._send(question)
-        while True:
-            (length,) = protocol.LENGTH.unpack(self._receive(protocol.LENGTH.size))
-            request = protocol.read_request(self._receive(length))
-            if isinstance(request, Answer | Found | Content):
-                return request
-            self._send(self._load(request) if isinstance(request, Load) else self._call(request))
-
-    def _send(self, message: Reply) -> None:
-        data = memoryview(protocol.frame(message))
-        while data:
-            data = data[_write(self._outgoing, data) :]
-
-    def _receive(self, length: int) -> bytearray:
-        data = bytearray()
-        while len(data) < length:
-            if not (chunk := _read(self._incoming, min(length - len(data), _CHUNK))):
-                os._exit(0)
-            data += chunk
-        return data
+        self._channel.send(question)
+        while isinstance(request := self._channel.receive(), Load | Call):
+            self._channel.send(self.answer(request))
+        return request
 
     def _load(self, request: Load) -> protocol.Loaded:
         sys.meta_path.append(ServedLibrary(self._ask))
@@ -97,7 +75,7 @@ class Runner:
         self._homes = request.homes
         replaced = {name: self._stand_ins.function(0, i) for i, name in enumerate(request.replaced)}
         functions = {name: remote for name, remote in replaced.items() if "." not in name}
-        self._modules = Modules(request, functions, self._send)
+        self._modules = Modules(request, functions, self._channel.send, self._libraries)
         sys.stdin = io.StringIO("\n" * _PROMPTS)  # a prompt at the top level takes its default
         for path in request.homes.values():
             self._modules.load(path)

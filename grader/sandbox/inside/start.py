@@ -11,6 +11,8 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from grader.sandbox.inside import preload
+from grader.sandbox.inside.channel import Descriptors
+from grader.sandbox.inside.imports import Libraries
 from grader.sandbox.inside.refusals import name_refused_operations
 from grader.sandbox.inside.runner import Runner
 from grader.sandbox.packages import Packages
@@ -83,7 +85,7 @@ def _run_forked(channel: int, confine: Callable[[], None]) -> NoReturn:
         os.closerange(3, channel)
         os.closerange(channel + 1, 1024)
         confine()
-        Runner(channel, channel).serve()
+        Runner(Descriptors(channel, channel), Libraries()).serve()
     finally:
         os._exit(1)
 
@@ -102,7 +104,7 @@ def _run_spawned(packages: Packages, memory: int, library_paths: list[str]) -> N
     audit_hook.imitate_confinement(packages.paths, memory, library_paths)
     name_refused_operations()
     try:
-        Runner(incoming, outgoing).serve()
+        Runner(Descriptors(incoming, outgoing), Libraries()).serve()
     finally:
         os._exit(1)
 

@@ -1,0 +1,94 @@
+"""Gives a sandbox its own version of the interpreter's global state, for as long as it runs."""
+
+import builtins
+import gc
+import operator
+import random
+import sys
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+# A copy for this module, whose work no builtin that a student replaces may upset.
+__builtins__ = vars(builtins).copy()
+
+_UNSET = object()
+_SETTINGS: list[tuple[Callable[[], Any], Callable[[Any], Any]]] = [
+    (random.getstate, random.setstate),
+    (np.random.get_state, np.random.set_state),
+    (sys.getrecursionlimit, sys.setrecursionlimit),
+    (gc.isenabled, lambda is_on: gc.enable() if is_on else gc.disable()),
+    (sys.gettrace, sys.settrace),
+]
+
+
+class _Namespace:
+    """A module's names, or `sys.modules`, with what the sandbox has made of them."""
+
+    def __init__(self, names: dict[str, Any], prefix: str) -> None:
+        self._names, self._prefix = names, prefix
+        self._own: dict[str, Any] = {}
+        self._shared: dict[str, Any] = {}
+        self._entered: dict[str, Any] = {}
+
+    def enter(self) -> None:
+        self._shared = {name: self._names.get(name, _UNSET) for name in self._own}
+        self._assign(self._own)
+        self._entered = self._names.copy()
+
+    def leave(self) -> None:
+        now, before = self._names, self._entered
+        if len(now) != len(before) or not all(map(operator.is_, now.values(), before.values())):
+            for name in now.keys() | before.keys():
+                new, old = now.get(name, _UNSET), before.get(name, _UNSET)
+                if new is not old and not (old is _UNSET and self._was_imported(name, new)):
+                    self._own[name] = new
+                    self._shared.setdefault(name, old)
+        self._assign(self._shared)
+
+    def _was_imported(self, name: str, value: object) -> bool:
+        """Such a module stays, since compiled ones cannot be loaded twice."""
+        spec = value.__spec__ if isinstance(value, ModuleType) else None
+        return spec is not None and spec.name == self._prefix + name
+
+    def _assign(self, values: dict[str, Any]) -> None:
+        for name, value in values.items():
+            if value is _UNSET:
+                self._names.pop(name, None)
+            else:
+                self._names[name] = value
+
+
+class Isolation:
+    """What changes between `enter` and `leave` is taken back, and returns at the next `enter`."""
+
+    def __init__(self) -> None:
+        self._namespaces = {id(sys.modules): _Namespace(sys.modules, "")}
+        self._settings = [get() for get, _ in _SETTINGS]
+        self.is_entered = False
+
+    def cover(self, module: ModuleType) -> None:
+        """Covering all modules would make each call too slow."""
+        if id(module) not in self._namespaces:
+            self._namespaces[id(module)] = _Namespace(vars(module), f"{module.__name__}.")
+            if self.is_entered:
+                self._namespaces[id(module)].enter()
+
+    def enter(self) -> None:
+        self.is_entered = True
+        self._swap_settings()
+        for namespace in self._namespaces.values():
+            namespace.enter()
+
+    def leave(self) -> None:
+        for namespace in self._namespaces.values():
+            namespace.leave()
+        self._swap_settings()
+        self.is_entered = False
+
+    def _swap_settings(self) -> None:
+        others, self._settings = self._settings, [get() for get, _ in _SETTINGS]
+        for (_, put), value in zip(_SETTINGS, others, strict=True):
+            put(value)

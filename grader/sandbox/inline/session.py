@@ -1,0 +1,67 @@
+"""The judge's end of a sandbox that shares its interpreter."""
+
+import hashlib
+import marshal
+import time
+
+from grader.sandbox.budget import CRASHED, Stopped
+from grader.sandbox.inline.interpreter import Interpreter
+from grader.sandbox.inline.watchdog import WATCHDOG
+from grader.sandbox.processes import Launcher
+from grader.sandbox.protocol import Call, Load, Reply, frame
+from grader.sandbox.session import Session
+
+
+class InlineSession(Session):
+    _seconds_of_all = 0.0
+    """What all sandboxes have used. The rest of the interpreter's time is the judge's."""
+
+    def _start(self, launcher: Launcher) -> None:
+        self._seconds = self._resumed_at = 0.0
+        self._program = self._stretch = ""
+        self._interpreter = Interpreter(launcher.packages, self._serve, self._resume, self._pause)
+
+    def cpu_seconds(self) -> float:
+        return self._seconds
+
+    def close(self) -> int:
+        self.is_open = False
+        return 0
+
+    def _judges_clock(self) -> float:
+        return time.process_time() - InlineSession._seconds_of_all
+
+    def _converse(self, request: Load | Call | None, expected: type[Reply]) -> Reply:
+        assert request is not None
+        if isinstance(request, Load):
+            self._program = _digest(_identity(request))
+        outer = self._stretch
+        self._stretch = _digest(frame(request)) if isinstance(request, Call) else ""
+        try:
+            return self._interpreter.run(request)
+        finally:
+            self._stretch = outer
+
+    def _resume(self) -> None:
+        stretch = f"{self._program} {self._stretch or self.last_started}"
+        if fate := WATCHDOG.fates.get(stretch):
+            raise self._budget.overrun() if fate == "timeout" else Stopped("error", CRASHED)
+        WATCHDOG.arm(stretch, self._budget.seconds_left)
+        self._resumed_at = time.process_time()
+
+    def _pause(self) -> None:
+        seconds = time.process_time() - self._resumed_at
+        WATCHDOG.disarm()
+        self._seconds += seconds
+        InlineSession._seconds_of_all += seconds
+        self._budget.charge(seconds)
+
+
+def _identity(request: Load) -> bytes:
+    """The same in another interpreter, which the bytes of marshalled code are not."""
+    code = [(x.path, [hash(marshal.loads(step.code)) for step in x.steps]) for x in request.modules]
+    return repr((code, request.replaced)).encode()
+
+
+def _digest(data: bytes | bytearray) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
