@@ -16,11 +16,13 @@ from grader.text import one_line
 _COMMANDS = {
     "start": "learner",
     "check": "learner",
+    "debug": "debug",
     "list": "learner",
     "hint": "learner",
     "solution": "learner",
     "reset": "learner",
     "project": "project",
+    "web": "web",
 
     "submit": "submit",
 
