@@ -18,7 +18,13 @@ const woff2Only = {
 
 rmSync(outdir, { recursive: true, force: true });
 const { metafile } = await build({
-  entryPoints: { app: "src/local.ts", style: "src/style.css" },
+  entryPoints: {
+    app: "src/local.ts",
+    site: "src/site/main.ts",
+    worker: "src/site/worker.ts",
+    style: "src/style.css",
+  },
+  splitting: true,
   outdir,
   bundle: true,
   minify: true,

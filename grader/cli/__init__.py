@@ -23,6 +23,7 @@ _COMMANDS = {
     "reset": "learner",
     "project": "project",
     "web": "web",
+    "site": "site",
 
     "submit": "submit",
 

@@ -9,8 +9,10 @@ from grader.sandbox.processes import ONE_THREAD, Launcher
 if TYPE_CHECKING:
     from grader.judge.judge import Judge
 
+PRACTICE_SEED = b"practice"
 
-def own_judge(course: Course, seed: bytes = b"practice") -> "Judge":
+
+def own_judge(course: Course, seed: bytes = PRACTICE_SEED) -> "Judge":
     launcher = Launcher(course.packages, trusted=True)
     for name, value in ONE_THREAD.items():
         os.environ.setdefault(name, value)

@@ -23,7 +23,8 @@ COURSE_OPS = ("course", "chapter", "exercise")
 class Api:
     """One thread at a time may use it, but any may ask what is in `COURSE_OPS`."""
 
-    def __init__(self, workspace: Path) -> None:
+    def __init__(self, workspace: Path, make_judge: Any = own_judge) -> None:
+        self._make_judge = make_judge
         self._root = workspace
         self._course, counted = course_at(workspace, None)
         self._exercises = self._course.select(counted)
@@ -65,7 +66,7 @@ class Api:
         return {"text": text}
 
     def _check(self, name: str) -> Json:
-        self._judge = self._judge or own_judge(self._course)
+        self._judge = self._judge or self._make_judge(self._course)
         work = Submission(read_work(self._root), self._course.ids)
         result = self._judge.grade(work, [self._course.exercise(name)])
         Progress(self._root).remember(work, result)

@@ -33,7 +33,7 @@ def test_a_made_up_reply_gains_nothing(grade_in_each_mode, work, data):
     body = f"""
         import os, sys
         runner = sys._getframe(1).f_locals["self"]
-        os.write(runner._outgoing, {data!r})
+        os.write(runner._channel._outgoing, {data!r})
         return 7
     """
     verdicts = grade_in_each_mode(work(body))

@@ -156,8 +156,8 @@ def test_the_judge_refuses_a_made_up_request(launcher, evaluator, chapter, path)
     request = frame(Read(path.format(chapter).encode(), 0))
     code = f"""
         runner = sys._getframe(2).f_locals["self"]
-        os.write(runner._outgoing, {request!r})
-        os.read(runner._incoming, 1000)
+        os.write(runner._channel._outgoing, {request!r})
+        os.read(runner._channel._incoming, 1000)
     """
     with evaluator(launcher, PRELUDE, data=chapter / "data2") as run:
         reply = value_of(run(code))

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 # A copy for this module, whose work no builtin that a student replaces may upset.
-__builtins__ = vars(builtins).copy()
+globals()["__builtins__"] = vars(builtins).copy()
 
 _UNSET = object()
 _SETTINGS: list[tuple[Callable[[], Any], Callable[[Any], Any]]] = [

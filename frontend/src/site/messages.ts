@@ -1,0 +1,30 @@
+/** What the page, the worker and grader/site/ tell each other. */
+
+import type { Request } from "../backend";
+
+/** site.json, as grader/site/building.py writes it. Addresses are relative to it. */
+export type Manifest = {
+  name: string;
+  course: string;
+  answers: Record<string, string>;
+  pyodide: string;
+  contents: string;
+  libraries: Record<string, string>;
+  early: string[];
+};
+
+/** The text of each file that is not as the site gave it, by path. */
+export type Edits = Record<string, string>;
+
+/** What became of stretches of the learner's code. See grader/sandbox/inline/watchdog.py. */
+export type Fates = Record<string, "timeout" | "crash">;
+
+export type Job = { request: Request; edits: Edits; fates: Fates };
+export type Outcome = { reply: unknown; edits: Edits };
+
+export type News =
+  | { kind: "loading"; what: string }
+  | { kind: "working" }
+  | { kind: "armed"; stretch: string; seconds: number }
+  | { kind: "done"; outcome: Outcome; isBloated: boolean }
+  | { kind: "died"; cause: string };

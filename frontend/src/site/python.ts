@@ -1,0 +1,91 @@
+/** Runs jobs in a worker, and replaces the worker when the learner's code hangs or crashes it. */
+
+import type { Request } from "../backend";
+import type { Edits, Fates, Job, Manifest, News, Outcome } from "./messages";
+
+const TICK_MS = 100;
+/** Code that ends by itself just past its limit needs no new worker. */
+const GRACE_SECONDS = 0.3;
+/** For the course's own code and for the judge, which the watchdog does not cover. */
+const SILENCE_SECONDS = 120;
+/** Code that has run so long is likely to be endless, so the next worker starts meanwhile. */
+const SPARE_SECONDS = 1.5;
+const MAX_RESTARTS = 12;
+
+type Death = { stretch?: string; fate: "timeout" | "crash"; cause: string };
+
+export class Python {
+  private worker?: Worker;
+  private spare?: Worker;
+
+  constructor(
+    private manifest: Manifest,
+    private report: (state: string) => void,
+  ) {}
+
+  /** One at a time. It rejects if Python cannot be loaded. */
+  async run(request: Request, edits: Edits): Promise<Outcome> {
+    const fates: Fates = {};
+    for (let restarts = 0; restarts <= MAX_RESTARTS; restarts++) {
+      const end = await this.attempt({ request, edits, fates });
+      if ("reply" in end) return end;
+      this.retire();
+      if (end.stretch) {
+        fates[end.stretch] = end.fate;
+      } else if (end.fate === "crash") {
+        this.report("Python has failed to load or run. Go online, and reload the page.");
+        throw new Error(end.cause);
+      } else {
+        break;
+      }
+    }
+    return { reply: { error: "The check did not end, and was stopped. Your work is kept." }, edits };
+  }
+
+  private launch(): Worker {
+    const worker = new Worker("worker.js", { type: "module" });
+    worker.postMessage(this.manifest);
+    return worker;
+  }
+
+  private retire(): void {
+    this.worker?.terminate();
+    this.worker = undefined;
+  }
+
+  private attempt(job: Job): Promise<Outcome | Death> {
+    if (!this.worker) {
+      this.report("Loading Python");
+      this.worker = this.spare ?? this.launch();
+      this.spare = undefined;
+    }
+    const worker = this.worker;
+    let stretch: string | undefined;
+    let [limit, elapsed, lastTick] = [Infinity, 0, performance.now()];
+    let timer = 0;
+    return new Promise<Outcome | Death>((resolve) => {
+      // By ticks, so that the time for which a laptop sleeps is not held against the code.
+      timer = setInterval(() => {
+        elapsed += Math.min(performance.now() - lastTick, 1000) / 1000;
+        lastTick = performance.now();
+        if (stretch && elapsed > SPARE_SECONDS) this.spare ??= this.launch();
+        if (elapsed > limit) resolve({ stretch, fate: "timeout", cause: "" });
+      }, TICK_MS);
+      worker.onerror = ({ message }) => resolve({ stretch, fate: "crash", cause: message });
+      worker.onmessage = ({ data: news }: MessageEvent<News>) => {
+        if (news.kind === "died") return resolve({ stretch, fate: "crash", cause: news.cause });
+        if (news.kind === "done") {
+          if (news.isBloated) this.retire(); // WebAssembly never gives memory back
+          return resolve(news.outcome);
+        }
+        if (news.kind === "loading") this.report(`Loading ${news.what}`);
+        else if (limit === Infinity) this.report("");
+        stretch = news.kind === "armed" ? news.stretch : undefined;
+        limit = news.kind === "armed" ? news.seconds + GRACE_SECONDS : SILENCE_SECONDS;
+        if (news.kind === "loading") limit = Infinity;
+        [elapsed, lastTick] = [0, performance.now()];
+      };
+      worker.postMessage(job);
+    }).finally(() => clearInterval(timer));
+  }
+}

@@ -1,0 +1,1 @@
+"""Builds a course as a static site. `browser/` is what runs there, under Pyodide."""

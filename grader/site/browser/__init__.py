@@ -1,0 +1,1 @@
+"""What runs in a site's Web Worker. `start.py` is where the worker begins."""

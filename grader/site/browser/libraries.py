@@ -1,0 +1,28 @@
+"""Fetches a library when it is first imported, and notes those that the site does not have."""
+
+import importlib
+from collections.abc import Callable
+from importlib.machinery import ModuleSpec, PathFinder
+from typing import Any
+
+
+class LateLibraries:
+    """The last finder on `sys.meta_path`. `fetch(name, url)` unpacks a zip into `folder`."""
+
+    def __init__(
+        self, folder: str, urls: dict[str, str], fetch: Callable[[str, str], bool]
+    ) -> None:
+        self._folder, self._urls, self._fetch = folder, urls, fetch
+        self.absent: set[str] = set()
+        self.has_failed = False
+        """Whether a download has, so that what was worked out meanwhile counts for nothing."""
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if name not in self._urls:
+            self.absent.add(name)
+            return None
+        if not self._fetch(name, self._urls[name]):
+            self.has_failed = True
+            return None
+        importlib.invalidate_caches()
+        return PathFinder.find_spec(name, [self._folder])

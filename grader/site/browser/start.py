@@ -1,0 +1,34 @@
+"""Makes Pyodide fit for the judge. The order matters, so the imports are late."""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from grader.sandbox.inside.file_calls import intercept
+from grader.site.browser.libraries import LateLibraries
+
+SLOWDOWN = 2
+"""WebAssembly takes about this many times as long, so a limit of 3 s lasts for 6 s here."""
+
+
+def start(root: str, manifest_json: str, worker: Any) -> Callable[[str], str]:
+    """`worker` has the functions `fetchNow`, `arm` and `disarm` of frontend/src/site/worker.ts."""
+    manifest = json.loads(manifest_json)
+    sys.dont_write_bytecode = True
+    # A browser has no clock for CPU time.
+    time.process_time = time.thread_time = lambda: time.perf_counter() / SLOWDOWN
+    intercept()
+    late = {x: url for x, url in manifest["libraries"].items() if x not in manifest["early"]}
+    libraries = LateLibraries(root, late, worker.fetchNow)
+    sys.meta_path.append(libraries)
+
+    from grader.sandbox.inline.watchdog import WATCHDOG
+    from grader.site.browser.host import Host
+
+    arm = worker.arm
+    WATCHDOG.arm = lambda stretch, seconds: arm(stretch, seconds * SLOWDOWN)
+    WATCHDOG.disarm = worker.disarm
+    return Host(Path(root), manifest["lacking"], libraries).handle

@@ -1,0 +1,81 @@
+"""Puts a site together: the page, the lessons, Python, and the manifest that names them."""
+
+import contextlib
+import hashlib
+import json
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.classroom.bundles import zipped
+from grader.classroom.packing import files_under
+from grader.files import write_whole
+from grader.site import runtime
+from grader.site.contents import WORK, Subject, site_files
+from grader.site.folder import MANIFEST, require_replaceable, write_site
+from grader.site.lacking import lacking_packages
+from grader.web.api import Api
+from grader.web.server import STATIC
+
+# What a first verdict on code needs. The others are fetched when they are imported.
+_EARLY = ("numpy", "msgspec", "click", "markdown_it", "mdit_py_plugins", "mdurl")
+_FOR_HIDDEN_CHECKS = ("pytest", "pluggy", "iniconfig", "packaging", "pygments")
+
+
+@dataclass(frozen=True)
+class Built:
+    size: int
+    lacking: dict[str, list[str]]
+    """The packages that the site lacks, by the exercise that needs them."""
+
+
+def build_site(folder: Path, subject: Subject, tell: runtime.Tell) -> Built:
+    require_replaceable(folder)
+    contents, files = site_files(subject), _page()
+
+    def add(stem: str, suffix: str, content: bytes) -> str:
+        """Named by its content, so that no browser mixes an old build with a new one."""
+        files[name := f"{stem}-{hashlib.sha256(content).hexdigest()[:12]}{suffix}"] = content
+        return name
+
+    answers = {key: add("pages/page", ".json", x) for key, x in _answers(contents).items()}
+    pyodide = f"python/pyodide-{runtime.PYODIDE}/"
+    files |= {pyodide + name: content for name, content in runtime.pyodide_files(tell).items()}
+    libraries = {x: add(f"python/{x}", ".zip", data) for x, data in runtime.libraries(tell).items()}
+    lacking = lacking_packages(subject.course, libraries)
+    has_checks = any(name.endswith("/checks.py") for name in contents if "/course/" in name)
+    manifest = {
+        "name": subject.marker.assignment or subject.course.name,
+        "course": subject.course.name,
+        "answers": answers,
+        "pyodide": pyodide,
+        "contents": add("python/mlkata", ".zip", zipped(sorted(contents.items()))),
+        "libraries": libraries,
+        "early": [*_EARLY, *(_FOR_HIDDEN_CHECKS if has_checks else ())],
+        "packages": subject.course.packages,
+        "lacking": lacking,
+    }
+    write_site(folder, files | {MANIFEST: json.dumps(manifest).encode()})
+    return Built(sum(map(len, files.values())), lacking)
+
+
+def _page() -> dict[str, bytes]:
+    """That of `mlkata web`, with the other back end."""
+    files = {name.removeprefix("/"): content for name, content in files_under(STATIC, "")}
+    files["app.js"] = files.pop("site.js")
+    return files
+
+
+def _answers(contents: dict[str, bytes]) -> dict[str, bytes]:
+    """To the requests that only read the course. They are made from what ships, and no more."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in contents.items():
+            if not name.startswith("grader/"):
+                write_whole(Path(folder, name), content)
+        with contextlib.closing(Api(Path(folder, WORK))) as api:
+            return {
+                json.dumps(sorted(x.items()), separators=(",", ":"), ensure_ascii=False): (
+                    json.dumps(api.handle(x)).encode()
+                )
+                for x in api.course_requests()
+            }

@@ -1,0 +1,81 @@
+"""The files that a site's Python works with: the engine, the course, and a new workspace."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+import grader
+from grader.classroom.packing import files_under, packed_course
+from grader.course import Course, Release, SourceCourse, load_source_course
+from grader.course.model import bundled_course
+from grader.course.settings import as_toml
+from grader.kinds.handouts import chapter_files
+from grader.learner import workspace
+from grader.learner.workspace import MARKER, Marker
+
+WORK = "work"
+_BUNDLED = "grader/bundled"
+# The first two hold solutions. A browser has no use for the rest.
+_LEFT_OUT = ("bundled/", "authoring/starter/", "web/static/", "server/", "integrations/", "cli/")
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a site is of."""
+
+    course: Course
+    marker: Marker
+    """A release's names the exercises that count."""
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.course.folder == bundled_course()
+
+    @property
+    def gives_away_solutions(self) -> bool:
+        return not (self.is_bundled or isinstance(self.course, Release))
+
+
+def find_subject(here: Path, chosen: Path | None) -> Subject:
+    """`chosen` is a course, or the folder of a release. With none, `here` decides."""
+    if chosen is None and (here / "course.toml").is_file():
+        chosen = here
+    if chosen is None and (here / "course" / "course.toml").is_file():
+        chosen = here / "course"
+    if chosen is not None and (chosen / MARKER).is_file():
+        here, chosen = chosen, None
+    course, _ = workspace.course_at(here, chosen)
+    root = workspace.find_workspace(course.folder) if isinstance(course, Release) else None
+    return Subject(course, workspace.read_marker(root) if root else Marker(workspace.FORMAT))
+
+
+def site_files(subject: Subject) -> dict[str, bytes]:
+    """By path below one folder, which is on Python's path in the browser."""
+    course, files = subject.course, _engine()
+    if isinstance(course, SourceCourse) and (subject.is_bundled or course.base):
+        files |= _below(_BUNDLED, packed_course(load_source_course()))
+    if not subject.is_bundled:
+        files |= _below("own", _course_files(course))
+    place = None if subject.is_bundled else "../own/course"
+    marker = msgspec.structs.replace(subject.marker, course=place)
+    # Cut anew, since the folder of a release may hold somebody's answers.
+    stubs = chapter_files(course.exercises, solved=False)
+    work = {name: text.encode() for name, text in stubs.items() if name.endswith(".py")}
+    return files | _below(WORK, work | {MARKER: as_toml(marker)})
+
+
+def _engine() -> dict[str, bytes]:
+    left_out = tuple(f"grader/{name}" for name in _LEFT_OUT)
+    files = files_under(Path(grader.__file__).parent, "grader")
+    return {x: data for x, data in files if x.endswith(".py") and not x.startswith(left_out)}
+
+
+def _course_files(course: Course) -> dict[str, bytes]:
+    if isinstance(course, SourceCourse):
+        return packed_course(course)
+    return dict(files_under(course.folder, "course"))
+
+
+def _below(folder: str, files: dict[str, bytes]) -> dict[str, bytes]:
+    return {f"{folder}/{name}": content for name, content in files.items()}

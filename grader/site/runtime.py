@@ -1,0 +1,120 @@
+"""Python for the browser: Pyodide and the wheels. They are pinned by hash, and fetched once."""
+
+import base64
+import gzip
+import hashlib
+import io
+import os
+import subprocess
+import sys
+import tarfile
+import tempfile
+import zipfile
+from collections.abc import Callable
+from pathlib import Path, PurePosixPath
+
+import platformdirs
+
+from grader.classroom.bundles import zipped
+from grader.errors import InputError
+from grader.files import write_whole
+from grader.site import npm
+
+PYODIDE = "314.0.8"
+_PYODIDE_SHA512 = (
+    "74Wq1kXOC+CCEzAfxuRAO701nAcCMLjf8NrwvWpu8S41dVMXwXmLQ05dYB+F4e46AdnGo0oq7YHSVUpHsoarLQ=="
+)
+_PYTHON, _PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"
+_WHEELS = Path(__file__).with_name("wheels.txt")
+
+_NEVER_RUN = {"tests", "benchmarks", "include", "f2py"}
+_NOTICE = f"""\
+Pyodide {PYODIDE}, unchanged, under the Mozilla Public License 2.0. It holds CPython, under the
+Python Software Foundation License. Source and licences: https://github.com/pyodide/pyodide
+Each zip of a library in the folder above holds that library's licence.
+"""
+
+Tell = Callable[[str], None]
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("MLKATA_CACHE") or platformdirs.user_cache_path("mlkata")) / "site"
+
+
+def pyodide_files(tell: Tell) -> dict[str, bytes]:
+    """Under names that every host serves rightly. Not all know .mjs, or compress .wasm."""
+    with tarfile.open(fileobj=io.BytesIO(_pyodide_archive(tell))) as archive:
+        found = {x.name: file.read() for x in archive if (file := archive.extractfile(x))}
+    return {
+        "pyodide.js": found["package/pyodide.mjs"],
+        "pyodide.asm.js": found["package/pyodide.asm.mjs"],
+        "pyodide.asm.wasm.gzipped": gzip.compress(found["package/pyodide.asm.wasm"], 6, mtime=0),
+        "pyodide-lock.json": found["package/pyodide-lock.json"],
+        "python_stdlib.zip": found["package/python_stdlib.zip"],
+        "NOTICE.txt": _NOTICE.encode(),
+    }
+
+
+def _pyodide_archive(tell: Tell) -> bytes:
+    path = cache_folder() / f"pyodide-{PYODIDE}.tgz"
+    if path.is_file() and _is_pinned_pyodide(content := path.read_bytes()):
+        return content
+    tell(f"Downloading Pyodide {PYODIDE}.")
+    if not _is_pinned_pyodide(content := npm.download("pyodide", PYODIDE)):
+        raise InputError(
+            f"The registry's Pyodide {PYODIDE} does not have the hash that mlkata expects, so it "
+            "is not used. Set npm_config_registry to another registry."
+        )
+    write_whole(path, content)
+    return content
+
+
+def _is_pinned_pyodide(content: bytes) -> bool:
+    return hashlib.sha512(content).digest() == base64.b64decode(_PYODIDE_SHA512)
+
+
+def libraries(tell: Tell) -> dict[str, bytes]:
+    """A zip for each top-level module, without the files that never run."""
+    pins = [line for line in _WHEELS.read_text().splitlines() if not line.startswith("#")]
+    paths = {pin: cache_folder() / f"{pin.rpartition(':')[2]}.whl" for pin in pins}
+    if missing := [pin for pin in pins if not _is_intact(paths[pin])]:
+        tell("Downloading numpy and the other libraries.")
+        _download_wheels(missing)
+    return dict(map(_trimmed, paths.values()))
+
+
+def _is_intact(wheel: Path) -> bool:
+    return wheel.is_file() and hashlib.sha256(wheel.read_bytes()).hexdigest() == wheel.stem
+
+
+def _download_wheels(pins: list[str]) -> None:
+    """pip does it, since it knows the user's indexes, proxies and certificates."""
+    with tempfile.TemporaryDirectory() as folder:
+        (wanted := Path(folder, "wheels.txt")).write_text("\n".join(pins))
+        command = [sys.executable, "-P", "-m", "pip", "download", "--quiet", "--no-input"]
+        command += ["--no-deps", "--only-binary=:all:", "--require-hashes", "--retries=1"]
+        command += [f"--platform={_PLATFORM}", f"--python-version={_PYTHON}"]
+        command += [f"--dest={folder}", f"--requirement={wanted}"]
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        if done.returncode:
+            lines = done.stderr.strip().splitlines()
+            cause = next((x for x in lines if x.startswith("ERROR")), "".join(lines[-1:]))
+            raise InputError(
+                "pip cannot download the site's libraries. The first build needs the network. Go "
+                f"online, or set PIP_INDEX_URL to an index that you can reach. pip says: {cause}"
+            )
+        for content in map(Path.read_bytes, Path(folder).glob("*.whl")):
+            write_whole(cache_folder() / f"{hashlib.sha256(content).hexdigest()}.whl", content)
+
+
+def _trimmed(wheel: Path) -> tuple[str, bytes]:
+    with zipfile.ZipFile(wheel) as archive:
+        names = [name for name in archive.namelist() if _is_needed(PurePosixPath(name))]
+        content = zipped((name, archive.read(name)) for name in names if name[-1] != "/")
+    packages = (name.partition("/")[0] for name in names if name.endswith("/__init__.py"))
+    return next(name for name in packages if name[0] != "_"), content
+
+
+def _is_needed(path: PurePosixPath) -> bool:
+    is_notice = path.parts[0].endswith(".dist-info")
+    return is_notice or (_NEVER_RUN.isdisjoint(path.parts) and path.suffix not in (".pyi", ".a"))
