@@ -53,10 +53,10 @@ class Host:
             if not set(replaced) <= set(request["may_replace"]):
                 self._mirror.restore(edits)
                 return {"would_replace": replaced}
-            add_missing_stubs(self._mirror.root, self._course.exercises)
+            add_missing_stubs(self._mirror.root, self._course, self._course.exercises)
             return {}
         if not self._is_up_to_date and any(name.endswith(".py") for name in edits):
             # The site may have gained exercises since the last visit.
-            add_missing_stubs(self._mirror.root, self._course.exercises)
+            add_missing_stubs(self._mirror.root, self._course, self._course.exercises)
         self._is_up_to_date = True
         return self._api.handle(request)
