@@ -4,10 +4,12 @@ from pathlib import Path
 
 import numpy as np
 
+DATA = Path(__file__).parent / "data"
+
 
 def load(name, dtype=float):
     """Return (X, y, the names of X's columns). y is the table's last column."""
-    cells = np.loadtxt(Path(__file__).parent / "data" / f"{name}.csv", dtype=str, delimiter=",")
+    cells = np.loadtxt(DATA / f"{name}.csv", dtype=str, delimiter=",")
     y = cells[1:, -1].astype(str if dtype is str else int)
     return cells[1:, :-1].astype(dtype), y, cells[0, :-1].tolist()
 

@@ -1,14 +1,14 @@
 """Image compression by SVD.
 
 A grey photograph is a matrix. Keeping its k largest singular values takes k (rows + columns + 1)
-numbers in place of rows x columns. Data: the US Navy's portrait of Grace Hopper, which comes with
-matplotlib, made smaller.
+numbers in place of rows x columns. Data: the US Navy's portrait of Grace Hopper, made smaller.
 """
 
 import numpy as np
-from matplotlib import cbook, image
 
 from grader.checks import as_array, as_parts, require
+
+from ..datasets import DATA
 
 RANKS = (2, 6, 16)
 WHITE = 2
@@ -16,8 +16,7 @@ WHITE = 2
 
 
 def photograph():
-    grey = image.imread(cbook.get_sample_data("grace_hopper.jpg", asfileobj=False)).mean(axis=2)
-    return grey[:512].reshape(64, 8, 64, 8).mean(axis=(1, 3))[:, 6:58] / 255 * WHITE
+    return np.loadtxt(DATA / "portrait.csv", delimiter=",") / 255 * WHITE
 
 
 def run(student, figure):

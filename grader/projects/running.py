@@ -19,9 +19,11 @@ from grader.execution.runtime import Runtime
 from grader.extras import require_extra
 from grader.judge.judge import Judge
 from grader.projects.catalogue import Project
+from grader.projects.no_picture import blank_plots
 from grader.results import Mark, Result, Verdict
 from grader.sandbox.arguments import Arguments
 from grader.sandbox.budget import Budget, Stopped
+from grader.sandbox.processes import IS_BROWSER
 from grader.sandbox.values import NotPlain, unpack
 from grader.submissions import Submission
 
@@ -34,6 +36,7 @@ _INCHES, _DPI = (11, 4.6), 110
 class Drawn:
     findings: tuple[str, ...]
     png: bytes
+    """Empty in a browser."""
 
 
 @dataclass(frozen=True)
@@ -49,8 +52,11 @@ def run_project(judge: Judge, project: Project, homes: Mapping[str, Submission])
     faults = [mark for work, names in works.items() for mark in _faults(judge, work, names)]
     if faults:
         return Refused(Result(tuple(faults)))
-    require_extra("plots", "matplotlib")
     with contextlib.ExitStack() as stack:
+        if IS_BROWSER:
+            stack.enter_context(blank_plots())
+        else:
+            require_extra("plots", "matplotlib")
         runtimes: dict[str, Runtime] = {}
         for work, names in works.items():
             runtime = stack.enter_context(contextlib.closing(judge.runtime(work, names)))
@@ -111,6 +117,11 @@ def _run(course: Course, project: Project, runtimes: Mapping[str, Runtime]) -> D
         if not (called and isinstance(error, _Raised | Stopped | Failure)):
             raise GraderFault(f"The project {project.name} raised {explain(error)}") from error
         return _blame(course, called[-1], error)
+    if IS_BROWSER:
+        findings += (
+            "This site lacks matplotlib, so there is no picture. To see it, download your work "
+            f"and run `mlkata project {project.name}`.",
+        )
     return Drawn(findings, png.getvalue())
 
 

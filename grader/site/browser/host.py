@@ -6,11 +6,11 @@ import traceback
 from pathlib import Path
 from typing import Any
 
+from grader.course import Course
 from grader.errors import GraderFault, InputError
 from grader.learner.editing import add_missing_stubs
 from grader.learner.workspace import course_of
 from grader.sandbox.inline.watchdog import WATCHDOG
-from grader.site.browser.judge import SiteJudge
 from grader.site.browser.libraries import LateLibraries
 from grader.site.browser.mirror import Edits, Mirror
 from grader.web.api import Api
@@ -20,10 +20,10 @@ Json = dict[str, Any]
 
 class Host:
     def __init__(self, root: Path, lacking: dict[str, list[str]], libraries: LateLibraries) -> None:
-        self._mirror, self._libraries = Mirror(root / "work"), libraries
+        self._mirror, self._lacking, self._libraries = Mirror(root / "work"), lacking, libraries
         self._course, _ = course_of(self._mirror.root)
-        self._api = Api(self._mirror.root, lambda x: SiteJudge(x, lacking, libraries.absent))
-        self._is_up_to_date = False
+        self._api = Api(self._mirror.root, self._make_judge)
+        self._has_all_stubs = False
 
     def handle(self, message: str) -> str:
         """Gets `{request, edits, fates}`, and gives `{reply, edits}`."""
@@ -32,31 +32,35 @@ class Host:
         self._mirror.restore(job["edits"])
         try:
             reply = self._reply(job["request"], job["edits"])
+            edits = self._mirror.edits()
         except (InputError, GraderFault) as error:
-            reply = {"error": str(error)}
+            reply, edits = {"error": str(error)}, job["edits"]
         except Exception as error:
             traceback.print_exc()
-            reply = {"error": f"mlkata failed with {type(error).__name__}. The console has more."}
+            told = f"mlkata failed with {type(error).__name__}. The browser's console has more."
+            reply, edits = {"error": told}, job["edits"]
         if self._libraries.has_failed:
             raise ConnectionError("A library could not be downloaded.")
-        return json.dumps({"reply": reply, "edits": self._mirror.edits()})
+        return json.dumps({"reply": reply, "edits": edits})
 
     def _reply(self, request: Json, edits: Edits) -> Json:
-        if request["op"] == "export":
-            from grader.site.browser.zips import export_zip
-
-            return {"zip": base64.b64encode(export_zip(self._mirror, self._course)).decode()}
-        if request["op"] == "import":
-            from grader.site.browser.zips import import_zip
-
-            replaced = import_zip(self._mirror, self._course, base64.b64decode(request["zip"]))
-            if not set(replaced) <= set(request["may_replace"]):
-                self._mirror.restore(edits)
-                return {"would_replace": replaced}
-            add_missing_stubs(self._mirror.root, self._course, self._course.exercises)
-            return {}
-        if not self._is_up_to_date and any(name.endswith(".py") for name in edits):
+        if edits and not self._has_all_stubs:
             # The site may have gained exercises since the last visit.
-            add_missing_stubs(self._mirror.root, self._course, self._course.exercises)
-        self._is_up_to_date = True
-        return self._api.handle(request)
+            course = self._course
+            self._has_all_stubs = not add_missing_stubs(self._mirror.root, course, course.exercises)
+        if request["op"] not in ("export", "import"):
+            return self._api.handle(request)
+        from grader.site.browser.zips import export_zip, import_zip
+
+        if request["op"] == "export":
+            return {"zip": base64.b64encode(export_zip(self._mirror, self._course)).decode()}
+        replaced = import_zip(self._mirror, self._course, base64.b64decode(request["zip"]))
+        if set(replaced) <= set(request["may_replace"]):
+            return {}
+        self._mirror.restore(edits)
+        return {"would_replace": replaced}
+
+    def _make_judge(self, course: Course) -> Any:
+        from grader.site.browser.judge import SiteJudge  # not before it is needed: it loads numpy
+
+        return SiteJudge(course, self._lacking, self._libraries.absent)

@@ -1,4 +1,4 @@
-"""The judge, but that nobody fails for a package which the site lacks."""
+"""The judge, except that nobody fails for what a browser lacks."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -6,10 +6,17 @@ from collections.abc import Sequence
 from grader.course import Course, Exercise
 from grader.judge.judge import Judge
 from grader.judge.own_work import PRACTICE_SEED
-from grader.results import Mark, Result, Verdict
+from grader.results import DONE, Mark, Result, Verdict
 from grader.sandbox.processes import Launcher
 from grader.submissions import Submission, Upload
 from grader.text import listed
+
+_OVERFLOWS = (
+    "too large to convert to C long",
+    "out of bounds for int32",
+    "from dtype('int64') to dtype('int32')",
+)
+"""numpy's errors that come of its default integer having 32 bits in WebAssembly."""
 
 
 class SiteJudge(Judge):
@@ -29,12 +36,19 @@ class SiteJudge(Judge):
         return Result(tuple(self._excused(mark, missed) for mark in result.marks))
 
     def _excused(self, mark: Mark, missed: list[str]) -> Mark:
-        if mark.verdict.status == "review":
-            missed = self._lacking.get(mark.id, missed)
-        if not missed or mark.verdict.status in ("passed", "answered", "todo"):
+        verdict = mark.verdict
+        if verdict.status in (*DONE, "todo"):
             return mark
-        message = (
-            f"This site lacks {listed(missed)}, so it cannot check this. That is no fault of "
-            "yours. Download your work, and run `mlkata check` on it."
-        )
+        if verdict.status == "review":
+            missed = self._lacking.get(mark.id, missed)
+        if missed:
+            cause = f"This site lacks {listed(missed)}"
+        elif verdict.status == "error" and any(text in verdict.message for text in _OVERFLOWS):
+            cause = "In a browser, numpy's integers have only 32 bits"
+        else:
+            return mark
+        message = f"{cause}, so this cannot be judged here. Download your work, and run "
+        message += "`mlkata check` on it."
+        if verdict.status != "review":  # the answer may have a fault of its own as well
+            message += f"\nHere it gives:\n{verdict.message}"
         return dataclasses.replace(mark, verdict=Verdict("review", message))

@@ -1,17 +1,22 @@
 """Work goes out and comes in as the zip that `mlkata submit` writes."""
 
-from pathlib import PurePosixPath
+import tempfile
+from pathlib import Path, PurePosixPath
 
 from grader.classroom.bundles import submission_zip, work_to_submit
-from grader.course import Course
+from grader.course import Course, Exercise
 from grader.course.generated import is_unedited
 from grader.errors import InputError
 from grader.files import write_whole
+from grader.kinds import kind_of
+from grader.learner.editing import add_missing_stubs, reset
 from grader.learner.progress import fingerprint
-from grader.learner.workspace import read_work
+from grader.learner.workspace import MARKER, read_work
 from grader.site.browser.mirror import Mirror
-from grader.submissions import Submission
-from grader.submissions.uploads import read_files
+from grader.submissions import Submission, Upload
+
+_NAME = "work.zip"
+"""The reader puts it before each path."""
 
 
 def export_zip(mirror: Mirror, course: Course) -> bytes:
@@ -20,31 +25,43 @@ def export_zip(mirror: Mirror, course: Course) -> bytes:
 
 def import_zip(mirror: Mirror, course: Course, content: bytes) -> list[str]:
     """Writes its files. Returns the exercises, or else the files, whose earlier work has gone."""
-    upload = read_files([("work.zip", content)])
-    if not _begun(Submission(upload, course.ids), course):
+    upload = _read(content, course)
+    if upload.problems or not (incoming := _attempted(Submission(upload, course.ids), course)):
         cause = upload.problems[0] if upload.problems else "It holds no answer to this course."
         raise InputError(f"{cause} Nothing was changed.")
-    before, edits = Submission(read_work(mirror.root), course.ids), mirror.edits()
-    versions = {name: fingerprint(before, name) for name in _begun(before, course)}
-    for name, data in _placed(upload.files, list(mirror.given)).items():
+    before, edits = _work(mirror, course), mirror.edits()
+    versions = {item: fingerprint(before, item) for item in _attempted(before, course)}
+    for exercise in versions.keys() & incoming:
+        reset(mirror.root, course, exercise)  # the zip may have its answer in another file
+    for name, data in _placed(upload.files | upload.attachments, list(mirror.given)).items():
         # An untouched file is no work, and must not displace any.
-        if data != mirror.given.get(name) and not is_unedited(data.decode(errors="replace")):
+        is_untouched = data == mirror.given.get(name) or is_unedited(data.decode(errors="replace"))
+        if not is_untouched and PurePosixPath(name).name != MARKER:
             write_whole(mirror.root / name, data)
-    after, now = Submission(read_work(mirror.root), course.ids), mirror.edits()
-    changed = [name for name, version in versions.items() if fingerprint(after, name) != version]
+    add_missing_stubs(mirror.root, course, course.exercises)
+    after, now = _work(mirror, course), mirror.edits()
+    changed = [item.id for item, version in versions.items() if fingerprint(after, item) != version]
     return changed or [name for name, text in edits.items() if now.get(name) != text]
 
 
-def _begun(work: Submission, course: Course) -> list[str]:
-    statuses = {name: getattr(work.answer(name), "status", "") for name in course.ids}
-    return [name for name, status in statuses.items() if status not in ("todo", "review")]
+def _read(content: bytes, course: Course) -> Upload:
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, _NAME)).write_bytes(content)
+        return work_to_submit(path, course)
+
+
+def _work(mirror: Mirror, course: Course) -> Submission:
+    return Submission(read_work(mirror.root, course.exercises), course.ids)
+
+
+def _attempted(work: Submission, course: Course) -> list[Exercise]:
+    return [item for item in course.exercises if kind_of(item).has_attempted(work, item)]
 
 
 def _placed(files: dict[str, bytes], given: list[str]) -> dict[str, bytes]:
     """By path in the workspace, whatever folders the zip has around it."""
     homes = {PurePosixPath(name).name: name for name in given}
-    # The reader puts the zip's own name first.
-    paths = {PurePosixPath(name.removeprefix("work.zip/")): data for name, data in files.items()}
+    paths = {PurePosixPath(name.removeprefix(f"{_NAME}/")): data for name, data in files.items()}
     roots = [x.parents[1] for x in paths if "/".join(x.parts[-2:]) in given]
     root = min(roots, key=lambda path: len(path.parts), default=PurePosixPath())
     placed = {str(x.relative_to(root) if root in x.parents else x): y for x, y in paths.items()}
