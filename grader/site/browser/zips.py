@@ -31,13 +31,12 @@ def import_zip(mirror: Mirror, course: Course, content: bytes) -> list[str]:
         raise InputError(f"{cause} Nothing was changed.")
     before, edits = _work(mirror, course), mirror.edits()
     versions = {item: fingerprint(before, item) for item in _attempted(before, course)}
+    files = _own_files(upload, mirror.given)
     for exercise in versions.keys() & incoming:
-        reset(mirror.root, course, exercise)  # the zip may have its answer in another file
-    for name, data in _placed(upload.files | upload.attachments, list(mirror.given)).items():
-        # An untouched file is no work, and must not displace any.
-        is_untouched = data == mirror.given.get(name) or is_unedited(data.decode(errors="replace"))
-        if not is_untouched and PurePosixPath(name).name != MARKER:
-            write_whole(mirror.root / name, data)
+        if any(x.path not in files for x, _ in kind_of(exercise).places(before, exercise)):
+            reset(mirror.root, course, exercise)  # or there would be two answers
+    for name, data in files.items():
+        write_whole(mirror.root / name, data)
     add_missing_stubs(mirror.root, course, course.exercises)
     after, now = _work(mirror, course), mirror.edits()
     changed = [item.id for item, version in versions.items() if fingerprint(after, item) != version]
@@ -56,6 +55,16 @@ def _work(mirror: Mirror, course: Course) -> Submission:
 
 def _attempted(work: Submission, course: Course) -> list[Exercise]:
     return [item for item in course.exercises if kind_of(item).has_attempted(work, item)]
+
+
+def _own_files(upload: Upload, given: dict[str, bytes]) -> dict[str, bytes]:
+    """An untouched file is no work, and must not displace any."""
+    return {
+        name: data
+        for name, data in _placed(upload.files | upload.attachments, list(given)).items()
+        if data != given.get(name) and not is_unedited(data.decode(errors="replace"))
+        if PurePosixPath(name).name != MARKER
+    }
 
 
 def _placed(files: dict[str, bytes], given: list[str]) -> dict[str, bytes]:
