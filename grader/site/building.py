@@ -6,9 +6,11 @@ import json
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from grader.classroom.bundles import zipped
 from grader.classroom.packing import files_under
+from grader.errors import InputError
 from grader.files import write_whole
 from grader.site import runtime
 from grader.site.contents import WORK, Subject, site_files
@@ -20,6 +22,7 @@ from grader.web.server import STATIC
 # What a first verdict on code needs. The others are fetched when they are imported.
 _EARLY = ("numpy", "msgspec", "click", "markdown_it", "mdit_py_plugins", "mdurl")
 _FOR_HIDDEN_CHECKS = ("pytest", "pluggy", "iniconfig", "packaging", "pygments")
+_PROGRESS = {"op": "progress"}
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,9 @@ def build_site(folder: Path, subject: Subject, tell: runtime.Tell) -> Built:
         files[name := f"{stem}-{hashlib.sha256(content).hexdigest()[:12]}{suffix}"] = content
         return name
 
-    answers = {key: add("pages/page", ".json", x) for key, x in _answers(contents).items()}
+    script = add("site", ".js", files.pop("site.js"))
+    files["index.html"] = files["index.html"].replace(b"app.js", script.encode())
+    replies = {key: add("pages/page", ".json", x) for key, x in _replies(contents).items()}
     pyodide = f"python/pyodide-{runtime.PYODIDE}/"
     files |= {pyodide + name: content for name, content in runtime.pyodide_files(tell).items()}
     libraries = {x: add(f"python/{x}", ".zip", data) for x, data in runtime.libraries(tell).items()}
@@ -47,12 +52,12 @@ def build_site(folder: Path, subject: Subject, tell: runtime.Tell) -> Built:
     manifest = {
         "name": subject.marker.assignment or subject.course.name,
         "course": subject.course.name,
-        "answers": answers,
+        "replies": replies,
+        "worker": add("worker", ".js", files.pop("worker.js")),
         "pyodide": pyodide,
         "contents": add("python/mlkata", ".zip", zipped(sorted(contents.items()))),
         "libraries": libraries,
         "early": [*_EARLY, *(_FOR_HIDDEN_CHECKS if has_checks else ())],
-        "packages": subject.course.packages,
         "lacking": lacking,
     }
     write_site(folder, files | {MANIFEST: json.dumps(manifest).encode()})
@@ -60,22 +65,28 @@ def build_site(folder: Path, subject: Subject, tell: runtime.Tell) -> Built:
 
 
 def _page() -> dict[str, bytes]:
-    """That of `mlkata web`, with the other back end."""
+    """That of `mlkata web`, without its back end."""
     files = {name.removeprefix("/"): content for name, content in files_under(STATIC, "")}
-    files["app.js"] = files.pop("site.js")
+    del files["app.js"]
     return files
 
 
-def _answers(contents: dict[str, bytes]) -> dict[str, bytes]:
-    """To the requests that only read the course. They are made from what ships, and no more."""
+def _replies(contents: dict[str, bytes]) -> dict[str, bytes]:
+    """To what a first visit asks before Python is there. They are made from what ships alone."""
     with tempfile.TemporaryDirectory() as folder:
         for name, content in contents.items():
             if not name.startswith("grader/"):
                 write_whole(Path(folder, name), content)
         with contextlib.closing(Api(Path(folder, WORK))) as api:
-            return {
-                json.dumps(sorted(x.items()), separators=(",", ":"), ensure_ascii=False): (
-                    json.dumps(api.handle(x)).encode()
-                )
-                for x in api.course_requests()
-            }
+            replies = {_key(x): api.handle(x) for x in api.course_requests()}
+            # The page names the workspace itself.
+            replies[_key(_PROGRESS)] = api.handle(_PROGRESS) | {"workspace": ""}
+    for reply in replies.values():
+        if "error" in reply:
+            raise InputError(reply["error"])
+    return {key: json.dumps(reply).encode() for key, reply in replies.items()}
+
+
+def _key(request: dict[str, Any]) -> str:
+    """As frontend/src/site/backend.ts spells it."""
+    return json.dumps(sorted(request.items()), separators=(",", ":"), ensure_ascii=False)

@@ -1,56 +1,64 @@
 /** The buttons by which work leaves the browser and comes back, as a zip. */
 
-import type { Backend } from "../backend";
+import { pendingAnswers } from "../answer";
+import { messageOf } from "../api";
+import type { Backend, Request } from "../backend";
 
-type Reply = { error?: string; zip?: string; would_replace?: string[] };
+type Reply = { error?: string; url?: string; would_replace?: string[] };
 
 function button(label: string, action: () => unknown): HTMLButtonElement {
-  const element = Object.assign(document.createElement("button"), { type: "button" });
-  element.textContent = label;
-  element.onclick = action;
-  return element;
+  const fields = { type: "button", className: "plain", textContent: label, onclick: action };
+  return Object.assign(document.createElement("button"), fields);
 }
 
 function base64(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).replace(/^.*,/, ""));
-    reader.onerror = reject;
+    reader.onerror = () => reject(reader.error);
     reader.readAsDataURL(file);
   });
 }
 
+const complain = (error: unknown) => alert(messageOf(error));
+
 export function controls(name: string, call: Backend["call"]): HTMLElement {
+  async function ask(request: Request): Promise<Reply> {
+    await Promise.all(pendingAnswers().map((answer) => answer.sync()));
+    const reply = (await call(request)) as Reply;
+    if (reply.error) throw new Error(reply.error);
+    return reply;
+  }
+
   async function download(): Promise<void> {
-    const { zip, error } = (await call({ op: "export" })) as Reply;
-    if (!zip) return alert(error);
-    const bytes = Uint8Array.from(atob(zip), (letter) => letter.charCodeAt(0));
-    const href = URL.createObjectURL(new Blob([bytes], { type: "application/zip" }));
-    Object.assign(document.createElement("a"), { href, download: `${name}.zip` }).click();
+    const { url } = await ask({ op: "export" });
+    const unsaved = pendingAnswers().map((answer) => answer.id);
+    const question = `The zip lacks your last changes to ${unsaved.join(", ")}. Download it anyway?`;
+    if (unsaved.length > 0 && !confirm(question)) return;
+    Object.assign(document.createElement("a"), { href: url, download: `${name}.zip` }).click();
   }
 
   async function upload(zip: string, mayReplace: string[] = []): Promise<void> {
-    const reply = (await call({ op: "import", zip, may_replace: mayReplace })) as Reply;
-    if (reply.error) return alert(reply.error);
-    if (!reply.would_replace) return location.reload();
+    const replaced = (await ask({ op: "import", zip, may_replace: mayReplace })).would_replace;
+    if (!replaced) return location.reload();
     const question =
-      `The zip would replace your work on ${reply.would_replace.join(", ")}.\n\n` +
-      "Replace it? To keep a copy, cancel and download your work first.";
-    if (confirm(question)) await upload(zip, reply.would_replace);
+      `The zip would replace your work on ${replaced.join(", ")}. Replace it?\n\n` +
+      "Your later downloads hold a copy of it, in .mlkata/replaced/.";
+    if (confirm(question)) await upload(zip, replaced);
   }
 
-  const picker = Object.assign(document.createElement("input"), {
-    type: "file",
-    accept: ".zip",
-    hidden: true,
-  });
-  picker.onchange = async () => {
+  const fields = { type: "file", accept: ".zip", hidden: true };
+  const picker = Object.assign(document.createElement("input"), fields);
+  picker.onchange = () => {
     const file = picker.files?.[0];
     picker.value = ""; // so that the same file can be chosen again
-    if (file) await upload(await base64(file));
+    if (file) base64(file).then(upload).catch(complain);
   };
-  const group = Object.assign(document.createElement("span"), { className: "controls" });
-  const choose = () => picker.click();
-  group.append(button("Download work", download), " ", button("Import work", choose), picker);
+  const group = document.createElement("span");
+  group.append(
+    button("Download work", () => download().catch(complain)),
+    button("Import work", () => picker.click()),
+    picker,
+  );
   return group;
 }

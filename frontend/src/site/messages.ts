@@ -6,7 +6,9 @@ import type { Request } from "../backend";
 export type Manifest = {
   name: string;
   course: string;
-  answers: Record<string, string>;
+  /** To the requests that read the course, and to `progress` while there is no work. */
+  replies: Record<string, string>;
+  worker: string;
   pyodide: string;
   contents: string;
   libraries: Record<string, string>;
@@ -20,7 +22,7 @@ export type Edits = Record<string, string>;
 export type Fates = Record<string, "timeout" | "crash">;
 
 export type Job = { request: Request; edits: Edits; fates: Fates };
-export type Outcome = { reply: unknown; edits: Edits };
+export type Outcome = { reply: object; edits: Edits };
 
 export type News =
   | { kind: "loading"; what: string }

@@ -11,20 +11,30 @@ const SILENCE_SECONDS = 120;
 /** Code that has run so long is likely to be endless, so the next worker starts meanwhile. */
 const SPARE_SECONDS = 1.5;
 const MAX_RESTARTS = 12;
+/** The page polls, and each try at loading Python asks the host for all its files. */
+const RETRY_MS = 5000;
+const FAILURE = "Python could not be loaded. Go online, and reload the page.";
 
 type Death = { stretch?: string; fate: "timeout" | "crash"; cause: string };
 
 export class Python {
   private worker?: Worker;
   private spare?: Worker;
+  private failedAt = -Infinity;
 
   constructor(
     private manifest: Manifest,
     private report: (state: string) => void,
   ) {}
 
+  /** Ahead of the first job. */
+  start(): void {
+    if (!this.worker) this.spare ??= this.launch();
+  }
+
   /** One at a time. It rejects if Python cannot be loaded. */
   async run(request: Request, edits: Edits): Promise<Outcome> {
+    if (performance.now() < this.failedAt + RETRY_MS) throw new Error(FAILURE);
     const fates: Fates = {};
     for (let restarts = 0; restarts <= MAX_RESTARTS; restarts++) {
       const end = await this.attempt({ request, edits, fates });
@@ -33,17 +43,22 @@ export class Python {
       if (end.stretch) {
         fates[end.stretch] = end.fate;
       } else if (end.fate === "crash") {
-        this.report("Python has failed to load or run. Go online, and reload the page.");
-        throw new Error(end.cause);
+        console.error(end.cause);
+        this.failedAt = performance.now();
+        this.report(FAILURE);
+        throw new Error(FAILURE);
       } else {
         break;
       }
     }
-    return { reply: { error: "The check did not end, and was stopped. Your work is kept." }, edits };
+    return { reply: { error: "That did not end, and was stopped. Your work is kept." }, edits };
   }
 
   private launch(): Worker {
-    const worker = new Worker("worker.js", { type: "module" });
+    const worker = new Worker(this.manifest.worker, { type: "module" });
+    worker.onerror = () => {
+      if (this.spare === worker) this.spare = undefined; // a job would wait for it for ever
+    };
     worker.postMessage(this.manifest);
     return worker;
   }

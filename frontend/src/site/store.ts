@@ -3,6 +3,18 @@
 import { createStore, get, type UseStore, update } from "idb-keyval";
 import type { Edits } from "./messages";
 
+export type Work = {
+  edits: Edits;
+  /** What Python has said of these very edits, by request. */
+  replies: Record<string, unknown>;
+};
+
+const NO_WORK: Work = { edits: {}, replies: {} };
+
+function areEqual(a: Edits, b: Edits): boolean {
+  return Object.keys({ ...a, ...b }).every((path) => a[path] === b[path]);
+}
+
 export class Store {
   private table: UseStore;
 
@@ -10,25 +22,22 @@ export class Store {
     this.table = createStore(name, "work");
   }
 
-  async read(): Promise<Edits> {
-    return (await get<Edits>("edits", this.table)) ?? {};
+  async read(): Promise<Work> {
+    return (await get<Work>("work", this.table)) ?? NO_WORK;
   }
 
-  /** Stores what differs between the two. False if another tab has changed one of those files. */
-  async commit(before: Edits, after: Edits): Promise<boolean> {
-    const paths = Object.keys({ ...before, ...after }).filter((x) => before[x] !== after[x]);
-    if (paths.length === 0) return true;
+  /** False, with nothing stored, if another tab has changed the work since `before`. */
+  async commit(before: Edits, after: Work): Promise<boolean> {
+    const isUnchanged = areEqual(before, after.edits);
+    if (isUnchanged && Object.keys(after.replies).length === 0) return true;
     let isCurrent = false;
-    const merge = (stored: Edits = {}) => {
-      isCurrent = paths.every((path) => stored[path] === before[path]);
-      for (const path of isCurrent ? paths : []) {
-        const text = after[path];
-        if (text === undefined) delete stored[path];
-        else stored[path] = text;
-      }
-      return stored;
+    const replace = (stored = NO_WORK): Work => {
+      isCurrent = areEqual(stored.edits, before);
+      if (!isCurrent) return stored;
+      return isUnchanged ? { ...after, replies: { ...stored.replies, ...after.replies } } : after;
     };
-    await update("edits", merge, this.table);
+    await update("work", replace, this.table);
+    if (!isUnchanged) navigator.storage?.persist(); // or a full disk may evict it
     return isCurrent;
   }
 }

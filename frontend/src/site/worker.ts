@@ -100,7 +100,7 @@ async function start(manifest: Manifest): Promise<(job: string) => string> {
 
 let started: ReturnType<typeof start> | undefined;
 
-onmessage = async ({ data }: MessageEvent<Manifest | Job>) => {
+self.onmessage = async ({ data }: MessageEvent<Manifest | Job>) => {
   try {
     started ??= start(data as Manifest);
     const handle = await started;

@@ -53,7 +53,8 @@ class Host:
         from grader.site.browser.zips import export_zip, import_zip
 
         if request["op"] == "export":
-            return {"zip": base64.b64encode(export_zip(self._mirror, self._course)).decode()}
+            content = base64.b64encode(export_zip(self._mirror, self._course)).decode()
+            return {"url": f"data:application/zip;base64,{content}"}
         replaced = import_zip(self._mirror, self._course, base64.b64decode(request["zip"]))
         if set(replaced) <= set(request["may_replace"]):
             return {}
