@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from grader.cli import options
+from grader.cli.shell import quoted
 from grader.course.data import show_size
 from grader.errors import InputError
 from grader.text import listed, one_line
@@ -34,4 +35,4 @@ def site(directory: Path, with_solutions: bool, course_path: Path | None) -> Non
         click.secho(f"{told} It tells the learner so, and fails nobody for it.", fg="yellow")
     title = subject.marker.assignment or subject.course.title
     click.echo(one_line(f"Wrote the site of {title} to {directory} ({show_size(built.size)})."))
-    click.echo(one_line(f"To try it: python -m http.server --directory {directory}"))
+    click.echo(one_line(f"To try it: python -m http.server --bind 127.0.0.1 -d {quoted(directory)}"))

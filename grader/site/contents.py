@@ -7,7 +7,9 @@ import msgspec
 
 import grader
 from grader.classroom.packing import files_under, packed_course
-from grader.course import Course, Release, SourceCourse, load_source_course
+from grader.course import Course, Release, SourceCourse, load_course, load_source_course
+from grader.course.data import data_folder
+from grader.course.loading import find_course
 from grader.course.model import bundled_course
 from grader.course.settings import as_toml
 from grader.kinds.handouts import chapter_files
@@ -38,15 +40,19 @@ class Subject:
 
 
 def find_subject(here: Path, chosen: Path | None) -> Subject:
-    """`chosen` is a course, or the folder of a release. With none, `here` decides."""
-    if chosen is None and (here / "course.toml").is_file():
-        chosen = here
-    if chosen is None and (here / "course" / "course.toml").is_file():
-        chosen = here / "course"
-    if chosen is not None and (chosen / MARKER).is_file():
-        here, chosen = chosen, None
-    course, _ = workspace.course_at(here, chosen)
-    root = workspace.find_workspace(course.folder) if isinstance(course, Release) else None
+    """`chosen` is a course, or the folder of a release. With none, the nearest around `here`."""
+    around = (x for x in (here, *here.parents) if (x / MARKER).is_file() or find_course(x))
+    place = chosen or next(around, None)
+    if place and (place / MARKER).is_file():
+        course, _ = workspace.course_at(place, None)
+    else:
+        course = load_course(place)
+    if isinstance(course, SourceCourse):
+        # In a clone of mlkata, the course is the bundled one under another path.
+        bundled = load_source_course()
+        is_copy = packed_course(course) == packed_course(bundled)
+        return Subject(bundled if is_copy else course, Marker(workspace.FORMAT))
+    root = workspace.find_workspace(course.folder)
     return Subject(course, workspace.read_marker(root) if root else Marker(workspace.FORMAT))
 
 
@@ -74,6 +80,8 @@ def _engine() -> dict[str, bytes]:
 def _course_files(course: Course) -> dict[str, bytes]:
     if isinstance(course, SourceCourse):
         return packed_course(course)
+    for chapter in course.chapters:
+        data_folder(chapter)  # copies in the large files, which a release keeps with the stubs
     return dict(files_under(course.folder, "course"))
 
 

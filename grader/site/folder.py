@@ -5,21 +5,20 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.files import write_whole
+from grader.submissions.uploads import SITE_RECORD
 
 MANIFEST = "site.json"
-_RECORD = "mlkata-site.txt"
-"""The files of the last build, one a line. It marks the folder as a site."""
 
 
 def require_replaceable(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Name a new folder.")
-    if folder.is_dir() and any(folder.iterdir()) and not (folder / _RECORD).is_file():
+    if folder.is_dir() and any(folder.iterdir()) and not (folder / SITE_RECORD).is_file():
         raise InputError(f"{folder} holds files, and is no earlier site. Name a new folder.")
 
 
 def write_site(folder: Path, files: dict[str, bytes]) -> None:
-    record = folder / _RECORD
+    record = folder / SITE_RECORD  # the files of the last build, one a line
     earlier = set(record.read_text(encoding="utf-8").splitlines()) if record.is_file() else set()
     _write_record(record, earlier | files.keys())  # so that a build which is cut short can rerun
     for name, content in files.items():

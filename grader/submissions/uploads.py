@@ -22,11 +22,14 @@ MAX_ATTACHMENTS = 1_000
 
 LEFT_OUT = "mlkata-left-out.txt"
 """In the zip that `submit` writes: a sentence a line on what it could not pack."""
+SITE_RECORD = "mlkata-site.txt"
+"""Marks a folder that `mlkata site` wrote. Its stubs and solutions are nobody's work."""
 
+_NOT_WORK = ("pyvenv.cfg", "conda-meta", SITE_RECORD)
 _CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json| ?\(\d+\))?$", re.IGNORECASE)
 _NOTEBOOK = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|metadata|nbformat)"\s*:')
 _FUNCTION = re.compile(rb"^def \w+\(", re.MULTILINE)
-_ENVIRONMENT = re.compile(r"(.+/)(pyvenv\.cfg$|conda-meta/)")
+_ENVIRONMENT = re.compile(rf"(.+/)(pyvenv\.cfg$|conda-meta/|{re.escape(SITE_RECORD)}$)")
 _JUNK = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "dist-packages", "Thumbs.db"}
 
 
@@ -134,7 +137,7 @@ class Gatherer:
             prefix, entries = folders.pop(), []
             with self.reading(prefix or path.name):
                 entries = sorted(os.scandir(path / prefix), key=lambda entry: entry.name)
-            if prefix and any(item.name in ("pyvenv.cfg", "conda-meta") for item in entries):
+            if prefix and any(item.name in _NOT_WORK for item in entries):
                 continue
             for entry in (item for item in entries if not is_junk(item.name)):
                 name = prefix + entry.name
