@@ -1,5 +1,6 @@
 """The files that a site's Python works with: the engine, the course, and a new workspace."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,14 +8,17 @@ import msgspec
 
 import grader
 from grader.classroom.packing import files_under, packed_course
-from grader.course import Course, Release, SourceCourse, load_course, load_source_course
+from grader.course import Course, Exercise, Release, SourceCourse, load_course, load_source_course
 from grader.course.data import data_folder
 from grader.course.loading import find_course
 from grader.course.model import bundled_course
 from grader.course.settings import as_toml
+from grader.errors import InputError
 from grader.kinds.handouts import chapter_files
 from grader.learner import workspace
 from grader.learner.workspace import MARKER, Marker
+from grader.site.stated_draws import with_stated_draw
+from grader.submissions import Submission
 
 WORK = "work"
 _BUNDLED = "grader/bundled"
@@ -29,6 +33,8 @@ class Subject:
     course: Course
     marker: Marker
     """A release's names the exercises that count."""
+    exercises: Sequence[Exercise]
+    """Each with its draw, if the course cannot draw it."""
 
     @property
     def is_bundled(self) -> bool:
@@ -50,10 +56,13 @@ def find_subject(here: Path, chosen: Path | None) -> Subject:
     if isinstance(course, SourceCourse):
         # In a clone of mlkata, the course is the bundled one under another path.
         bundled = load_source_course()
-        is_copy = packed_course(course) == packed_course(bundled)
-        return Subject(bundled if is_copy else course, Marker(workspace.FORMAT))
-    root = workspace.find_workspace(course.folder)
-    return Subject(course, workspace.read_marker(root) if root else Marker(workspace.FORMAT))
+        course = bundled if packed_course(course) == packed_course(bundled) else course
+        return Subject(course, Marker(workspace.FORMAT), course.exercises)
+    if (root := workspace.find_workspace(course.folder)) is None:
+        raise InputError(f"{course.folder} is only a part of a release. Unzip the release anew.")
+    work = Submission(workspace.read_work(root), course.ids)
+    exercises = [with_stated_draw(work, item) for item in course.exercises]
+    return Subject(course, workspace.read_marker(root), exercises)
 
 
 def site_files(subject: Subject) -> dict[str, bytes]:
@@ -66,7 +75,7 @@ def site_files(subject: Subject) -> dict[str, bytes]:
     place = None if subject.is_bundled else "../own/course"
     marker = msgspec.structs.replace(subject.marker, course=place)
     # Cut anew, since the folder of a release may hold somebody's answers.
-    stubs = chapter_files(course.exercises, solved=False)
+    stubs = chapter_files(subject.exercises, solved=False)
     work = {name: text.encode() for name, text in stubs.items() if name.endswith(".py")}
     return files | _below(WORK, work | {MARKER: as_toml(marker)})
 

@@ -87,13 +87,9 @@ async function start(manifest: Manifest): Promise<(job: string) => string> {
       tell({ kind: "working" });
       return archive !== null;
     },
-    arm(stretch: string, seconds: number) {
-      isArmed = true;
-      tell({ kind: "armed", stretch, seconds });
-    },
-    disarm() {
-      isArmed = false;
-      tell({ kind: "working" });
+    watch(stretch: string, seconds: number) {
+      isArmed = stretch !== "";
+      tell(isArmed ? { kind: "armed", stretch, seconds } : { kind: "working" });
     },
   });
 }

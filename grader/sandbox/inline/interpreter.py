@@ -7,7 +7,7 @@ import os
 import sys
 import warnings
 from collections.abc import Callable
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn, Protocol, TypeVar
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from grader.sandbox.inside.barring import holders
 from grader.sandbox.inside.imports import Libraries
 from grader.sandbox.inside.refusals import name_refused_operations
 from grader.sandbox.inside.runner import Runner
-from grader.sandbox.protocol import Call, Load, Reply, Request
+from grader.sandbox.protocol import Call, Invoke, Load, Reply, Request
 
 Value = TypeVar("Value")
 
@@ -31,19 +31,22 @@ class _Ended(BaseException):
     """Unwinds a student's code, where a process would be killed."""
 
 
+class Timer(Protocol):
+    def resume(self) -> None:
+        """The student's code is about to run."""
+
+    def pause(self, *, is_brief: bool) -> None:
+        """It has stopped. Both raise `Stopped` if its time is up."""
+
+
 class Interpreter(Libraries):
-    """`ask` gets the sandbox's questions. `resume` is called whenever its code is about to run, and
-    `pause` whenever that has stopped."""
+    """`ask` gets the sandbox's questions."""
 
     def __init__(
-        self,
-        packages: tuple[str, ...],
-        ask: Callable[[Reply], Request | None],
-        resume: Callable[[], None],
-        pause: Callable[[], None],
+        self, packages: tuple[str, ...], ask: Callable[[Reply], Request | None], timer: Timer
     ) -> None:
         _imitate_confinement()
-        self._packages, self._ask, self._resume, self._pause = packages, ask, resume, pause
+        self._packages, self._ask, self._timer = packages, ask, timer
         self._isolation = Isolation()
         for module in (*map(importlib.import_module, _ALWAYS_COVERED), file_calls):
             self._isolation.cover(module)
@@ -51,16 +54,19 @@ class Interpreter(Libraries):
         self._context, self._judges_context = contextvars.Context(), contextvars.copy_context()
         self._cause_of_end: Exception | None = None
         self._answer: Request | None = None
+        self._is_loaded = False
         self._runner = self._inside(self._start)
 
     def run(self, request: Load | Call) -> Reply:
+        self._is_loaded |= isinstance(request, Call)
         for name in request.watched if isinstance(request, Load) else ():
             for holder in holders(name):
                 self._isolation.cover(holder)
         return self._inside(lambda: self._runner.answer(request))
 
     def send(self, message: Reply) -> None:
-        self._answer = self._outside(lambda: self._ask(message))
+        is_brief = isinstance(message, Invoke) and self._is_loaded
+        self._answer = self._outside(lambda: self._ask(message), is_brief=is_brief)
 
     def receive(self) -> Request:
         assert self._answer is not None
@@ -98,7 +104,7 @@ class Interpreter(Libraries):
         raise _Ended
 
     def _inside(self, work: Callable[[], Value]) -> Value:
-        self._resume()
+        self._timer.resume()
         # A context cannot be entered twice, and calls nest.
         context = self._context = self._context.copy()
         self._isolation.enter()
@@ -106,27 +112,30 @@ class Interpreter(Libraries):
             return context.run(work)
         finally:
             self._isolation.leave()
-            self._pause()
+            self._timer.pause(is_brief=False)
             if self._cause_of_end:
                 raise self._cause_of_end from None
 
-    def _outside(self, work: Callable[[], Value]) -> Value:
+    def _outside(self, work: Callable[[], Value], *, is_brief: bool = False) -> Value:
         if self._cause_of_end:
             raise _Ended
-        self._isolation.leave()
+        if is_brief:
+            self._isolation.suspend()
+        else:
+            self._isolation.leave()
         try:
             try:
-                self._pause()
+                self._timer.pause(is_brief=is_brief)
                 return self._judges_context.copy().run(work)
             finally:
-                self._resume()
+                self._timer.resume()
         except RecursionError:
             raise  # the student's code has used up the stack
         except Exception as error:
             self._cause_of_end = error
             raise _Ended from None
         finally:
-            self._isolation.enter()
+            self._isolation.resume()
 
 
 def _try_import(name: str) -> None:

@@ -15,13 +15,26 @@ import numpy as np
 globals()["__builtins__"] = vars(builtins).copy()
 
 _UNSET = object()
-_SETTINGS: list[tuple[Callable[[], Any], Callable[[Any], Any]]] = [
+_Setting = tuple[Callable[[], Any], Callable[[Any], Any]]
+_GENERATORS: list[_Setting] = [
     (random.getstate, random.setstate),
     (np.random.get_state, np.random.set_state),
+]
+_SWITCHES: list[_Setting] = [
     (sys.getrecursionlimit, sys.setrecursionlimit),
     (gc.isenabled, lambda is_on: gc.enable() if is_on else gc.disable()),
     (sys.gettrace, sys.settrace),
 ]
+
+
+class _Settings:
+    def __init__(self, settings: list[_Setting]) -> None:
+        self._settings, self._others = settings, [get() for get, _ in settings]
+
+    def swap(self) -> None:
+        others, self._others = self._others, [get() for get, _ in self._settings]
+        for (_, put), value in zip(self._settings, others, strict=True):
+            put(value)
 
 
 class _Namespace:
@@ -48,6 +61,13 @@ class _Namespace:
                     self._shared.setdefault(name, old)
         self._assign(self._shared)
 
+    def suspend(self) -> None:
+        self._own = {name: self._names.get(name, _UNSET) for name in self._own}
+        self._assign(self._shared)
+
+    def resume(self) -> None:
+        self._assign(self._own)
+
     def _was_imported(self, name: str, value: object) -> bool:
         """Such a module stays, since compiled ones cannot be loaded twice."""
         spec = value.__spec__ if isinstance(value, ModuleType) else None
@@ -66,29 +86,48 @@ class Isolation:
 
     def __init__(self) -> None:
         self._namespaces = {id(sys.modules): _Namespace(sys.modules, "")}
-        self._settings = [get() for get, _ in _SETTINGS]
-        self.is_entered = False
+        self._generators, self._switches = _Settings(_GENERATORS), _Settings(_SWITCHES)
+        self._is_entered = self._is_suspended = False
 
     def cover(self, module: ModuleType) -> None:
         """Covering all modules would make each call too slow."""
         if id(module) not in self._namespaces:
             self._namespaces[id(module)] = _Namespace(vars(module), f"{module.__name__}.")
-            if self.is_entered:
+            if self._is_entered:
                 self._namespaces[id(module)].enter()
 
     def enter(self) -> None:
-        self.is_entered = True
-        self._swap_settings()
+        if self._is_suspended:  # calls nest, and the outer one's changes must be noted first
+            self.resume()
+            self.leave()
+        self._is_entered = True
+        self._generators.swap()
+        self._switches.swap()
         for namespace in self._namespaces.values():
             namespace.enter()
 
     def leave(self) -> None:
         for namespace in self._namespaces.values():
             namespace.leave()
-        self._swap_settings()
-        self.is_entered = False
+        self._switches.swap()
+        self._generators.swap()
+        self._is_entered = False
 
-    def _swap_settings(self) -> None:
-        others, self._settings = self._settings, [get() for get, _ in _SETTINGS]
-        for (_, put), value in zip(_SETTINGS, others, strict=True):
-            put(value)
+    def suspend(self) -> None:
+        """A quick `leave`, for a check's function that an answer may call thousands of times.
+
+        It does not look for names that have changed since `enter`, and leaves the generators.
+        """
+        for namespace in self._namespaces.values():
+            namespace.suspend()
+        self._switches.swap()
+        self._is_suspended = True
+
+    def resume(self) -> None:
+        """After `leave` or `suspend`."""
+        if not self._is_suspended:
+            return self.enter()
+        self._is_suspended = False
+        self._switches.swap()
+        for namespace in self._namespaces.values():
+            namespace.resume()

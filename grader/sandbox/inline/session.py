@@ -19,13 +19,14 @@ class InlineSession(Session):
     def _start(self, launcher: Launcher) -> None:
         self._seconds = self._resumed_at = 0.0
         self._program = self._stretch = ""
-        self._interpreter = Interpreter(launcher.packages, self._serve, self._resume, self._pause)
+        self._interpreter = Interpreter(launcher.packages, self._serve, self)
 
     def cpu_seconds(self) -> float:
         return self._seconds
 
     def close(self) -> int:
         self.is_open = False
+        WATCHDOG.disarm()
         return 0
 
     def _judges_clock(self) -> float:
@@ -42,16 +43,17 @@ class InlineSession(Session):
         finally:
             self._stretch = outer
 
-    def _resume(self) -> None:
+    def resume(self) -> None:
         stretch = f"{self._program} {self._stretch or self.last_started}"
         if fate := WATCHDOG.fates.get(stretch):
             raise self._budget.overrun() if fate == "timeout" else Stopped("error", CRASHED)
         WATCHDOG.arm(stretch, self._budget.seconds_left)
         self._resumed_at = time.process_time()
 
-    def _pause(self) -> None:
+    def pause(self, *, is_brief: bool) -> None:
         seconds = time.process_time() - self._resumed_at
-        WATCHDOG.disarm()
+        if not is_brief:  # else the deadline stands: the judge works on the student's time
+            WATCHDOG.disarm()
         self._seconds += seconds
         InlineSession._seconds_of_all += seconds
         self._budget.charge(seconds)

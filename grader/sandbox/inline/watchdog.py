@@ -14,9 +14,18 @@ Fate = Literal["timeout", "crash"]
 
 @dataclass
 class Watchdog:
-    arm: Callable[[str, float], None] = lambda stretch, seconds: None
-    disarm: Callable[[], None] = lambda: None
+    tell: Callable[[str, float], None] = lambda stretch, seconds: None
+    """Gets "" when no stretch is running."""
     fates: dict[str, Fate] = field(default_factory=dict)
+    _running: str = ""
+
+    def arm(self, stretch: str, seconds: float) -> None:
+        if stretch != self._running:
+            self._running = stretch
+            self.tell(stretch, seconds)
+
+    def disarm(self) -> None:
+        self.arm("", 0)
 
 
 WATCHDOG = Watchdog()

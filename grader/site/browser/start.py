@@ -15,7 +15,7 @@ SLOWDOWN = 2
 
 
 def start(root: str, manifest_json: str, worker: Any) -> Callable[[str], str]:
-    """`worker` has the functions `fetchNow`, `arm` and `disarm` of frontend/src/site/worker.ts."""
+    """`worker` has the functions `fetchNow` and `watch` of frontend/src/site/worker.ts."""
     manifest = json.loads(manifest_json)
     sys.dont_write_bytecode = True
     # A browser has no clock for CPU time.
@@ -28,7 +28,6 @@ def start(root: str, manifest_json: str, worker: Any) -> Callable[[str], str]:
     from grader.sandbox.inline.watchdog import WATCHDOG
     from grader.site.browser.host import Host
 
-    arm = worker.arm
-    WATCHDOG.arm = lambda stretch, seconds: arm(stretch, seconds * SLOWDOWN)
-    WATCHDOG.disarm = worker.disarm
+    watch = worker.watch
+    WATCHDOG.tell = lambda stretch, seconds: watch(stretch, seconds * SLOWDOWN)
     return Host(Path(root), manifest["lacking"], libraries).handle
