@@ -184,7 +184,9 @@ _DTYPES = {
     for code in (*"?bhiqlBHIQLefdFD", *(f"{x}8[{unit}]" for x in "mM" for unit in _UNITS))
     for dtype in (np.dtype(f"<{code}"), np.dtype(f">{code}"))
 }
-_CODES = {dtype: code for code, dtype in _DTYPES.items()}
+_NARROW = {np.dtype(int)} - {np.dtype(np.int64)}
+"""A browser's default integer has 32 bits. It crosses with 64, as it does elsewhere."""
+_CODES = {dtype: code for code, dtype in _DTYPES.items() if dtype not in _NARROW}
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(_Value).decode
 
@@ -244,6 +246,8 @@ def _freeze_array(value: Any, inner: _Freeze) -> _Value:
     if code := _CODES.get(array.dtype):
         data = np.ascontiguousarray(array).reshape(-1).view(np.uint8).data  # no copy
         return _Numbers(code, array.shape, data, isinstance(value, np.matrix))
+    if array.dtype in _NARROW:
+        return inner(np.asanyarray(value).astype(np.int64))
     if array.dtype.char in "gG":
         return inner(array.astype(float if array.dtype.char == "g" else complex))
     is_text, items = array.dtype.kind in "UT", array.ravel().tolist()
