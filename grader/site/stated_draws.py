@@ -18,7 +18,10 @@ def with_stated_draw(work: Submission, exercise: Exercise) -> Exercise:
         return exercise
     for section in kind.sections(work, exercise):
         for in_notebook in (False, True):
-            parts = exercise.spec["statement"], *kind.instructions(exercise, in_notebook=in_notebook)
+            parts = (
+                exercise.spec["statement"],
+                *kind.instructions(exercise, in_notebook=in_notebook),
+            )
             found = re.search(_pattern("\n".join(parts)), section.statement, re.DOTALL)
             if found and len(section.draws) == 1:
                 values = dict(zip(PLACEHOLDER.findall(parts[0]), found.groups(), strict=True))

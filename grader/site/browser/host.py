@@ -4,7 +4,7 @@ import base64
 import json
 import traceback
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from grader.course import Course
 from grader.errors import GraderFault, InputError
@@ -14,8 +14,11 @@ from grader.sandbox.inline.watchdog import WATCHDOG
 from grader.site.browser.libraries import LateLibraries
 from grader.site.browser.mirror import Edits, Mirror
 from grader.web.api import Api
+from grader.web.catalogue import Json
+from grader.web.lessons import data_url
 
-Json = dict[str, Any]
+if TYPE_CHECKING:
+    from grader.judge.judge import Judge
 
 
 class Host:
@@ -53,15 +56,14 @@ class Host:
         from grader.site.browser.zips import export_zip, import_zip
 
         if request["op"] == "export":
-            content = base64.b64encode(export_zip(self._mirror, self._course)).decode()
-            return {"url": f"data:application/zip;base64,{content}"}
+            return {"url": data_url("application/zip", export_zip(self._mirror, self._course))}
         replaced = import_zip(self._mirror, self._course, base64.b64decode(request["zip"]))
         if set(replaced) <= set(request["may_replace"]):
             return {}
         self._mirror.restore(edits)
         return {"would_replace": replaced}
 
-    def _make_judge(self, course: Course) -> Any:
+    def _make_judge(self, course: Course) -> "Judge":
         from grader.site.browser.judge import SiteJudge  # not before it is needed: it loads numpy
 
         return SiteJudge(course, self._lacking, self._libraries.absent)

@@ -18,7 +18,9 @@ class Mirror:
         return {x: data.decode(errors="surrogateescape") for x, data in edited.items()}
 
     def restore(self, edits: Edits) -> None:
-        wanted = self.given | {x: text.encode(errors="surrogateescape") for x, text in edits.items()}
+        wanted = self.given | {
+            x: text.encode(errors="surrogateescape") for x, text in edits.items()
+        }
         present = self._read()
         for name in present.keys() - wanted.keys():
             (self.root / name).unlink()

@@ -1,26 +1,32 @@
 """Work goes out and comes in as the zip that `mlkata submit` writes."""
 
+import dataclasses
 import tempfile
 from pathlib import Path, PurePosixPath
 
 from grader.classroom.bundles import submission_zip, work_to_submit
+from grader.classroom.packing import files_under
 from grader.course import Course, Exercise
 from grader.course.generated import is_unedited
 from grader.errors import InputError
 from grader.files import write_whole
 from grader.kinds import kind_of
-from grader.learner.editing import add_missing_stubs, reset
+from grader.learner.editing import add_missing_stubs, keep_copies, reset
 from grader.learner.progress import fingerprint
-from grader.learner.workspace import MARKER, read_work
+from grader.learner.workspace import MARKER, RECORDS, read_work
 from grader.site.browser.mirror import Mirror
 from grader.submissions import Submission, Upload
 
+_COPIES = f"{RECORDS}/replaced"
 _NAME = "work.zip"
 """The reader puts it before each path."""
 
 
 def export_zip(mirror: Mirror, course: Course) -> bytes:
-    return submission_zip(work_to_submit(mirror.root, course))
+    """With the copies of what was reset or replaced. They are hidden, so no judge reads them."""
+    upload = work_to_submit(mirror.root, course)
+    copies = dict(files_under(mirror.root / _COPIES, _COPIES))
+    return submission_zip(dataclasses.replace(upload, attachments=upload.attachments | copies))
 
 
 def import_zip(mirror: Mirror, course: Course, content: bytes) -> list[str]:
@@ -35,6 +41,8 @@ def import_zip(mirror: Mirror, course: Course, content: bytes) -> list[str]:
     for exercise in versions.keys() & incoming:
         if any(x.path not in files for x, _ in kind_of(exercise).places(before, exercise)):
             reset(mirror.root, course, exercise)  # or there would be two answers
+    own = {name: (mirror.root / name).read_bytes() for name in files.keys() & edits.keys()}
+    keep_copies(mirror.root, {name: data for name, data in own.items() if data != files[name]})
     for name, data in files.items():
         write_whole(mirror.root / name, data)
     add_missing_stubs(mirror.root, course, course.exercises)
