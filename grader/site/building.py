@@ -19,9 +19,6 @@ from grader.site.lacking import lacking_packages
 from grader.web.api import Api
 from grader.web.server import STATIC
 
-# What a first verdict on code needs. The others are fetched when they are imported.
-_EARLY = ("numpy", "msgspec", "click", "markdown_it", "mdit_py_plugins", "mdurl")
-_FOR_HIDDEN_CHECKS = ("pytest", "pluggy", "iniconfig", "packaging", "pygments")
 _PROGRESS = {"op": "progress"}
 
 
@@ -46,9 +43,11 @@ def build_site(folder: Path, subject: Subject, tell: runtime.Tell) -> Built:
     replies = {key: add("pages/page", ".json", x) for key, x in _replies(contents).items()}
     pyodide = f"python/pyodide-{runtime.PYODIDE}/"
     files |= {pyodide + name: content for name, content in runtime.pyodide_files(tell).items()}
-    libraries = {x: add(f"python/{x}", ".zip", data) for x, data in runtime.libraries(tell).items()}
+    libraries = {
+        item.module: add(f"python/{item.module}", item.suffix, item.archive)
+        for item in runtime.libraries(tell)
+    }
     lacking = lacking_packages(subject.course, libraries)
-    has_checks = any(name.endswith("/checks.py") for name in contents if "/course/" in name)
     manifest = {
         "name": subject.marker.assignment or subject.course.name,
         "course": subject.course.name,
@@ -56,8 +55,8 @@ def build_site(folder: Path, subject: Subject, tell: runtime.Tell) -> Built:
         "worker": add("worker", ".js", files.pop("worker.js")),
         "pyodide": pyodide,
         "contents": add("python/mlkata", ".zip", zipped(sorted(contents.items()))),
-        "libraries": libraries,
-        "early": [*_EARLY, *(_FOR_HIDDEN_CHECKS if has_checks else ())],
+        "early": [url for name, url in libraries.items() if name in runtime.EARLY],
+        "late": {name: url for name, url in libraries.items() if name not in runtime.EARLY},
         "lacking": lacking,
     }
     write_site(folder, files | {MANIFEST: json.dumps(manifest).encode()})

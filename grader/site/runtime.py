@@ -4,14 +4,16 @@ import base64
 import gzip
 import hashlib
 import io
+import lzma
 import os
 import subprocess
 import sys
 import tarfile
 import tempfile
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 import platformdirs
 
@@ -27,14 +29,24 @@ _PYODIDE_SHA512 = (
 _PYTHON, _PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"
 _WHEELS = Path(__file__).with_name("wheels.txt")
 
+EARLY = ("numpy", "msgspec", "click", "markdown_it", "mdit_py_plugins", "mdurl")
+"""Every visit needs these. The others are fetched when they are first imported."""
+
 _NEVER_RUN = {"tests", "benchmarks", "include", "f2py"}
 _NOTICE = f"""\
 Pyodide {PYODIDE}, unchanged, under the Mozilla Public License 2.0. It holds CPython, under the
 Python Software Foundation License. Source and licences: https://github.com/pyodide/pyodide
-Each zip of a library in the folder above holds that library's licence.
+Each archive of a library in the folder above holds that library's licence.
 """
 
 Tell = Callable[[str], None]
+
+
+class Library(NamedTuple):
+    module: str
+    suffix: str
+    archive: bytes
+    """Without the files that never run."""
 
 
 def cache_folder() -> Path:
@@ -73,14 +85,13 @@ def _is_pinned_pyodide(content: bytes) -> bool:
     return hashlib.sha512(content).digest() == base64.b64decode(_PYODIDE_SHA512)
 
 
-def libraries(tell: Tell) -> dict[str, bytes]:
-    """A zip for each top-level module, without the files that never run."""
+def libraries(tell: Tell) -> list[Library]:
     pins = [line for line in _WHEELS.read_text().splitlines() if not line.startswith("#")]
     paths = {pin: cache_folder() / f"{pin.rpartition(':')[2]}.whl" for pin in pins}
     if missing := [pin for pin in pins if not _is_intact(paths[pin])]:
         tell("Downloading numpy and the other libraries.")
         _download_wheels(missing)
-    return dict(map(_trimmed, paths.values()))
+    return list(map(_library, paths.values()))
 
 
 def _is_intact(wheel: Path) -> bool:
@@ -107,12 +118,27 @@ def _download_wheels(pins: list[str]) -> None:
             write_whole(cache_folder() / f"{hashlib.sha256(content).hexdigest()}.whl", content)
 
 
-def _trimmed(wheel: Path) -> tuple[str, bytes]:
+def _library(wheel: Path) -> Library:
     with zipfile.ZipFile(wheel) as archive:
-        names = [name for name in archive.namelist() if _is_needed(PurePosixPath(name))]
-        content = zipped((name, archive.read(name)) for name in names if name[-1] != "/")
-    packages = (name.partition("/")[0] for name in names if name.endswith("/__init__.py"))
-    return next(name for name in packages if name[0] != "_"), content
+        names = [x for x in archive.namelist() if x[-1] != "/" and _is_needed(PurePosixPath(x))]
+        packages = (name.partition("/")[0] for name in names if name.endswith("/__init__.py"))
+        module = next(name for name in packages if name[0] != "_")
+        files = ((name, archive.read(name)) for name in names)
+        if module in EARLY:
+            return Library(module, ".zip", zipped(files))
+        # xz keeps sympy within the download's budget. It is slow, so its result is kept.
+        key = hashlib.sha256("\n".join([wheel.name, *names]).encode()).hexdigest()
+        if not (kept := cache_folder() / f"{key}.xz").is_file():
+            write_whole(kept, lzma.compress(_stored(files)))
+    return Library(module, ".xz", kept.read_bytes())
+
+
+def _stored(files: Iterable[tuple[str, bytes]]) -> bytes:
+    """A zip with no compression of its own."""
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        for name, content in files:
+            archive.writestr(zipfile.ZipInfo(name), content)
+    return stream.getvalue()
 
 
 def _is_needed(path: PurePosixPath) -> bool:

@@ -1,4 +1,4 @@
-"""The work on which a site's verdicts are compared with the native ones."""
+"""Compares a site's verdicts with the native ones."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,6 +7,8 @@ from typing import NamedTuple
 from grader.course.definitions import definitions_of
 from grader.course.mistakes import known_mistakes
 from grader.kinds.handouts import chapter_file
+from grader.results import DONE
+from grader.web.api import Api
 
 SECOND_SOLUTIONS = Path(__file__).parents[1] / "course" / "second_solutions"
 
@@ -16,11 +18,11 @@ class Trial(NamedTuple):
     text: str
     """Of the chapter's file."""
     id: str
-    is_right: bool | None
-    """None for a derivation's other route, which may stop early."""
+    is_right: bool = False
 
 
 def chapter_trials(chapter) -> Iterator[Trial]:
+    """Each solution, second solution, known mistake, broken chain and further route."""
     solved = chapter_file(chapter, chapter.exercises, solved=True)
     code = [item for item in chapter.exercises if item.kind == "code"]
     for exercise in chapter.exercises:
@@ -31,9 +33,40 @@ def chapter_trials(chapter) -> Iterator[Trial]:
     for exercise in code:
         for mistake in known_mistakes(exercise):
             text = solved.replace(definitions_of(chapter)[exercise.id].text, mistake.source)
-            yield Trial(mistake.name, text, exercise.id, False)
+            yield Trial(mistake.name, text, exercise.id)
     for exercise in (item for item in chapter.exercises if item.kind == "derivation"):
-        chains = [("route", lines, None) for lines in exercise.spec.get("routes", ())]
-        chains += [("broken", lines, False) for lines in [exercise.spec.get("broken")] if lines]
-        for name, lines, is_right in chains:
-            yield Trial(name, f'{exercise.id} = r"""\n{lines}"""\n', exercise.id, is_right)
+        for lines in filter(None, [exercise.spec.get("broken"), *exercise.spec.get("routes", ())]):
+            yield Trial(lines, f'{exercise.id} = r"""\n{lines}"""\n', exercise.id)
+
+
+class Comparison:
+    """Gives the same work to a site and to the native judge, in `workspace`."""
+
+    def __init__(self, visitor, workspace):
+        self._visitor, self._workspace, self._api = visitor, workspace, Api(workspace)
+        self._files = {}
+
+    def close(self):
+        self._api.close()
+
+    def put(self, chapter, text):
+        if self._files.get(path := f"{chapter.folder.name}/{chapter.name}.py") != text:
+            self._files[path] = text
+            (self._workspace / path).write_text(text, encoding="utf-8")
+            self._visitor.replace({path: text})
+
+    def replies(self, op, **fields):
+        """The site's, and the native one."""
+        return self._visitor.call(op, **fields), self._api.handle({"op": op, **fields})
+
+    def differences(self, chapter, trials):
+        """Messages quote digits, which differ between two builds of LAPACK; nothing else may."""
+        found = []
+        for trial in trials:
+            self.put(chapter, trial.text)
+            site, native = self.replies("check", id=trial.id)
+            if any(site[key] != native[key] for key in ("status", "score", "mistake", "parts")):
+                found.append((trial.id, trial.name, site, native))
+            elif trial.is_right and site["status"] not in DONE:
+                found.append((trial.id, trial.name, site, "fails on both"))
+        return found

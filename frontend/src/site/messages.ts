@@ -11,7 +11,7 @@ export type Manifest = {
   worker: string;
   pyodide: string;
   contents: string;
-  libraries: Record<string, string>;
+  /** The libraries that are loaded with Python. */
   early: string[];
 };
 

@@ -57,35 +57,32 @@ async function loadPyodide(folder: string): Promise<Pyodide> {
 }
 
 /** An import cannot wait for a promise, and a worker may block. */
-function downloadNow(url: string): ArrayBuffer | null {
+function downloadNow(url: string): ArrayBuffer | undefined {
   const request = new XMLHttpRequest();
   request.open("GET", url, false);
   request.responseType = "arraybuffer";
   try {
     request.send();
   } catch {
-    return null;
+    return undefined;
   }
-  return request.status === 200 ? request.response : null;
+  return request.status === 200 ? request.response : undefined;
 }
 
 async function start(manifest: Manifest): Promise<(job: string) => string> {
-  const urls = [manifest.contents, ...manifest.early.map((name) => manifest.libraries[name] ?? "")];
+  const urls = [manifest.contents, ...manifest.early];
   const [python, archives] = await Promise.all([
     loadPyodide(new URL(manifest.pyodide, location.href).href),
     Promise.all(urls.map(async (url) => (await download(url)).arrayBuffer())),
   ]);
-  const unpack = (archive: ArrayBuffer) =>
-    python.unpackArchive(archive, "zip", { extractDir: ROOT });
-  archives.forEach(unpack);
+  for (const archive of archives) python.unpackArchive(archive, "zip", { extractDir: ROOT });
   python.pyimport("importlib.invalidate_caches")();
   return python.pyimport("grader.site.browser.start.start")(ROOT, JSON.stringify(manifest), {
-    fetchNow(what: string, url: string): boolean {
+    fetchNow(what: string, url: string): ArrayBuffer | undefined {
       tell({ kind: "loading", what });
       const archive = downloadNow(url);
-      if (archive) unpack(archive);
       tell({ kind: "working" });
-      return archive !== null;
+      return archive;
     },
     watch(stretch: string, seconds: number) {
       isArmed = stretch !== "";

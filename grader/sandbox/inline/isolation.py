@@ -126,7 +126,8 @@ class Isolation:
     def resume(self) -> None:
         """After `leave` or `suspend`."""
         if not self._is_suspended:
-            return self.enter()
+            self.enter()
+            return
         self._is_suspended = False
         self._switches.swap()
         for namespace in self._namespaces.values():

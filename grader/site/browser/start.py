@@ -21,8 +21,7 @@ def start(root: str, manifest_json: str, worker: Any) -> Callable[[str], str]:
     # A browser has no clock for CPU time.
     time.process_time = time.thread_time = lambda: time.perf_counter() / SLOWDOWN
     intercept()
-    late = {x: url for x, url in manifest["libraries"].items() if x not in manifest["early"]}
-    libraries = LateLibraries(root, late, worker.fetchNow)
+    libraries = LateLibraries(root, manifest["late"], worker.fetchNow)
     sys.meta_path.append(libraries)
 
     from grader.sandbox.inline.watchdog import WATCHDOG
