@@ -16,7 +16,7 @@ from tests.site.visiting import Visitor
 
 @pytest.fixture(scope="session")
 def www(tmp_path_factory):
-    """The host's folder. Python for the browser comes from the user's cache, or else the network."""
+    """The host's folder. Pyodide comes from the user's cache, or else from the network."""
     try:
         runtime.pyodide_files(print), runtime.libraries(print)
     except InputError as error:

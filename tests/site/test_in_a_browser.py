@@ -94,7 +94,8 @@ def test_work_comes_in_and_displaces_none_unasked(visit, quiz_site, quiz_release
         (copy,) = (name for name in archive.namelist() if name.startswith(".mlkata/replaced/"))
         assert DOUBLE in archive.read(copy).decode()
         assert archive.read("why.md") == b"Noise."
-    checked = mlkata(quiz_release, "check", tmp_path / "out.zip", "--only", "double", "--json")
+        archive.extractall(folder := shutil.copytree(quiz_release, tmp_path / "hw1"))
+    checked = mlkata(folder, "check", "--only", "double", "--json")
     assert statuses(checked) == {"double": "passed"}
 
 

@@ -91,7 +91,8 @@ def test_odd_answers_get_the_native_verdict_and_harm_no_later_one(compared, bund
     comparison, chapter = compared(bundled_site, course), CHAPTERS["trees"]
     solved = chapter_file(chapter, course.select("entropy"), solved=True)
     helper = solved.replace("def entropy(", "def right(")
+    trials = []
     for name, body in ODD_ANSWERS.items():
-        odd = Trial(name, f"{helper}\n\ndef entropy(labels):\n    {body}\n", "entropy")
-        trials = [odd, Trial(f"after {name}", solved, "entropy", is_right=True)]
-        assert comparison.differences(chapter, trials) == []
+        trials.append(Trial(name, f"{helper}\n\ndef entropy(labels):\n    {body}\n", "entropy"))
+        trials.append(Trial(f"after {name}", solved, "entropy", is_right=True))
+    assert comparison.differences(chapter, trials) == []

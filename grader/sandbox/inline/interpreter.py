@@ -62,7 +62,7 @@ class Interpreter(Libraries):
         for name in request.watched if isinstance(request, Load) else ():
             for holder in holders(name):
                 self._isolation.cover(holder)
-        return self._inside(lambda: self._runner.answer(request))
+        return self._inside(lambda: self._answer_to(request))
 
     def send(self, message: Reply) -> None:
         is_brief = isinstance(message, Invoke) and self._is_loaded
@@ -98,6 +98,12 @@ class Interpreter(Libraries):
         warnings.simplefilter("ignore")
         np.random.seed(0)
         return Runner(self, self)
+
+    def _answer_to(self, request: Load | Call) -> Reply:
+        try:
+            return self._runner.answer(request)
+        except Exception:  # the student's code has broken the runner, as a process would end
+            self._exit()
 
     def _exit(self, *_: object) -> NoReturn:
         self._cause_of_end = self._cause_of_end or Stopped("error", EXITED)
