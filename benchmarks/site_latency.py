@@ -1,4 +1,4 @@
-"""Times a site in Chromium, and counts what a first visit downloads.
+"""Counts what a first visit to a site downloads, and then times it as web_latency.py does.
 
     python benchmarks/site_latency.py
 
@@ -10,7 +10,6 @@ import functools
 import gzip
 import http.server
 import shutil
-import statistics
 import sys
 import tempfile
 import threading
@@ -18,38 +17,19 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from measure import MLKATA, machine, timed
-from playwright.sync_api import Browser, Page, sync_playwright
+from measure import MLKATA, timed
+from playwright.sync_api import Browser, sync_playwright
+from web_latency import DERIVATION, measure
 
+from grader.classroom.bundles import zipped
 from grader.course import Exercise, load_course
-from grader.kinds import kind_of
+from grader.kinds.handouts import chapter_files
 
-ROUNDS = 9
-PAUSE = 0.7
-"""Longer than the page takes to save by itself, so that rounds do not overlap."""
-VERDICT_SECONDS, LINE_SECONDS, MEGABYTES = 0.5, 0.1, 15
-DERIVATION = "derive_sigmoid_grad"
-
-EDITS = {
-    "a right answer": ("entropy", "np.log2", "np.log2"),
-    "a known mistake": ("entropy", "np.log2", "np.log"),
-    "an unknown mistake": ("entropy", "np.log2", "{n} + np.sin"),
-    "a derivation": (DERIVATION, "= s (1 - s)", "= s (1 - s) + {n} - {n}\n= s (1 - s)"),
+VERDICT_GOAL, MEGABYTES = 0.5, 15
+FIRST_ANSWERS = {
+    "entropy": "def entropy(labels):\n    return 0.0",
+    DERIVATION: "d/dz 1/(1 + e^-z)\n= e^-z / (1 + e^-z)^2\n= s (1 - s)",
 }
-VERDICT = ".outcome:not([aria-busy=true]) .verdict"
-
-# The page times itself, from the key to the moment at which `isDone` holds.
-STOPWATCH = """(isDone) => {
-    const test = new Function(`return ${isDone}`);
-    globalThis.lap = new Promise((resolve) => addEventListener("keydown", ({ timeStamp }) => {
-        const watch = new MutationObserver(() => {
-            if (!test()) return;
-            watch.disconnect();
-            resolve((performance.now() - timeStamp) / 1000);
-        });
-        watch.observe(document.body, { subtree: true, childList: true, attributes: true });
-    }, { once: true, capture: true }));
-}"""
 
 
 class Host(http.server.SimpleHTTPRequestHandler):
@@ -69,43 +49,23 @@ def hosted(folder: Path) -> Iterator[http.server.HTTPServer]:
         server.shutdown()
 
 
-def address(server: http.server.HTTPServer, exercise: Exercise) -> str:
-    return f"http://127.0.0.1:{server.server_port}/#/{exercise.chapter.name}/{exercise.id}"
-
-
-def write(page: Page, text: str) -> None:
-    page.locator(".cm-content").first.click()
-    page.keyboard.press("Control+a")
-    page.keyboard.insert_text(text)
-
-
-def lap(page: Page, key: str, is_done: str) -> float:
-    page.evaluate(STOPWATCH, is_done)
-    page.keyboard.press(key)
-    return page.evaluate("lap")
-
-
-def time_check(page: Page) -> float:
-    fresh = f"document.querySelector('{VERDICT}')?.textContent.includes('last edit') === false"
-    return lap(page, "Control+Enter", fresh)
-
-
-def solution_of(exercise: Exercise) -> str:
-    if exercise.kind == "derivation":
-        return exercise.spec["solution"]
-    return kind_of(exercise).solution(exercise)
+def link_to(server: http.server.HTTPServer) -> str:
+    return f"http://127.0.0.1:{server.server_port}/"
 
 
 def first_visit(browser: Browser, server: http.server.HTTPServer, exercise: Exercise) -> bool:
     server.sent = {}
     with browser.new_context() as context:
         page, started = context.new_page(), time.perf_counter()
-        page.goto(address(server, exercise))
+        page.set_default_timeout(120_000)
+        page.goto(f"{link_to(server)}#/{exercise.chapter.name}/{exercise.id}")
         page.wait_for_selector(".katex")
         lesson = time.perf_counter() - started
-        is_early = "Saved in" not in page.locator("main").inner_text()
-        write(page, solution_of(exercise))
-        time_check(page)
+        is_early = page.get_by_text("Loading Python").is_visible()
+        page.get_by_role("textbox", name="Your answer").press("Control+a")
+        page.keyboard.insert_text(FIRST_ANSWERS[exercise.id])
+        page.keyboard.press("Control+Enter")
+        page.wait_for_selector(".verdict")
         verdict, size = time.perf_counter() - started, sum(server.sent.values()) / 1e6
     print(
         f"A first visit to {exercise.id}: the lesson in {lesson:.1f} s, "
@@ -115,50 +75,23 @@ def first_visit(browser: Browser, server: http.server.HTTPServer, exercise: Exer
     return is_early and size < MEGABYTES
 
 
-def report(label: str, times: list[float], goal: float) -> bool:
-    median = statistics.median(times)
-    print(f"{label:20} {median:8.3f} {max(times):8.3f} {goal:8}")
-    return median <= goal
-
-
-def warm_checks(page: Page, exercise: Exercise, old: str, new: str) -> list[float]:
-    times = []
-    for n in range(ROUNDS + 1):
-        time.sleep(PAUSE)
-        edited = new.format(n=n + 1).join(solution_of(exercise).rsplit(old, 1))
-        write(page, f"{edited.rstrip()}  # {n} {time.time()}")
-        times.append(time_check(page))
-    return times[1:]
-
-
-def typed_lines(page: Page) -> list[float]:
-    """The last key makes a true line of a false one."""
-    times = []
-    for n in range(1, ROUNDS + 1):
-        write(page, f"d/dz 1/(1 + e^-z)\n= e^-z / (1 + e^-z)^2 + {n}0 - {n}")
-        page.wait_for_selector(".step.false")
-        time.sleep(PAUSE)
-        times.append(lap(page, "0", "!document.querySelector('.step.false')"))
-    return times
-
-
 def main() -> int:
     course = load_course()
+    solved = chapter_files(course.exercises, solved=True)
+    work = zipped((name, text.encode()) for name, text in solved.items() if name.endswith(".py"))
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         timed([*MLKATA, "site", "site"], Path(folder))
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        print(f"{machine()}, Chromium {browser.version}")
         with hosted(Path(folder, "site")) as server:
-            met = [
-                first_visit(browser, server, course.exercise(x)) for x in ("entropy", DERIVATION)
-            ]
+            met = [first_visit(browser, server, course.exercise(x)) for x in FIRST_ANSWERS]
             page = browser.new_page()
-            print(f"{'seconds':20} {'median':>8} {'slowest':>8} {'goal':>8}")
-            for label, (name, old, new) in EDITS.items():
-                page.goto(address(server, exercise := course.exercise(name)))
-                page.wait_for_selector(f".workbench h2:text-is('{name}')")
-                met.append(report(label, warm_checks(page, exercise, old, new), VERDICT_SECONDS))
-            met.append(report("a typed line", typed_lines(page), LINE_SECONDS))
+            page.goto(link_to(server))
+            picker = page.locator("input[type=file]")
+            picker.set_input_files({"name": "a.zip", "mimeType": "application/zip", "buffer": work})
+            page.wait_for_event("load", timeout=120_000)
+            page.wait_for_function("globalThis.mlkata")
+            page.evaluate("mlkata.call({ op: 'package' })")  # Python starts again after an import
+            met.append(measure(page, link_to(server), course, VERDICT_GOAL))
     return int(not all(met))
 
 

@@ -102,7 +102,8 @@ def _obstacle(
     )
     if old != new:
         names = {x[0] for x in old + new if old.count(x) != new.count(x)} or {"another answer"}
-        return f"It would also change {listed(sorted(names)[:3])}. Edit the whole file for that."
+        fix = "Close any open quotes, or edit the whole file."
+        return f"It would also change {listed(sorted(names)[:3])}. {fix}"
     found = _slot(work, after, id)
     if slot.widget != "code":
         is_same = found and (found.widget, found.entry.strip()) == (slot.widget, entry.strip())
@@ -122,9 +123,10 @@ def _stored(work: Work, submission: Submission, id: str) -> Json:
     if not id.isidentifier():
         return stored
     exercise = work.course.exercise(id)
+    statement = kind_of(exercise).own_statement(submission, exercise)
     hints = exercise.hints[: work.progress().hints_taken(exercise)]
     return stored | {
-        "statement": lessons.rendered(kind_of(exercise).own_statement(submission, exercise)),
+        "statement": lessons.rendered(statement, exercise.chapter.folder),
         "hints": [lessons.rendered_line(as_markdown(hint)) for hint in hints],
         "can_draw": is_drawn(exercise) and not isinstance(work.course, Release),
         "texts": _related_texts(work, submission, id, slot),

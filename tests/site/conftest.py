@@ -1,12 +1,10 @@
 import functools
 import http.server
 import os
-import shutil
 import threading
 import zipfile
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from grader.errors import InputError
 from grader.site import runtime
@@ -71,16 +69,6 @@ def origin(www):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed.")
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture
