@@ -88,9 +88,7 @@ def main() -> int:
             page.goto(link_to(server))
             picker = page.locator("input[type=file]")
             picker.set_input_files({"name": "a.zip", "mimeType": "application/zip", "buffer": work})
-            page.wait_for_event("load", timeout=120_000)
-            page.wait_for_function("globalThis.mlkata")
-            page.evaluate("mlkata.call({ op: 'package' })")  # Python starts again after an import
+            page.wait_for_event("dialog", timeout=120_000).accept()
             met.append(measure(page, link_to(server), course, VERDICT_GOAL))
     return int(not all(met))
 

@@ -11,7 +11,8 @@ import pytest
 from grader.cli import main
 from grader.course import load_course
 from grader.course.definitions import definitions_of
-from grader.site import runtime
+from grader.errors import InputError
+from grader.site import npm, runtime
 from grader.site.contents import find_subject, site_files
 from grader.site.folder import write_site
 from grader.site.lacking import lacking_packages
@@ -162,3 +163,13 @@ def test_a_failed_download_names_the_fix(www, registry, tmp_path, write_files):
     write_files(tmp_path, {f"cache/site/{name}": (runtime.cache_folder() / name).read_bytes()})
     status, errors = build_against(registry, tmp_path, tmp_path / "cache")
     assert status == 2 and "PIP_INDEX_URL" in errors
+
+
+def test_with_no_registry_it_says_how_to_name_one(tmp_path, monkeypatch):
+    for name in [x for x in os.environ if x.lower().startswith(("npm_config_", "corepack_"))]:
+        monkeypatch.delenv(name)
+    for name in ("PATH", "HOME"):
+        monkeypatch.setenv(name, str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match="Set npm_config_registry"):
+        npm.download("pyodide", runtime.PYODIDE)

@@ -84,10 +84,11 @@ def test_work_comes_in_and_displaces_none_unasked(visit, quiz_site, quiz_release
     with zipfile.ZipFile(tmp_path / "theirs.zip", "w") as archive:
         for name, text in files.items():
             archive.writestr(name, text)
-    visitor.page.once("dialog", lambda dialog: dialog.accept())
-    with visitor.page.expect_event("load"):
-        visitor.page.locator("input[type=file]").set_input_files(tmp_path / "theirs.zip")
-    assert (visitor.text("double"), visitor.text("bits")) == (theirs, "0.5")
+    visitor.turn_to("sums", "double")
+    visitor.page.on("dialog", lambda dialog: dialog.accept())
+    visitor.page.locator("input[type=file]").set_input_files(tmp_path / "theirs.zip")
+    expect(visitor.editor).to_contain_text("x * 2")
+    assert visitor.text("bits") == "0.5"
     assert visitor.call("check", id="double")["status"] == "passed"
 
     with zipfile.ZipFile(visitor.download(tmp_path / "out.zip")) as archive:

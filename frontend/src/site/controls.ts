@@ -40,7 +40,7 @@ export function controls(name: string, call: Backend["call"]): HTMLElement {
 
   async function upload(zip: string, mayReplace: string[] = []): Promise<void> {
     const replaced = (await ask({ op: "import", zip, may_replace: mayReplace })).would_replace;
-    if (!replaced) return location.reload();
+    if (!replaced) return alert("Your work is imported.");
     const question =
       `The zip would replace your work on ${replaced.join(", ")}. Replace it?\n\n` +
       "Your later downloads hold a copy of it, in .mlkata/replaced/.";

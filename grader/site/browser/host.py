@@ -27,15 +27,18 @@ class Host:
         self._course, _ = course_of(self._mirror.root)
         self._api = Api(self._mirror.root, self._make_judge)
         self._has_all_stubs = False
+        self._mirrored: Edits | None = {}
 
     def handle(self, message: str) -> str:
         """Gets `{request, edits, fates}`, and gives `{reply, edits}`."""
         job = json.loads(message)
         WATCHDOG.fates = job["fates"]
-        self._mirror.restore(job["edits"])
+        if job["edits"] != self._mirrored:
+            self._mirror.restore(job["edits"])
+        self._mirrored = None  # what a request leaves if it fails is not kept
         try:
             reply = self._reply(job["request"], job["edits"])
-            edits = self._mirror.edits()
+            edits = self._mirrored = self._mirror.edits()
         except (InputError, GraderFault) as error:
             reply, edits = {"error": str(error)}, job["edits"]
         except Exception as error:
