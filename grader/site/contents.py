@@ -47,6 +47,8 @@ class Subject:
 
 def find_subject(here: Path, chosen: Path | None) -> Subject:
     """`chosen` is a course, or the folder of a release. With none, the nearest around `here`."""
+    if chosen and chosen.suffix.lower() == ".zip" and chosen.is_file():
+        raise InputError(f"Unzip {chosen}, and give --course the folder that it holds.")
     around = (x for x in (here, *here.parents) if (x / MARKER).is_file() or find_course(x))
     place = chosen or next(around, None)
     if place and (place / MARKER).is_file():

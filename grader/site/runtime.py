@@ -89,7 +89,7 @@ def libraries(tell: Tell) -> list[Library]:
     pins = [line for line in _WHEELS.read_text().splitlines() if not line.startswith("#")]
     paths = {pin: cache_folder() / f"{pin.rpartition(':')[2]}.whl" for pin in pins}
     if missing := [pin for pin in pins if not _is_intact(paths[pin])]:
-        tell("Downloading numpy and the other libraries.")
+        tell("Downloading and packing numpy and the other libraries. Later builds are quicker.")
         _download_wheels(missing)
     return list(map(_library, paths.values()))
 
