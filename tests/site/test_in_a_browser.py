@@ -156,7 +156,7 @@ def test_an_assignment_for_pandas_waits(visit, www, release, tmp_path, is_releas
     folder = release(tmp_path, only, "--course", example.folder) if is_release else example.folder
     told = mlkata(folder, "site", site := www / f"frames{is_release}", "--with-solutions")
     visitor = visit(site)
-    visitor.replace(chapter_files(example.exercises, solved=True))
+    assert visitor.bring(chapter_files(example.exercises, solved=True)) == {}
     marks = [visitor.call("check", id=x.id) for x in example.exercises if x.kind == "code"]
     assert {mark["status"] for mark in marks} - {"passed"} == {"review"}
     for mark in (item for item in marks if item["status"] == "review"):

@@ -53,7 +53,7 @@ class Comparison:
         if self._files.get(path := f"{chapter.folder.name}/{chapter.name}.py") != text:
             self._files[path] = text
             (self._workspace / path).write_text(text, encoding="utf-8")
-            self._visitor.replace({path: text})
+            self._visitor.save(path, text)
 
     def replies(self, op, **fields):
         """The site's, and the native one."""

@@ -27,14 +27,9 @@ class Visitor:
         self.save(name, text)
         return self.call("check", id=name)
 
-    def bring(self, files, may_replace=()):
+    def bring(self, files):
         content = zipped((name, text.encode()) for name, text in files.items())
-        return self.call("import", zip=base64.b64encode(content).decode(), may_replace=may_replace)
-
-    def replace(self, files):
-        if replaced := (reply := self.bring(files)).get("would_replace"):
-            reply = self.bring(files, replaced)
-        assert reply == {}
+        return self.call("import", zip=base64.b64encode(content).decode(), may_replace=[])
 
     @property
     def editor(self):
