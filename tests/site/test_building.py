@@ -116,7 +116,9 @@ def test_a_site_inside_a_workspace_is_nobodys_work(bundled_site, tmp_path):
 def test_exercises_that_need_a_lacking_package_are_found(course):
     frames = load_course(ROOT / "examples/dataframes")
     lacking = lacking_packages(frames, ["numpy", "pytest"])
-    assert lacking.keys() == {item.id for item in frames.exercises if item.kind == "code"}
+    assert lacking.keys() == {
+        item.id for item in frames.exercises if item.kind in ("code", "variable")
+    }
     assert all("pandas" in packages for packages in lacking.values())
     assert lacking_packages(course, ["numpy", "pytest"]) == {}
 

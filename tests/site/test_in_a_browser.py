@@ -16,7 +16,7 @@ from tests.questions.quiz import COURSE, area_in, mlkata, statuses
 from tests.site.trials import Comparison, chapter_trials
 
 DOUBLE = "def double(x):\n    return 2 * x"
-SAMPLE = ("entropy", "error_rate", "simulated_annealing", "derive_sigmoid_grad")
+SAMPLE = ("entropy", "simulated_annealing", "derive_sigmoid_grad")
 
 
 def test_a_first_visit(context, visit, bundled_site, course, tmp_path):
@@ -157,7 +157,9 @@ def test_an_assignment_for_pandas_waits(visit, www, release, tmp_path, is_releas
     told = mlkata(folder, "site", site := www / f"frames{is_release}", "--with-solutions")
     visitor = visit(site)
     assert visitor.bring(chapter_files(example.exercises, solved=True)) == {}
-    marks = [visitor.call("check", id=x.id) for x in example.exercises if x.kind == "code"]
+    marks = [
+        visitor.call("check", id=x.id) for x in example.exercises if x.kind in ("code", "variable")
+    ]
     assert {mark["status"] for mark in marks} - {"passed"} == {"review"}
     for mark in (item for item in marks if item["status"] == "review"):
         assert mark["id"] in told and "This site lacks" in mark["message"]
