@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from grader.course import load_course
 from grader.kinds.handouts import chapter_files
 from grader.learner.starting import start
+from grader.results import DONE
 from tests.programs import ROOT
 from tests.questions.quiz import COURSE, area_in, mlkata, statuses
 from tests.site.trials import Comparison, chapter_trials
@@ -160,6 +161,6 @@ def test_an_assignment_for_pandas_waits(visit, www, release, tmp_path, is_releas
     marks = [
         visitor.call("check", id=x.id) for x in example.exercises if x.kind in ("code", "variable")
     ]
-    assert {mark["status"] for mark in marks} - {"passed"} == {"review"}
+    assert {mark["status"] for mark in marks} - set(DONE) == {"review"}
     for mark in (item for item in marks if item["status"] == "review"):
         assert mark["id"] in told and "This site lacks" in mark["message"]

@@ -55,6 +55,33 @@ def test_the_examples(compared, www, name):
         assert comparison.differences(chapter, chapter_trials(chapter)) == []
 
 
+VARIABLES = {
+    "course/course.toml": 'name = "steps"\n',
+    "course/01_days/lesson.md": "# Days\n",
+    "course/01_days/data/days.txt": "1 2 6\n",
+    "course/01_days/checks.py": "from grader.checks import expect\n"
+    + "".join(
+        f"def test_{x}(student, reference):\n    expect(student.{x}, reference.{x})\n"
+        for x in ("mean", "centred")
+    ),
+    "reference/days.py": (
+        'import numpy as np\n\ndays = np.loadtxt("data/days.txt")\n\n\n'
+        "# Assign: mean\n# That of the days.\nmean = days.mean()\n\n\n"
+        "# Assign: centred\n# The days less their mean.\ncentred = days - mean\n"
+    ),
+}
+
+
+def test_variables(compared, www, tmp_path, write_files):
+    mlkata(home := write_files(tmp_path / "home", VARIABLES), "site", www / "v", "--with-solutions")
+    comparison = compared(www / "v", course := load_course(home))
+    solved = chapter_file(chapter := course.chapters[0], chapter.exercises, solved=True)
+    slip = solved.replace("days.mean()", "days.max()")
+    trials = [Trial("solution", solved, name, is_right=True) for name in chapter.ids]
+    trials += [Trial("a slip", slip, "mean"), Trial("after it", slip, "centred", is_right=True)]
+    assert comparison.differences(chapter, trials) == []
+
+
 def test_projects_give_their_findings_and_say_that_the_picture_is_lacking(
     compared, bundled_site, course
 ):

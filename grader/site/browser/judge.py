@@ -29,7 +29,12 @@ class SiteJudge(Judge):
 
     def grade(self, upload: Upload | Submission, exercises: Sequence[Exercise]) -> Result:
         self._absent.clear()
-        result = super().grade(upload, exercises)
+        try:
+            result = super().grade(upload, exercises)
+        except ModuleNotFoundError as error:  # in the reference, when it stands in for a helper
+            if error.name not in self.course.packages:
+                raise
+            result = Result(tuple(Mark(x.id, x.points, Verdict("review")) for x in exercises))
         missed = sorted(self._absent.intersection(self.course.packages))
         if missed and exercises[1:]:  # alone, each shows what it has missed itself
             return Result(tuple(self.grade(upload, [item]).marks[0] for item in exercises))
