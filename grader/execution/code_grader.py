@@ -103,6 +103,8 @@ class CodeGrader:
         """A notebook's steps are slow, so each runs once, and with as little else as it needs."""
         if isinstance(first := results[task], Deferred):
             first = self._runner.run_alone(submission, task)
+        if isinstance(self._runner.plan_or_fault(task.exercise), GraderFault):
+            return first  # which tells of the fault
         if self._retried[0] != (key := (submission, task.id, faulty)):
             with self._helpers.serving(task.exercise, faulty, RESULT_BYTES) as replacements:
                 lean = submission.with_given(task.id, faulty)

@@ -199,6 +199,11 @@ def test_a_given_value_is_filled_in_with_a_given_function(trial_of):
     assert trial_of(own).verdict("seen", text=own.text()).status == "answered"
 
 
+def test_a_reference_that_fails_makes_work_wait(trial, trial_of):
+    broken = trial_of(FILES | {"reference/days.py": REFERENCE.replace("days.csv", "gone.csv")})
+    assert statuses(broken, text=trial.text()) == "review review review"
+
+
 def test_a_missing_variable_is_named(trial):
     train, *_ = verdicts(trial, (SPLIT, "train = days[:6].copy()\ntest = ...\n"))
     assert train.status == "error" and "test has no value" in train.detail
