@@ -77,12 +77,12 @@ def is_met(label: str, times: list[float], goal: float) -> bool:
     return statistics.median(times) <= goal
 
 
-def measure(page: Page, link: str, course: Course) -> bool:
+def measure(page: Page, link: str, course: Course, goal: float = VERDICT_GOAL) -> bool:
     print(f"{machine()}\n{'':18}{'median':>9}{'first':>9}{'slowest':>9}{'goal':>9}")
     met = []
     for label, (name, edit) in CHECKS.items():
         turn_to(page, link, course, name)
-        met.append(is_met(label, list(checks(page, edit)), VERDICT_GOAL))
+        met.append(is_met(label, list(checks(page, edit)), goal))
     return is_met("a typed line", list(lines(page)), LINE_GOAL) and all(met)
 
 

@@ -1,16 +1,17 @@
 """Image compression by SVD.
 
 A grey photograph is a matrix. Keeping its k largest singular values takes k (rows + columns + 1)
-numbers in place of rows x columns. Data: by default the US Navy's portrait of Grace Hopper, which
-comes with matplotlib, made smaller.
+numbers in place of rows x columns. Data: by default the US
+Navy's portrait of Grace Hopper, made smaller.
 """
 
 import math
 
 import numpy as np
-from matplotlib import cbook, image
 
 from grader.checks import as_array, as_parts, require
+
+from ..datasets import DATA
 
 RANKS = (2, 6, 16)  # how many singular values to keep, in each of the pictures
 PICTURE = None  # or the path of a PNG or JPEG file of your own
@@ -20,15 +21,19 @@ SIDE, WHITE = 64, 2
 """At this size and scale the singular values lie in the range that the exercises state."""
 
 
-def photograph():
-    pixels = image.imread(PICTURE or cbook.get_sample_data("grace_hopper.jpg", asfileobj=False))
+def own_picture():
+    from matplotlib import image
+
+    pixels = image.imread(PICTURE)
     grey = np.atleast_3d(pixels)[..., :3].mean(axis=2) / (255 if pixels.dtype == np.uint8 else 1)
-    if not PICTURE:
-        grey = grey[:512, 48:464]  # the head and shoulders
     block = math.ceil(max(grey.shape) / SIDE)
     m, n = (length // block for length in grey.shape)
-    small = grey[: m * block, : n * block].reshape(m, block, n, block).mean(axis=(1, 3))
-    return (small + np.random.default_rng(0).normal(0, NOISE, small.shape)) * WHITE
+    return grey[: m * block, : n * block].reshape(m, block, n, block).mean(axis=(1, 3))
+
+
+def photograph():
+    grey = own_picture() if PICTURE else np.loadtxt(DATA / "portrait.csv", delimiter=",") / 255
+    return (grey + np.random.default_rng(0).normal(0, NOISE, grey.shape)) * WHITE
 
 
 def run(student, figure):

@@ -24,6 +24,7 @@ _COMMANDS = {
     "draw": "learner",
     "project": "project",
     "web": "web",
+    "site": "site",
 
     "submit": "submit",
 

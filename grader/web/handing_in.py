@@ -2,9 +2,9 @@
 
 import sys
 
+from grader.course.pictures import data_url
 from grader.errors import InputError
 from grader.submissions import Upload
-from grader.web import lessons
 from grader.web.catalogue import Json
 from grader.web.work import Work
 
@@ -23,7 +23,7 @@ def submit(work: Work, link: str, anyway: bool) -> Json:
     upload = _upload(work)
     if link and _CAN_SEND:
         return _send(work, upload, link, anyway)
-    url = lessons.data_url("application/zip", submission_zip(upload))
+    url = data_url("application/zip", submission_zip(upload))
     download = {"name": submission_file(work.root, None).name, "url": url}
     return {"download": download, "notes": omissions(upload), "marks": _marks(work)}
 
