@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.course import Course
+from grader.course.pictures import data_url
 from grader.errors import GraderFault, InputError
 from grader.learner.editing import add_missing_stubs
 from grader.learner.workspace import course_of
@@ -15,7 +16,6 @@ from grader.site.browser.libraries import LateLibraries
 from grader.site.browser.mirror import Edits, Mirror
 from grader.web.api import Api
 from grader.web.catalogue import Json
-from grader.web.lessons import data_url
 
 if TYPE_CHECKING:
     from grader.judge.judge import Judge
