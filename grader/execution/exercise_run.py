@@ -51,7 +51,14 @@ class Trial(NamedTuple):
 class ExerciseRun:
     """`one_by_one` is slower, and tells which case a process died on."""
 
-    def __init__(self, exercise: Exercise, plan: Plan, runtime: Runtime, one_by_one: bool) -> None:
+    def __init__(
+        self,
+        exercise: Exercise,
+        plan: Plan,
+        runtime: Runtime,
+        one_by_one: bool,
+        budget: Budget | None = None,
+    ) -> None:
         self.exercise, self.plan, self.runtime = exercise, plan, runtime
         self.trials: list[Trial] = []
         self.wrong: list[Trial] = []
@@ -60,7 +67,7 @@ class ExerciseRun:
         self.awards: list[Award] = []
         self.terms = Terms(exercise.barred, exercise.may_loop, exercise.in_place, plan.parameters)
         self._one_by_one = one_by_one
-        self._budget = Budget(exercise.seconds)
+        self._budget = budget or Budget(exercise.seconds)
         self._quickest = math.inf
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 from grader.checks.comparison import TOLERANCE
 from grader.checks.failures import Failure, show
 from grader.execution.causes import allowed, quote, time_advice, top_level_causes, traceback_text
-from grader.execution.diagnosis.diagnoser import Diagnosis
+from grader.execution.diagnosis.results import Diagnosis
 from grader.execution.exercise_run import ExerciseRun, Trial
 from grader.results import Evidence, Status, Verdict
 from grader.sandbox.arguments import Arguments

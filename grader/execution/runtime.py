@@ -10,7 +10,7 @@ from grader.course.definitions import reference_for
 from grader.sandbox.arguments import Arguments
 from grader.sandbox.budget import Budget, Stopped
 from grader.sandbox.processes import Launcher
-from grader.sandbox.protocol import RESULT_BYTES, Load, Outcome, Raised, Returned, Terms
+from grader.sandbox.protocol import RESULT_BYTES, Load, Outcome, Raised, Redefine, Returned, Terms
 from grader.sandbox.session import Session
 from grader.sandbox.values import Function
 from grader.submissions import Submission, Upload
@@ -84,6 +84,10 @@ class Runtime:
         if any(item.raised and item.raised.kind == "MemoryError" for item in returned.outcomes):
             self.close()  # it may still hold what it filled
         return returned
+
+    def redefine(self, request: Redefine, budget: Budget) -> bool:
+        """Whether the new definition ran. It lasts as long as the process does."""
+        return not self._running().redefine(request, budget).failures
 
     def cpu_seconds(self) -> float:
         """What the process has used, once it has loaded the files."""

@@ -198,7 +198,7 @@ class TaskRunner:
         if run.is_timeout_unforeseen and self._has_reference and not self._own_work:
             cause = failed_verdict(run, None, reveal=False).message
             return Verdict("review", f"It was right until time ran out.\n{cause}")
-        return failed_verdict(run, self._diagnoser.diagnose(run.probed(), part), self._own_work)
+        return failed_verdict(run, self._diagnoser.diagnose(run, part), self._own_work)
 
     def _require_working_sandbox(self, exercise: Exercise) -> None:
         """An error or a limit is the student's only if the course's own solution runs here."""

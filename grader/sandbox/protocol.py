@@ -81,6 +81,14 @@ class Load(_Message, frozen=True):
     """The session sets it."""
 
 
+class Redefine(_Message, frozen=True):
+    """Puts another definition in place of a function or a class that has been loaded."""
+
+    path: str
+    name: str
+    code: bytes
+
+
 class Operation(_Message, frozen=True):
     """Reads an attribute, or calls something, or both."""
 
@@ -227,7 +235,7 @@ class Ready(_Message, frozen=True):
     """Sent once the process is confined, before it has seen any student's code."""
 
 
-Request = Load | Call | Answer | Found | Content
+Request = Load | Redefine | Call | Answer | Found | Content
 Reply = Ready | Loaded | Returned | Invoke | Import | Read | Starting
 
 _encode_into = msgspec.msgpack.Encoder().encode_into

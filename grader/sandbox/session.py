@@ -79,6 +79,9 @@ class Session:
         request = msgspec.structs.replace(request, has_data=self._files.has_data)
         return self._exchange(request, protocol.Loaded, budget)
 
+    def redefine(self, request: protocol.Redefine, budget: Budget) -> protocol.Loaded:
+        return self._exchange(request, protocol.Loaded, budget)
+
     def call(
         self,
         function: str | int,

@@ -1,8 +1,11 @@
 """One file of a submission, split into statements."""
 
+import __future__
+
 import ast
 import bisect
 import functools
+import marshal
 import re
 import threading
 import warnings
@@ -117,6 +120,16 @@ def parse(path: str, code: Code) -> Source:
             text, nodes = parse_script(code.text[len(head) :], head.count("\n"))
         own = [item for node in nodes for item in analyse(node, path)]
     return Source(path, code, head + text, given + own)
+
+
+def compiled(path: str, text: str) -> bytes | None:
+    """Code for a sandbox, or None if the text is no Python."""
+    flags = __future__.annotations.compiler_flag
+    with _PARSING, warnings.catch_warnings(action="ignore"):
+        try:
+            return marshal.dumps(compile(text, path, "exec", flags, dont_inherit=True))
+        except SyntaxError:
+            return None
 
 
 @functools.lru_cache(maxsize=32)

@@ -1,230 +1,90 @@
-"""Names a student's mistake, where the results show which one it is.
+"""Names a student's mistake by the surest evidence that there is."""
 
-A diagnosis holds on every case, but for some on which a function raises or gives NaN. Where two
-fit equally well there is none.
-"""
-
+import ast
+import contextlib
 import hashlib
-import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
 
-import msgspec
-import numpy as np
-
-from grader.checks.cases import Case
-from grader.checks.failures import UNUSABLE
-from grader.execution.diagnosis import relations
-from grader.execution.diagnosis.known import Behaviour, Known, run_mistakes
-from grader.execution.diagnosis.pairing import Comparison, Finding, Relations, Row
-from grader.execution.diagnosis.patterns import patterns
-from grader.execution.exercise_run import ExerciseRun, Trial
+from grader.errors import GraderFault
+from grader.execution.diagnosis.errors import read_error
+from grader.execution.diagnosis.results import Diagnosis, ResultDiagnoser
+from grader.execution.exercise_run import ExerciseRun
+from grader.execution.repairs.search import find_repair
 from grader.sandbox.processes import Launcher
+from grader.submissions.statements import Statement
 
-_ENOUGH = 3
-"""Wrong results that must agree with a known mistake, where it is not matched exactly."""
 _REMEMBERED = 5000
-_MAX_BYTES = 2**20
-"""Of results to do arithmetic on."""
-_BREAKS_TOO = " Apart from that, it raises or gives NaN on some cases."
-_NOT_FINITE = "It is right except where it gives NaN or infinity. Look for 0/0, log(0) or overflow."
-
-
-@dataclass(frozen=True)
-class Diagnosis:
-    name: str
-    says: str
-    """It quotes no case, so it fits hidden ones too."""
-    aside: frozenset[int] = frozenset()
-    """The ids of the cases that it does not explain, which make poor examples of it."""
+_SELF_EXPLAINING = frozenset(["barred", "loop", "changed_argument"])
 
 
 class Diagnoser:
     def __init__(self, launcher: Launcher) -> None:
-        self._launcher = launcher
-        self._subjects: dict[tuple[str, str], _Subject] = {}
-        self._found: dict[bytes, Diagnosis | None] = {}
+        self._results = ResultDiagnoser(launcher)
+        self._beyond_repair: set[bytes] = set()
 
     def diagnose(self, run: ExerciseRun, part: str) -> Diagnosis | None:
-        name = run.exercise.id
-        trials = [trial for trial in run.trials if trial.case and trial.function == name]
-        faults = {getattr(trial.failure, "mistake", None) for trial in trials if trial.is_wrong}
-        if run.was_stopped or not faults or faults & {"barred", "loop"}:
+        found = self._results.diagnose(run.probed(), part)
+        faults = {getattr(trial.failure, "mistake", None) for trial in run.wrong}
+        if run.was_stopped or faults & _SELF_EXPLAINING or (found and _is_sure(found, run)):
+            return found
+        if found and found.lookalike and not _operators(found.lookalike) <= _operators_of(run):
+            found = None
+        return self._by_repair(run, part) or _by_error(run, found) or found
+
+    def _by_repair(self, run: ExerciseRun, part: str) -> Diagnosis | None:
+        # A class writes the same few wrong answers, with other names for the variables.
+        forms = [_form(statement) for _, statement in run.answer.reach]
+        subject = run.exercise.id, part, run.behaviour, list(run.runtime.replacements), forms
+        if (key := hashlib.sha256(repr(subject).encode()).digest()) in self._beyond_repair:
             return None
-        # A class makes the same few mistakes, bit for bit.
-        key = hashlib.sha256(msgspec.msgpack.encode([name, part, *map(_essence, trials)])).digest()
-        if key not in self._found:
-            if (name, part) not in self._subjects:
-                known = run_mistakes(self._launcher, run)
-                cases = [trial.case for trial in trials if trial.case]
-                named = {(case.arguments.script or run.plan).parameters for case in cases}
-                parameters = named.pop() if len(named) == 1 else ()
-                self._subjects[name, part] = _Subject(known, cases, parameters)
-            if len(self._found) >= _REMEMBERED:
-                self._found.clear()
-            with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-                fits = next(filter(None, _Inquiry(self._subjects[name, part], trials).steps()), [])
-            self._found[key] = fits[0] if len(fits) == 1 else None
-        return self._found[key]
+        # What goes wrong in the search must not cost the answer its verdict.
+        with contextlib.suppress(GraderFault, RecursionError, ValueError):
+            if repair := find_repair(run):
+                return Diagnosis(repair.edit.slip.name, repair.says)
+        if len(self._beyond_repair) < _REMEMBERED:
+            self._beyond_repair.add(key)
+        return None
 
 
-def _essence(trial: Trial) -> tuple[object, ...]:
-    outcome, raised = trial.outcome, trial.outcome.raised
-    error = raised and (raised.kind, raised.text)
-    return outcome.value, error, outcome.changed, bool(outcome.printed.strip())
+def _is_sure(found: Diagnosis, run: ExerciseRun) -> bool:
+    if found.lookalike:
+        return found.lookalike.strip() in run.answer.source.text
+    return found.is_sure
 
 
-@dataclass(frozen=True)
-class _Subject:
-    """What is worked out once for an exercise."""
-
-    known: list[Known]
-    cases: list[Case]
-    parameters: tuple[str, ...]
-
-    @cached_property
-    def patterns(self) -> dict[frozenset[int], Finding]:
-        return patterns(self.cases, self.parameters)
-
-    @cached_property
-    def sizes(self) -> dict[int, dict[str, float]]:
-        return {id(case): relations.sizes_of(self.parameters, case.args) for case in self.cases}
-
-    @cached_property
-    def factors(self) -> list[relations.Relation]:
-        names = dict.fromkeys(name for sizes in self.sizes.values() for name in sizes)
-        return [*relations.FACTORS, *relations.size_factors(list(names))]
+def _operators(text: str) -> set[type]:
+    return {type(node) for node in ast.walk(ast.parse(text)) if isinstance(node, ast.operator)}
 
 
-class _Inquiry:
-    """One run. Everything in it goes by the id of the case."""
+def _operators_of(run: ExerciseRun) -> set[type]:
+    return {type(node) for _, statement in run.answer.reach for node in statement.parts}
 
-    def __init__(self, subject: _Subject, trials: list[Trial]) -> None:
-        self._subject = subject
-        trials = sorted(trials, key=lambda trial: not trial.is_wrong)
-        self._trials = {id(trial.case): trial for trial in trials}
-        self._mine = {id(t.case): Behaviour(t.outcome, t.case) for t in trials if t.case}
-        self._wrong = frozenset(key for key, trial in self._trials.items() if trial.is_wrong)
-        self._faults = {getattr(self._trials[key].failure, "mistake", None) for key in self._wrong}
 
-    def steps(self) -> Iterator[list[Diagnosis]]:
-        """The diagnoses that fit, from the surest kind down. The first step to find any decides."""
-        # Code that only ever raises behaves like any other that does, so its words must match too.
-        only_raises = all(item.outcome.raised for item in self._mine.values())
-        for known in self._subject.known:
-            theirs = known.behaviours
-            if all(mine.is_like(theirs[key], only_raises) for key, mine in self._mine.items()):
-                yield [Diagnosis(*known.finding)]
-        if self._faults <= UNUSABLE:
-            return  # The failure says it all, and right values are close to many a mistake's.
-        gaps = [(known, self._gap(known, only_raises)) for known in self._subject.known]
-        yield [Diagnosis(*known.finding) for known, gap in gaps if gap == frozenset()][:1]
-        yield [
-            self._but_for(gap, known.finding)
-            for known, gap in gaps
-            if gap and self._is_close(known, gap)
-        ]
-        if any((script := x.arguments.script) and not script.text for x in self._subject.cases):
-            return  # A whole test, replayed, has no one result to speak of.
-        yield self._printed()
-        if sum(len(item.outcome.value) for item in self._mine.values()) <= _MAX_BYTES:
-            yield from self._related()
-        yield self._by_case()
+def _by_error(run: ExerciseRun, found: Diagnosis | None) -> Diagnosis | None:
+    """An error on a few cases is not the cause of what has been found in the others."""
+    errors = [(trial, raised) for trial in run.wrong if (raised := trial.outcome.raised)]
+    if not errors or (found and len(errors) < len(run.wrong)):
+        return None
+    codebase = run.runtime.program.submission.codebase
+    place = errors[0][1].frames[-1:]
+    if not place or place[0][0] not in codebase.texts:
+        return None
+    if (finding := read_error(errors[0][1], codebase.source(place[0][0]))) is None:
+        return None
+    # Its sentence is about one line, so the case that is shown must be one that raised there.
+    alike = {id(x.case) for x, e in errors if (e.kind, e.frames[-1:]) == (errors[0][1].kind, place)}
+    return Diagnosis(*finding, frozenset(id(trial.case) for trial in run.wrong) - alike)
 
-    def _gap(self, known: Known, word_for_word: bool) -> frozenset[int] | None:
-        """The cases where the two differ, or None unless one of them breaks on each."""
-        gap = set()
-        for key, mine in self._mine.items():
-            theirs, batch = known.behaviours[key], self._trials[key].batch
-            if mine.is_like(theirs, word_for_word) or (batch and mine.is_as_good(theirs, batch)):
-                continue
-            if not (mine.breaks or theirs.breaks):
-                return None
-            gap.add(key)
-        return frozenset(gap)
 
-    def _is_close(self, known: Known, gap: frozenset[int]) -> bool:
-        if 2 * len(gap) > len(self._mine):
-            return False
-        both = [side for key in gap for side in (self._mine[key], known.behaviours[key])]
-        if len(self._wrong) > 1 and all(side.has_bad_arithmetic for side in both):
-            return True  # one slip, which numpy turns into NaN and plain Python into an error
-        return sum(not self._mine[key].breaks for key in self._wrong - gap) >= _ENOUGH
-
-    def _but_for(self, aside: frozenset[int], finding: Finding) -> Diagnosis:
-        name, says = finding
-        breaks = any(self._mine[key].breaks for key in aside) and not self._wrong <= aside
-        return Diagnosis(name, says + _BREAKS_TOO * breaks, aside)
-
-    def _printed(self) -> list[Diagnosis]:
-        wrong = [self._mine[key] for key in self._wrong]
-        if all(item.value is None and item.outcome.printed.strip() for item in wrong):
-            says = "It prints, and returns nothing. Only `return` hands a result to the caller."
-            return [Diagnosis("printed_not_returned", says)]
-        return []
-
-    def _related(self) -> Iterator[list[Diagnosis]]:
-        """The result as a simple change of the right one, or of a known mistake's."""
-        broken = frozenset(key for key in self._wrong if self._mine[key].breaks)
-        if 2 * len(broken) > len(self._mine):
-            return
-        wanted = {key: item.case.want for key, item in self._mine.items() if key not in broken}
-        plain = self._compare(wanted)
-
-        def alone(findings: list[Finding]) -> list[Diagnosis]:
-            return [self._but_for(broken, finding) for finding in findings]
-
-        yield alone(plain.swapped_parts())
-        yield alone(plain.findings(lambda _: relations.FORMS + relations.CHANGES))
-        yield alone(plain.findings(lambda _: relations.NORMALISING))
-        yield alone(plain.findings(lambda _: self._subject.factors))
-        yield alone(plain.findings(lambda _: relations.VAGUE))
-        yield self._with_known(lambda _: relations.FORMS)
-        # Two factors in a row could be any two, so such a pair comes last.
-        yield alone(plain.findings(relations.any_factor))
-        yield self._with_known(lambda _: self._subject.factors)
-
-    def _with_known(self, candidates: Relations) -> list[Diagnosis]:
-        fits = []
-        for known, aside, comparison in self._against_known:
-            first_name, first = known.finding
-            for name, says in comparison.findings(candidates):
-                both = f"{first} Once that is mended, {says[0].lower()}{says[1:]}"
-                fits.append(self._but_for(aside, (f"{first_name}+{name}", both)))
-        return fits
-
-    @cached_property
-    def _against_known(self) -> list[tuple[Known, frozenset[int], Comparison]]:
-        compared = []
-        for known in self._subject.known:
-            theirs = known.behaviours
-            aside = frozenset(
-                key for key, mine in self._mine.items() if mine.breaks or theirs[key].breaks
-            )
-            kept = [key for key in self._mine if key not in aside]
-            if len(aside) <= len(kept) and sum(theirs[key].is_amiss for key in kept) >= _ENOUGH:
-                compared.append(
-                    (known, aside, self._compare({key: theirs[key].value for key in kept}))
-                )
-        return compared
-
-    def _compare(self, wanted: dict[int, object]) -> Comparison:
-        return Comparison(
-            [
-                Row(self._mine[key].value, want, self._subject.sizes[key], batch.tolerance)
-                for key, want in wanted.items()
-                if (batch := self._trials[key].batch)
-            ]
-        )
-
-    def _by_case(self) -> list[Diagnosis]:
-        """What sets the failing cases apart, where the others are right."""
-        if len(self._wrong) == len(self._mine) or self._faults - {None, "not_finite"}:
-            return []  # the failure has a name of its own
-        pattern = self._subject.patterns.get(self._wrong)
-        if self._faults == {"not_finite"}:
-            return [
-                Diagnosis("not_finite", f"{_NOT_FINITE} {pattern[1] if pattern else ''}".strip())
-            ]
-        return [Diagnosis(*pattern)] if pattern else []
+def _form(statement: Statement) -> list[object]:
+    """Its syntax, with a number for each name that is not a global."""
+    numbers: dict[str, int] = {}
+    form: list[object] = []
+    for node in statement.parts:
+        form.append(type(node).__name__)
+        for _, value in ast.iter_fields(node):
+            is_variable = isinstance(node, ast.Name | ast.arg) and isinstance(value, str)
+            if is_variable and value not in statement.words:
+                form.append(numbers.setdefault(value, len(numbers)))
+            elif not isinstance(value, ast.AST):
+                form.append(len(value) if isinstance(value, list) else value)
+    return form

@@ -89,6 +89,15 @@ class Known:
     finding: Finding
     behaviours: dict[int, Behaviour]
     """By the id of the case."""
+    source: str
+
+    @cached_property
+    def is_flat(self) -> bool:
+        """Whether it always raises, or has one result for all cases."""
+        first, *others = self.behaviours.values()
+        if first.outcome.raised:
+            return all(item.outcome.raised for item in others)
+        return all(item.is_like(first, word_for_word=False) for item in others)
 
 
 def run_mistakes(launcher: Launcher, run: ExerciseRun) -> list[Known]:
@@ -108,7 +117,7 @@ def run_mistakes(launcher: Launcher, run: ExerciseRun) -> list[Known]:
                 with contextlib.suppress(Stopped):
                     outcomes = runtime.call(name, arguments, Budget(exercise.seconds), terms, room)
                     by_case = {id(item.case): item for item in map(Behaviour, outcomes, cases)}
-                    known.append(Known((mistake.name, mistake.says), by_case))
+                    known.append(Known((mistake.name, mistake.says), by_case, mistake.source))
     return known
 
 

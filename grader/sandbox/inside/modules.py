@@ -16,7 +16,18 @@ from grader.sandbox.inside.imports import Importer
 from grader.sandbox.inside.methods import replace_method
 from grader.sandbox.inside.output import sendable
 from grader.sandbox.inside.refusals import what_was_refused
-from grader.sandbox.protocol import KEEP, REFUSE, RUN, Load, Module, Raised, Starting, Step
+from grader.sandbox.protocol import (
+    KEEP,
+    REFUSE,
+    RUN,
+    Load,
+    Loaded,
+    Module,
+    Raised,
+    Redefine,
+    Starting,
+    Step,
+)
 from grader.sandbox.values import Function
 
 _MAX_FAILURES = 1000
@@ -67,6 +78,17 @@ class Modules:
             self.by_path[path] = sys.modules[module.__name__] = module
             self._run(source, vars(module))
         return self.by_path[path]
+
+    def redefine(self, request: Redefine) -> Loaded:
+        names = vars(self.load(request.path, is_imported=True))
+        old = names.get(request.name)
+        if error := _execute(request.code, names):
+            return Loaded([(request.path, 0, self.describe(error))])
+        # Other files may have imported the old one.
+        for others in map(vars, self.by_path.values()) if callable(old) else ():
+            others.update({key: names[request.name] for key, x in others.items() if x is old})
+        self._replace(names)
+        return Loaded([])
 
     def variable(self, name: str) -> Any:
         if self._kept.get(name, ...) is ...:
@@ -139,7 +161,7 @@ class Modules:
             self._announce(Starting(path, step.index))
         self._replace(names)
         with self._importer.watching(is_lenient=False) as missed:
-            error = _execute(step, names)
+            error = _execute(step.code, names)
         self._failures.pop((path, step.index), None)
         if error is not None:
             self._failures[path, step.index] = self.describe(error)
@@ -151,7 +173,7 @@ class Modules:
         """Its author had the package, so the rest of it ran. Their own fallback still holds."""
         before = dict(names)
         with self._importer.watching(is_lenient=True):
-            _execute(step, names)
+            _execute(step.code, names)
         for name, value in before.items():
             if value is not None or isinstance(names.get(name), Absent):
                 names[name] = value
@@ -167,9 +189,9 @@ def _ends_cell(error: BaseException | None, source: Module) -> bool:
     return isinstance(error, SystemExit) or (error is not None and source.is_notebook)
 
 
-def _execute(step: Step, names: dict[str, Any]) -> BaseException | None:
+def _execute(code: bytes, names: dict[str, Any]) -> BaseException | None:
     try:
-        exec(marshal.loads(step.code), names)
+        exec(marshal.loads(code), names)
     except MemoryError:
         # What it filled is still held. The judge starts afresh, without this statement.
         os._exit(1)

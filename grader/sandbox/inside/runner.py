@@ -73,7 +73,12 @@ class Runner:
             request = protocol.read_request(self._receive(length))
             if isinstance(request, Answer | Found | Content):
                 return request
-            self._send(self._load(request) if isinstance(request, Load) else self._call(request))
+            if isinstance(request, Load):
+                self._send(self._load(request))
+            elif isinstance(request, protocol.Redefine):
+                self._send(self._modules.redefine(request))
+            else:
+                self._send(self._call(request))
 
     def _send(self, message: Reply) -> None:
         data = memoryview(protocol.frame(message))

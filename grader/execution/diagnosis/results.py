@@ -1,0 +1,241 @@
+"""Names a student's mistake, where the results show which one it is.
+
+A diagnosis holds on every case, but for some on which a function raises or gives NaN. Where two
+fit equally well there is none.
+"""
+
+import hashlib
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import msgspec
+import numpy as np
+
+from grader.checks.cases import Case
+from grader.checks.failures import UNUSABLE
+from grader.execution.diagnosis import relations
+from grader.execution.diagnosis.known import Behaviour, Known, run_mistakes
+from grader.execution.diagnosis.pairing import Comparison, Finding, Relations, Row
+from grader.execution.diagnosis.patterns import patterns
+from grader.execution.exercise_run import ExerciseRun, Trial
+from grader.sandbox.processes import Launcher
+
+_ENOUGH = 3
+"""Wrong results that must agree with a known mistake, where it is not matched exactly."""
+_REMEMBERED = 5000
+_MAX_BYTES = 2**20
+"""Of results to do arithmetic on."""
+_SURE = {item.name for item in relations.FORMS + relations.FACTORS} - {"truncated", "rounded"}
+_BREAKS_TOO = " Apart from that, it raises or gives NaN on some cases."
+_NOT_FINITE = "It is right except where it gives NaN or infinity. Look for 0/0, log(0) or overflow."
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    name: str
+    says: str
+    """It quotes no case, so it fits hidden ones too."""
+    aside: frozenset[int] = frozenset()
+    """The ids of the cases that it does not explain, which make poor examples of it."""
+    is_sure: bool = False
+    """Whether the results say all that there is to say, so that the code need not be looked at."""
+    lookalike: str = ""
+    """A known mistake's code, if it only raises or gives one result, as much other code does."""
+
+
+class ResultDiagnoser:
+    def __init__(self, launcher: Launcher) -> None:
+        self._launcher = launcher
+        self._subjects: dict[tuple[str, str], _Subject] = {}
+        self._found: dict[bytes, Diagnosis | None] = {}
+
+    def diagnose(self, run: ExerciseRun, part: str) -> Diagnosis | None:
+        name = run.exercise.id
+        trials = [trial for trial in run.trials if trial.case and trial.function == name]
+        faults = {getattr(trial.failure, "mistake", None) for trial in trials if trial.is_wrong}
+        if run.was_stopped or not faults or faults & {"barred", "loop"}:
+            return None
+        # A class makes the same few mistakes, bit for bit.
+        key = hashlib.sha256(msgspec.msgpack.encode([name, part, *map(_essence, trials)])).digest()
+        if key not in self._found:
+            if (name, part) not in self._subjects:
+                known = run_mistakes(self._launcher, run)
+                cases = [trial.case for trial in trials if trial.case]
+                named = {(case.arguments.script or run.plan).parameters for case in cases}
+                parameters = named.pop() if len(named) == 1 else ()
+                self._subjects[name, part] = _Subject(known, cases, parameters)
+            if len(self._found) >= _REMEMBERED:
+                self._found.clear()
+            with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+                fits = next(filter(None, _Inquiry(self._subjects[name, part], trials).steps()), [])
+            self._found[key] = fits[0] if len(fits) == 1 else None
+        return self._found[key]
+
+
+def _as_known(known: Known) -> Diagnosis:
+    return Diagnosis(*known.finding, is_sure=True, lookalike=known.source if known.is_flat else "")
+
+
+def _essence(trial: Trial) -> tuple[object, ...]:
+    outcome, raised = trial.outcome, trial.outcome.raised
+    error = raised and (raised.kind, raised.text)
+    return outcome.value, error, outcome.changed, bool(outcome.printed.strip())
+
+
+@dataclass(frozen=True)
+class _Subject:
+    """What is worked out once for an exercise."""
+
+    known: list[Known]
+    cases: list[Case]
+    parameters: tuple[str, ...]
+
+    @cached_property
+    def patterns(self) -> dict[frozenset[int], Finding]:
+        return patterns(self.cases, self.parameters)
+
+    @cached_property
+    def sizes(self) -> dict[int, dict[str, float]]:
+        return {id(case): relations.sizes_of(self.parameters, case.args) for case in self.cases}
+
+    @cached_property
+    def factors(self) -> list[relations.Relation]:
+        names = dict.fromkeys(name for sizes in self.sizes.values() for name in sizes)
+        return [*relations.FACTORS, *relations.size_factors(list(names))]
+
+
+class _Inquiry:
+    """One run. Everything in it goes by the id of the case."""
+
+    def __init__(self, subject: _Subject, trials: list[Trial]) -> None:
+        self._subject = subject
+        trials = sorted(trials, key=lambda trial: not trial.is_wrong)
+        self._trials = {id(trial.case): trial for trial in trials}
+        self._mine = {id(t.case): Behaviour(t.outcome, t.case) for t in trials if t.case}
+        self._wrong = frozenset(key for key, trial in self._trials.items() if trial.is_wrong)
+        self._faults = {getattr(self._trials[key].failure, "mistake", None) for key in self._wrong}
+
+    def steps(self) -> Iterator[list[Diagnosis]]:
+        """The diagnoses that fit, from the surest kind down. The first step to find any decides."""
+        # Code that only ever raises behaves like any other that does, so its words must match too.
+        only_raises = all(item.outcome.raised for item in self._mine.values())
+        for known in self._subject.known:
+            theirs = known.behaviours
+            if all(mine.is_like(theirs[key], only_raises) for key, mine in self._mine.items()):
+                yield [_as_known(known)]
+        if self._faults <= UNUSABLE:
+            return  # The failure says it all, and right values are close to many a mistake's.
+        gaps = [(known, self._gap(known, only_raises)) for known in self._subject.known]
+        yield [_as_known(known) for known, gap in gaps if gap == frozenset()][:1]
+        yield [
+            self._but_for(gap, known.finding)
+            for known, gap in gaps
+            if gap and self._is_close(known, gap)
+        ]
+        if any((script := x.arguments.script) and not script.text for x in self._subject.cases):
+            return  # A whole test, replayed, has no one result to speak of.
+        yield self._printed()
+        if sum(len(item.outcome.value) for item in self._mine.values()) <= _MAX_BYTES:
+            yield from self._related()
+        yield self._by_case()
+
+    def _gap(self, known: Known, word_for_word: bool) -> frozenset[int] | None:
+        """The cases where the two differ, or None unless one of them breaks on each."""
+        gap = set()
+        for key, mine in self._mine.items():
+            theirs, batch = known.behaviours[key], self._trials[key].batch
+            if mine.is_like(theirs, word_for_word) or (batch and mine.is_as_good(theirs, batch)):
+                continue
+            if not (mine.breaks or theirs.breaks):
+                return None
+            gap.add(key)
+        return frozenset(gap)
+
+    def _is_close(self, known: Known, gap: frozenset[int]) -> bool:
+        if 2 * len(gap) > len(self._mine):
+            return False
+        both = [side for key in gap for side in (self._mine[key], known.behaviours[key])]
+        # Where plain Python overflows, numpy goes on with infinity, so its NaN has another cause.
+        overflows = any(x.outcome.raised and x.outcome.raised.kind == "OverflowError" for x in both)
+        if len(self._wrong) > 1 and all(side.has_bad_arithmetic for side in both) and not overflows:
+            return True  # one slip, which numpy turns into NaN and plain Python into an error
+        return sum(not self._mine[key].breaks for key in self._wrong - gap) >= _ENOUGH
+
+    def _but_for(self, aside: frozenset[int], finding: Finding) -> Diagnosis:
+        name, says = finding
+        breaks = any(self._mine[key].breaks for key in aside) and not self._wrong <= aside
+        return Diagnosis(name, says + _BREAKS_TOO * breaks, aside, name in _SURE and not aside)
+
+    def _printed(self) -> list[Diagnosis]:
+        wrong = [self._mine[key] for key in self._wrong]
+        if all(item.value is None and item.outcome.printed.strip() for item in wrong):
+            says = "It prints, and returns nothing. Only `return` hands a result to the caller."
+            return [Diagnosis("printed_not_returned", says, is_sure=True)]
+        return []
+
+    def _related(self) -> Iterator[list[Diagnosis]]:
+        """The result as a simple change of the right one, or of a known mistake's."""
+        broken = frozenset(key for key in self._wrong if self._mine[key].breaks)
+        if 2 * len(broken) > len(self._mine):
+            return
+        wanted = {key: item.case.want for key, item in self._mine.items() if key not in broken}
+        plain = self._compare(wanted)
+
+        def alone(findings: list[Finding]) -> list[Diagnosis]:
+            return [self._but_for(broken, finding) for finding in findings]
+
+        yield alone(plain.swapped_parts())
+        yield alone(plain.findings(lambda _: relations.FORMS + relations.CHANGES))
+        yield alone(plain.findings(lambda _: relations.NORMALISING))
+        yield alone(plain.findings(lambda _: self._subject.factors))
+        yield alone(plain.findings(lambda _: relations.VAGUE))
+        yield self._with_known(lambda _: relations.FORMS)
+        # Two factors in a row could be any two, so such a pair comes last.
+        yield alone(plain.findings(relations.any_factor))
+        yield self._with_known(lambda _: self._subject.factors)
+
+    def _with_known(self, candidates: Relations) -> list[Diagnosis]:
+        fits = []
+        for known, aside, comparison in self._against_known:
+            first_name, first = known.finding
+            for name, says in comparison.findings(candidates):
+                both = f"{first} Once that is mended, {says[0].lower()}{says[1:]}"
+                fits.append(self._but_for(aside, (f"{first_name}+{name}", both)))
+        return fits
+
+    @cached_property
+    def _against_known(self) -> list[tuple[Known, frozenset[int], Comparison]]:
+        compared = []
+        for known in self._subject.known:
+            theirs = known.behaviours
+            aside = frozenset(
+                key for key, mine in self._mine.items() if mine.breaks or theirs[key].breaks
+            )
+            kept = [key for key in self._mine if key not in aside]
+            if len(aside) <= len(kept) and sum(theirs[key].is_amiss for key in kept) >= _ENOUGH:
+                compared.append(
+                    (known, aside, self._compare({key: theirs[key].value for key in kept}))
+                )
+        return compared
+
+    def _compare(self, wanted: dict[int, object]) -> Comparison:
+        return Comparison(
+            [
+                Row(self._mine[key].value, want, self._subject.sizes[key], batch.tolerance)
+                for key, want in wanted.items()
+                if (batch := self._trials[key].batch)
+            ]
+        )
+
+    def _by_case(self) -> list[Diagnosis]:
+        """What sets the failing cases apart, where the others are right."""
+        if len(self._wrong) == len(self._mine) or self._faults - {None, "not_finite"}:
+            return []  # the failure has a name of its own
+        pattern = self._subject.patterns.get(self._wrong)
+        if self._faults == {"not_finite"}:
+            return [
+                Diagnosis("not_finite", f"{_NOT_FINITE} {pattern[1] if pattern else ''}".strip())
+            ]
+        return [Diagnosis(*pattern)] if pattern else []

@@ -1,0 +1,184 @@
+"""Tries edits in a sandbox of their own, so that none can touch a verdict.
+
+Each of at most `_MOST_EDITS` runs on the smallest failing case. The first few that pass it run on
+all the cases.
+"""
+
+import ast
+import contextlib
+import dataclasses
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from grader.checks.plans import Plan
+from grader.errors import GraderFault
+from grader.execution.exercise_run import ExerciseRun, Trial
+from grader.execution.repairs import arrays, language, shapes
+from grader.execution.repairs.edits import NUMPY, Definition, Edit, Slip, Splice, Symptoms
+from grader.execution.runtime import Runtime
+from grader.sandbox.budget import Budget, Stopped
+from grader.sandbox.protocol import Redefine
+from grader.submissions.sources import compiled
+
+_MOST_EDITS = 60
+_MOST_FULL_RUNS = 4
+_MOST_ROUNDS = 5000
+"""Of `while` loops on the one case. An edit may make one endless, and counting needs no clock."""
+_MOST_NODES = 3000
+_SECONDS = 1.0
+"""For all the edits together on the one case."""
+_ENOUGH_CASES = 4
+
+# Where two edits mend an answer, the earlier one names the slip.
+_PROPOSERS = (
+    language.operators,
+    language.loops,
+    language.results,
+    arrays.functions,
+    arrays.types,
+    arrays.copies,
+    shapes.axes,
+    shapes.stray_columns,
+    shapes.products,
+    arrays.positions,
+    shapes.broadcasting,
+    shapes.dimensions,
+)
+
+
+@dataclasses.dataclass(frozen=True)
+class Repair:
+    code: Definition
+    edit: Edit
+
+    @property
+    def says(self) -> str:
+        places = map(self.code.source.quote, sorted(set(self.edit.lines))[:3])
+        return "\n".join([self.edit.slip.says, *places])
+
+
+def find_repair(run: ExerciseRun) -> Repair | None:
+    trial = min(run.wrong, key=lambda item: len(item.arguments.data) if item.arguments else 0)
+    repairs = _proposals(run, trial)
+    if not repairs or not _is_telling(run.plan):
+        return None
+    with contextlib.closing(run.runtime.fresh()) as runtime, contextlib.suppress(Stopped):
+        bench, one_case = _Bench(run, runtime), _plan_of(run.plan, trial)
+        budget = Budget(_SECONDS)
+        promising = (x for x in repairs if bench.passes(x.code, x.edit.splices, one_case, budget))
+        for repair in itertools.islice(promising, _MOST_FULL_RUNS):
+            if bench.passes(repair.code, repair.edit.splices, run.plan):
+                # Code that draws at random or keeps state may pass this time with no edit at all.
+                return None if bench.passes(repair.code, (), one_case) else repair
+    return None
+
+
+class _Bench:
+    """A sandbox in which one definition at a time is an edited one."""
+
+    def __init__(self, run: ExerciseRun, runtime: Runtime) -> None:
+        self._exercise, self._runtime = run.exercise, runtime
+        self._edited: Definition | None = None
+
+    def passes(
+        self,
+        code: Definition,
+        splices: tuple[Splice, ...],
+        plan: Plan,
+        budget: Budget | None = None,
+    ) -> bool:
+        """With a `budget`, the rounds of its loops are counted too. Raises Stopped."""
+        if self._edited not in (None, code):
+            self._define(self._edited, ())
+        self._edited = code
+        if not self._define(code, splices + (_counting(code) if budget else ())):
+            return False
+        run = ExerciseRun(self._exercise, plan, self._runtime, one_by_one=False, budget=budget)
+        try:
+            run.run_public()
+            if not run.wrong:
+                run.run_hidden()
+        except GraderFault:  # A rule need not be ready for all that an edit may return.
+            return False
+        if run.wrong and isinstance(stopped := run.wrong[-1].failure, Stopped):
+            raise stopped
+        return not run.wrong and all(award.share == 1 for award in run.awards)
+
+    def _define(self, code: Definition, splices: tuple[Splice, ...]) -> bool:
+        head = f"import numpy as {NUMPY}\n__rounds__ = iter(range(1, {_MOST_ROUNDS}))\n"
+        if (packed := compiled(code.source.path, head + code.edited(splices))) is None:
+            return False
+        request = Redefine(code.source.path, min(code.statement.binds), packed)
+        return self._runtime.redefine(request, Budget(_SECONDS))
+
+
+def _counting(code: Definition) -> tuple[Splice, ...]:
+    tests = (loop.test for loop in code.nodes(ast.While))
+    return tuple(x for test in tests for x in code.wrap(test, " next(__rounds__) and (", ")"))
+
+
+def _plan_of(plan: Plan, trial: Trial) -> Plan:
+    if trial.batch is None or trial.case is None:
+        return dataclasses.replace(plan, batches=())
+    # The room for remembered results is the class's.
+    case = dataclasses.replace(trial.case, judged={})
+    return plan.only(dataclasses.replace(trial.batch, public=(case,), hidden=()))
+
+
+def _is_telling(plan: Plan) -> bool:
+    """In a release, an edit could hit the few public results by luck, if they are simple ones."""
+    wants = [case.want for batch in plan.batches for case in batch.public + batch.hidden]
+    if plan.interactive_tests or len(wants) >= _ENOUGH_CASES:
+        return True
+    return any(not np.isscalar(x) or (isinstance(x, float) and x % 0.5) for x in wants)
+
+
+def _proposals(run: ExerciseRun, trial: Trial) -> list[Repair]:
+    raised = trial.outcome.raised
+    values = [x for item in run.trials if item.case for x in (*item.case.args, item.case.want)]
+    has_matrix = not values or any(map(_holds_matrix, values))
+    symptoms = Symptoms(raised.text if raised else "", has_matrix)
+    repairs = [
+        Repair(code, edit)
+        for code in _definitions(run)
+        for propose in _PROPOSERS
+        for edit in _with_unions([x for x in propose(code, symptoms) if x.splices])
+    ]
+    if len(repairs) > _MOST_EDITS and raised:
+        path, line = raised.frames[-1] if raised.frames else ("", 0)
+        repairs.sort(key=lambda x: not (x.code.source.path == path and line in x.edit.lines))
+    return repairs[:_MOST_EDITS]
+
+
+def _holds_matrix(value: object) -> bool:
+    if isinstance(value, list | tuple | dict):
+        items = value.values() if isinstance(value, dict) else value
+        return any(map(_holds_matrix, itertools.islice(items, 8)))
+    return isinstance(value, np.ndarray) and value.ndim > 1
+
+
+def _definitions(run: ExerciseRun) -> list[Definition]:
+    """The answer's own comes first."""
+    found = [
+        Definition(source, item)
+        for source, item in run.answer.reach
+        if isinstance(item.node, ast.FunctionDef | ast.ClassDef)
+        and not (item.broken or item.condition or item.role == "stub")
+        and item.node.name not in run.runtime.replacements
+        and len(item.parts) <= _MOST_NODES
+    ]
+    return sorted(found, key=lambda code: code.statement is not run.answer.statement)
+
+
+def _with_unions(edits: list[Edit]) -> Iterator[Edit]:
+    yield from edits
+    alike: dict[tuple[Slip, str], list[Edit]] = defaultdict(list)
+    for edit in edits:
+        alike[edit.slip, edit.variant].append(edit)
+    for (slip, _), group in alike.items():
+        if group[1:]:
+            lines = tuple(line for edit in group for line in edit.lines)
+            yield Edit(slip, lines, tuple(splice for edit in group for splice in edit.splices))
