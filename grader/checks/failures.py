@@ -69,7 +69,7 @@ def _show(value: Any, room: int) -> str:
     if isinstance(value, np.generic):
         return _show(value.item(), room)
     if isinstance(value, float):
-        return re.sub(r"^(-?\d+)$", r"\1.0", f"{value:.8g}")
+        return re.sub(r"^(-?\d+)$", r"\1.0", f"{value + 0.0:.8g}")  # adding 0 turns -0.0 into 0.0
     if isinstance(value, list | tuple | set | frozenset | dict):
         return _show_items(value, room)
     if isinstance(value, Remote | Ref):

@@ -44,6 +44,10 @@ class Trial(NamedTuple):
     case: Case | None = None
 
     @property
+    def size(self) -> int:
+        return len(self.arguments.data) if self.arguments else 0
+
+    @property
     def is_wrong(self) -> bool:
         return self.failure is not None or self.outcome.raised is not None
 

@@ -12,5 +12,6 @@ def verdict_on_fault(error: Exception, *, own_work: bool) -> Verdict:
     if isinstance(error, NoPublicCase):
         return Verdict("review", error.MESSAGE)
     detail = str(error) if isinstance(error, GraderFault | InputError) else explain(error)
-    message = "The grader could not judge this. That is no fault of yours: it waits for review."
-    return Verdict("review", f"{message}\n{detail}" if own_work else message, detail=detail)
+    ending = f".\n{detail}" if own_work else ": it waits for review."
+    message = f"The grader could not judge this. That is no fault of yours{ending}"
+    return Verdict("review", message, detail=detail)

@@ -27,7 +27,7 @@ def quoted_trial(run: ExerciseRun, diagnosis: Diagnosis | None, reveal: bool) ->
     quotable = [trial for trial in candidates if trial.is_public or reveal] or candidates
     if diagnosis:
         quotable = [item for item in quotable if id(item.case) not in diagnosis.aside] or quotable
-    return min(quotable, key=lambda item: len(item.arguments.data) if item.arguments else 0)
+    return min(quotable, key=lambda item: item.size)
 
 
 def failed_verdict(run: ExerciseRun, diagnosis: Diagnosis | None, reveal: bool) -> Verdict:

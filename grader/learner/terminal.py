@@ -42,7 +42,7 @@ def print_mark(mark: Mark) -> None:
 
 def total(result: Result) -> str:
     passed = sum(mark.verdict.status == "passed" for mark in result.marks)
-    pending = f" {result.pending} pending review." if result.pending else ""
+    pending = f" {result.pending} could not be judged." if result.pending else ""
     if answered := result.answered:
         points = counted(sum(mark.max_score - mark.score for mark in answered), "point")
         pending = f" {len(answered)} answered, for up to {points} more.{pending}"

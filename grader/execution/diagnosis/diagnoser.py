@@ -26,7 +26,7 @@ class Diagnoser:
         faults = {getattr(trial.failure, "mistake", None) for trial in run.wrong}
         if run.was_stopped or faults & _SELF_EXPLAINING or (found and _is_sure(found, run)):
             return found
-        if found and found.lookalike and not _operators(found.lookalike) <= _operators_of(run):
+        if found and _is_far_fetched(found, run):
             found = None
         return self._by_repair(run, part) or _by_error(run, found) or found
 
@@ -39,7 +39,7 @@ class Diagnoser:
         # What goes wrong in the search must not cost the answer its verdict.
         with contextlib.suppress(GraderFault, RecursionError, ValueError):
             if repair := find_repair(run):
-                return Diagnosis(repair.edit.slip.name, repair.says)
+                return Diagnosis(repair.edit.slip.name, repair.says, repair.unmended)
         if len(self._beyond_repair) < _REMEMBERED:
             self._beyond_repair.add(key)
         return None
@@ -47,16 +47,17 @@ class Diagnoser:
 
 def _is_sure(found: Diagnosis, run: ExerciseRun) -> bool:
     if found.lookalike:
-        return found.lookalike.strip() in run.answer.source.text
+        return found.lookalike.source.strip() in run.answer.source.text
     return found.is_sure
 
 
-def _operators(text: str) -> set[type]:
-    return {type(node) for node in ast.walk(ast.parse(text)) if isinstance(node, ast.operator)}
-
-
-def _operators_of(run: ExerciseRun) -> set[type]:
-    return {type(node) for _, statement in run.answer.reach for node in statement.parts}
+def _is_far_fetched(found: Diagnosis, run: ExerciseRun) -> bool:
+    """`return 0` gives what a wrong formula may give, but holds none of its arithmetic."""
+    if not (found.lookalike and found.lookalike.is_constant):
+        return False
+    theirs = ast.walk(ast.parse(found.lookalike.source))
+    mine = {type(node) for _, statement in run.answer.reach for node in statement.parts}
+    return any(isinstance(node, ast.operator) and type(node) not in mine for node in theirs)
 
 
 def _by_error(run: ExerciseRun, found: Diagnosis | None) -> Diagnosis | None:
@@ -64,14 +65,13 @@ def _by_error(run: ExerciseRun, found: Diagnosis | None) -> Diagnosis | None:
     errors = [(trial, raised) for trial in run.wrong if (raised := trial.outcome.raised)]
     if not errors or (found and len(errors) < len(run.wrong)):
         return None
-    codebase = run.runtime.program.submission.codebase
-    place = errors[0][1].frames[-1:]
-    if not place or place[0][0] not in codebase.texts:
+    codebase, first = run.runtime.program.submission.codebase, errors[0][1]
+    if not first.frames or (path := first.frames[-1][0]) not in codebase.texts:
         return None
-    if (finding := read_error(errors[0][1], codebase.source(place[0][0]))) is None:
+    if (finding := read_error(first, codebase.source(path))) is None:
         return None
     # Its sentence is about one line, so the case that is shown must be one that raised there.
-    alike = {id(x.case) for x, e in errors if (e.kind, e.frames[-1:]) == (errors[0][1].kind, place)}
+    alike = {id(x.case) for x, e in errors if (e.kind, e.frames) == (first.kind, first.frames)}
     return Diagnosis(*finding, frozenset(id(trial.case) for trial in run.wrong) - alike)
 
 

@@ -34,14 +34,15 @@ _BY_TEXT: dict[str, Finding] = {
         "This line joins arrays that differ in their number of axes, as (n,) and (n, 1) do.",
     ),
     r"axis -?\d+ is out of bounds for array": (
-        "wrong_axis",
-        "This line names an axis that its array does not have. Axes count from 0.",
+        "no_such_axis",
+        "This line works along an axis that its array does not have. Axes count from 0.",
     ),
     r"too many indices for array": (
         "too_many_indices",
         "This line gives an array more indices than it has axes. A vector takes only one.",
     ),
-    r"unsupported operand type\(s\) for (-|/|@|\*\* or pow\(\)): .*'list'"
+    r"unsupported operand type\(s\) for (-|/|@|\*\* or pow\(\)): (?!.*'(set|str|None)).*'list'"
+    r"|can't multiply sequence by non-int of type '(list|float)'"
     r"|bad operand type for .*'list'|list indices must be integers or slices, not tuple": (
         "list_for_array",
         "This line uses a list as if it were an array. Convert it with `np.array`.",
@@ -52,6 +53,10 @@ _BY_TEXT: dict[str, Finding] = {
         "index_not_an_integer",
         "An index or a size on this line is not an integer. Mind that `/` always gives a float, "
         "and that `np.zeros` holds floats.",
+    ),
+    r"cannot access local variable": (
+        "unassigned_variable",
+        "This line reads a variable of the function before anything has been assigned to it.",
     ),
     r"unhashable type: '(numpy\.ndarray|list)'": (
         "unhashable",
@@ -64,6 +69,7 @@ _BY_TEXT: dict[str, Finding] = {
     ),
 }
 _ONE_NUMBER = re.compile(r"only (length-1|size-1|0-dimensional) arrays can be converted")
+_NO_AXIS = re.compile(r"cannot be interpreted as an integer|is out of bounds for array")
 _AS_CONDITION = "This line asks a whole array for one True or False."
 
 
@@ -74,14 +80,16 @@ def read_error(raised: Raised, source: Source) -> Finding | None:
         return _as_condition(nodes)
     if re.match(r"ufunc 'bitwise_(and|or)'|unsupported operand type\(s\) for [&|]", raised.text):
         return language.PRECEDENCE if _lacks_brackets(nodes) else None
+    calls = [node for node in nodes if isinstance(node, ast.Call)]
+    if _NO_AXIS.search(raised.text) and any(map(arrays.is_max_of_two, calls)):
+        return None  # The second argument may have been meant as an axis, or as a number.
     if _ONE_NUMBER.match(raised.text):
-        calls = [node for node in nodes if isinstance(node, ast.Call)]
         if any(called(call) in ("int", "float") for call in calls):
             return "array_for_number", "This line has a whole array where one number is needed."
         is_math = any(arrays.is_from_math(call, source.text) for call in calls)
         return arrays.MATH_FOR_NUMPY if is_math else None
     findings = (item for pattern, item in _BY_TEXT.items() if re.match(pattern, raised.text))
-    return missing_name(raised, nodes, source.text) or next(findings, None)
+    return missing_name(raised, nodes, source) or next(findings, None)
 
 
 def _nodes_on(source: Source, line: int) -> list[ast.AST]:

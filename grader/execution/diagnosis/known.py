@@ -92,12 +92,16 @@ class Known:
     source: str
 
     @cached_property
-    def is_flat(self) -> bool:
-        """Whether it always raises, or has one result for all cases."""
+    def is_constant(self) -> bool:
         first, *others = self.behaviours.values()
-        if first.outcome.raised:
-            return all(item.outcome.raised for item in others)
-        return all(item.is_like(first, word_for_word=False) for item in others)
+        return not first.outcome.raised and all(x.is_like(first, True) for x in others)
+
+    @cached_property
+    def only_raises(self) -> bool:
+        """Whether it gives no wrong result, but for errors."""
+        return all(x.outcome.raised or not x.is_amiss for x in self.behaviours.values()) and any(
+            x.outcome.raised for x in self.behaviours.values()
+        )
 
 
 def run_mistakes(launcher: Launcher, run: ExerciseRun) -> list[Known]:

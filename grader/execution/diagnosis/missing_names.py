@@ -1,13 +1,14 @@
 """What to write for a name that numpy 2 has removed, or that was never imported."""
 
 import ast
-import math
 import re
 
 import numpy as np
 
 from grader.execution.diagnosis.pairing import Finding
+from grader.execution.repairs.edits import called
 from grader.sandbox.protocol import Raised
+from grader.submissions.sources import Source
 
 _REMOVED = {
     "alltrue": "np.all",
@@ -54,8 +55,8 @@ _PYTHON_2 = {"xrange": "range", "iteritems": "items", "has_key": "in", "unicode"
 _MISSING = re.compile(r"(?:name|no attribute) '(\w+)'|`(?:np\.)?(\w+)` was removed")
 
 
-def missing_name(raised: Raised, nodes: list[ast.AST], text: str) -> Finding | None:
-    """`nodes` are those of the line that raised, and `text` is their file's."""
+def missing_name(raised: Raised, nodes: list[ast.AST], source: Source) -> Finding | None:
+    """`nodes` are those of the line that raised."""
     if raised.kind not in ("NameError", "AttributeError"):
         return None
     name = found[1] or found[2] if (found := _MISSING.search(raised.text)) else None
@@ -65,7 +66,7 @@ def missing_name(raised: Raised, nodes: list[ast.AST], text: str) -> Finding | N
     if name in _PYTHON_2:
         return "python_2", f"`{name}` is from Python 2. Use `{_PYTHON_2[name]}`."
     if raised.kind == "NameError":
-        return _undefined(name, text)
+        return _undefined(name, name in map(called, nodes), source)
     if re.match(r"module 'numpy' |`np\.", raised.text):
         return _removed(name) if name in _REMOVED else _not_in_numpy(name)
     if name in _REMOVED_METHODS and "ndarray" in raised.text:
@@ -90,15 +91,18 @@ def _not_in_numpy(name: str) -> Finding:
     return "not_in_numpy", f"numpy has no `{name}`.{advice}"
 
 
-def _undefined(name: str, text: str) -> Finding:
+def _undefined(name: str, is_called: bool, source: Source) -> Finding | None:
+    text = source.text
     if name in _REMOVED and re.search(rf"from numpy import .*(\*|\b{name}\b)", text):
         needs_np = "np." in _REMOVED[name] and "import numpy as np" not in text
         kind, says = _removed(name)
         return kind, says + (" For `np`, write `import numpy as np`." if needs_np else "")
+    if name in source.writers:
+        return None  # The code that was to define it has failed, and feedback quotes that.
     if name in _IMPORTS:
         return "missing_import", f"`{name}` is not imported. Write `{_IMPORTS[name]}` at the top."
     says = f"`{name}` is not defined where this line uses it."
-    if callable(vars(np).get(name)) and hasattr(math, name):
+    if is_called and name in vars(np):
         return "missing_import", f"{says} numpy's function is `np.{name}`."
     return (
         "undefined_name",

@@ -41,8 +41,8 @@ class Diagnosis:
     """The ids of the cases that it does not explain, which make poor examples of it."""
     is_sure: bool = False
     """Whether the results say all that there is to say, so that the code need not be looked at."""
-    lookalike: str = ""
-    """A known mistake's code, if it only raises or gives one result, as much other code does."""
+    lookalike: Known | None = None
+    """The known mistake, if it only raises or always gives one result, as much other code does."""
 
 
 class ResultDiagnoser:
@@ -75,7 +75,9 @@ class ResultDiagnoser:
 
 
 def _as_known(known: Known) -> Diagnosis:
-    return Diagnosis(*known.finding, is_sure=True, lookalike=known.source if known.is_flat else "")
+    if known.is_constant or known.only_raises:
+        return Diagnosis(*known.finding, lookalike=known)
+    return Diagnosis(*known.finding, is_sure=True)
 
 
 def _essence(trial: Trial) -> tuple[object, ...]:

@@ -28,8 +28,8 @@ MATH_FOR_NUMPY = Slip(
 )
 MAX_FOR_MAXIMUM = Slip(
     "max_for_maximum",
-    "`max` and `min`, whether Python's or numpy's, do not compare two arguments entry by entry. "
-    "This line needs `np.maximum` or `np.minimum`, which do.",
+    "This line needs `np.maximum` or `np.minimum`, which compare two arguments entry by entry. "
+    "Python's `max` and `min` cannot, and numpy's take the second argument for an axis.",
 )
 BUILTIN_FOR_NUMPY = Slip(
     "builtin_for_numpy",
@@ -65,8 +65,7 @@ _MATH = (
     *("exp", "expm1", "log", "log2", "log10", "log1p", "sqrt", "pow"),
     *("tanh", "sin", "cos", "tan", "fabs", "floor", "ceil", "isnan"),
 )
-_MAKERS = ("zeros_like", "empty_like", "ones_like", "full_like", "full", "zeros", "empty", "ones")
-_COPIERS = ("array", "asarray", "copy", "arange")
+_MAKERS = ("zeros_like", "empty_like", "ones_like", "full_like", "full", "array", "asarray", "copy")
 _TAKE_TUPLES = ("zeros", "ones", "empty", "concatenate", "hstack", "vstack", "column_stack")
 
 
@@ -82,7 +81,8 @@ def types(code: Definition, _: Symptoms) -> Iterator[Edit]:
 def _may_hold_integers(node: ast.expr) -> bool:
     if called(node) in ("zeros", "empty", "ones"):
         return "int" in ast.unparse(node)
-    return called(node) in _MAKERS + _COPIERS and "float" not in ast.unparse(node)
+    is_copy = called(node) in _MAKERS or isinstance(node, ast.Subscript)
+    return is_copy and "float" not in ast.unparse(node)
 
 
 def functions(code: Definition, _: Symptoms) -> Iterator[Edit]:
@@ -90,7 +90,7 @@ def functions(code: Definition, _: Symptoms) -> Iterator[Edit]:
         name, count = called(call), len(call.args)
         if is_from_math(call, code.source.text):
             yield edit(MATH_FOR_NUMPY, call, code.replace(call.func, f"{NUMPY}.{name}"))
-        if name in ("max", "min") and count == 2 and not is_method(call):
+        if is_max_of_two(call):
             yield edit(MAX_FOR_MAXIMUM, call, code.replace(call.func, f"{NUMPY}.{name}imum"))
         is_builtin = isinstance(call.func, ast.Name) and name in ("sum", "max", "min", "any", "all")
         if is_builtin and count == 1 and not isinstance(call.args[0], ast.GeneratorExp):
@@ -100,6 +100,10 @@ def functions(code: Definition, _: Symptoms) -> Iterator[Edit]:
         if name in _TAKE_TUPLES and count > 1:
             brackets = code.wrap(call.args[0], "(", "") + code.wrap(call.args[-1], "", ")")
             yield edit(LOOSE_ARGUMENTS, call, brackets)
+
+
+def is_max_of_two(call: ast.Call) -> bool:
+    return called(call) in ("max", "min") and len(call.args) == 2 and not is_method(call)
 
 
 def is_from_math(call: ast.Call, text: str) -> bool:

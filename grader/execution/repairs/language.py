@@ -97,7 +97,7 @@ def loops(code: Definition, _: Symptoms) -> Iterator[Edit]:
     for node in code.nodes(ast.AST):
         for head in [node] if isinstance(node, ast.For) else getattr(node, "generators", ()):
             if _picks_by_value(node, head.target) and called(head.iter) not in ("range", "unique"):
-                distinct = code.wrap(head.iter, "sorted(set(", "))")
+                distinct = code.wrap(head.iter, "dict.fromkeys(", ")")
                 yield edit(REPEATED_VALUES, head.iter, distinct)
 
 
@@ -111,7 +111,7 @@ def _final_return(body: list[ast.stmt]) -> ast.Return | None:
 
 
 def _picks_by_value(loop: ast.AST, target: ast.expr) -> bool:
-    """Whether its variable is compared, counted or looked up."""
+    """Whether its variable is compared, counted, looked up or handed to a helper."""
     used: list[ast.expr] = []
     for node in ast.walk(loop):
         match node:
@@ -119,6 +119,8 @@ def _picks_by_value(loop: ast.AST, target: ast.expr) -> bool:
                 used += [left, right]
             case ast.Call(ast.Attribute(attr="count"), [value]) | ast.Subscript(slice=value):
                 used.append(value)
+            case ast.Call(ast.Name(), [_, _, *_] as arguments):
+                used += arguments
     names = {node.id for node in used if isinstance(node, ast.Name)}
     return isinstance(target, ast.Name) and target.id in names
 

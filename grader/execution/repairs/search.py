@@ -1,6 +1,6 @@
 """Tries edits in a sandbox of their own, so that none can touch a verdict.
 
-Each of at most `_MOST_EDITS` runs on the smallest failing case. The first few that pass it run on
+Each of at most `_MOST_EDITS` runs on one small failing case. The first few that pass it run on
 all the cases.
 """
 
@@ -31,6 +31,7 @@ _MOST_NODES = 3000
 _SECONDS = 1.0
 """For all the edits together on the one case."""
 _ENOUGH_CASES = 4
+_ENOUGH_MENDED = 8
 
 # Where two edits mend an answer, the earlier one names the slip.
 _PROPOSERS = (
@@ -53,27 +54,46 @@ _PROPOSERS = (
 class Repair:
     code: Definition
     edit: Edit
+    unmended: frozenset[int] = frozenset()
+    """The ids of the cases that fail with it too."""
 
     @property
     def says(self) -> str:
         places = map(self.code.source.quote, sorted(set(self.edit.lines))[:3])
-        return "\n".join([self.edit.slip.says, *places])
+        rest = ["Mending that puts most cases right, but not all."] if self.unmended else []
+        return "\n".join([self.edit.slip.says, *places, *rest])
 
 
 def find_repair(run: ExerciseRun) -> Repair | None:
-    trial = min(run.wrong, key=lambda item: len(item.arguments.data) if item.arguments else 0)
+    # A public case is a typical one, and the smallest of all is often a corner.
+    trial = min(run.wrong, key=lambda item: (not item.is_public, item.size))
     repairs = _proposals(run, trial)
     if not repairs or not _is_telling(run.plan):
         return None
     with contextlib.closing(run.runtime.fresh()) as runtime, contextlib.suppress(Stopped):
         bench, one_case = _Bench(run, runtime), _plan_of(run.plan, trial)
-        budget = Budget(_SECONDS)
-        promising = (x for x in repairs if bench.passes(x.code, x.edit.splices, one_case, budget))
+        budget, partial = Budget(_SECONDS), None
+        # Code that draws at random or keeps state may pass this time with no edit at all.
+        if bench.failures(repairs[0].code, (), one_case) == []:
+            return None
+        promising = (
+            x for x in repairs if bench.failures(x.code, x.edit.splices, one_case, budget) == []
+        )
         for repair in itertools.islice(promising, _MOST_FULL_RUNS):
-            if bench.passes(repair.code, repair.edit.splices, run.plan):
-                # Code that draws at random or keeps state may pass this time with no edit at all.
-                return None if bench.passes(repair.code, (), one_case) else repair
+            failures = bench.failures(repair.code, repair.edit.splices, run.plan)
+            if failures == []:
+                return repair
+            if failures and not partial and _mends_most(run.wrong, failures):
+                unmended = frozenset(id(item.case) for item in failures)
+                partial = dataclasses.replace(repair, unmended=unmended)
+        return partial
     return None
+
+
+def _mends_most(before: list[Trial], after: list[Trial]) -> bool:
+    """And breaks no case. What is left is a second fault, such as a corner that was overlooked."""
+    wrong, still = ({id(item.case) for item in side} for side in (before, after))
+    return still <= wrong and len(wrong - still) >= max(_ENOUGH_MENDED, 2 * len(still))
 
 
 class _Bench:
@@ -83,29 +103,28 @@ class _Bench:
         self._exercise, self._runtime = run.exercise, runtime
         self._edited: Definition | None = None
 
-    def passes(
+    def failures(
         self,
         code: Definition,
         splices: tuple[Splice, ...],
         plan: Plan,
         budget: Budget | None = None,
-    ) -> bool:
-        """With a `budget`, the rounds of its loops are counted too. Raises Stopped."""
-        if self._edited not in (None, code):
+    ) -> list[Trial] | None:
+        """None if it cannot be judged. With a `budget`, loops are counted too. Raises Stopped."""
+        if self._edited is not None and self._edited is not code:
             self._define(self._edited, ())
         self._edited = code
         if not self._define(code, splices + (_counting(code) if budget else ())):
-            return False
+            return None
         run = ExerciseRun(self._exercise, plan, self._runtime, one_by_one=False, budget=budget)
         try:
             run.run_public()
-            if not run.wrong:
-                run.run_hidden()
+            run.run_hidden()
         except GraderFault:  # A rule need not be ready for all that an edit may return.
-            return False
+            return None
         if run.wrong and isinstance(stopped := run.wrong[-1].failure, Stopped):
             raise stopped
-        return not run.wrong and all(award.share == 1 for award in run.awards)
+        return run.wrong
 
     def _define(self, code: Definition, splices: tuple[Splice, ...]) -> bool:
         head = f"import numpy as {NUMPY}\n__rounds__ = iter(range(1, {_MOST_ROUNDS}))\n"
@@ -179,6 +198,7 @@ def _with_unions(edits: list[Edit]) -> Iterator[Edit]:
     for edit in edits:
         alike[edit.slip, edit.variant].append(edit)
     for (slip, _), group in alike.items():
-        if group[1:]:
-            lines = tuple(line for edit in group for line in edit.lines)
-            yield Edit(slip, lines, tuple(splice for edit in group for splice in edit.splices))
+        pairs = itertools.combinations(group, 2) if len(group) in (3, 4) else ()
+        for chosen in [group, *pairs] if group[1:] else ():
+            lines = tuple(line for edit in chosen for line in edit.lines)
+            yield Edit(slip, lines, tuple(splice for edit in chosen for splice in edit.splices))

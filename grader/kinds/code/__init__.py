@@ -79,7 +79,12 @@ class Code(Kind):
     def grade_all(
         self, context: Context, submission: Submission, exercises: Sequence[Exercise]
     ) -> dict[str, Verdict]:
-        return context.code_grader.grade(submission, exercises)
+        from grader.execution.imports import with_import_advice
+
+        verdicts = context.code_grader.grade(submission, exercises)
+        if not context.own_work:
+            return verdicts
+        return {x: with_import_advice(verdicts[x], submission.answer(x)) for x in verdicts}
 
     def lint(self, exercise: Exercise) -> Iterable[str]:
         from grader.kinds.code.lint import findings

@@ -35,8 +35,7 @@ def mark(spec: Spec, text: str, own_work: bool = False) -> Marked:
         marked = remembered(problem, Routes.of(spec), text)
     except Exception as error:  # A fault of the checker is never the student's zero.
         marked = Marked(Verdict("review", "The checker failed on it.", detail=repr(error)))
-    # One's own work has nobody to wait for.
-    waits = "It cannot be marked as it stands." if own_work else "The derivation waits for review."
+    waits = _what_to_do(marked.fault) if own_work else "The derivation waits for review."
     notes = marked.findings.notes if marked.findings else []
     listing = passed_over([x for x in notes if x.kind in PASSED_OVER and x != marked.fault])
     sentences = (
@@ -46,6 +45,16 @@ def mark(spec: Spec, text: str, own_work: bool = False) -> Marked:
     )
     return replace(
         marked, verdict=replace(marked.verdict, message=" ".join(filter(None, sentences)))
+    )
+
+
+def _what_to_do(fault: Note | None) -> str:
+    """One's own work has nobody to wait for. The sentence on a gap says what to rewrite itself."""
+    if fault is None or fault.kind == "gap":
+        return "It cannot be marked as it stands."
+    return (
+        f"It cannot be marked as it stands. Check line {fault.row.number}, and rewrite it in "
+        "smaller steps, with formulas alone and in the question's symbols."
     )
 
 
