@@ -11,9 +11,10 @@ from answers import CHAINS, RIGHT, VARIABLES, WRONG, WRONG_ENDS
 
 from grader.course import Exercise, load_course
 from grader.course.mistakes import known_mistakes
-from grader.kinds.handouts import STUB_BODY, chapter_file, chapter_files, exercise_text
+from grader.kinds.handouts import chapter_file, chapter_files, exercise_text
 
 HEADLINE = [*RIGHT, *CHAINS]
+STUB_BODY = "    raise NotImplementedError\n"
 
 
 def make_class(

@@ -1,6 +1,7 @@
 """Slips of Python and numpy are named in any exercise, with no help from its author."""
 
 import inspect
+import json
 import textwrap
 import tomllib
 from pathlib import Path
@@ -145,3 +146,24 @@ def test_a_known_mistake_is_not_blamed_on_code_that_only_shares_its_symptom(judg
 
 def test_zero_is_shown_with_no_sign():
     assert show([-0.0, np.float64(-0.0), np.array([-0.0])]) == "[0.0, 0.0, array([0.0])]"
+
+
+def test_a_slip_in_a_notebook_is_placed_by_its_cell(judge):
+    sources = [
+        "%matplotlib inline\nimport numpy as np",
+        "def rows_as_shares(a):\n\tt = np.sum(\n\t\ta,\n\t\taxis=1,\n\t)\n\treturn a / t",
+    ]
+    cells = [{"cell_type": "code", "source": source} for source in sources]
+    upload = Upload({"work.ipynb": json.dumps({"cells": cells, "nbformat": 4}).encode()})
+    found = judge.grade(upload, judge.course.select("rows_as_shares")).marks[0].verdict
+    assert found.mistake == "missing_keepdims"
+    assert "cell 2, line 2" in found.message
+
+
+def test_right_results_are_not_put_down_to_two_mistakes_that_cancel(judge, monkeypatch):
+    count = Mistake("count", "It is a count.", "def error_rate(y, p): return sum(y != p)", Path())
+    monkeypatch.setattr(known, "known_mistakes", lambda _: [count])
+    text = "def error_rate(y, p): return (y != p).mean() if len(y) != 3 else 1 / 0"
+    with Judge(judge.course, Launcher(("numpy",), trusted=True), b"", own_work=True) as own:
+        found = verdict(own, "error_rate", text)
+    assert (found.status, found.mistake) == ("error", None)

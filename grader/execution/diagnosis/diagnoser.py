@@ -3,13 +3,14 @@
 import ast
 import contextlib
 import hashlib
+from collections import defaultdict
 
-from grader.errors import GraderFault
 from grader.execution.diagnosis.errors import read_error
 from grader.execution.diagnosis.results import Diagnosis, ResultDiagnoser
-from grader.execution.exercise_run import ExerciseRun
+from grader.execution.exercise_run import ExerciseRun, Trial
 from grader.execution.repairs.search import find_repair
 from grader.sandbox.processes import Launcher
+from grader.sandbox.protocol import Raised
 from grader.submissions.statements import Statement
 
 _REMEMBERED = 5000
@@ -24,6 +25,8 @@ class Diagnoser:
     def diagnose(self, run: ExerciseRun, part: str) -> Diagnosis | None:
         found = self._results.diagnose(run.probed(), part)
         faults = {getattr(trial.failure, "mistake", None) for trial in run.wrong}
+        if run.has_timed_out:  # Feedback then shows an earlier failure, if there is one.
+            return _by_error(run, None)
         if run.was_stopped or faults & _SELF_EXPLAINING or (found and _is_sure(found, run)):
             return found
         if found and _is_far_fetched(found, run):
@@ -37,7 +40,7 @@ class Diagnoser:
         if (key := hashlib.sha256(repr(subject).encode()).digest()) in self._beyond_repair:
             return None
         # What goes wrong in the search must not cost the answer its verdict.
-        with contextlib.suppress(GraderFault, RecursionError, ValueError):
+        with contextlib.suppress(Exception):
             if repair := find_repair(run):
                 return Diagnosis(repair.edit.slip.name, repair.says, repair.unmended)
         if len(self._beyond_repair) < _REMEMBERED:
@@ -65,14 +68,17 @@ def _by_error(run: ExerciseRun, found: Diagnosis | None) -> Diagnosis | None:
     errors = [(trial, raised) for trial in run.wrong if (raised := trial.outcome.raised)]
     if not errors or (found and len(errors) < len(run.wrong)):
         return None
-    codebase, first = run.runtime.program.submission.codebase, errors[0][1]
-    if not first.frames or (path := first.frames[-1][0]) not in codebase.texts:
-        return None
-    if (finding := read_error(first, codebase.source(path))) is None:
-        return None
-    # Its sentence is about one line, so the case that is shown must be one that raised there.
-    alike = {id(x.case) for x, e in errors if (e.kind, e.frames) == (first.kind, first.frames)}
-    return Diagnosis(*finding, frozenset(id(trial.case) for trial in run.wrong) - alike)
+    cases: dict[tuple[str, str, int], list[tuple[Trial, Raised]]] = defaultdict(list)
+    codebase = run.runtime.program.submission.codebase
+    for trial, raised in errors:
+        if raised.frames and raised.frames[-1][0] in codebase.texts:
+            cases[raised.kind, *raised.frames[-1]].append((trial, raised))
+    for (_, path, _), alike in cases.items():
+        # The case that feedback shows must be the one whose error has been read.
+        shown, raised = min(alike, key=lambda item: (not item[0].is_public, item[0].size))
+        if finding := read_error(raised, codebase.source(path)):
+            return Diagnosis(*finding, frozenset(id(x.case) for x in run.wrong if x is not shown))
+    return None
 
 
 def _form(statement: Statement) -> list[object]:

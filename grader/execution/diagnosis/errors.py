@@ -58,6 +58,16 @@ _BY_TEXT: dict[str, Finding] = {
         "unassigned_variable",
         "This line reads a variable of the function before anything has been assigned to it.",
     ),
+    r"unsupported operand type\(s\) for [-/*].*'tuple'": (
+        "tuple_for_array",
+        "This line does arithmetic on a tuple, such as a shape or the several results of one "
+        "call. Take out the part that you mean.",
+    ),
+    r"return arrays must be of ArrayType": (
+        "argument_too_many",
+        "A numpy function on this line has an argument too many. `np.log` takes no base, and "
+        "`np.maximum` takes just two arrays.",
+    ),
     r"unhashable type: '(numpy\.ndarray|list)'": (
         "unhashable",
         "An array or a list cannot be the key of a dict or the member of a set. A tuple can.",
@@ -115,6 +125,8 @@ def _entry_by_entry(node: ast.AST) -> str:
             return "For `and`, `or` and `not`, arrays have `&`, `|` and `~`."
         case ast.If() | ast.IfExp() | ast.While():
             return "`np.where` chooses entry by entry, and `.any()` or `.all()` gives one answer."
+        case ast.Call(ast.Name("max" | "min" | "any" | "all" as name), [_]):
+            return f"Python's `{name}` goes through whole rows, and `np.{name}` takes an `axis`."
         case ast.Call(ast.Name("max" | "min")):
             return "For Python's `max` and `min`, arrays have `np.maximum` and `np.minimum`."
         case ast.Compare(ops=[_, _, *_]):

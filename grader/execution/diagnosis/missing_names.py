@@ -71,6 +71,9 @@ def missing_name(raised: Raised, nodes: list[ast.AST], source: Source) -> Findin
         return _removed(name) if name in _REMOVED else _not_in_numpy(name)
     if name in _REMOVED_METHODS and "ndarray" in raised.text:
         return "removed_from_numpy", f"Arrays have lost `{name}`. Use {_REMOVED_METHODS[name]}."
+    if name in ("I", "A") and "ndarray" in raised.text:
+        says = f"Only an `np.matrix` has `.{name}`, and this is an array."
+        return "array_for_matrix", says + (" Use `np.linalg.inv`." if name == "I" else "")
     if raised.text.startswith("'list' object") and hasattr(np.ndarray, name):
         return "list_for_array", f"A list has no `{name}`. Convert it with `np.array`."
     if raised.text.startswith("'numpy.ndarray' object") and hasattr(list, name):

@@ -180,7 +180,8 @@ class _Inquiry:
     def _related(self) -> Iterator[list[Diagnosis]]:
         """The result as a simple change of the right one, or of a known mistake's."""
         broken = frozenset(key for key in self._wrong if self._mine[key].breaks)
-        if 2 * len(broken) > len(self._mine):
+        # Right results are those of a known mistake, and of a second one that undoes it.
+        if 2 * len(broken) > len(self._mine) or broken == self._wrong:
             return
         wanted = {key: item.case.want for key, item in self._mine.items() if key not in broken}
         plain = self._compare(wanted)

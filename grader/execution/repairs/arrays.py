@@ -55,6 +55,11 @@ TUPLE_OF_INDICES = Slip(
     "tuple_of_indices",
     "This call gives a tuple, with an array of positions for each axis. Take the array out of it.",
 )
+LENGTH_OF_MASK = Slip(
+    "length_of_mask",
+    "A comparison gives True or False for every entry, and `len` counts both. `np.sum` counts "
+    "those that are True.",
+)
 LOOSE_ARGUMENTS = Slip(
     "arguments_not_in_a_tuple",
     "This call takes its sizes or arrays as one tuple, so it needs a second pair of brackets, as "
@@ -97,6 +102,8 @@ def functions(code: Definition, _: Symptoms) -> Iterator[Edit]:
             yield edit(BUILTIN_FOR_NUMPY, call, code.replace(call.func, f"{NUMPY}.{name}"))
         if name in ("where", "nonzero") and count <= 1:
             yield edit(TUPLE_OF_INDICES, call, code.wrap(call, "", "[0]"))
+        if name == "len" and count == 1 and isinstance(call.args[0], ast.Compare):
+            yield edit(LENGTH_OF_MASK, call, code.replace(call.func, f"{NUMPY}.sum"))
         if name in _TAKE_TUPLES and count > 1:
             brackets = code.wrap(call.args[0], "(", "") + code.wrap(call.args[-1], "", ")")
             yield edit(LOOSE_ARGUMENTS, call, brackets)

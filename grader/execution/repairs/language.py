@@ -22,6 +22,16 @@ PRECEDENCE = Slip(
     "`&` and `|` bind more tightly than a comparison, so `a == 1 & b == 1` begins with `1 & b`. "
     "Put each comparison in brackets.",
 )
+BRACKETS = Slip(
+    "missing_brackets",
+    "This line needs brackets. Python takes `**` first, then `*`, `@` and `/` from left to right, "
+    "then `+` and `-`, and comparisons last.",
+)
+KEYS_ONLY = Slip(
+    "loop_over_keys",
+    "A loop over a dict or a Counter gives its keys. `.values()` gives the values, and `.items()` "
+    "gives both.",
+)
 FLOOR_DIVISION = Slip("floor_division", "`//` rounds the quotient down. This line needs `/`.")
 IS_FOR_EQUALS = Slip(
     "is_for_equals", "`is` asks whether two things are one object. To compare values, use `==`."
@@ -77,6 +87,19 @@ def operators(code: Definition, _: Symptoms) -> Iterator[Edit]:
             )
 
 
+def brackets(code: Definition, _: Symptoms) -> Iterator[Edit]:
+    """Only where the line reads as a formula would be written by hand: `x ** 1/p`, `a / 2*b`."""
+    for node in code.nodes(ast.expr):
+        match node:
+            case (
+                ast.BinOp(ast.BinOp(_, ast.Pow(), ast.Constant(1) as first), ast.Div(), last)
+                | ast.BinOp(ast.BinOp(_, ast.Div(), first), ast.Mult(), last)
+                | ast.BinOp(ast.BinOp(_, ast.Div(), ast.Constant(1) as first), ast.Add(), last)
+                | ast.Compare(ast.BinOp(_, ast.Mult() | ast.MatMult(), first), _, [last])
+            ) if code.start(node) == code.start(node.left):
+                yield edit(BRACKETS, node, code.wrap(first, "(", "") + code.wrap(last, "", ")"))
+
+
 def joints_in(test: ast.Compare) -> list[ast.BinOp]:
     """The `&` and `|` that have been taken for part of a comparison's sides."""
     joints, pending = [], [test.left, *test.comparators]
@@ -89,16 +112,28 @@ def joints_in(test: ast.Compare) -> list[ast.BinOp]:
 
 
 def loops(code: Definition, _: Symptoms) -> Iterator[Edit]:
-    for loop in (*code.nodes(ast.For), *code.nodes(ast.While)):
+    for loop in (x for x in code.nodes(ast.stmt) if isinstance(x, ast.For | ast.While)):
         if last := _final_return(loop.body):
             indent = code.source.lines[loop.lineno - 1][: loop.col_offset]
             yield edit(EARLY_RETURN, last, code.wrap(last, f"pass\n{indent}", ""), str(loop.lineno))
         yield from _totals(code, loop)
+
+
+def iterables(code: Definition, _: Symptoms) -> Iterator[Edit]:
+    dicts = {name for name, node in code.assignments() if _makes_dict(node.value)}
     for node in code.nodes(ast.AST):
         for head in [node] if isinstance(node, ast.For) else getattr(node, "generators", ()):
             if _picks_by_value(node, head.target) and called(head.iter) not in ("range", "unique"):
                 distinct = code.wrap(head.iter, "dict.fromkeys(", ")")
                 yield edit(REPEATED_VALUES, head.iter, distinct)
+            if called(head.iter) == "Counter" or getattr(head.iter, "id", "") in dicts:
+                view = ".items()" if isinstance(head.target, ast.Tuple) else ".values()"
+                yield edit(KEYS_ONLY, head.iter, code.wrap(head.iter, "", view))
+
+
+def _makes_dict(node: ast.expr) -> bool:
+    is_written_out = isinstance(node, ast.Dict | ast.DictComp)
+    return is_written_out or called(node) in ("dict", "Counter", "defaultdict")
 
 
 def _final_return(body: list[ast.stmt]) -> ast.Return | None:

@@ -36,7 +36,9 @@ _ENOUGH_MENDED = 8
 # Where two edits mend an answer, the earlier one names the slip.
 _PROPOSERS = (
     language.operators,
+    language.brackets,
     language.loops,
+    language.iterables,
     language.results,
     arrays.functions,
     arrays.types,
@@ -44,6 +46,7 @@ _PROPOSERS = (
     shapes.axes,
     shapes.stray_columns,
     shapes.products,
+    shapes.inverses,
     arrays.positions,
     shapes.broadcasting,
     shapes.dimensions,
@@ -60,7 +63,11 @@ class Repair:
     @property
     def says(self) -> str:
         places = map(self.code.source.quote, sorted(set(self.edit.lines))[:3])
-        rest = ["Mending that puts most cases right, but not all."] if self.unmended else []
+        rest = (
+            ["Mending that puts most of the failing cases right, but not all."]
+            if self.unmended
+            else []
+        )
         return "\n".join([self.edit.slip.says, *places, *rest])
 
 
@@ -166,9 +173,10 @@ def _proposals(run: ExerciseRun, trial: Trial) -> list[Repair]:
         for propose in _PROPOSERS
         for edit in _with_unions([x for x in propose(code, symptoms) if x.splices])
     ]
-    if len(repairs) > _MOST_EDITS and raised:
-        path, line = raised.frames[-1] if raised.frames else ("", 0)
-        repairs.sort(key=lambda x: not (x.code.source.path == path and line in x.edit.lines))
+    if len(repairs) > _MOST_EDITS and raised and raised.frames:
+        # The cause of an error is most often on its line, or just above.
+        line = raised.frames[-1][1]
+        repairs.sort(key=lambda x: not any(0 <= line - at <= 2 for at in x.edit.lines))
     return repairs[:_MOST_EDITS]
 
 

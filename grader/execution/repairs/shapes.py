@@ -58,6 +58,10 @@ MISALIGNED = Slip(
     "The factors of a matrix product on this line do not fit: (a, b) @ (b, c) gives (a, c). "
     "Look at their order, and at which of them is transposed.",
 )
+NOT_INVERSE = Slip(
+    "reciprocal_for_inverse",
+    "`A ** -1` and `1 / A` invert each entry. The inverse of a matrix is `np.linalg.inv`.",
+)
 WRONG_SIZE = Slip(
     "wrong_dimension",
     "This line takes the wrong size of an array. `len(a)` and `a.shape[0]` count its rows, "
@@ -65,6 +69,9 @@ WRONG_SIZE = Slip(
 )
 ROW_FOR_COLUMN = Slip(
     "row_for_column", "This line mixes up rows and columns: `a[i]` is a row, `a[:, i]` a column."
+)
+LOOP_OVER_ROWS = Slip(
+    "row_for_column", "A loop over an array goes through its rows, and this one needs its columns."
 )
 
 REDUCTIONS = (
@@ -133,6 +140,8 @@ def _makes_column(node: ast.expr) -> bool:
             return is_new or isinstance(last, ast.List) or ast.unparse(last) in ("-1:", ":1")
         case ast.Call(args=[*_, last]) if called(node) in ("reshape", "zeros", "ones", "randn"):
             return ast.unparse(last) == "1" or ast.unparse(last).endswith(", 1)")
+        case ast.Attribute(ast.Call(), "T"):
+            return True
         case ast.Call():
             return called(node) == "expand_dims" or keyword(node, "keepdims") is not None
     return False
@@ -155,7 +164,9 @@ def products(code: Definition, symptoms: Symptoms) -> Iterator[Edit]:
     is_misaligned = "matmul" in symptoms.error or "not aligned" in symptoms.error
     for node, left, right, is_matrix in _products(code):
         a, b = f"({ast.unparse(left)})", f"({ast.unparse(right)})"
-        forms = [(AT_FOR_STAR, "({a} * {b})") if is_matrix else (STAR_FOR_AT, "({a} @ {b})")]
+        forms = [(AT_FOR_STAR, "({a} * {b})")] if is_matrix else []
+        if not is_matrix:
+            yield edit(STAR_FOR_AT, node, code.between(left, right, "*", "@"))
         if is_matrix and is_misaligned:
             forms += [(MISALIGNED, x) for x in ("({a}.T @ {b})", "({a} @ {b}.T)", "({b} @ {a})")]
         if symptoms.has_matrix:
@@ -163,13 +174,16 @@ def products(code: Definition, symptoms: Symptoms) -> Iterator[Edit]:
             forms.append((NOT_OUTER, NUMPY + ".einsum('i,j', {a}, {b})"))
         for slip, form in forms:
             yield edit(slip, node, code.replace(node, form.format(a=a, b=b)), form)
-    # In a chain such as `X.T * X * w`, one product stands inside another.
-    stars = [
-        x for x, *_, is_matrix in _products(code) if isinstance(x, ast.BinOp) and not is_matrix
-    ]
-    splices = [splice for x in stars for splice in code.between(x.left, x.right, "*", "@")]
-    if stars[1:]:
-        yield Edit(STAR_FOR_AT, tuple(x.lineno for x in stars), tuple(splices), "chain")
+
+
+def inverses(code: Definition, symptoms: Symptoms) -> Iterator[Edit]:
+    for node in code.nodes(ast.BinOp) if symptoms.has_matrix else ():
+        match node:
+            case ast.BinOp(base, ast.Pow(), ast.UnaryOp(ast.USub(), ast.Constant(1))) | ast.BinOp(
+                ast.Constant(1), ast.Div(), ast.BinOp(op=ast.MatMult()) | ast.Name() as base
+            ):
+                inverse = f"{NUMPY}.linalg.inv({ast.unparse(base)})"
+                yield edit(NOT_INVERSE, node, code.replace(node, inverse))
 
 
 def _products(code: Definition) -> Iterator[tuple[ast.expr, ast.expr, ast.expr, bool]]:
@@ -187,6 +201,12 @@ def _products(code: Definition) -> Iterator[tuple[ast.expr, ast.expr, ast.expr, 
 def dimensions(code: Definition, symptoms: Symptoms) -> Iterator[Edit]:
     if not symptoms.has_matrix:
         return
+    for loop in code.nodes(ast.For):
+        over = (
+            loop.iter.args[0] if isinstance(loop.iter, ast.Call) and loop.iter.args else loop.iter
+        )
+        if isinstance(over, ast.Name) and called(loop.iter) in ("", "enumerate"):
+            yield edit(LOOP_OVER_ROWS, loop, code.wrap(over, "", ".T"))
     for node in code.nodes(ast.expr):
         match node:
             case ast.Subscript(ast.Attribute(attr="shape"), ast.Constant(0 | 1 as at) as index):
