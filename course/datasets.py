@@ -17,8 +17,7 @@ def load(name, dtype=float):
     places = [DATA / f"{name}.csv", Path(name), DATA / name, DATA.parent / name]
     path = next((place for place in places if place.is_file()), None)
     if path is None:
-        known = ", ".join(sorted(place.stem for place in DATA.glob("*.csv")))
-        raise ValueError(f"there is no table {name}. Name a CSV file, or one of {known}")
+        raise ValueError(f"there is no table {name}. Name a CSV file, or a table of {DATA}")
     names, *rows = _rows(path)
     cells = np.array(rows)
     if dtype is str:

@@ -105,7 +105,7 @@ def outcome_of(run: ExerciseRun) -> str:
         if any(failure and not isinstance(failure, Stopped) for failure in failures):
             return "caught"
     if not failures:
-        return "surviving"
+        return "caught" if any(award.share < 1 for award in run.awards) else "surviving"
     return "hung" if getattr(failures[-1], "status", None) == "timeout" else "crashed"
 
 
@@ -113,7 +113,7 @@ def without_docstrings(function: str) -> str:
     """As `mutants` takes it: a changed docstring is no mutant."""
     tree = ast.parse(function)
     for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef) and ast.get_docstring(node):
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node):
             del node.body[0]
     return ast.unparse(tree)
 

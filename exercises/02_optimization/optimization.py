@@ -1,4 +1,4 @@
-# mlkata:3279a5f7d867
+# mlkata:b8affbfbb234
 """Optimization: numerical derivatives, descent methods, constraints and random search."""
 
 from collections.abc import Callable
@@ -338,8 +338,8 @@ quiz_dual_bound = None
 
 # Question quiz_weak_duality
 # In a minimisation that may not be convex, you have a feasible point that costs 12, and
-# multipliers
-# $\lambda \ge 0$ with $D(\lambda) = 10$. What do you know about the least possible cost?
+# multipliers $\lambda \ge 0$ with $D(\lambda) = 10$. What do you know about the least possible
+# cost?
 #
 # - (a) It is at most 10.
 # - (b) It is from 10 to 12.

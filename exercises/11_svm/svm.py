@@ -1,4 +1,4 @@
-# mlkata:51d93f147b32
+# mlkata:a57df4e9fa02
 """Support vector machines: margins, kernels, the dual problem and its solver.
 
 Samples are rows, and class labels y are -1 or 1. K (n, n) is the kernel matrix of the
@@ -157,7 +157,7 @@ def smo(K: np.ndarray, y: np.ndarray, C: float) -> tuple[np.ndarray, float]:
     no sample breaks the KKT conditions by more than 0.001. Any answer is right that meets
     them within 0.01, and the constraints within 1e-6. If no multiplier ends strictly inside
     the box, the bias left by the last `smo_step` need not meet them. Rounding can leave a
-    multiplier a hair away from 0 or C: count it as on the bound.
+    multiplier a hair away from 0 or C: within 1e-9, count it as on the bound.
 
     >>> X, y = np.array([[3.0, 3.0], [4.0, 3.0], [1.0, 1.0]]), np.array([1, 1, -1])
     >>> alpha, b = smo(X @ X.T, y, 10.0)
@@ -286,7 +286,7 @@ derive_svm_stationarity = r"""
 
 # Use the two conditions of stationarity to eliminate w and b from the Lagrangian L. Solve the
 # first for w, as in derive_svm_stationarity. What is left is the dual objective, in which the
-# samples meet only in dot products.
+# samples meet only in dot products. Write those out, as x_i^T x_j. There are m samples.
 # Symbols:
 #   m: a count
 #   d: a count
@@ -402,8 +402,7 @@ quiz_soft_margin_cost = None
 
 # Question quiz_support_vector_place
 # A soft-margin SVM has been trained to the optimum with $C = 2$. One training sample has the
-# margin
-# $y f(x) = 0.4$. What is its multiplier $\alpha$?
+# margin $y f(x) = 0.4$. What is its multiplier $\alpha$?
 #
 # - (a) 0, since the sample is classified correctly.
 # - (b) 0.6, the amount by which it falls short.
@@ -416,8 +415,7 @@ quiz_support_vector_place = None
 
 # Question quiz_svm_gap
 # Your solver returns an $\alpha$ with the dual objective 7.3. For the same data and $C$, some $w$
-# and $b$
-# have the soft-margin objective 6.9. Both numbers are computed correctly. What follows?
+# and $b$ have the soft-margin objective 6.9. Both numbers are computed correctly. What follows?
 #
 # - (a) The solver is within 0.4 of the optimum, and needs more steps.
 # - (b) This alpha breaks a constraint of the dual.
@@ -430,9 +428,8 @@ quiz_svm_gap = None
 
 # Question quiz_gaussian_width
 # An SVM with a Gaussian kernel makes no training error, and is no better than guessing on new
-# samples.
-# Every training sample is a support vector, and $K$ is almost the identity matrix. What should
-# you try?
+# samples. Every training sample is a support vector, and $K$ is almost the identity matrix. What
+# should you try?
 #
 # - (a) A larger $\sigma$.
 # - (b) A smaller $\sigma$.
@@ -454,8 +451,8 @@ quiz_smo_clip = None
 
 # Question quiz_svm_or_other
 # A lender has two million past loans, each with 30 features. It needs the probability that a new
-# loan
-# fails, and must be able to say how each feature affects it. Which model should it try first?
+# loan fails, and must be able to say how each feature affects it. Which model should it try
+# first?
 #
 # - (a) An SVM with a Gaussian kernel.
 # - (b) A linear SVM.
@@ -468,8 +465,7 @@ quiz_svm_or_other = None
 
 # Question quiz_svr_tube
 # After support vector regression, one training target lies far above the tube. You raise that
-# target
-# further still, and train again. What happens to the fitted function?
+# target further still, and train again. What happens to the fitted function?
 #
 # - (a) It rises near that sample, in proportion to the change.
 # - (b) It stays, as that sample's coefficient is already at C.

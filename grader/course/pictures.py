@@ -27,7 +27,7 @@ def picture_at(folder: Path, address: str) -> Path | None:
 
 def with_pictures_inside(markdown: str, folder: Path) -> str:
     """For a text that travels alone, as a notebook does."""
-    return _readdressed(markdown, folder, lambda _, path: data_url(path))
+    return _readdressed(markdown, folder, lambda _, path: picture_url(path))
 
 
 def with_pictures_from(markdown: str, folder: Path, prefix: str) -> str:
@@ -35,9 +35,12 @@ def with_pictures_from(markdown: str, folder: Path, prefix: str) -> str:
     return _readdressed(markdown, folder, lambda address, _: f"{quote(prefix)}/{address}")
 
 
-def data_url(path: Path) -> str:
-    content = base64.b64encode(path.read_bytes()).decode()
-    return f"data:image/{PICTURE_TYPES[path.suffix.lower()]};base64,{content}"
+def picture_url(path: Path) -> str:
+    return data_url(f"image/{PICTURE_TYPES[path.suffix.lower()]}", path.read_bytes())
+
+
+def data_url(media_type: str, content: bytes) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
 def _readdressed(markdown: str, folder: Path, new: Callable[[str, Path], str]) -> str:

@@ -121,6 +121,8 @@ class Terms(_Message, frozen=True):
     """The names of the arguments, in a case with no script."""
     keeps_objects: bool = False
     """Whether a result may hold handles."""
+    read_at: int | None = None
+    """The position at which variables were kept, if that is not their exercise's end."""
 
 
 class Call(_Message, frozen=True):
@@ -235,7 +237,8 @@ class Ready(_Message, frozen=True):
     """Sent once the process is confined, before it has seen any student's code."""
 
 
-Request = Load | Redefine | Call | Answer | Found | Content
+Command = Load | Redefine | Call
+Request = Command | Answer | Found | Content
 Reply = Ready | Loaded | Returned | Invoke | Import | Read | Starting
 
 _encode_into = msgspec.msgpack.Encoder().encode_into

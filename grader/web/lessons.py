@@ -16,7 +16,7 @@ from markdown_it.common.utils import escapeHtml
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from grader.course.pictures import data_url, picture_at
+from grader.course.pictures import picture_at, picture_url
 from grader.course.study_order import PLACED, placed_in
 
 _STEM = 5
@@ -95,7 +95,7 @@ def _picture(_: object, tokens: Sequence[Token], at: int, __: object, shared: An
     """It goes into the page itself. One from outside the folder is shown as its description."""
     description, folder = escapeHtml(tokens[at].content), shared["folder"]
     if path := folder and picture_at(folder, str(tokens[at].attrs["src"])):
-        return f'<img src="{data_url(path)}" alt="{description}">'
+        return f'<img src="{picture_url(path)}" alt="{description}">'
     return f'<span class="quiet">[{description or "picture"}]</span>'
 
 

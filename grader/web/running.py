@@ -58,6 +58,8 @@ def project(work: Work, name: str) -> Json:
     outcome = run_project(work.judge, chosen, dict.fromkeys(sorted(chosen.calls), submission))
     if isinstance(outcome, Refused):
         return {"findings": [], "picture": "", "faults": outcome.faults.to_json()["results"]}
-    write_whole(path := chosen.picture_in(work.root), outcome.png)
-    picture = data_url(path)
+    picture = ""
+    if outcome.png:
+        write_whole(chosen.picture_in(work.root), outcome.png)
+        picture = data_url("image/png", outcome.png)
     return {"findings": list(outcome.findings), "picture": picture, "faults": []}

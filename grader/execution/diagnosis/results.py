@@ -180,8 +180,7 @@ class _Inquiry:
     def _related(self) -> Iterator[list[Diagnosis]]:
         """The result as a simple change of the right one, or of a known mistake's."""
         broken = frozenset(key for key in self._wrong if self._mine[key].breaks)
-        # Right results are those of a known mistake, and of a second one that undoes it.
-        if 2 * len(broken) > len(self._mine) or broken == self._wrong:
+        if 2 * len(broken) > len(self._mine):
             return
         wanted = {key: item.case.want for key, item in self._mine.items() if key not in broken}
         plain = self._compare(wanted)
@@ -217,6 +216,8 @@ class _Inquiry:
                 key for key, mine in self._mine.items() if mine.breaks or theirs[key].breaks
             )
             kept = [key for key in self._mine if key not in aside]
+            if not any(self._mine[key].is_amiss for key in kept):
+                continue  # a second change would only undo the known one
             if len(aside) <= len(kept) and sum(theirs[key].is_amiss for key in kept) >= _ENOUGH:
                 compared.append(
                     (known, aside, self._compare({key: theirs[key].value for key in kept}))

@@ -16,6 +16,7 @@ from grader.classroom.draws import choose_draws, store_draws
 from grader.classroom.folder import open_class, open_if_there
 from grader.course import Course, Exercise
 from grader.course.settings import as_toml
+from grader.course.study_order import as_taught
 from grader.errors import InputError
 from grader.files import write_whole
 from grader.integrations.nbgrader.folders import source_data, source_folder
@@ -120,15 +121,16 @@ class _Writer:
             Cell("markdown", _HOW_TO),
             Cell("code", given, role(_grade_id(f"given-{chapter.name}"), locked=True)),
         ]
-        for item in exercises:
+        for item in as_taught(exercises):
             is_graded = item.id in self._graded
             worth = item.worth if is_graded else "No points: it is a helper."
             kind = kind_of(item)
-            statement, (form, answer) = kind.cells(item, worth, self._marked)
+            statement, (form, answer), *below = kind.cells(item, worth, self._marked)
             by_hand = {"grade": True, "points": item.points} if kind.is_marked_by_hand else {}
             name = f"{WRITTEN}{item.id}" if by_hand else item.id
             meta = role(_grade_id(name), solution=True, **by_hand)
             cells += [Cell(*statement), Cell(form, answer.rstrip(), meta)]
+            cells += [Cell(*x, role(_grade_id(f"given-{item.id}"), locked=True)) for x in below]
             if is_graded and not by_hand:
                 test = TestCell(item.id, self._course).text(*self._hidden)
                 marks = {"grade": True, "locked": True, "points": item.points}
