@@ -44,6 +44,10 @@ class Trial(NamedTuple):
     case: Case | None = None
 
     @property
+    def size(self) -> int:
+        return len(self.arguments.data) if self.arguments else 0
+
+    @property
     def is_wrong(self) -> bool:
         return self.failure is not None or self.outcome.raised is not None
 
@@ -51,7 +55,14 @@ class Trial(NamedTuple):
 class ExerciseRun:
     """`one_by_one` is slower, and tells which case a process died on."""
 
-    def __init__(self, exercise: Exercise, plan: Plan, runtime: Runtime, one_by_one: bool) -> None:
+    def __init__(
+        self,
+        exercise: Exercise,
+        plan: Plan,
+        runtime: Runtime,
+        one_by_one: bool,
+        budget: Budget | None = None,
+    ) -> None:
         self.exercise, self.plan, self.runtime = exercise, plan, runtime
         self.trials: list[Trial] = []
         self.wrong: list[Trial] = []
@@ -60,7 +71,7 @@ class ExerciseRun:
         self.awards: list[Award] = []
         self.terms = Terms(exercise.barred, exercise.may_loop, exercise.in_place, plan.parameters)
         self._one_by_one = one_by_one
-        self._budget = Budget(exercise.seconds)
+        self._budget = budget or Budget(exercise.seconds)
         self._quickest = math.inf
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 from grader.checks.comparison import TOLERANCE
 from grader.checks.failures import Failure, show
 from grader.execution.causes import allowed, quote, time_advice, top_level_causes, traceback_text
-from grader.execution.diagnosis.diagnoser import Diagnosis
+from grader.execution.diagnosis.results import Diagnosis
 from grader.execution.exercise_run import ExerciseRun, Trial
 from grader.results import Evidence, Status, Verdict
 from grader.sandbox.arguments import Arguments
@@ -27,7 +27,7 @@ def quoted_trial(run: ExerciseRun, diagnosis: Diagnosis | None, reveal: bool) ->
     quotable = [trial for trial in candidates if trial.is_public or reveal] or candidates
     if diagnosis:
         quotable = [item for item in quotable if id(item.case) not in diagnosis.aside] or quotable
-    return min(quotable, key=lambda item: len(item.arguments.data) if item.arguments else 0)
+    return min(quotable, key=lambda item: item.size)
 
 
 def failed_verdict(run: ExerciseRun, diagnosis: Diagnosis | None, reveal: bool) -> Verdict:

@@ -82,6 +82,9 @@ class Session:
         request = msgspec.structs.replace(request, has_data=self._files.has_data)
         return self._exchange(request, protocol.Loaded, budget)
 
+    def redefine(self, request: protocol.Redefine, budget: Budget) -> protocol.Loaded:
+        return self._exchange(request, protocol.Loaded, budget)
+
     def call(
         self,
         function: str | int,
@@ -112,7 +115,7 @@ class Session:
         return self._process.end() if was_open else 0
 
     def _exchange(
-        self, request: protocol.Load | protocol.Call | None, expected: type[Reply], budget: Budget
+        self, request: protocol.Command | None, expected: type[Reply], budget: Budget
     ) -> Any:
         if budget is not self._budget:
             self._budget = budget
@@ -128,9 +131,7 @@ class Session:
         finally:
             self._depth -= 1
 
-    def _converse(
-        self, request: protocol.Load | protocol.Call | None, expected: type[Reply]
-    ) -> Reply:
+    def _converse(self, request: protocol.Command | None, expected: type[Reply]) -> Reply:
         """Send the request, and answer the sandbox's questions until it replies."""
         message: Request | None = request
         while True:

@@ -89,6 +89,19 @@ class Known:
     finding: Finding
     behaviours: dict[int, Behaviour]
     """By the id of the case."""
+    source: str
+
+    @cached_property
+    def is_constant(self) -> bool:
+        first, *others = self.behaviours.values()
+        return not first.outcome.raised and all(x.is_like(first, True) for x in others)
+
+    @cached_property
+    def only_raises(self) -> bool:
+        """Whether it gives no wrong result, but for errors."""
+        return all(x.outcome.raised or not x.is_amiss for x in self.behaviours.values()) and any(
+            x.outcome.raised for x in self.behaviours.values()
+        )
 
 
 def run_mistakes(launcher: Launcher, run: ExerciseRun) -> list[Known]:
@@ -108,7 +121,7 @@ def run_mistakes(launcher: Launcher, run: ExerciseRun) -> list[Known]:
                 with contextlib.suppress(Stopped):
                     outcomes = runtime.call(name, arguments, Budget(exercise.seconds), terms, room)
                     by_case = {id(item.case): item for item in map(Behaviour, outcomes, cases)}
-                    known.append(Known((mistake.name, mistake.says), by_case))
+                    known.append(Known((mistake.name, mistake.says), by_case, mistake.source))
     return known
 
 

@@ -18,7 +18,7 @@ from grader.sandbox.inside.barring import holders
 from grader.sandbox.inside.imports import Libraries
 from grader.sandbox.inside.refusals import name_refused_operations
 from grader.sandbox.inside.runner import Runner
-from grader.sandbox.protocol import Call, Invoke, Load, Reply, Request
+from grader.sandbox.protocol import Call, Command, Invoke, Load, Reply, Request
 
 Value = TypeVar("Value")
 
@@ -57,7 +57,7 @@ class Interpreter(Libraries):
         self._is_loaded = False
         self._runner = self._inside(self._start)
 
-    def run(self, request: Load | Call) -> Reply:
+    def run(self, request: Command) -> Reply:
         self._is_loaded |= isinstance(request, Call)
         for name in request.watched if isinstance(request, Load) else ():
             for holder in holders(name):
@@ -99,7 +99,7 @@ class Interpreter(Libraries):
         np.random.seed(0)
         return Runner(self, self)
 
-    def _answer_to(self, request: Load | Call) -> Reply:
+    def _answer_to(self, request: Command) -> Reply:
         try:
             return self._runner.answer(request)
         except Exception:  # the student's code has broken the runner, as a process would end

@@ -10,7 +10,7 @@ from grader.sandbox.budget import CRASHED, Stopped
 from grader.sandbox.inline.interpreter import Interpreter
 from grader.sandbox.inline.watchdog import WATCHDOG
 from grader.sandbox.processes import Launcher
-from grader.sandbox.protocol import Call, Load, Reply, frame
+from grader.sandbox.protocol import Call, Command, Load, Redefine, Reply, frame
 from grader.sandbox.session import Session
 
 
@@ -34,10 +34,13 @@ class InlineSession(Session):
     def _judges_clock(self) -> float:
         return time.process_time() - InlineSession._seconds_of_all
 
-    def _converse(self, request: Load | Call | None, expected: type[Reply]) -> Reply:
+    def _converse(self, request: Command | None, expected: type[Reply]) -> Reply:
         assert request is not None
         if isinstance(request, Load):
             self._program = _digest(_identity(request))
+        elif isinstance(request, Redefine):
+            # It is another program now, whose fate must not be taken for the student's own.
+            self._program = _digest(f"{self._program} {hash(marshal.loads(request.code))}".encode())
         else:
             # A batch is cut short by the clock, so the next interpreter might not meet it again.
             request = msgspec.structs.replace(request, cases=request.cases[:1])

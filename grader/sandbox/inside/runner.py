@@ -25,7 +25,7 @@ from grader.sandbox.inside.output import Output, sendable
 from grader.sandbox.inside.served_library import ServedLibrary
 from grader.sandbox.inside.stand_ins import StandIns
 from grader.sandbox.inside.working_folder import WorkingFolder
-from grader.sandbox.protocol import Call, Load, Outcome, Reply, Script, Terms
+from grader.sandbox.protocol import Call, Command, Load, Outcome, Redefine, Reply, Script, Terms
 from grader.sandbox.scripts import Objects, run_script
 from grader.sandbox.values import Function, NotPlain, Ref, noun_of, pack, unpack
 
@@ -57,13 +57,15 @@ class Runner:
     def serve(self) -> None:
         self._ask(protocol.Ready())
 
-    def answer(self, request: Load | Call) -> Reply:
+    def answer(self, request: Command) -> Reply:
+        if isinstance(request, Redefine):
+            return self._modules.redefine(request)
         return self._load(request) if isinstance(request, Load) else self._call(request)
 
     def _ask(self, question: Reply) -> Any:
         """Send a message, and serve the judge's requests until it answers."""
         self._channel.send(question)
-        while isinstance(request := self._channel.receive(), Load | Call):
+        while isinstance(request := self._channel.receive(), Command):
             self._channel.send(self.answer(request))
         return request
 
