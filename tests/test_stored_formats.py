@@ -184,7 +184,7 @@ def test_a_workspace_has_its_progress_and_hints(stored, mlkata):
     listing = mlkata("list", cwd=workspace).stdout
     assert re.findall(r"(passed|failed|edited) +(\w+) +code", listing) == [
         ("passed", "entropy"),
-        ("edited", "info_gain"),
         ("failed", "gini"),
+        ("edited", "info_gain"),
     ]
     assert "Hint 3" in mlkata("hint", "gini", cwd=workspace).stdout

@@ -1,4 +1,4 @@
-# mlkata:29124c8d0258
+# mlkata:8473d16972fe
 """Foundations: numpy's shapes, indexing, axes and broadcasting, on tables of samples."""
 
 import numpy as np
@@ -23,7 +23,7 @@ def peel_last_column(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     shape is (n,), not (n, 1). Both keep the table's values as they are, and its order of rows.
 
     >>> X, y = peel_last_column(np.array([[14.0, 6.0, 0.0], [12.0, 3.0, 1.0]]))
-    >>> X.tolist(), y.tolist()
+    >>> np.asarray(X).tolist(), np.asarray(y).tolist()
     ([[14.0, 6.0], [12.0, 3.0]], [0.0, 1.0])
     """
     # Use no loop, comprehension, recursion, map or np.vectorize, here or in a helper.
@@ -38,7 +38,7 @@ def mean_row_of_class(X: np.ndarray, y: np.ndarray, label: int) -> np.ndarray:
     (d,), with one mean for each column.
 
     >>> X = np.array([[14.0, 6.0], [12.0, 3.0], [13.0, 5.0]])
-    >>> mean_row_of_class(X, np.array([0, 1, 0]), 0).tolist()
+    >>> np.asarray(mean_row_of_class(X, np.array([0, 1, 0]), 0)).tolist()
     [13.5, 5.5]
     """
     # Use no loop, comprehension, recursion, map or np.vectorize, here or in a helper.
@@ -52,7 +52,7 @@ def rows_as_shares(amounts: np.ndarray) -> np.ndarray:
     and every row's total is positive. Return a new float array of the same shape, and leave
     amounts as it is.
 
-    >>> rows_as_shares(np.array([[1, 1, 2], [0, 4, 1]])).tolist()
+    >>> np.asarray(rows_as_shares(np.array([[1, 1, 2], [0, 4, 1]]))).tolist()
     [[0.25, 0.25, 0.5], [0.0, 0.8, 0.2]]
     """
     # Use no loop, comprehension, recursion, map or np.vectorize, here or in a helper.
@@ -69,7 +69,8 @@ def standardize_columns(X: np.ndarray) -> np.ndarray:
     A column whose entries are all equal becomes zeros. In the checks such a column holds a whole
     number, so you may test its deviation with `== 0`. Return a new float array, and leave X alone.
 
-    >>> standardize_columns(np.array([[1.0, 500.0, 7.0], [5.0, 100.0, 7.0]])).tolist()
+    >>> X = np.array([[1.0, 500.0, 7.0], [5.0, 100.0, 7.0]])
+    >>> np.asarray(standardize_columns(X)).tolist()
     [[-1.0, 1.0, 0.0], [1.0, -1.0, 0.0]]
     """
     # Use no loop, comprehension, recursion, map or np.vectorize, here or in a helper.
@@ -82,7 +83,7 @@ def one_hot_rows(y: np.ndarray, k: int) -> np.ndarray:
     y is an integer array of shape (n,), with n >= 1 and labels from 0 to k - 1. There are k
     columns even if some label does not occur in y. The entries may be integers or floats.
 
-    >>> one_hot_rows(np.array([2, 0, 2]), 4).astype(int).tolist()
+    >>> np.asarray(one_hot_rows(np.array([2, 0, 2]), 4), dtype=int).tolist()
     [[0, 0, 1, 0], [1, 0, 0, 0], [0, 0, 1, 0]]
     """
     # Use no loop, comprehension, recursion, map or np.vectorize, here or in a helper.

@@ -9,9 +9,10 @@ from grader.cli import options
 from grader.course import Course
 from grader.files import shown_path, write_whole
 from grader.learner.findings import print_faults, print_findings, print_projects
+from grader.learner.own_projects import own_version
 from grader.learner.workspace import course_at, find_workspace, read_work
 from grader.projects.catalogue import Project, find_project, some_projects
-from grader.projects.practice import FOLDER, own_script, own_version
+from grader.projects.practice import FOLDER, own_script
 from grader.text import one_line
 
 

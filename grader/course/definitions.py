@@ -108,7 +108,8 @@ def _split(
     lines, given = [line + "\n" for line in source.split("\n")], dict(classes)
     definitions, starts, tree = {}, [], parse_python(source, path)
     for node in tree.body:
-        if isinstance(node, _Function) and node.name in ids:
+        is_async = isinstance(node, ast.AsyncFunctionDef) and not node.name.startswith("_")
+        if isinstance(node, _Function) and (node.name in ids or is_async):
             functions, parameters = [node], (*node.args.posonlyargs, *node.args.args)
         elif isinstance(node, ast.ClassDef) and node.name in given:
             functions, parameters = (

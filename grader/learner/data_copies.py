@@ -10,13 +10,12 @@ import msgspec
 from grader.files import write_whole
 from grader.learner.workspace import RECORDS
 
+_RECORD = f"{RECORDS}/data.json"
+
 
 def copy_data(folder: Path, files: Mapping[str, Path | bytes]) -> tuple[list[Path], list[Path]]:
     """Returns the files that it wrote, and those that it left though they differ."""
-    record = folder / RECORDS / "data.json"
-    copied: dict[str, str] = {}  # the digest of each file as it was last copied here
-    with contextlib.suppress(OSError, msgspec.DecodeError, UnicodeError):
-        copied = msgspec.json.decode(record.read_bytes(), type=dict[str, str])
+    copied = _copied(folder)
     written, changed, before = [], [], dict(copied)
     for name, source in files.items():
         path, content = folder / name, source.read_bytes() if isinstance(source, Path) else source
@@ -29,8 +28,24 @@ def copy_data(folder: Path, files: Mapping[str, Path | bytes]) -> tuple[list[Pat
             written.append(path)
         copied[name] = newest
     if copied != before:
-        write_whole(record, msgspec.json.encode(copied))
+        write_whole(folder / _RECORD, msgspec.json.encode(copied))
     return written, changed
+
+
+def has_changed_any(folder: Path, files: Mapping[str, bytes]) -> bool:
+    """Whether one is neither as it was copied, nor as the course has it now."""
+    copied = _copied(folder)
+    return any(
+        _digest_at(folder / name) not in (None, copied.get(name), hashlib.sha256(x).hexdigest())
+        for name, x in files.items()
+    )
+
+
+def _copied(folder: Path) -> dict[str, str]:
+    """The digest of each file as it was last copied there."""
+    with contextlib.suppress(OSError, msgspec.DecodeError, UnicodeError):
+        return msgspec.json.decode((folder / _RECORD).read_bytes(), type=dict[str, str])
+    return {}
 
 
 def _digest_at(path: Path) -> str | None:

@@ -23,6 +23,7 @@ from grader.learner.data_copies import copy_data
 from grader.learner.findings import print_faults, print_findings
 from grader.learner.lone_notebooks import Carried, unpack
 from grader.learner.namespace import Namespace, names_for
+from grader.learner.own_projects import own_version
 from grader.learner.progress import Progress, hint_progress
 from grader.learner.workspace import (
     course_at,
@@ -33,7 +34,6 @@ from grader.learner.workspace import (
     tell_lacking_data,
 )
 from grader.projects.catalogue import find_project
-from grader.projects.practice import own_version
 from grader.results import DONE, Mark, Result, Verdict
 from grader.submissions import Submission, read_files
 from grader.submissions.released_cells import Label, labels_in, without_setup

@@ -36,18 +36,8 @@ def copies(course: Course) -> dict[str, bytes]:
     """By path in a workspace: each project that can stand alone, its shared code, and the data."""
     files: dict[str, bytes] = {}
     for project in course_projects(course):
-        files |= _files_of(course, project)
+        files |= copies_for(course, project)
     return files
-
-
-def own_version(course: Course, project: Project, workspace: Path | None) -> Project:
-    """The workspace's copy, once the learner has changed it or a file that it needs."""
-    if workspace is None or not (script := workspace / FOLDER / project.path.name).is_file():
-        return project
-    files = {workspace / name: content for name, content in _files_of(course, project).items()}
-    if all(path.is_file() and path.read_bytes() == content for path, content in files.items()):
-        return project
-    return own_script(course, script)
 
 
 def own_script(course: Course, script: Path) -> Project:
@@ -76,7 +66,7 @@ def loaded(script: Path) -> Iterator[Callable[..., Any]]:
         sys.modules.update(aside)
 
 
-def _files_of(course: Course, project: Project) -> dict[str, bytes]:
+def copies_for(course: Course, project: Project) -> dict[str, bytes]:
     """None at all if it imports a file of its chapter, or the reference."""
     base = course.base if isinstance(course, SourceCourse) else None
     homes = [item.folder for item in (course, base) if item]

@@ -8,8 +8,8 @@ from grader.course.pictures import data_url
 from grader.errors import InputError
 from grader.files import write_whole
 from grader.kinds import kind_of
+from grader.learner.own_projects import own_version
 from grader.projects.catalogue import find_project
-from grader.projects.practice import own_version
 from grader.web import lessons
 from grader.web.catalogue import Json
 from grader.web.slots import definition_of

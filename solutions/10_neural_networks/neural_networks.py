@@ -1,4 +1,4 @@
-# mlkata:3b8956203bb6
+# mlkata:d85f8fca5052
 """Neural networks: threshold units, backpropagation, and the classic architectures.
 
 Samples are rows. A weight matrix has a row for each input and a column for each unit.
@@ -264,10 +264,11 @@ def relu_backprop(
 
     >>> layers = [(np.ones((1, 2)), np.zeros(2)), (np.eye(2), np.array([0.0, 2.0]))]
     >>> masks = [np.array([[1.0, 0.0]])]
-    >>> for dW, db in relu_backprop(layers, np.ones((1, 1)), np.array([1]), masks, 0.5):
-    ...     print((np.round(dW, 4) + 0.0).tolist(), (np.round(db, 4) + 0.0).tolist())
-    [[1.0, 0.0]] [1.0, 0.0]
-    [[1.0, -1.0], [0.0, 0.0]] [0.5, -0.5]
+    >>> hidden, top = relu_backprop(layers, np.ones((1, 1)), np.array([1]), masks, 0.5)
+    >>> [(np.round(part, 4) + 0.0).tolist() for part in hidden]
+    [[[1.0, 0.0]], [1.0, 0.0]]
+    >>> [(np.round(part, 4) + 0.0).tolist() for part in top]
+    [[[1.0, -1.0], [0.0, 0.0]], [0.5, -0.5]]
     """
     activations, slopes = [X], []
     for k, mask in enumerate(masks):
@@ -652,10 +653,11 @@ def deep_belief_finetune(
 
     >>> rbms = [(np.zeros((1, 1)), np.ones(1), np.zeros(1))]
     >>> head = np.array([[2.0, 0.0]]), np.array([0.0, 1.0])
-    >>> for W, b in deep_belief_finetune(rbms, head, np.ones((1, 1)), np.array([0]), 1.0, 1):
-    ...     print(np.round(W, 4).tolist(), np.round(b, 4).tolist())
-    [[0.25]] [0.25]
-    [[2.25, -0.25]] [0.5, 0.5]
+    >>> hidden, top = deep_belief_finetune(rbms, head, np.ones((1, 1)), np.array([0]), 1.0, 1)
+    >>> [np.round(part, 4).tolist() for part in hidden]
+    [[[0.25]], [0.25]]
+    >>> [np.round(part, 4).tolist() for part in top]
+    [[[2.25, -0.25]], [0.5, 0.5]]
     """
     layers = [(W, b) for W, a, b in rbms] + [head]  # the visible biases serve only going down
     for _ in range(epochs):

@@ -13,7 +13,9 @@ def test_answers_in_another_style_pass(mlkata, course):
         "check", Path(__file__).with_name("second_solutions"), "--only", ",".join(code), "--json"
     )
     results = json.loads(done.stdout)["results"]
-    assert [item for item in results if item["status"] != "passed" or item["message"]] == []
+    assert [item for item in results if item["status"] != "passed"] == []
+    # Only a measure has a sentence for a pass. Any other tells of a helper that was replaced.
+    assert [item["id"] for item in results if item["message"]] == ["capstone"]
     assert len(results) == len(code)
 
 

@@ -98,7 +98,7 @@ REFUSED = {
     # Labels may be strings, and a matrix of strings arrives as an array with two axes.
     **dict.fromkeys(["knn_predict", "one_vs_one", "one_vs_rest", "tree_predict"], MATRICES),
     **dict.fromkeys(["multinomial_nb", "categorical_nb", "gaussian_nb", "nb_predict"], MATRICES),
-    "majority_vote": MATRICES,
+    **dict.fromkeys(["majority_vote", "NearestNeighborsClassifier"], MATRICES),
 }
 
 

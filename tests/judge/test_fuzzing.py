@@ -143,6 +143,6 @@ def test_a_slip_of_the_finger_in_one_function_costs_no_other(course):
         broken = function[:at] + slip + function[at + rng.randint(0, 1) :]
         text = chapter_file(chapter, chapter.exercises, solved=True).replace(function, broken)
         submission = Submission(Upload({"a.py": text.encode()}), course.ids)
-        for other in chapter.exercises:
+        for other in (x for x in chapter.exercises if x.id not in chapter.question_ids):
             is_whole = isinstance(submission.answer(other.id), Answer)
             assert is_whole or other == exercise, (other.id, broken)

@@ -26,7 +26,7 @@ def test_a_pass_is_remembered_until_that_exercise_is_edited(
     assert standing(run, "entropy") == "edited"
     assert check(run, "--only", "entropy") == "passed"
     listing = mlkata("list", cwd=trees.parent).stdout
-    assert re.search(r"trees +1 of \d+ passed\n +passed +entropy", listing)
+    assert re.search(r"trees +1 of \d+ passed \(core: 1 of \d+\)\n +passed +entropy", listing)
     assert max(map(len, listing.splitlines())) <= 80
 
     trees.write_text(answered(entropy="bits", gini="    return 0\n") + "print(np.pi)\n")
@@ -211,7 +211,7 @@ def test_start_and_reset_in_notebooks(run, tmp_path, monkeypatch):
     nbformat.write(notebook, path)
 
     assert "Wrote 1 file " in run("start", ".").output
-    assert not list(tmp_path.rglob("*.py"))
+    assert not list(tmp_path.glob("[0-9]*/*.py"))
     assert nbformat.read(path, 4).cells[:-3] == notebook.cells
     run("reset", "entropy")
     nbformat.validate(after := nbformat.read(path, 4))

@@ -69,7 +69,11 @@ def test_a_full_disk_is_named_and_costs_nothing(run, workspace, trees):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
     assert (raised.value.filename, trees.read_text()) == (str(trees), mine)
-    assert sorted(path.name for path in trees.parent.iterdir()) == ["lesson.md", "trees.py"]
+    assert sorted(path.name for path in trees.parent.iterdir()) == [
+        "figures",
+        "lesson.md",
+        "trees.py",
+    ]
 
 
 def test_hints_go_further_where_progress_cannot_be_saved(run, workspace, course, monkeypatch):

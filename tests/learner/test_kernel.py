@@ -10,7 +10,9 @@ import nbformat
 import pytest
 
 from grader.course import load_course
+from grader.course.study_order import as_taught
 from grader.kinds.handouts import exercise_text
+from grader.learner.notebooks import exercise_cells
 from grader.learner.starting import start
 from tests.kinds.test_classes import FILES, REFERENCE
 
@@ -53,17 +55,15 @@ def test_a_notebook_runs_unsolved_and_solved_and_its_file_gets_the_same_marks(
     cells, folder, course, run, monkeypatch
 ):
     notebook = nbformat.read(path := folder / "logistic.ipynb", 4)
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    exercises = course.select("logistic")
+    code = [x for x in notebook.cells if x.cell_type == "code" and "project(" not in x.source]
+    exercises = as_taught(course.select("logistic"))
     shown = "".join(cells(cell.source) for cell in code)
     assert re.findall(r"^\S+ +\S+", shown.replace("Not started.", "\n"), re.MULTILINE)[:1] == [
         f"todo     {exercises[0].id}"
     ]
     assert (shown.count("Not started."), "RAISED" in shown) == (len(exercises), False)
 
-    solved = {
-        exercise_text(e, solved=False).strip(): exercise_text(e, solved=True) for e in exercises
-    }
+    solved = {exercise_cells(e)[1][1].strip(): exercise_text(e, solved=True) for e in exercises}
     for cell in code:
         cell.source = solved.get(cell.source, cell.source)
     assert "".join(cells(cell.source) for cell in code).count("passed  ") == len(exercises)

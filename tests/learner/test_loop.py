@@ -12,6 +12,7 @@ import pexpect
 import pytest
 import watchfiles
 
+from grader.course.study_order import as_taught
 from grader.learner.saves import saves
 from grader.submissions import read_path
 from tests.programs import eventually
@@ -28,7 +29,7 @@ def terminal(*args):
 
 
 def test_a_learner_goes_from_a_stub_to_a_pass(course, trees, answered):
-    first, second, *_ = course.exercises
+    first, second, *_ = as_taught(course.exercises)
     with terminal() as loop:
         loop.expect_exact(f"{first.id}\x1b[0m ({first.chapter.name}")
         loop.send("n")
@@ -40,9 +41,9 @@ def test_a_learner_goes_from_a_stub_to_a_pass(course, trees, answered):
         loop.send("h")
         loop.expect_exact("Hint 1 of")
         trees.write_text(answered(entropy="bits"))
-        loop.expect(r"\] 1 of \d+ passed.*Press n for info_gain")
+        loop.expect(r"\] 1 of \d+ passed.*Press n for \w+")
         loop.send("l")
-        loop.expect(r"1 of \d+ passed\s+> \S*passed")
+        loop.expect(r"1 of \d+ passed \(core: 1 of \d+\)\s+> \S*passed")
         loop.send("n")
         loop.expect_exact("Return the information gain")
         loop.send("q")

@@ -1,3 +1,5 @@
+import re
+
 import nbformat
 
 from grader.course.definitions import definitions_of
@@ -10,7 +12,10 @@ def test_a_notebook_holds_the_lesson_and_only_the_chosen_stubs(course):
     notebook = nbformat.reads(notebooks["09_trees/trees.ipynb"], 4)
     nbformat.validate(notebook)
     chapter = course.exercise("entropy").chapter
-    assert notebook.cells[0].source == chapter.lesson.strip()
+    shown, lesson = (
+        re.split(r"\]\(.*?\)", x.strip()) for x in (notebook.cells[0].source, chapter.lesson)
+    )
+    assert shown == lesson and "](figures/" not in notebook.cells[0].source
     code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
     for name, function in definitions_of(chapter).items():
         is_chosen = name in ("entropy", "gini")

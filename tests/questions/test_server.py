@@ -5,7 +5,7 @@ import pytest
 
 from tests.questions.quiz import COURSE, PICTURE, SECRETS, area_in, filled, mlkata, unzipped
 from tests.server.people import JSON, Server
-from tests.server.test_in_a_browser import MARKUP, browser, phone  # noqa: F401
+from tests.server.test_in_a_browser import MARKUP, phone  # noqa: F401
 
 
 @pytest.fixture(scope="module")

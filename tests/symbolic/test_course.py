@@ -18,7 +18,7 @@ TEXTS, ANSWERS = (
 
 @pytest.mark.parametrize("name", TEXTS)
 def test_other_routes_and_notations_pass(specs, name):
-    for text in TEXTS[name] + ANSWERS[name]:
+    for text in TEXTS[name] + ANSWERS.get(name, []):
         verdict = judge_derivation(specs[name], text)
         assert verdict.status == "passed", (text, verdict)
 
