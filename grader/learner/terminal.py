@@ -93,7 +93,7 @@ def print_chapters(
         for item in own if current is None or current in own else ():
             pointer = "  > " if item == current else _INDENT
             status = f"{_status(standings[item.id])} " if standings else ""
-            facts = f"{item.kind:11} {item.points:<3g} {item.level}"
+            facts = f"{item.kind:10} {item.points:<2g} {item.level}"
             click.echo(f"{pointer}{status}{item.id:36} {facts}".rstrip())
 
 

@@ -41,16 +41,16 @@ def test_a_learner_goes_from_a_stub_to_a_pass(course, trees, answered):
         loop.send("h")
         loop.expect_exact("Hint 1 of")
         trees.write_text(answered(entropy="bits"))
-        loop.expect(r"\] 1 of \d+ passed.*Press n for \w+")
+        loop.expect(r"\] 1 of \d+ passed.*Press n for gini")
         loop.send("l")
         loop.expect(r"1 of \d+ passed \(core: 1 of \d+\)\s+> \S*passed")
         loop.send("n")
-        loop.expect_exact("Return the information gain")
+        loop.expect_exact("Gini")
         loop.send("q")
         loop.expect(pexpect.EOF)
         assert (loop.getecho(), loop.wait()) == (True, 0)
     with terminal() as loop:
-        loop.expect(r"\] 1 of \d+ passed\s+\S*info_gain")
+        loop.expect(r"\] 1 of \d+ passed \(core: 1 of \d+\)\s+\S*gini")
 
 
 def test_a_key_opens_the_lesson_for_as_long_as_the_loop_runs(course, workspace, monkeypatch):

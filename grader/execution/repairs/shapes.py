@@ -56,7 +56,7 @@ NOT_OUTER = Slip(
 MISALIGNED = Slip(
     "misaligned_product",
     "The factors of a matrix product on this line do not fit: (a, b) @ (b, c) gives (a, c). "
-    "Look at their order, and at which of them is transposed.",
+    "Look at their shapes, their order, and which is transposed.",
 )
 NOT_INVERSE = Slip(
     "reciprocal_for_inverse",
