@@ -70,7 +70,9 @@ def restated(workspace: Path, course: Course) -> list[Exercise]:
         nodes = [item.node for _, named in places for item in named]
         functions = [node for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)]
         texts = ["".join(text.split()) for text in filter(None, map(ast.get_docstring, functions))]
-        newest = "".join(definitions_of(exercise.chapter)[exercise.id].docstring.split())
+        # Another example is no reason to give up an answer.
+        stated = definitions_of(exercise.chapter)[exercise.id].docstring.partition(">>>")[0]
+        newest = "".join(stated.split())
         if texts and not any(newest in text for text in texts):
             found.append(exercise)
     return found
