@@ -4,7 +4,7 @@ import keyword
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,6 +20,7 @@ FORMAT = 2
 
 _DEFINITION = re.compile(r"^(def|class) +([^\W_]\w*) *[(\[:]", re.MULTILINE)
 _TEST = re.compile(r"\bdef +test_(\w+)")
+_TABLE = re.compile(r"^\[(\w+)\]$", re.MULTILINE)
 _TABLE_FILES = ("derivations.toml", QUESTIONS)
 """The files in which a table is a whole exercise."""
 
@@ -242,7 +243,7 @@ class Chapter:
         ]
 
     def _table_names(self, name: str) -> list[str]:
-        return list(dict.fromkeys(key for path in self.files(name) for key in read_tables(path)))
+        return list(dict.fromkeys(key for path in self.files(name) for key in _names_in(path)))
 
     @cached_property
     def _code_tables(self) -> dict[str, tuple[Path, dict[str, Any]]]:
@@ -385,10 +386,18 @@ class Release(Course):
     """The part of a course that students hold: statements and public cases."""
 
 
+@cache
 def bundled_course() -> Path:
     package = Path(__file__).resolve().parents[1]
     installed = package / "bundled" / "course"
     return installed if installed.is_dir() else package.parent / "course"
+
+
+def _names_in(path: Path) -> Iterable[str]:
+    """Parsing all the bundled tables would take a tenth of a check. A test holds the two equal."""
+    if path.parents[1] == bundled_course():
+        return _TABLE.findall(read_text(path))
+    return read_tables(path)
 
 
 def read_tables(path: Path) -> dict[str, dict[str, Any]]:

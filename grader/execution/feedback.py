@@ -1,20 +1,25 @@
 """Puts a failed run into words. Of a hidden case, a student reads only the gist."""
 
+from __future__ import annotations
+
 import builtins
 import textwrap
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from grader.checks.comparison import TOLERANCE
 from grader.checks.failures import Failure, show
 from grader.execution.causes import allowed, quote, time_advice, top_level_causes, traceback_text
-from grader.execution.diagnosis.results import Diagnosis
 from grader.execution.exercise_run import ExerciseRun, Trial
 from grader.results import Evidence, Status, Verdict
 from grader.sandbox.arguments import Arguments
 from grader.sandbox.budget import OutOfTime, Stopped, TooSlow
 from grader.sandbox.values import NotPlain, unpack
 from grader.text import printable, shorten
+
+if TYPE_CHECKING:
+    from grader.execution.diagnosis.results import Diagnosis
 
 
 def quoted_trial(run: ExerciseRun, diagnosis: Diagnosis | None, reveal: bool) -> Trial:

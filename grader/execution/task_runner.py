@@ -5,6 +5,7 @@ import dataclasses
 import math
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,6 @@ from grader.course import Course, Exercise, SourceCourse
 from grader.course.data import data_folder
 from grader.errors import GraderFault
 from grader.execution.causes import quote
-from grader.execution.diagnosis.diagnoser import Diagnoser
 from grader.execution.doubts import doubt
 from grader.execution.exercise_run import ExerciseRun
 from grader.execution.faults import verdict_on_fault
@@ -32,6 +32,7 @@ from grader.text import printable, shorten
 if TYPE_CHECKING:
     from grader.checks.frozen import FrozenChecks
     from grader.checks.hidden import HiddenChecks
+    from grader.execution.diagnosis.diagnoser import Diagnoser
 
 
 class Deferred(Enum):
@@ -52,11 +53,16 @@ class TaskRunner:
     def __init__(self, course: Course, launcher: Launcher, seed: bytes, *, own_work: bool) -> None:
         self._course, self._launcher, self._seed, self._own_work = course, launcher, seed, own_work
         self._has_reference = isinstance(course, SourceCourse)
-        self._diagnoser = Diagnoser(launcher)
         self._speed = SpeedCheck()
         self._checks: HiddenChecks | FrozenChecks | None = None
         self._plans: dict[str, Plan | GraderFault] = {}
         self._sandbox_faults: dict[str, str] = {}
+
+    @cached_property
+    def _diagnoser(self) -> "Diagnoser":
+        from grader.execution.diagnosis.diagnoser import Diagnoser
+
+        return Diagnoser(self._launcher)
 
     def close(self) -> None:
         if self._checks is not None:

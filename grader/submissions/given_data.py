@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.course import Chapter
 from grader.course.data import data_files
-from grader.course.pictures import pictures_in
+from grader.course.pictures import PICTURE_TYPES, pictures_in
 from grader.submissions.uploads import Upload, read_path
 
 
@@ -16,8 +16,10 @@ def without_data(upload: Upload, chapters: Iterable[Chapter]) -> Upload:
     """Without the files that are as released, whatever an LMS has renamed them to."""
     if not upload.attachments:
         return upload
-    paths = [x for item in set(chapters) for x in (*data_files(item).values(), *_pictures(item))]
-    paths = [path for path in paths if path.is_file()]
+    chapters = set(chapters)
+    paths = [path for item in chapters for path in data_files(item).values()]
+    if any(name.lower().endswith(tuple(PICTURE_TYPES)) for name in upload.attachments):
+        paths += [path for item in chapters for path in _pictures(item) if path.is_file()]
     if not (given := {key for path in paths for key in _contents(path, path.stat().st_mtime_ns)}):
         return upload
     sizes = {size for size, _ in given}

@@ -19,6 +19,10 @@ def test_answers_in_another_style_pass(mlkata, course):
     assert len(results) == len(code)
 
 
+def test_the_ids_that_are_found_without_parsing_are_the_exercises(course):
+    assert list(course.ids) == [exercise.id for exercise in course.exercises]
+
+
 def test_the_stubs_score_nothing(mlkata):
     result = json.loads(mlkata("check", ROOT / "exercises", "--json").stdout)
     assert result["score"] == 0

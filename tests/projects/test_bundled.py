@@ -81,7 +81,10 @@ def judge(course):
         yield judge
 
 
-@pytest.fixture(scope="module", params=["solutions", "tests/course/second_solutions"])
+SECOND = pytest.param("tests/course/second_solutions", marks=pytest.mark.long)
+
+
+@pytest.fixture(scope="module", params=["solutions", SECOND])
 def work(request):
     return Submission(read_path(ROOT / request.param))
 

@@ -71,8 +71,10 @@ class Code(Kind):
 
     def preload(self) -> None:
         importlib.import_module("grader.checks.hidden")
+        importlib.import_module("grader.execution.diagnosis.diagnoser")
 
     def prepare(self, context: Context, exercise: Exercise) -> None:
+        importlib.import_module("grader.execution.diagnosis.diagnoser")
         with contextlib.suppress(GraderFault, NoPublicCase):  # the verdict will tell of it
             context.code_grader.plan(exercise)
 
