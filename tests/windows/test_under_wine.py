@@ -79,7 +79,7 @@ def test_numpy_is_conda_s_with_mkl(windows):
 )
 def test_what_start_prints_runs_in_cmd(windows, given, reached):
     done = windows.mlkata("start", given)
-    enter, begin = done.stdout.splitlines()[-2:]
+    enter, begin = (line for line in done.stdout.splitlines() if line.startswith(" "))
     assert (done.returncode, begin.strip()) == (0, "mlkata")
     here, found = windows.cmd(enter, "cd", "if exist mlkata.toml echo found").stdout.splitlines()
     assert PureWindowsPath(here).match(reached) and found == "found"
@@ -150,7 +150,7 @@ def test_a_workspace_has_one_name_on_each_of_two_drives(windows, name):
     assert "The file as it was: .mlkata\\" in done.stdout
     done = windows.cmd(f"cd /d {name}", "mlkata", input="q")
     assert (done.returncode, done.stderr) == (0, "")
-    assert "\nEdit 01_" in done.stdout
+    assert "\nEdit 00_" in done.stdout
 
 
 def test_a_release_is_checked_handed_in_and_graded(windows, folder, solution):
