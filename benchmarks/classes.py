@@ -55,7 +55,7 @@ def make_chapter_class(
         truth[student] = {exercise.id: rng.random() >= share_wrong for exercise in exercises}
         for exercise in exercises:
             right = exercise_text(exercise, solved=True)
-            wrong = rng.choice(mistakes[exercise.id]).function
+            wrong = rng.choice(mistakes[exercise.id]).source
             answer = right if truth[student][exercise.id] else wrong
             text = text.replace(right, f"# {student}\n" * rng.randint(1, 9) + answer)
         (folder / student).mkdir(parents=True)

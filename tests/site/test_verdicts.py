@@ -1,6 +1,7 @@
 """A site's verdicts are the native ones. `tox -e site` runs this."""
 
 import contextlib
+import re
 
 import pytest
 
@@ -9,6 +10,7 @@ from grader.kinds.handouts import chapter_file
 from grader.learner.starting import start
 from grader.projects.catalogue import course_projects
 from tests.programs import ROOT
+from tests.projects.test_bundled import FINDINGS
 from tests.questions.quiz import mlkata
 from tests.site.trials import Comparison, Trial, chapter_trials
 
@@ -91,8 +93,12 @@ def test_projects_give_their_findings_and_say_that_the_picture_is_lacking(
     for project in course_projects(course):
         site, native = comparison.replies("project", name=project.name)
         assert (site["picture"], site["faults"]) == ("", [])
-        assert site["findings"][:-1] == native["findings"] != []
-        assert "there is no picture" in site["findings"][-1]
+        *findings, last = site["findings"]
+        assert "there is no picture" in last and re.search(
+            FINDINGS[project.name], " ".join(findings)
+        )
+        # The browser has another LAPACK, which turns eigenvectors and breaks SMO's ties otherwise.
+        assert findings == native["findings"] or project.name in ("lookalikes", "soft_margin")
 
 
 ODD_ANSWERS = {
