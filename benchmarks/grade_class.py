@@ -61,8 +61,8 @@ def main() -> None:
         )
         sample = sorted((folder / "work").iterdir())[: options.sample]
         for tool, grade, goal in [
-            ("pytest per student", peers.pytest_loop, 25),
-            ("nbgrader autograde", peers.nbgrader_autograde, 100),
+            ("pytest per student", peers.pytest_loop, 10 if options.chapter else 50),
+            ("nbgrader autograde", peers.nbgrader_autograde, 50 if options.chapter else 200),
         ]:
             each, passes = grade(folder, sample, ids)
             require_right(tool, passes, truth, folder / "work")
