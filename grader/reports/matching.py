@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from grader.reports.answers import Lines, fingerprint
+from grader.reports.answer_lines import Lines, fingerprint
 
 _SHARE = 0.5
 """Two answers are alike if this much of the larger one is in the other."""

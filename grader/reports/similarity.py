@@ -9,7 +9,8 @@ from grader.classroom.standings import Standing, standing_of, standings
 from grader.course import Exercise, load_source_course
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_file
-from grader.reports.answers import Lines, lines_of, written
+from grader.reports.answer_lines import Lines, lines_of
+from grader.reports.answers import written
 from grader.reports.matching import Match, find_matches
 from grader.submissions import Submission, Upload
 from grader.submissions.submission import Answer

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from grader.reports.answers import lines_of
+from grader.reports.answer_lines import lines_of
 from grader.reports.matching import find_matches
 from grader.reports.similarity import Similarity
 from grader.submissions import Submission, Upload
