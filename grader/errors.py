@@ -27,6 +27,10 @@ class Needs(InputError):
         return self.cause
 
 
+class Conflict(InputError):
+    """Somebody else has changed the same thing, after the page with this form was loaded."""
+
+
 class GraderFault(Exception):
     """A fault of the grader or of a check. The work it touches waits for review.
 

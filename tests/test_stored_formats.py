@@ -17,7 +17,7 @@ from grader.classroom import publishing
 from grader.classroom.folder import open_class
 from grader.classroom.people import Directory
 from grader.classroom.standings import standing_of, standings
-from grader.server import store
+from grader.server import store, tokens
 from tests.programs import forked
 from tests.server.people import JSON, Server
 
@@ -56,7 +56,7 @@ def test_a_class_has_its_grades_attempts_and_history(stored):
         ]
         assert {item.author for item in adjusted.history} == {"instructor"}
         assert hw2[1].attempt.arrival.origin == store.ORIGIN
-        assert store.students_with_tokens(book) == {late.student.key}
+        assert tokens.students_with_tokens(book) == {late.student.key}
         assert store.unchecked(book) == []
 
 

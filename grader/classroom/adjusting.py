@@ -1,18 +1,28 @@
 """Records an instructor's decisions, apart from the automatic scores and with their history."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
 from grader.classroom.assignments import Assignment
 from grader.classroom.gradebook import Gradebook
-from grader.classroom.records import Adjustment, Kind
+from grader.classroom.records import Adjustment, Kind, subject_of
 from grader.classroom.standings import Standing, show_score, standing_of
 from grader.classroom.times import in_utc, local_zone, parse_time, show_time
-from grader.errors import InputError
+from grader.errors import Conflict, InputError
 from grader.text import counted, listed, printable
 
 MAX_COMMENT = 20_000
+
+
+@dataclass(frozen=True)
+class ByRubric:
+    """A score, as a start to which a rubric's items are added."""
+
+    start: float | None
+    """In points. None is the judge's score."""
+    items: tuple[int, ...]
 
 
 def adjust(
@@ -22,10 +32,12 @@ def adjust(
     exercise: str,
     changes: Mapping[Kind, Any],
     author: str,
+    seen: int | None = None,
 ) -> None:
     """Within a transaction. A value of None takes an earlier decision back.
 
     `exercise` is empty for the assignment as a whole. Times are text, and attempts count from 1.
+    `seen` is the newest adjustment that the author knows of: no later one is replaced.
     """
     if exercise and exercise not in assignment.points:
         raise InputError(f"{assignment.name} has no {exercise!r}, but {listed(assignment.points)}.")
@@ -37,6 +49,7 @@ def adjust(
         standing = standing_of(book, assignment, student)
         value = None if changes[kind] is None else _value(standing, exercise, kind, changes[kind])
         if _is_new(standing, exercise, kind, value):
+            _require_seen(standing, exercise, kind, seen)
             attempt, now = standing.attempt, datetime.now(UTC)
             about = attempt.id if attempt and kind in ("score", "comment", "handed_in") else None
             # With the record of the work, so that it stays with that if two students are parted.
@@ -44,6 +57,15 @@ def adjust(
             about = value if kind == "attempt" else about
             made = Adjustment(record, exercise, kind, value, now, author, about)
             book.add_adjustment(assignment.name, made)
+
+
+def _require_seen(standing: Standing, exercise: str, kind: Kind, seen: int | None) -> None:
+    for item in reversed(standing.history) if seen is not None else ():
+        if (item.kind, item.exercise) == (kind, exercise) and item.key > (seen or 0):
+            raise Conflict(
+                f"{item.author} has set the {subject_of(kind, exercise)} since you opened this. "
+                "Look at theirs, and save again if yours is to replace it."
+            )
 
 
 def _is_new(standing: Standing, exercise: str, kind: Kind, value: Any) -> bool:
@@ -57,6 +79,11 @@ def _is_new(standing: Standing, exercise: str, kind: Kind, value: Any) -> bool:
 
 def _value(standing: Standing, exercise: str, kind: Kind, given: Any) -> Any:
     assignment, attempts = standing.assignment, standing.attempts
+    if isinstance(given, ByRubric):
+        start = None if given.start is None else _value(standing, exercise, kind, given.start)
+        if not given.items:
+            return start
+        return {"start": start and start[0] / (start[1] or 1), "items": sorted(given.items)}
     if kind == "score":
         most = assignment.points[exercise] if exercise else assignment.max_score
         if not 0 <= given <= most + 1e-9:

@@ -145,7 +145,7 @@ class Gradebook(Database):
             "" if student is None else "AND owner = (SELECT owner FROM students WHERE key = :key)"
         )
         rows = self.db.execute(
-            "SELECT owner, exercise, kind, value, made, author, attempt "
+            "SELECT owner, exercise, kind, value, made, author, attempt, adjustments.key "
             f"FROM adjustments {_OF_RECORDS} WHERE assignment = :assignment {whose} "
             "ORDER BY adjustments.key",
             {"assignment": assignment, "key": student},
@@ -154,6 +154,10 @@ class Gradebook(Database):
             Adjustment(key, exercise, kind, json.loads(value), datetime.fromisoformat(made), *rest)
             for key, exercise, kind, value, made, *rest in rows
         ]
+
+    def newest_adjustment(self) -> int:
+        """A form carries it, so that saving can tell what others have decided meanwhile."""
+        return self.one("SELECT coalesce(max(key), 0) FROM adjustments")
 
     def announced(self, assignment: str) -> dict[int, str]:
         """The grades as the instructor last saw them, kept only to say which have moved."""

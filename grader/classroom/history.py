@@ -79,6 +79,12 @@ def last_change(book: Gradebook) -> Change | None:
     return next(iter(history(book, 1, "can_be_undone")), None)
 
 
+def places(book: Gradebook, change: Change) -> set[str]:
+    """The tables that it wrote to, and `file` for any file."""
+    rows = book.db.execute("SELECT DISTINCT place FROM journal WHERE change = ?", (change.id,))
+    return {place for (place,) in rows}
+
+
 def take_back(classroom: Classroom, change: Change) -> list[Path]:
     """Within a transaction. Returns the files that stay as they are, having been edited or used."""
     book = classroom.book

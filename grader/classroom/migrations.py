@@ -60,8 +60,8 @@ def _from_format_1(db: sqlite3.Connection, folder: Path) -> None:
     known = "JOIN students ON students.id = student AND students.key = owner"
     db.execute(f"INSERT INTO announced SELECT assignment, key, grade FROM old_announced {known}")
     if "tokens" in tables:
-        db.execute(f"INSERT INTO tokens SELECT digest, key FROM old_tokens {known}")
-        db.execute("INSERT INTO tokens SELECT * FROM old_tokens WHERE student IS NULL")
+        db.execute(f"INSERT INTO tokens SELECT digest, key, NULL FROM old_tokens {known}")
+        db.execute("INSERT INTO tokens SELECT *, 0 FROM old_tokens WHERE student IS NULL")
     for name in tables:
         db.execute(f"DROP TABLE old_{name}")
 

@@ -1,4 +1,4 @@
-"""Whether an assignment takes hand-ins, and which attempts' grades its students may see."""
+"""An assignment's switches: what it takes from students, and what they and markers may see."""
 
 from grader.classroom.gradebook import Gradebook
 
@@ -27,3 +27,20 @@ def is_closed(book: Gradebook, assignment: str) -> bool:
 
 def set_closed(book: Gradebook, assignment: str, closed: bool) -> None:
     book.set(f"closed of {assignment}", closed or None)
+
+
+def hides_names(book: Gradebook, assignment: str) -> bool:
+    return bool(book.get(f"hidden names of {assignment}"))
+
+
+def set_hides_names(book: Gradebook, assignment: str, hides: bool) -> None:
+    book.set(f"hidden names of {assignment}", hides or None)
+
+
+def takes_requests(book: Gradebook, assignment: str) -> bool:
+    """Whether students may ask for a regrade, once they see their grades."""
+    return not book.get(f"closed requests of {assignment}")
+
+
+def set_takes_requests(book: Gradebook, assignment: str, takes: bool) -> None:
+    book.set(f"closed requests of {assignment}", not takes or None)

@@ -109,6 +109,8 @@ class Adjustment:
     author: str
     attempt: int | None = None
     """The attempt that a score, a comment or a time was given for."""
+    key: int = 0
+    """Higher for a later one, once it is stored."""
 
 
 def subject_of(kind: Kind, exercise: str) -> str:

@@ -37,7 +37,15 @@ CREATE TABLE draws (
     assignment TEXT NOT NULL, exercise TEXT NOT NULL, name TEXT NOT NULL, student INTEGER,
     made TEXT NOT NULL, content BLOB NOT NULL, UNIQUE (assignment, exercise, name));
 CREATE INDEX draws_by_student ON draws (student, assignment);
-CREATE TABLE tokens (digest TEXT PRIMARY KEY, student INTEGER);
+CREATE TABLE rubric_items (
+    key INTEGER PRIMARY KEY AUTOINCREMENT, assignment TEXT NOT NULL, exercise TEXT NOT NULL,
+    text TEXT NOT NULL, share REAL NOT NULL);
+CREATE TABLE regrade_requests (
+    key INTEGER PRIMARY KEY AUTOINCREMENT, assignment TEXT NOT NULL, student INTEGER NOT NULL,
+    exercise TEXT NOT NULL, attempt INTEGER, text TEXT NOT NULL, made TEXT NOT NULL,
+    reply TEXT NOT NULL, replier TEXT NOT NULL);
+CREATE TABLE staff (key INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, role TEXT NOT NULL);
+CREATE TABLE tokens (digest TEXT PRIMARY KEY, student INTEGER, staff INTEGER);
 CREATE TABLE hand_ins (attempt INTEGER PRIMARY KEY, public TEXT);
 CREATE TABLE unconfirmed (student INTEGER PRIMARY KEY, assignment TEXT, content BLOB)
 """

@@ -80,6 +80,8 @@ class Standing:
     marked: ManualScore | None
     """For the whole."""
     timing: Timing
+    teammates: Sequence[Student] = ()
+    """The others who share its attempts, and the marks on their exercises."""
 
     @property
     def days_late(self) -> int | None:

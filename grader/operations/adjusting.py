@@ -26,6 +26,7 @@ def adjust(
     changes: Changes,
     actor: Actor,
     course: Path | None = None,
+    seen: int | None = None,
 ) -> tuple[Standing, Outcome]:
     """All of the changes or none. With none, it only looks."""
     with open_class(place) as classroom:
@@ -37,7 +38,7 @@ def adjust(
             # The attempt that counts comes first, since scores are for that one.
             for exercise in sorted(changes):
                 adjusting.adjust(
-                    book, assignment, found.key, exercise, changes[exercise], actor.author
+                    book, assignment, found.key, exercise, changes[exercise], actor.author, seen
                 )
         if what:
             graded = None

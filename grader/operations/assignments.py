@@ -104,12 +104,14 @@ def remove(place: Path, name: str, actor: Actor) -> Outcome:
                 actor.confirm(
                     [f"This removes {name} with the work of {counted(count, 'student')}."]
                 )
-            for table in ("attempts", "adjustments", "ids"):
+            for table in ("attempts", "adjustments", "ids", "rubric_items", "regrade_requests"):
                 rows = book.db.execute(f"SELECT key FROM {table} WHERE assignment = ?", (name,))
                 for (key,) in rows.fetchall():
                     book.write(table, key)
             publishing.set_published(book, name, None)
             publishing.set_closed(book, name, False)
+            publishing.set_hides_names(book, name, False)
+            publishing.set_takes_requests(book, name, True)
             book.set(f"dropboxes of {name}", None)
             draft.files |= dict.fromkeys(
                 [classroom.assignment_file(name), classroom.release_file(name)]

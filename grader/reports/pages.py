@@ -1,6 +1,8 @@
 """Renders the templates. Whatever goes into one is escaped, so users' text stays text."""
 
+import base64
 import functools
+import hashlib
 import io
 import re
 from pathlib import Path
@@ -32,9 +34,33 @@ def environment() -> jinja2.Environment:
         auto_reload=False,
     )
     made.filters.update(score=show_score, time=show_time, prose=prose, code=_with_code)
+    made.filters.update(python=_highlighted)
     style = Markup((TEMPLATES / "style.css").read_text(encoding="utf-8"))
-    made.globals.update(counted=counted, listed=listed, style=style)
+    made.globals.update(counted=counted, listed=listed, style=style, script=_script)
+    made.globals.update(script_policy=script_policy(TEMPLATES))
     return made
+
+
+def script_policy(*folders: Path) -> str:
+    """For a Content-Security-Policy: the scripts in these folders may run, and no other."""
+    texts = (path.read_text("utf-8") for folder in folders for path in sorted(folder.glob("*.js")))
+    digests = (base64.b64encode(hashlib.sha256(text.encode()).digest()).decode() for text in texts)
+    return "script-src " + (" ".join(f"'sha256-{digest}'" for digest in digests) or "'none'")
+
+
+@jinja2.pass_environment
+def _script(templates: jinja2.Environment, name: str) -> Markup:
+    assert templates.loader is not None
+    return Markup(f"<script>{templates.loader.get_source(templates, name)[0]}</script>")
+
+
+def _highlighted(code: str) -> Markup:
+    from pygments import highlight
+    from pygments.formatters.html import HtmlFormatter
+    from pygments.lexers.python import PythonLexer
+
+    spans = highlight(code, PythonLexer(), HtmlFormatter(nowrap=True))
+    return Markup(f'<pre class="python">{spans}</pre>')
 
 
 def _with_code(text: str) -> Markup:

@@ -7,7 +7,7 @@ from grader.classroom.records import Adjustment, subject_of
 from grader.classroom.standings import Standing, show_score
 from grader.classroom.times import show_time
 from grader.reports.overview import Overview
-from grader.text import one_line, shorten
+from grader.text import counted, one_line, shorten
 
 
 def table(summary: Overview) -> Iterator[str]:
@@ -61,6 +61,8 @@ def record(standing: Standing) -> Iterator[str]:
 def _value(item: Adjustment, numbers: dict[int, int]) -> str:
     if item.value is None:
         return "taken back"
+    if item.kind == "score" and isinstance(item.value, dict):
+        return f"by the rubric, {counted(len(item.value['items']), 'item')}"
     if item.kind == "score":
         score, out_of, *_ = item.value
         return f"{score:g}" if out_of is None else f"{score:g} of {out_of:g}"

@@ -1,7 +1,9 @@
 """Who is asking, and whether they may. Nothing of a request's body is read before that is known."""
 
+import contextlib
 import hmac
 import io
+import math
 from collections.abc import AsyncIterator
 from typing import Annotated
 
@@ -9,10 +11,14 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from starlette.datastructures import FormData, UploadFile
 from starlette.types import Message
 
+from grader.classroom.publishing import hides_names
 from grader.classroom.records import Student
-from grader.server import limits, store
+from grader.classroom.staff import Member
+from grader.errors import InputError
+from grader.server import limits, tokens
 from grader.server.site import class_of, form_key, go_to, page, site_of
-from grader.server.store import Visitor
+from grader.server.tokens import Visitor
+from grader.text import listed, shorten
 
 routes = APIRouter()
 
@@ -48,17 +54,37 @@ async def student(visitor: SignedIn) -> Student:
     return visitor.student
 
 
+async def staff(visitor: SignedIn) -> Member:
+    if visitor.member is None:
+        raise HTTPException(403, "This is for the staff.")
+    return visitor.member
+
+
 async def instructor(visitor: SignedIn) -> None:
-    if visitor.student is not None:
+    if not visitor.is_instructor:
         raise HTTPException(403, "This is for instructors.")
 
 
 Me = Annotated[Student, Depends(student)]
+Staff = Annotated[Member, Depends(staff)]
+
+
+def staff_with_names(request: Request, member: Staff) -> None:
+    """For a page that names students beside their marks: on its assignment, or else on any."""
+    if member.role == "instructor":
+        return
+    with class_of(request) as classroom:
+        own = classroom.stored_name(request.path_params.get("name", ""))
+        names = [own] if own else classroom.assignment_names()
+        if hidden := [name for name in names if hides_names(classroom.book, name)]:
+            raise HTTPException(403, f"Names are hidden on {listed(hidden)}, so mark by question.")
 
 
 async def _read_form(request: Request, visitor: SignedIn) -> AsyncIterator[FormData]:
     """A zip that is the whole body counts as a form with that one file."""
-    body = _guarded(request, limits.HAND_IN_BYTES if visitor.student else limits.DOWNLOAD_BYTES)
+    body = _guarded(
+        request, limits.DOWNLOAD_BYTES if visitor.is_instructor else limits.HAND_IN_BYTES
+    )
     if visitor.student and not site_of(request).may_upload(visitor.student.owner):
         async for _ in body.stream():  # one who is still sending would never hear why
             pass
@@ -66,7 +92,7 @@ async def _read_form(request: Request, visitor: SignedIn) -> AsyncIterator[FormD
     if _bearer(request) and request.headers.get("content-type") == "application/zip":
         yield FormData(files=UploadFile(io.BytesIO(await body.body()), filename="submission.zip"))
         return
-    async with body.form(max_files=limits.FILES, max_fields=5_000) as form:
+    async with body.form(max_files=limits.FILES, max_fields=limits.FIELDS) as form:
         if not _bearer(request):  # which a browser never sends by itself
             _require_key(form, visitor)
         yield form
@@ -85,6 +111,22 @@ _SmallForm = Annotated[FormData, Depends(_read_small_form)]
 def text_of(form: FormData, field: str) -> str:
     value = form.get(field)
     return value.replace("\r\n", "\n").strip() if isinstance(value, str) else ""
+
+
+def number_of(form: FormData, field: str) -> float | None:
+    """None if the field is empty. A comma may stand for the point."""
+    if not (text := text_of(form, field)):
+        return None
+    with contextlib.suppress(ValueError):
+        if math.isfinite(number := float(text.replace(",", ".").replace("\u2212", "-"))):
+            return number
+    raise InputError(f"{shorten(text, 40)!r} is no number.")
+
+
+def key_of(form: FormData, field: str) -> int | None:
+    """The key of a row, from a hidden field or a button."""
+    text = text_of(form, field)
+    return int(text) if text.isdecimal() and len(text) <= 18 else None
 
 
 def files_of(form: FormData) -> list[UploadFile]:
@@ -130,13 +172,13 @@ def _sign_in(request: Request, visitor: Visitor | None) -> Response:
     return response
 
 
-def _owner(visitor: Visitor) -> int | None:
-    return visitor.student.owner if visitor.student else None
+def _owner(visitor: Visitor) -> int | Member | None:
+    return visitor.student.owner if visitor.student else visitor.member
 
 
 def _holder(request: Request, token: str) -> Visitor | None:
     with class_of(request) as classroom:
-        return store.holder(classroom.book, token)
+        return tokens.visitor_with(classroom.book, token)
 
 
 def _bearer(request: Request) -> str:

@@ -16,16 +16,45 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from grader.classroom.folder import open_class
+from grader.classroom.staff import OWNER
 from grader.errors import GraderFault, InputError, Needs
-from grader.server import access, instructor, marking, people, store, student
+from grader.reports import pages
+from grader.server import (
+    access,
+    class_pages,
+    exports,
+    grading,
+    history,
+    people,
+    setup,
+    staff,
+    store,
+    student,
+    student_record,
+    tokens,
+)
 from grader.server.access import Anyone
 from grader.server.instructor_jobs import ADVICE, Question
-from grader.server.site import Site, page, wants_json
+from grader.server.site import TEMPLATES, Site, page, status_of, wants_json
+
+ROUTES = [
+    access.routes,
+    class_pages.routes,
+    exports.routes,
+    grading.routes,
+    history.routes,
+    people.routes,
+    setup.routes,
+    staff.routes,
+    student.routes,
+    student_record.routes,
+]
 
 _log = logging.getLogger("mlkata")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:; "
-    "form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "form-action 'self'; frame-ancestors 'none'; base-uri 'none'; "
+    + pages.script_policy(pages.TEMPLATES, TEMPLATES),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
@@ -47,8 +76,8 @@ def serve(
     # asyncio sets this only on sockets of its own making. Without it each page waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     with open_class(folder, create=True) as classroom, classroom.book.transaction():
-        store.revoke(classroom.book, None)
-        token = store.new_token(classroom.book, None)
+        tokens.revoke(classroom.book, OWNER)
+        token = tokens.new_token(classroom.book, OWNER)
     shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if is_v6 else host)
     tell(access.link(f"http://{shown}:{listener.getsockname()[1]}", token))
     logging.getLogger("python_multipart").setLevel(logging.ERROR)  # else strangers fill the log
@@ -76,8 +105,8 @@ def make_app(site: Site) -> FastAPI:
     app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
     app.state.site = site
     app.get("/")(_home)
-    for module in (access, student, instructor, marking, people):
-        app.include_router(module.routes)
+    for routes in ROUTES:
+        app.include_router(routes)
     expected = (HTTPException, RequestValidationError, ClientDisconnect, store.TooMany)
     for kind in (*expected, InputError, GraderFault, OSError):
         app.add_exception_handler(kind, _refuse)
@@ -90,7 +119,7 @@ def _home(request: Request, visitor: Anyone) -> Response:
         return page(request, "signin.html", problem="", other=None)
     if visitor is None:
         raise HTTPException(401, access.NO_SUCH_LINK)
-    return student.home(request, visitor.student) if visitor.student else instructor.home(request)
+    return student.home(request, visitor.student) if visitor.student else class_pages.home(request)
 
 
 def _ask(request: Request, question: Exception) -> Response:
@@ -126,9 +155,9 @@ def _reason(request: Request, error: Exception) -> tuple[int, str]:
     if isinstance(error, RequestValidationError | ClientDisconnect):
         return 400, "The request is incomplete."
     visitor = getattr(request.state, "visitor", None)
-    if visitor and visitor.student is None:
+    if visitor and visitor.member:
         advice = f" {ADVICE[error.field]}" if isinstance(error, Needs) else ""
-        return 400 if isinstance(error, InputError) else 503, f"{error}{advice}"
+        return status_of(error) if isinstance(error, InputError) else 503, f"{error}{advice}"
     # Such a message can quote the class's files or the course.
     _log.error("%s", error)
     return 503, "The server could not do that. Try again, and tell your instructor if it lasts."

@@ -8,17 +8,19 @@ import secrets
 import shutil
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from fastapi import HTTPException
+from fastapi import HTTPException, Request, Response
 from starlette.datastructures import FormData, UploadFile
 
 from grader.errors import InputError, Needs
 from grader.operations import exporting
 from grader.operations.updating import Actor
+from grader.reports import wording
 from grader.reports.outcome import Outcome
 from grader.server.access import text_of
+from grader.server.site import page
 
 ADVICE = {
     "assignment": 'Fill in "Assignment".',
@@ -98,3 +100,16 @@ def export(
         files = [path.replace(target / path.name) for path in out.iterdir() if path.is_file()]
     told = [line.replace(f"{out}{os.sep}", "") for line in told]
     return outcome, told, sorted(path.name for path in files)
+
+
+def outcome_page(
+    request: Request,
+    title: str,
+    outcome: Outcome,
+    name: str = "",
+    more: Iterable[str] = (),
+    files: Iterable[str] = (),
+) -> Response:
+    lines = [*wording.told(outcome, ADVICE), *wording.warnings(outcome)]
+    values = {"lines": lines, "moves": outcome.moves, "more": list(more), "files": list(files)}
+    return page(request, "done.html", title=title, name=name, **values)

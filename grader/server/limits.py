@@ -8,6 +8,8 @@ DOWNLOAD_BYTES = 2048 * MB
 """Of whatever an instructor sends, such as an LMS's download."""
 SIGN_IN_BYTES = 4096
 FILES = 200
+FIELDS = 50_000
+"""A group that is marked at once has one for each of its answers."""
 UPLOADS_A_MINUTE = 30
 ATTEMPTS_A_DAY = 300
 """For each student and assignment."""

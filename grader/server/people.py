@@ -6,10 +6,9 @@ from grader.errors import InputError
 from grader.operations import students as operations
 from grader.reports import wording
 from grader.reports.tables import to_csv
-from grader.server import access, store
+from grader.server import access, tokens
 from grader.server.access import Form, link, text_of
-from grader.server.instructor import outcome_page
-from grader.server.instructor_jobs import ADVICE, received
+from grader.server.instructor_jobs import ADVICE, outcome_page, received
 from grader.server.site import actor_of, attachment, class_of, go_to, page, site_of, student_in
 from grader.server.workers import run_in_subprocess
 
@@ -20,7 +19,7 @@ routes = APIRouter(prefix="/students", dependencies=[Depends(access.instructor)]
 def show(request: Request) -> Response:
     with class_of(request) as classroom:
         students = list(classroom.book.students())
-        linked = store.students_with_tokens(classroom.book)
+        linked = tokens.students_with_tokens(classroom.book)
         names = classroom.assignment_names()
     return page(request, "students.html", students=students, linked=linked, names=names)
 
@@ -51,7 +50,7 @@ def links(request: Request, _: Form) -> Response:
     with class_of(request) as classroom, classroom.book.transaction():
         students = list(classroom.book.students())
         rows = [
-            [item.id, item.name, link(request.base_url, store.new_token(classroom.book, item.key))]
+            [item.id, item.name, link(request.base_url, tokens.new_token(classroom.book, item))]
             for item in [student for student in students if student.enrolled] or students
         ]
     return attachment("links.csv", to_csv([["student", "name", "link"], *rows]))
@@ -61,15 +60,15 @@ def links(request: Request, _: Form) -> Response:
 def one_link(request: Request, form: Form) -> Response:
     with class_of(request) as classroom, classroom.book.transaction():
         student = student_in(classroom, text_of(form, "id"))
-        token = store.new_token(classroom.book, student.key)
-    return page(request, "link.html", student=student, link=link(request.base_url, token))
+        token = tokens.new_token(classroom.book, student)
+    return page(request, "link.html", holder=student.id, link=link(request.base_url, token))
 
 
 @routes.post("/revoke")
 def revoke(request: Request, form: Form) -> Response:
     with class_of(request) as classroom:
         if text_of(form, "all"):
-            store.revoke_students(classroom.book)
+            tokens.revoke_students(classroom.book)
         else:
-            store.revoke(classroom.book, student_in(classroom, text_of(form, "id")).key)
+            tokens.revoke(classroom.book, student_in(classroom, text_of(form, "id")))
     return go_to("/students")

@@ -20,6 +20,7 @@ from starlette.datastructures import FormData
 from grader.classroom.assignments import Assignment
 from grader.classroom.folder import Classroom, open_class
 from grader.classroom.records import Student
+from grader.errors import Conflict, InputError
 from grader.judge.pool import grade_all
 from grader.operations.updating import Actor
 from grader.reports import pages
@@ -27,8 +28,9 @@ from grader.server import workers
 from grader.server.hidden import HiddenGrading
 from grader.server.limits import UPLOADS_A_MINUTE
 from grader.server.public import PublicChecks
-from grader.server.store import Visitor
+from grader.server.tokens import Visitor
 
+TEMPLATES = Path(__file__).with_name("templates")
 PARSING = threading.Lock()
 """The readers of courses and derivations are for one thread at a time."""
 
@@ -38,7 +40,7 @@ class Site:
         self.folder = folder
         self.public = PublicChecks(folder, cores, unconfined=unconfined)
         grader = functools.partial(grade_all, workers=cores)
-        self.actor = Actor("instructor", grader, cores, unconfined)
+        self.actor = Actor("the server", grader, cores, unconfined)
         self.hidden = HiddenGrading(folder, self.actor)
         self.turns: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         """A student's uploads are unpacked one at a time, which bounds their share of memory."""
@@ -73,7 +75,8 @@ def site_of(request: Request) -> Site:
 
 
 def actor_of(request: Request, form: FormData) -> Actor:
-    return dataclasses.replace(site_of(request).actor, is_confirmed=bool(form.get("confirmed")))
+    author, is_confirmed = request.state.visitor.member.name, bool(form.get("confirmed"))
+    return dataclasses.replace(site_of(request).actor, author=author, is_confirmed=is_confirmed)
 
 
 def class_of(request: Request) -> AbstractContextManager[Classroom]:
@@ -84,6 +87,12 @@ def assignment_in(classroom: Classroom, name: str) -> Assignment:
     if assignment := classroom.find_assignment(name):
         return assignment
     raise HTTPException(404)
+
+
+def assignment_name(request: Request, name: str) -> str:
+    """As the class spells it."""
+    with class_of(request) as classroom:
+        return assignment_in(classroom, name).name
 
 
 def student_in(classroom: Classroom, shown: str) -> Student:
@@ -105,7 +114,13 @@ def wants_json(request: Request) -> bool:
 def page(request: Request, template: str, status: int = 200, /, **values: object) -> Response:
     visitor = getattr(request.state, "visitor", None)
     values |= {"visitor": visitor, "form_key": form_key(visitor) if visitor else ""}
+    values["own_path"] = quote(request.url.path)
     return HTMLResponse(_environment().get_template(template).render(values), status)
+
+
+def status_of(problem: InputError | None) -> int:
+    """For a page that is shown again with what was typed."""
+    return 409 if isinstance(problem, Conflict) else 400 if problem else 200
 
 
 def go_to(path: str) -> Response:
@@ -121,6 +136,6 @@ def attachment(name: str, content: bytes) -> Response:
 def _environment() -> jinja2.Environment:
     """The reports' templates are served as they are, inside this package's own page.html."""
     reports = jinja2.FileSystemLoader(pages.TEMPLATES)
-    own = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
+    own = jinja2.FileSystemLoader(TEMPLATES)
     loader = jinja2.ChoiceLoader([own, jinja2.PrefixLoader({"reports": reports}), reports])
     return pages.environment().overlay(loader=loader, cache_size=100)

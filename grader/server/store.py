@@ -1,15 +1,12 @@
-"""What the server keeps in a gradebook: tokens, hand-ins and their public results."""
+"""What the server keeps in a gradebook: hand-ins and their public results."""
 
-import dataclasses
-import hashlib
-import secrets
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 import msgspec
 
 from grader.classroom.gradebook import Gradebook, digest_of
-from grader.classroom.records import Arrival, Attempt, Student
+from grader.classroom.records import Arrival, Attempt
 from grader.results import Result
 from grader.server.limits import ATTEMPTS_A_DAY
 from grader.submissions import Upload
@@ -22,13 +19,6 @@ class TooMany(Exception):
 
 
 @dataclass(frozen=True)
-class Visitor:
-    token: str
-    student: Student | None
-    """None for an instructor."""
-
-
-@dataclass(frozen=True)
 class HandIn:
     """An attempt that waits for its public results."""
 
@@ -36,39 +26,6 @@ class HandIn:
     assignment: str
     student: int
     upload: str
-
-
-def new_token(book: Gradebook, student: int | None) -> str:
-    """For a student, or with None for an instructor. Only its hash is kept."""
-    token = secrets.token_hex(20)
-    with book.transaction():
-        book.db.execute("INSERT INTO tokens VALUES (?, ?)", (_hashed(token), student))
-    return token
-
-
-def revoke(book: Gradebook, student: int | None) -> None:
-    with book.transaction():
-        own = "student IN (SELECT key FROM students WHERE owner = :key)"
-        book.db.execute(f"DELETE FROM tokens WHERE student IS :key OR {own}", {"key": student})
-
-
-def revoke_students(book: Gradebook) -> None:
-    with book.transaction():
-        book.db.execute("DELETE FROM tokens WHERE student NOT NULL")
-
-
-def holder(book: Gradebook, token: str) -> Visitor | None:
-    query = "SELECT student FROM tokens WHERE digest = ?"
-    for (key,) in book.db.execute(query, (_hashed(token),)).fetchall():
-        # Work goes under the link's own record, and so stays theirs if a join is taken back.
-        return Visitor(token, key and dataclasses.replace(book.student(key), key=key))
-    return None
-
-
-def students_with_tokens(book: Gradebook) -> set[int]:
-    return {
-        key for (key,) in book.db.execute("SELECT owner FROM tokens JOIN students ON key = student")
-    }
 
 
 def hand_in(
@@ -140,8 +97,3 @@ def since_last_hand_in(book: Gradebook) -> timedelta:
     for (received,) in book.db.execute(query).fetchall():
         return abs(datetime.now(UTC) - datetime.fromisoformat(received))
     return timedelta.max
-
-
-def _hashed(token: str) -> str:
-    # A token is 160 random bits, so a slow or salted hash would add nothing.
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

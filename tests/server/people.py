@@ -80,6 +80,10 @@ class Server:
         person.id = key
         return person
 
+    def member(self, name, role="assistant"):
+        text = self.instructor.post("/staff", name=name, role=role).text
+        return self.sign_in(re.search(r"<pre>(.+)</pre>", text)[1])
+
     def wait_for_grading(self, name="hw1"):
         eventually(lambda: "under way" not in self.instructor.get(f"/class/{name}/grading").text)
 

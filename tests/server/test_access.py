@@ -3,18 +3,51 @@ import re
 import httpx
 import pytest
 
-from grader.server import access, instructor, marking, people, student
 from grader.server.app import make_app
 
+PARTS = {
+    "name": "hw1",
+    "number": 1,
+    "file": "scores.csv",
+    "exercise": "flip",
+    "answer": "0",
+    "group": "0",
+}
+EVERY = [
+    (method.upper(), path)
+    for path, methods in make_app(None).openapi()["paths"].items()
+    for method in methods
+]
+FOR_ANYONE = {"/", "/signin", "/signout"}
+# Written out, so that a new route is an instructor's until somebody says otherwise here.
+FOR_ASSISTANTS = {
+    "/class/{name}",
+    "/class/{name}/review",
+    "/class/{name}/student",
+    "/class/{name}/student/file",
+    "/history",
+    "/history/undo",
+}
 
-def requests_of(*modules):
-    for route in (route for module in modules for route in module.routes.routes):
-        path = route.path_format.format(name="hw1", number=1, file="scores.csv")
-        yield from ((method, path) for method in route.methods)
+
+def requests(is_wanted):
+    wanted = [item for item in EVERY if item[1] not in FOR_ANYONE and is_wanted(item[1])]
+    return [(method, path.format(**PARTS)) for method, path in wanted]
 
 
-STUDENTS = list(requests_of(student))
-INSTRUCTORS = list(requests_of(instructor, marking, people))
+STUDENTS = requests(lambda path: path.startswith("/work/"))
+STAFF = requests(lambda path: not path.startswith("/work/"))
+ASSISTANTS = requests(FOR_ASSISTANTS.__contains__)
+
+
+@pytest.fixture(scope="module")
+def assistant(server):
+    return server.member("Access Assistant")
+
+
+@pytest.fixture(scope="module")
+def colleague(server):
+    return server.member("Access Instructor", "instructor")
 
 
 @pytest.fixture(scope="module")
@@ -35,20 +68,27 @@ def stranger(server):
         yield client
 
 
-def ask(person, method, path):
-    path += "?id=private-author&student=private-author"
-    return person.get(path) if method == "GET" else person.post(path, id="private-author")
+def ask(person, method, path, about="private-author"):
+    path += f"?id={about}&student={about}"
+    return person.get(path) if method == "GET" else person.post(path, id=about)
 
 
-def test_these_tests_know_every_route():
-    known = {path for _, path in [*STUDENTS, *INSTRUCTORS, *requests_of(access), ("GET", "/")]}
-    paths = make_app(None).openapi()["paths"]
-    assert {path.format(name="hw1", number=1, file="scores.csv") for path in paths} == known
+@pytest.mark.parametrize(("method", "path"), STAFF + STUDENTS)
+def test_an_assistant_marks_and_does_nothing_else(assistant, author, method, path):
+    assert (ask(assistant, method, path).status_code != 403) == ((method, path) in ASSISTANTS)
+
+
+@pytest.mark.parametrize(("method", "path"), STAFF + STUDENTS)
+def test_a_second_instructor_may_do_all_that_staff_do(colleague, author, method, path):
+    # There is no such assignment or student, so that nothing is changed.
+    status = ask(colleague, method, path.replace("hw1", "hw9"), "").status_code
+    assert (status != 403) == ((method, path) in STAFF)
+    assert status < 500
 
 
 @pytest.mark.parametrize(
     ("method", "path"),
-    [*STUDENTS, *INSTRUCTORS, ("POST", "/signout"), ("GET", "/docs"), ("PUT", "/students")],
+    [*STUDENTS, *STAFF, ("POST", "/signout"), ("GET", "/docs"), ("PUT", "/students")],
 )
 def test_a_stranger_gets_the_sign_in_form_and_nothing_else(stranger, author, method, path):
     response = stranger.request(method, path)
@@ -58,8 +98,8 @@ def test_a_stranger_gets_the_sign_in_form_and_nothing_else(stranger, author, met
     assert stranger.request(method, path, headers={"Authorization": "Bearer 0"}).status_code == 401
 
 
-@pytest.mark.parametrize(("method", "path"), INSTRUCTORS)
-def test_a_student_cannot_act_as_the_instructor(classmate, author, method, path):
+@pytest.mark.parametrize(("method", "path"), STAFF)
+def test_a_student_cannot_act_as_staff(classmate, author, method, path):
     assert ask(classmate, method, path).status_code == 403
 
 
@@ -72,7 +112,7 @@ def test_a_student_gets_nothing_of_another(server, classmate, author, method, pa
 
 
 @pytest.mark.parametrize(
-    "path", ["/signout", *(path for method, path in STUDENTS + INSTRUCTORS if method == "POST")]
+    "path", ["/signout", *(path for method, path in STUDENTS + STAFF if method == "POST")]
 )
 def test_a_form_from_elsewhere_is_refused(server, author, classmate, path):
     person = author if path.startswith("/work") else server.instructor

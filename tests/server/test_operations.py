@@ -147,7 +147,7 @@ def test_a_card_shows_the_manual_score_beside_the_judge_s(server):
     said = words(
         server.instructor.post(f"/class/hw1/student?id={person.id}", **{"score.flip": "3"})
     )
-    assert "3 of 4, by hand (the judge: failed, 0 of 4)" in said
+    assert "3 of 4, by hand (instructor; the judge: failed, 0 of 4)" in said
 
 
 def test_a_slip_in_one_file_takes_that_assignment_alone_from_the_home_pages(own_server):

@@ -1,4 +1,4 @@
-"""The instructor's page on one student: the work beside its verdicts, and the form to mark it."""
+"""The staff's page on one student: the work beside its verdicts, and the form to mark it."""
 
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -11,13 +11,13 @@ from grader.classroom.history import history
 from grader.classroom.records import Kind, Move
 from grader.classroom.standings import Standing, set_time, show_score, standing_of
 from grader.course import load_source_course
-from grader.errors import InputError
+from grader.errors import Conflict, InputError
 from grader.kinds import kind_of
 from grader.operations.adjusting import Changes, adjust
 from grader.reports import terminal
 from grader.reports.examples import example_of
 from grader.server import access, store
-from grader.server.access import Form, text_of
+from grader.server.access import Form, Staff, key_of, text_of
 from grader.server.instructor_jobs import ADVICE
 from grader.server.site import (
     PARSING,
@@ -27,6 +27,7 @@ from grader.server.site import (
     class_of,
     go_to,
     page,
+    status_of,
     student_in,
 )
 from grader.server.workers import run_in_subprocess
@@ -34,7 +35,7 @@ from grader.submissions import Submission, Upload
 from grader.submissions.documents import readable_text
 from grader.text import printable, shorten
 
-routes = APIRouter(prefix="/class/{name}/student", dependencies=[Depends(access.instructor)])
+routes = APIRouter(prefix="/class/{name}/student", dependencies=[Depends(access.staff_with_names)])
 
 _OF_EXERCISE: tuple[Kind, ...] = ("score", "comment")
 _OF_WHOLE: tuple[Kind, ...] = (*_OF_EXERCISE, "extension", "excused", "attempt", "handed_in")
@@ -46,32 +47,39 @@ _FILES = 50
 @routes.get("")
 def show(request: Request, name: str, id: str, saved: int | None = None) -> Response:
     with class_of(request) as classroom:
+        seen = classroom.book.newest_adjustment()
         standing = _standing(classroom, name, id)
         fields = _fields(standing)
         changes = history(classroom.book, 1, f"key = {saved:d}") if saved and saved < 2**63 else []
         moves = None if saved is None else [move for item in changes for move in item.moves]
-        return _page(request, classroom, standing, fields, fields, "", moves)
+        return _page(request, classroom, standing, fields, fields, seen, None, moves)
 
 
 @routes.post("")
-def mark(request: Request, name: str, id: str, form: Form) -> Response:
+def mark(request: Request, name: str, id: str, member: Staff, form: Form) -> Response:
     """Only the fields that were edited are saved, so that an old page undoes nobody's work."""
     with class_of(request) as classroom:
         standing = _standing(classroom, name, id)
         assignment, actor = standing.assignment, actor_of(request, form)
         try:
             changes = {x: _changes(form, x) for x in ("", *assignment.points)}
+            if member.role == "assistant" and changes[""]:
+                raise HTTPException(403, "The total, times and attempts are for an instructor.")
             _require_same_attempt(form, standing, changes)
             arguments = (classroom.folder, assignment.name, standing.student.id, changes, actor)
             if "attempt" in changes[""]:  # it may have to be judged
-                _, outcome = run_in_subprocess(adjust, *arguments)
+                _, outcome = run_in_subprocess(adjust, *arguments, seen=key_of(form, "seen"))
             else:
                 with PARSING:
-                    _, outcome = adjust(*arguments)
+                    _, outcome = adjust(*arguments, seen=key_of(form, "seen"))
         except InputError as error:
-            typed = {key: text_of(form, key) for key in _fields(standing)}
-            before = {key: text_of(form, f"was {key}") for key in typed}
-            return _page(request, classroom, standing, typed, before, str(error), None)
+            seen = classroom.book.newest_adjustment()
+            now = _fields(standing := _standing(classroom, name, id))
+            edited = [key for key in now if text_of(form, key) != text_of(form, f"was {key}")]
+            typed = now | {key: text_of(form, key) for key in edited}
+            if not isinstance(error, Conflict):  # nobody has been told of any newer decision
+                seen = key_of(form, "seen") or 0
+            return _page(request, classroom, standing, typed, now, seen, error, None)
     query = urlencode({"id": id, "saved": outcome.change or 0})
     return go_to(f"/class/{quote(assignment.name)}/student?{query}")
 
@@ -148,7 +156,8 @@ def _page(
     standing: Standing,
     fields: dict[str, str],
     before: dict[str, str],
-    problem: str,
+    seen: int,
+    problem: InputError | None,
     moves: list[Move] | None,
 ) -> Response:
     upload = classroom.book.upload(standing.attempt.upload) if standing.attempt else Upload({})
@@ -166,8 +175,8 @@ def _page(
     ]
     return page(
         request,
-        "marking.html",
-        400 if problem else 200,
+        "student_record.html",
+        status_of(problem),
         standing=standing,
         assignment=standing.assignment,
         answers=answers,
@@ -178,6 +187,7 @@ def _page(
         record=list(terminal.record(standing)),
         fields=fields,
         before=before,
+        seen=seen,
         problem=problem,
         moves=moves,
         advice=ADVICE,
