@@ -154,6 +154,11 @@ CHAINS = {
         ],
     ],
 }
+# A sound line with a number <n> of the student's own, and the line of the chain that it follows.
+OWN_LINES = {
+    "derive_sigmoid_grad": (1, "= (<n> + e^-z - <n>) / (1 + e^-z)^2"),
+    "derive_adaboost_alpha": (0, "<n> eps e^alpha = <n> (1 - eps) e^-alpha"),
+}
 WRONG_ENDS = {
     "derive_sigmoid_grad": ["= s*(s - 1)", "= s*(1 + s)", "= 1 - s^2"],
     "derive_adaboost_alpha": ["alpha = ln((1 - eps)/eps)", "alpha = 1/2 * ln(eps/(1 - eps))"],

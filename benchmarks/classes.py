@@ -1,5 +1,10 @@
-"""Makes a class of distinct submissions whose right grades are known."""
+"""Makes a class whose right grades are known, and in which no two answers are alike.
 
+Each answer has a line with a number of its student's own. So answers differ even without their
+comments and the names of their variables, and no verdict on one can serve for another.
+"""
+
+import ast
 import base64
 import json
 import random
@@ -7,9 +12,9 @@ import re
 import textwrap
 from pathlib import Path
 
-from answers import CHAINS, RIGHT, VARIABLES, WRONG, WRONG_ENDS
+from answers import CHAINS, OWN_LINES, RIGHT, VARIABLES, WRONG, WRONG_ENDS
 
-from grader.course import Exercise, load_course
+from grader.course import Chapter, Exercise, load_course
 from grader.course.mistakes import known_mistakes
 from grader.kinds.handouts import chapter_file, chapter_files, exercise_text
 
@@ -34,32 +39,32 @@ def make_class(
             if name.endswith(".py"):
                 for exercise in exercises:
                     stub = stubs[exercise.id]
-                    filled = _filled(exercise, stub, truth[student][exercise.id], rng)
-                    # The comment moves every line below it, so no two files compile alike.
-                    text = text.replace(stub, f"# {student}\n" * rng.randint(1, 9) + filled)
+                    if stub in text:
+                        is_right = truth[student][exercise.id]
+                        text = text.replace(stub, _filled(exercise, stub, is_right, number, rng))
                 (folder / student / Path(name).name).write_text(text, encoding="utf-8")
     return truth
 
 
 def make_chapter_class(
-    folder: Path, chapter: str, students: int, seed: int = 0, share_wrong: float = 0.2
+    folder: Path, chapter: Chapter, students: int, seed: int = 0, share_wrong: float = 0.2
 ) -> dict[str, dict[str, bool]]:
     """The same for all the code of a chapter. An answer is the solution or a known mistake."""
-    exercises = [item for item in load_course().select(chapter) if item.kind == "code"]
-    solution = chapter_file(exercises[0].chapter, exercises, solved=True)
+    exercises = [item for item in chapter.exercises if item.id in chapter.code_ids]
+    solution = chapter_file(chapter, exercises, solved=True)
     mistakes = {exercise.id: known_mistakes(exercise) for exercise in exercises}
     rng = random.Random(seed)
     truth = {}
     for number in range(students):
         student, text = f"student{number:05}", solution
-        truth[student] = {exercise.id: rng.random() >= share_wrong for exercise in exercises}
+        truth[student] = {x: rng.random() >= share_wrong or not mistakes[x] for x in mistakes}
         for exercise in exercises:
-            right = exercise_text(exercise, solved=True)
-            wrong = rng.choice(mistakes[exercise.id]).source
-            answer = right if truth[student][exercise.id] else wrong
-            text = text.replace(right, f"# {student}\n" * rng.randint(1, 9) + answer)
+            answer = right = exercise_text(exercise, solved=True)
+            if not truth[student][exercise.id]:
+                answer = rng.choice(mistakes[exercise.id]).source
+            text = text.replace(right, _made_distinct(exercise, answer, number))
         (folder / student).mkdir(parents=True)
-        (folder / student / f"{chapter}.py").write_text(text, encoding="utf-8")
+        (folder / student / f"{chapter.name}.py").write_text(text, encoding="utf-8")
     return truth
 
 
@@ -77,10 +82,12 @@ def as_notebooks(folder: Path) -> None:
         path.unlink()
 
 
-def _filled(exercise: Exercise, stub: str, is_right: bool, rng: random.Random) -> str:
+def _filled(exercise: Exercise, stub: str, is_right: bool, number: int, rng: random.Random) -> str:
     if exercise.kind == "derivation":
         lines = [rng.choice(ways) for ways in CHAINS[exercise.id]]
         lines[-1] = lines[-1] if is_right else rng.choice(WRONG_ENDS[exercise.id])
+        after, own = OWN_LINES[exercise.id]
+        lines.insert(after + 1, own.replace("<n>", str(number + 2)))
         spaced = [
             line.replace(" ", " " * rng.choice([1, 1, 2]), rng.randint(0, 4)) for line in lines
         ]
@@ -88,4 +95,18 @@ def _filled(exercise: Exercise, stub: str, is_right: bool, rng: random.Random) -
     names = {key: rng.choice(options) for key, options in VARIABLES.items()}
     body = textwrap.dedent(rng.choice((RIGHT if is_right else WRONG)[exercise.id])).strip()
     body = re.sub(r"<(\w+)>", lambda match: names[match[1]], body)
-    return stub.replace(STUB_BODY, textwrap.indent(body, "    ") + "\n")
+    filled = stub.replace(STUB_BODY, textwrap.indent(body, "    ") + "\n")
+    return _made_distinct(exercise, filled, number)
+
+
+def _made_distinct(exercise: Exercise, answer: str, number: int) -> str:
+    """With a line that changes no result: in each function and method, or after the variables."""
+    if exercise.id in exercise.chapter.variables:
+        return f"{answer.rstrip()}\n{exercise.id} = ({exercise.id}, {number})[0]\n"
+    top = ast.parse(answer).body
+    nodes = [x for node in top for x in (node.body if isinstance(node, ast.ClassDef) else [node])]
+    lines = answer.splitlines(keepends=True)
+    for function in (node for node in reversed(nodes) if isinstance(node, ast.FunctionDef)):
+        last = function.body[-1]
+        lines.insert(last.lineno - 1, f"{' ' * last.col_offset}student_number = {number}\n")
+    return "".join(lines)

@@ -22,10 +22,12 @@ def code_of(student: Path) -> str:
 
 def main() -> None:
     import numpy.ma  # noqa: F401 (np.unique would import it in every fork)
-    from peer_checks import CASES
+    from peer_checks import CASES, result_of, run_tests
 
     warnings.simplefilter("ignore")
     programs = [compile(code_of(path), "work", "exec") for path in Path(sys.argv[1]).iterdir()]
+    with contextlib.suppress(Exception):
+        exec(programs[0], {})  # so that the students' libraries are imported once
     cores = sorted(os.sched_getaffinity(0))
     gc.freeze()
     started = time.perf_counter()
@@ -36,9 +38,11 @@ def main() -> None:
                 if os.fork() == 0:
                     exec(program, answers := {})
                     for name, cases in CASES.items():
-                        for args, *_ in cases:
+                        with contextlib.suppress(BaseException):
+                            run_tests(name, answers)
+                        for function, args, script, *_ in cases:
                             with contextlib.suppress(Exception):
-                                answers[name](*args)
+                                result_of(answers, function, args, script)
                     os._exit(0)
                 os.wait()
             os._exit(0)

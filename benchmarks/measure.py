@@ -15,6 +15,11 @@ import psutil
 MLKATA = [sys.executable, "-m", "grader"]
 CORES = len(psutil.Process().cpu_affinity()) if sys.platform == "linux" else os.cpu_count() or 1
 
+# nbgrader starts its kernels with the `python` on the PATH, and the environment may not be active.
+os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()])
+# An installed package has its bytecode, so no tool is to compile itself again at each start.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 
 def machine() -> str:
     return f"{CORES} cores, {platform.machine()}, Python {platform.python_version()}"

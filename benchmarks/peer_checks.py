@@ -3,6 +3,8 @@
 A derivation is judged by its last line alone, which is all that those tools' users can do.
 """
 
+import copy
+import operator
 import os
 import pickle
 from types import SimpleNamespace
@@ -10,7 +12,7 @@ from types import SimpleNamespace
 import numpy as np
 
 with open(os.environ["PEER_CASES"], "rb") as file:
-    CASES = pickle.load(file)
+    CASES, TESTS = pickle.load(file)
 
 RESULTS = {"derive_sigmoid_grad": "s (1 - s)", "derive_adaboost_alpha": "log((1 - eps)/eps)/2"}
 
@@ -24,13 +26,35 @@ def check_derivation(name, answer):
     assert sympy.simplify(sympy.exp(2 * got) - sympy.exp(2 * want)) == 0
 
 
-def check(name, answer):
-    if name in RESULTS:
-        check_derivation(name, answer)
-        return
-    for args, want, rule in CASES[name]:
+def result_of(answers, function, args, script):
+    with np.errstate(all="ignore"):
+        if script is None:
+            return answers[function](*args)
+        from grader.sandbox.scripts import run_script
+
+        return run_script(script, args, answers.__getitem__, None, operator.call)
+
+
+def run_tests(name, answers):
+    """Their `check` does nothing, as its cases are among the others."""
+    for test, fixtures in TESTS[name]:
+        student = SimpleNamespace(**answers)
+        for other in CASES:
+            if callable(answers[other]):
+                answers[other].check = lambda *_, **__: None
+            else:  # a variable, which a test may change
+                setattr(student, other, copy.deepcopy(answers[other]))
         with np.errstate(all="ignore"):
-            got = answer(*args)
+            test(student=student, **fixtures)
+
+
+def check(name, answers):
+    if name in RESULTS:
+        check_derivation(name, answers[name])
+        return
+    run_tests(name, answers)
+    for function, args, script, want, rule in CASES[name]:
+        got = result_of(answers, function, copy.deepcopy(args) if rule else args, script)
         if rule:
             rule.assert_correct(got, SimpleNamespace(args=args, want=want))
         elif name == "svd":
