@@ -2,7 +2,7 @@ from functools import partial
 
 import numpy as np
 
-from grader.checks import public
+from grader.checks import in_sandbox, public
 
 from . import rules
 
@@ -26,31 +26,38 @@ def seed(rng):
     return int(rng.integers(2**31))
 
 
+@in_sandbox
 def waves(W, x):
     return np.sin(W @ x)
 
 
+@in_sandbox
 def total_of_waves(W, x):
     return float(np.sum(waves(W, x)))
 
 
+@in_sandbox
 def total_of_cubes(W, x):
     return float(np.sum((W @ x) ** 3))
 
 
+@in_sandbox
 def softplus_gradient(Q, w, x):
     """The gradient of ½ xᵀQx + 4 log(1 + exp(wᵀx)), which is convex but not quadratic."""
     return Q @ x + 2 * w * (1 + np.tanh(w @ x / 2))
 
 
+@in_sandbox
 def softplus_curvature(Q, w, x):
     return Q + np.outer(w, w) * (1 - np.tanh(w @ x / 2) ** 2)
 
 
+@in_sandbox
 def wrong_bits(target, rows):
     return np.sum(np.asarray(rows) != target, axis=-1)
 
 
+@in_sandbox
 def weighted_bits(weights, rows):
     return np.asarray(rows) @ weights
 

@@ -2,47 +2,57 @@
 
 import numpy as np
 
-from grader.checks import as_vector, expect, require, usable
+from grader.checks import as_vector, expect, in_sandbox, require, usable
 
 
+@in_sandbox
 def product_and_square(x):
     return np.array([x[0] * x[1], x[0] ** 2, 5 * x[1]])
 
 
+@in_sandbox
 def cubic(x):
     return x[0] ** 3 + x[0] * x[1] ** 2
 
 
+@in_sandbox
 def bowl(x):
     return float(np.sum(np.square(x)))
 
 
+@in_sandbox
 def bowl_gradient(x):
     return 2 * np.asarray(x)
 
 
+@in_sandbox
 def quadratic_gradient(Q, c, x):
     """The gradient of ½ xᵀQx + cᵀx."""
     return Q @ x + c
 
 
+@in_sandbox
 def constant(value, x):
     return value
 
 
+@in_sandbox
 def exponential_gradient(x):
     """The gradient of Σ exp(x) - 2x."""
     return np.exp(x) - 2
 
 
+@in_sandbox
 def exponential_curvature(x):
     return np.diag(np.exp(x))
 
 
+@in_sandbox
 def ramp(x):
     return float(x[0])
 
 
+@in_sandbox
 def count_ones(rows):
     return np.sum(rows, axis=-1)
 

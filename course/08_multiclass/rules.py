@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from grader.checks import as_indices, as_vector, expect, free_form, require, usable
+from grader.checks import as_indices, as_vector, expect, free_form, in_sandbox, require, usable
 
 
+@in_sandbox
 def ridge_fit(rows, signs):
     """Return the weights, and last the bias, of a line fitted to the signs."""
     if set(np.ravel(signs).tolist()) != {-1, 1}:
@@ -13,6 +14,7 @@ def ridge_fit(rows, signs):
     return np.linalg.solve(design.T @ design + 0.1 * np.eye(design.shape[1]), design.T @ signs)
 
 
+@in_sandbox
 def ridge_learner(rows, signs, X):
     model = ridge_fit(rows, signs)
     return X @ model[:-1] + model[-1]

@@ -9,6 +9,7 @@ from grader.checks import (
     as_vector,
     expect,
     free_form,
+    in_sandbox,
     require,
     usable,
 )
@@ -50,11 +51,13 @@ def is_cascade(got, want, X, y, pools, rate, steps):
     expect(got, want)
 
 
+@in_sandbox
 def one_more_epoch(model):
     """A stand-in for training. A model is its age in epochs, with its error at every age."""
     return {**model, "age": model["age"] + 1}
 
 
+@in_sandbox
 def error_at_age(model):
     """A stand-in for validation. Past the end of its list, a model's error stays as it is."""
     return model["errors"][: model["age"] + 1][-1]

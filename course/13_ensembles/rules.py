@@ -14,6 +14,7 @@ from grader.checks import (
     as_parts,
     expect,
     free_form,
+    in_sandbox,
     require,
 )
 
@@ -64,6 +65,7 @@ def is_boosted_model(got, want, X, y, rounds):
             expect(alpha, best_alpha, f"the alpha of round {number}")
 
 
+@in_sandbox
 def remember(X_sample, y_sample):
     """A stand-in for fit, whose model is just what it was given."""
     return {"X": X_sample, "y": y_sample}

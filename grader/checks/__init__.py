@@ -6,6 +6,7 @@ from grader.checks.comparison import expect
 from grader.checks.failures import require
 from grader.checks.forms import as_array, as_dict, as_integer, as_list, as_number, as_parts, conform
 from grader.checks.uses import as_index, as_indices, as_mask, as_vector
+from grader.sandbox.sent_functions import in_sandbox
 
 __all__ = [
     "as_array",
@@ -22,6 +23,7 @@ __all__ = [
     "conform",
     "expect",
     "free_form",
+    "in_sandbox",
     "public",
     "require",
     "usable",

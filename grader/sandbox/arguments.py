@@ -1,19 +1,20 @@
 """The arguments of a call, ready to send: data, and stand-ins for what is none.
 
-A function or an object of the course stays in the judge, and the sandbox calls it from afar. An
-object of a library is copied into the sandbox, since its methods might open the judge's files.
+A function or an object of the course stays in the judge, and the sandbox calls it from afar,
+unless it is marked `in_sandbox`. An object of a library is copied into the sandbox, since its
+methods might open the judge's files.
 """
 
 import copy
 import inspect
 import io
 import pickle
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from grader.sandbox.protocol import Script
+from grader.sandbox.sent_functions import as_source, is_installed_module
 from grader.sandbox.values import NotPlain, Ref, pack, unpack
 
 _SERVED_OPERATORS = ("__call__", "__contains__", "__getitem__", "__iter__", "__len__")
@@ -63,7 +64,7 @@ def refer(value: Any, objects: list[Any]) -> Ref:
     objects.append(value)
     handle, name = len(objects) - 1, type(value).__name__
     if _is_function(value):
-        return Ref(handle)
+        return as_source(value, handle) or Ref(handle)
     if is_copied(value):
         return Ref(handle, "copy", name, copy=pickled(value))
     return Ref(handle, "object", name, _served_methods(value))
@@ -103,9 +104,7 @@ def _is_function(value: Any) -> bool:
 
 
 def _is_installed(definition: Any) -> bool:
-    """A course's modules belong to a package that no import can find."""
-    top = str(getattr(definition, "__module__", "")).partition(".")[0]
-    return getattr(sys.modules.get(top), "__spec__", None) is not None
+    return is_installed_module(str(getattr(definition, "__module__", "")))
 
 
 class _Pickler(pickle.Pickler):

@@ -20,6 +20,8 @@ RUN, REFUSE = "__run_file__", "__refuse_command__"
 """The sandbox's builtins that stand for `%run FILE`, and for a command whose output is kept."""
 KEEP = "__keep_variable__"
 """The builtin that takes a copy of a variable, where its exercise ends."""
+CALLED_RAISED = "the function that it called raised"
+"""How an answer is told of an error in a function that it was given."""
 
 LENGTH = struct.Struct("<I")
 ORDER = struct.Struct("<ci")

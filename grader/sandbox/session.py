@@ -199,7 +199,7 @@ class Session:
             text = shorten(f"{type(error).__name__}: {error}", 300)
             if request.arguments is None:
                 return Answer(error=text, is_missing=True)
-            return Answer(error=f"the function that it called raised {text}")
+            return Answer(error=f"{protocol.CALLED_RAISED} {text}")
 
     def _call_back(self, handle: int, *args: Any) -> Any:
         (outcome,) = self.call(handle, [Arguments.of(args)], Terms(), self._budget).outcomes

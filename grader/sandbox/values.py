@@ -153,7 +153,7 @@ class Ref(_Node, tag=9, eq=False):
     """Stands for a value that is no data."""
 
     handle: int
-    kind: Literal["function", "object", "copy", "yours", "slot"] = "function"
+    kind: Literal["function", "source", "object", "copy", "yours", "slot"] = "function"
     """`yours` is an object of the receiver's, and `slot` a value of the script that is running."""
     name: Annotated[str, msgspec.Meta(max_length=200)] = ""
     methods: tuple[str, ...] = ()
@@ -161,7 +161,8 @@ class Ref(_Node, tag=9, eq=False):
 
     @property
     def noun(self) -> str:
-        return "a function" if self.kind == "function" else f"an object of type {self.name}"
+        is_function = self.kind in ("function", "source")
+        return "a function" if is_function else f"an object of type {self.name}"
 
     def thaw(self, reading: _Reading, depth: int) -> Any:
         if reading.resolve is None:

@@ -4,7 +4,9 @@ import pickle
 from collections.abc import Callable
 from typing import Any
 
-from grader.sandbox.protocol import Answer, Invoke
+import numpy as np
+
+from grader.sandbox.protocol import CALLED_RAISED, Answer, Invoke
 from grader.sandbox.scripts import Objects
 from grader.sandbox.values import Function, NotPlain, Ref, noun_of, pack, unpack
 
@@ -12,10 +14,13 @@ from grader.sandbox.values import Function, NotPlain, Ref, noun_of, pack, unpack
 class StandIns:
     def __init__(self, ask: Callable[[Invoke], Answer], objects: Objects) -> None:
         self._ask, self._objects = ask, objects
+        self._defined: dict[str, Function] = {}
 
     def resolve(self, table: int, ref: Ref) -> Any:
         if ref.kind == "yours":
             return self._objects[ref.handle]
+        if ref.kind == "source":
+            return self._from_source(ref)
         if ref.kind == "copy":
             try:
                 return pickle.loads(ref.copy)
@@ -29,6 +34,23 @@ class StandIns:
     def function(self, table: int, handle: int) -> Function:
         def function(*args: Any, **kwargs: Any) -> Any:
             return self._invoke(function, Invoke(table, handle, self._packed(args, kwargs)))
+
+        return function
+
+    def _from_source(self, ref: Ref) -> Function:
+        """It behaves as it would in the judge: each result is a copy, and nothing warns."""
+        source, bound, named = unpack(ref.copy)
+        if source not in self._defined:
+            names: dict[str, Any] = {"__name__": "checks"}
+            exec(compile(source, "<checks>", "exec"), names)
+            self._defined[source] = np.errstate(all="ignore")(names[ref.name])
+        defined = self._defined[source]
+
+        def function(*args: Any, **kwargs: Any) -> Any:
+            try:
+                return unpack(pack(defined(*bound, *args, **named | kwargs)))
+            except Exception as error:
+                raise ValueError(f"{CALLED_RAISED} {type(error).__name__}: {error}") from None
 
         return function
 
