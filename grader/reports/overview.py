@@ -1,5 +1,6 @@
 """What a class's standings add up to, with only a few words in memory for each student."""
 
+import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -74,6 +75,12 @@ class Overview:
         return [row.student for row in self.rows if row.grade == grade]
 
 
+def group_key(verdict: Verdict) -> str:
+    """Equal for an exercise's wrong answers that share a mistake, or else behave alike."""
+    shared = verdict.mistake or verdict.behaviour or verdict.message.partition("\n")[0]
+    return hashlib.sha256(ascii((bool(verdict.mistake), shared)).encode()).hexdigest()[:12]
+
+
 def row_of(standing: Standing) -> Row:
     student, notes = standing.student, "; ".join(standing.notes)
     shown = (student.id, student.name, standing.grade, notes)
@@ -102,7 +109,7 @@ def overview(assignment: Assignment, standings: Iterable[Standing]) -> Overview:
             if status in ("passed", "todo") or verdict.status in ("passed", "todo", "review"):
                 continue
             groups = summary.mistakes if verdict.mistake else summary.unexplained
-            key = line.id, verdict.mistake or verdict.behaviour or verdict.message.split("\n")[0]
+            key = line.id, group_key(verdict)
             group = groups.setdefault(key, Group(verdict, standing.attempt.upload))
             group.count += 1
             group.students += [student.id] * (group.count <= _NAMED)
