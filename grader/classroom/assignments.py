@@ -3,7 +3,7 @@
 import contextlib
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
@@ -14,7 +14,7 @@ import msgspec
 from grader.classroom.times import EXAMPLE, parse_time, show_time
 from grader.course import Course, Exercise
 from grader.course.model import bundled_course
-from grader.course.settings import read_toml
+from grader.course.settings import read_toml, suggest
 from grader.errors import InputError
 
 _NAME = re.compile(r"\w([\w .()+-]{0,78}[\w)])?")
@@ -25,11 +25,17 @@ _TEMPLATE = """\
 due = "{due}"
 
 # Late work loses this percentage of its score for each day or part of a day.
-late_percent_per_day = 0
-grace_minutes = 0
+late_percent_per_day = {late_percent_per_day}
+grace_minutes = {grace_minutes}
 
 # The attempt that counts: "latest" or "best".
-attempt = "latest"
+attempt = {attempt}
+
+# Whether a hand-in counts for all who share a team in the roster's `team` column.
+teams = {teams}
+
+# Exercises whose points add to the score, and not to what it is out of.
+bonus = {bonus}
 {source}
 # The exercises, and what each is worth.
 [points]
@@ -54,9 +60,17 @@ class Assignment:
     attempt: Literal["latest", "best"] = "latest"
     install_from: str = ""
     """What a released notebook gives to pip, where mlkata is missing."""
+    bonus: frozenset[str] = frozenset()
+    """The ids of exercises that add to the score alone."""
+    teams: bool = False
 
     @property
     def max_score(self) -> float:
+        """What a score is out of."""
+        return sum(points for key, points in self.points.items() if key not in self.bonus)
+
+    @property
+    def max_with_bonus(self) -> float:
         return sum(self.points.values())
 
 
@@ -70,6 +84,8 @@ class TypedTerms(msgspec.Struct, forbid_unknown_fields=True):
     grace_minutes: Any = 0
     attempt: str = "latest"
     install_from: str = ""
+    bonus: list[str] | str = []
+    teams: bool | str = False
 
     def checked(self, name: str, folder: Path = Path()) -> Assignment:
         """The course's path starts from `folder`."""
@@ -95,7 +111,23 @@ class TypedTerms(msgspec.Struct, forbid_unknown_fields=True):
             _number("grace_minutes", self.grace_minutes, 10**6),
             "best" if attempt == "best" else "latest",
             checked_source(self.install_from),
+            _bonus(self.bonus, self.points),
+            _switch("teams", self.teams),
         )
+
+
+def _bonus(typed: list[str] | str, points: Collection[str]) -> frozenset[str]:
+    names = typed.replace(",", " ").split() if isinstance(typed, str) else map(str.strip, typed)
+    if unknown := (bonus := frozenset(names)).difference(points):
+        fix = suggest(name := min(unknown), points, "Give it points there, or remove it.")
+        raise InputError(f"bonus names {name!r}, which is not under [points]. {fix}")
+    return bonus
+
+
+def _switch(key: str, typed: bool | str) -> bool:
+    if (word := str(typed).strip().lower()) not in ("true", "false"):
+        raise InputError(f"{key} is true or false, not {typed!r}.")
+    return word == "true"
 
 
 def _number(key: str, value: object, most: int) -> float:
@@ -116,13 +148,15 @@ def read_assignment(path: Path) -> Assignment:
 def assignment_text(path: Path, assignment: Assignment) -> bytes:
     """The file with these terms. In one that exists, all that is unchanged stays as written."""
     due = show_time(assignment.due) if assignment.due else ""
-    points = {key: int(v) if v == int(v) else v for key, v in assignment.points.items()}
+    points = {key: _plain(value) for key, value in assignment.points.items()}
+    terms = _simple_terms(assignment)
     if not path.exists():
         course = f"course = {_quoted(str(assignment.course))}\n" if assignment.course else ""
         keys = {key: key if key.isascii() else _quoted(key) for key in points}
         lines = "\n".join(f"{keys[key]} = {value}" for key, value in points.items())
         source = assignment.install_from and _SOURCE.format(_quoted(assignment.install_from))
-        fields = {"course": course, "due": due, "source": source, "points": lines}
+        fields = {key: json.dumps(value, ensure_ascii=False) for key, value in terms.items()}
+        fields |= {"course": course, "due": due, "source": source, "points": lines}
         return _TEMPLATE.format(example=EXAMPLE, **fields).encode()
     if (stored := read_assignment(path)) == assignment:
         return path.read_bytes()
@@ -133,13 +167,28 @@ def assignment_text(path: Path, assignment: Assignment) -> bytes:
         document["course"] = str(assignment.course or "")
     if stored.due != assignment.due:
         document["due"] = due
-    for key in ("late_percent_per_day", "grace_minutes", "attempt", "install_from"):
-        if getattr(stored, key) != getattr(assignment, key):
-            document[key] = getattr(assignment, key)
+    for key, value in _simple_terms(stored).items():
+        if value != terms[key]:
+            document[key] = terms[key]
     for key in stored.points.keys() - points.keys():
         del document["points"][key]
     document["points"].update({k: v for k, v in points.items() if stored.points.get(k) != v})
     return tomlkit.dumps(document).encode()
+
+
+def _simple_terms(assignment: Assignment) -> dict[str, Any]:
+    return {
+        "late_percent_per_day": _plain(assignment.late_percent_per_day),
+        "grace_minutes": _plain(assignment.grace_minutes),
+        "attempt": assignment.attempt,
+        "install_from": assignment.install_from,
+        "teams": assignment.teams,
+        "bonus": sorted(assignment.bonus.intersection(assignment.points)),
+    }
+
+
+def _plain(number: float) -> float:
+    return int(number) if number == int(number) else number
 
 
 def checked_name(name: str) -> str:

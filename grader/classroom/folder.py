@@ -9,6 +9,7 @@ from pathlib import Path
 
 from grader.classroom.assignments import Assignment, read_assignment
 from grader.classroom.gradebook import Gradebook
+from grader.classroom.policy import Policy, read_policy
 from grader.errors import InputError, Needs
 from grader.text import listed
 
@@ -24,6 +25,13 @@ class Classroom:
     def seed(self) -> bytes:
         """The secret that the class's hidden cases are drawn from."""
         return self.book.get("seed").encode()
+
+    @property
+    def policy_file(self) -> Path:
+        return self.folder / "class.toml"
+
+    def policy(self) -> Policy:
+        return read_policy(self.policy_file)
 
     def assignment_names(self) -> list[str]:
         return sorted(path.stem for path in (self.folder / "assignments").glob("[!.]*.toml"))

@@ -103,7 +103,8 @@ def take_back(classroom: Classroom, change: Change) -> list[Path]:
         path = classroom.folder / name
         if after is None:  # a namesake that was made since gives way
             _replace(classroom, path, None, f"{change.id}-later")
-        if _content(path) != after or (before is None and book.is_begun(path.stem)):
+        is_in_use = before is None and path != classroom.policy_file and book.is_begun(path.stem)
+        if _content(path) != after or is_in_use:
             kept.append(path)
         else:
             _replace(classroom, path, before, str(change.id))

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from grader.classroom.assignments import Assignment, read_assignment
+from grader.classroom.assignments import Assignment, assignment_text, read_assignment
 from grader.errors import InputError
 
 CLEAN = """due = "2026-03-02 23:59 UTC"
@@ -50,8 +50,24 @@ def test_it_reads_the_same_however_it_is_typed(read, old, new):
         ("best", "first", '"latest" or "best"'),
         ("late_percent", "late_percnt", "late_percnt"),
         ("gini = 1.5", "", "lists no exercise"),
+        ("[points]", 'bonus = ["gimi"]\n[points]', "'gimi', which is not under .* mean gini"),
+        ("[points]", 'teams = "some"\n[points]', "teams is true or false"),
     ],
 )
 def test_what_is_unclear_is_named(read, old, new, cause):
     with pytest.raises(InputError, match=cause):
         read(old, new)
+
+
+def test_all_terms_are_written_to_a_new_file_and_to_an_edited_one(tmp_path):
+    path = tmp_path / "hw1.toml"
+    terms = {"late_percent_per_day": 2.5, "attempt": "best", "teams": True}
+    wanted = Assignment("hw1", {"gini": 2, "entropy": 3}, bonus=frozenset(["gini"]), **terms)
+    assert (wanted.max_score, wanted.max_with_bonus) == (3, 5)
+    for assignment in (wanted, Assignment("hw1", {"entropy": 3})):
+        path.write_bytes(assignment_text(path, assignment))
+        assert read_assignment(path) == assignment
+    path.write_text(f"# Mine\n{CLEAN}")
+    path.write_bytes(assignment_text(path, wanted))
+    assert read_assignment(path) == wanted
+    assert path.read_text().startswith("# Mine")
