@@ -69,6 +69,13 @@ class Database:
             yield
 
     @contextlib.contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Reads see one state of the class, while others go on writing."""
+        self.db.execute("BEGIN")
+        with self.db:
+            yield
+
+    @contextlib.contextmanager
     def trial(self) -> Iterator[None]:
         """A transaction of which nothing is kept."""
         with self.transaction(synced=False):

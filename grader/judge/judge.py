@@ -11,6 +11,7 @@ from grader.execution.runtime import Runtime
 from grader.kinds import by_kind
 from grader.kinds.context import Context
 from grader.results import Mark, Result, Verdict
+from grader.sandbox.deadline import Deadline
 from grader.sandbox.processes import Launcher
 from grader.submissions import Submission, Upload
 from grader.submissions.program import Program
@@ -35,11 +36,21 @@ class Judge:
     def close(self) -> None:
         self.context.close()
 
-    def grade(self, upload: Upload | Submission, exercises: Sequence[Exercise]) -> Result:
+    def grade(
+        self,
+        upload: Upload | Submission,
+        exercises: Sequence[Exercise],
+        deadline: Deadline | None = None,
+    ) -> Result:
+        """Past a `deadline` it raises DeadlinePassed, so that a deadline changes no verdict."""
         submission = Submission(upload, self.course.ids) if isinstance(upload, Upload) else upload
         verdicts: dict[str, Verdict] = {}
-        for kind, own in by_kind(exercises):
-            verdicts |= kind.grade_all(self.context, submission, own)
+        self.context.launcher.deadline = deadline
+        try:
+            for kind, own in by_kind(exercises):
+                verdicts |= kind.grade_all(self.context, submission, own)
+        finally:
+            self.context.launcher.deadline = None
         if isinstance(self.course, SourceCourse) and not self.context.own_work:
             # This is the grading that `answered` leaves the verdict to, so now a person must.
             for name in [name for name, item in verdicts.items() if item.status == "answered"]:

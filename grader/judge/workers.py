@@ -1,4 +1,4 @@
-"""Processes that work for a command, and end with it."""
+"""Builds every pool of processes. Their workers end with the command that started them."""
 
 import contextlib
 import gc
@@ -10,6 +10,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from multiprocessing.context import BaseContext
 from pathlib import Path
 
 from grader.sandbox.inside.memory import limit_memory
@@ -46,9 +47,9 @@ def start_worker() -> None:
 
 @contextlib.contextmanager
 def worker_pool(
-    count: int, start: Callable[[], None] = start_worker
+    count: int, start: Callable[[], None] = start_worker, context: BaseContext = CONTEXT
 ) -> Iterator[ProcessPoolExecutor]:
-    pool = ProcessPoolExecutor(count, CONTEXT, start)
+    pool = ProcessPoolExecutor(count, context, start)
     try:
         yield pool
     finally:

@@ -19,8 +19,7 @@ from grader.reports.tables import class_table
 
 def warm_up(assignment: Assignment) -> None:
     """Load what the class page needs: during grading, that keeps no core idle."""
-    for template in ("class.html", "page.html", "steps.html"):
-        environment().get_template(template)
+    load_templates()
     if any(
         kind_of(item).is_typeset
         for item in load_source_course(assignment.course).select(assignment.points)
@@ -28,17 +27,22 @@ def warm_up(assignment: Assignment) -> None:
         mathml("x")
 
 
+def load_templates() -> None:
+    for template in ("class.html", "page.html", "steps.html"):
+        environment().get_template(template)
+
+
 def write_grades(classroom: Classroom, known: Sequence[Overview]) -> dict[Path, str]:
     """Within a transaction, so that of two commands the later one writes last."""
-    return _write(classroom.folder / "grades.csv", class_table(classroom, known))
+    return try_writing(classroom.folder / "grades.csv", class_table(classroom, known))
 
 
 def write_class_page(classroom: Classroom, summary: Overview) -> dict[Path, str]:
     page = render("class.html", **class_page_values(classroom.book, summary))
-    return _write(classroom.reports_folder(summary.assignment.name) / "class.html", page)
+    return try_writing(classroom.reports_folder(summary.assignment.name) / "class.html", page)
 
 
-def _write(path: Path, content: bytes) -> dict[Path, str]:
+def try_writing(path: Path, content: bytes) -> dict[Path, str]:
     """Gives the cause if it cannot. The grades themselves are in the gradebook."""
     try:
         write_whole(path, content)

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, Any, Protocol
 
 from grader.errors import GraderFault, InputError
+from grader.sandbox.deadline import Deadline
 from grader.sandbox.packages import Packages, find_packages
 from grader.sandbox.protocol import MAX_MEMORY_BYTES, ORDER
 
@@ -92,6 +93,8 @@ class Launcher:
         self.installed = find_packages(("numpy",) if IS_BROWSER else packages, _search_path())
         self.packages, self._trusted, self._mode = packages, trusted, _chosen_mode()
         self._memory = memory
+        self.deadline: Deadline | None = None
+        """That of the grading under way, which all its sandboxes share."""
         is_forking = self._mode not in ("spawned", "inline")
         if not (is_forking or trusted):
             require_confinement()

@@ -15,6 +15,7 @@ from grader.errors import GraderFault
 from grader.sandbox import protocol
 from grader.sandbox.arguments import Arguments, served_member
 from grader.sandbox.budget import CRASHED, EXITED, Budget, Stopped, cpu_seconds
+from grader.sandbox.deadline import DeadlinePassed
 from grader.sandbox.file_server import FileServer
 from grader.sandbox.library import find_library
 from grader.sandbox.processes import Launcher
@@ -59,7 +60,7 @@ class Session:
 
     def __init__(self, launcher: Launcher, data: Path | None = None) -> None:
         self._packages, self._files = launcher.installed, FileServer(launcher.installed, data)
-        self._room = protocol.RESULT_BYTES
+        self._launcher, self._room = launcher, protocol.RESULT_BYTES
         self._tables: list[Sequence[Any]] = []
         self._depth = 0
         self._budget = Budget(_START_SECONDS)
@@ -125,7 +126,7 @@ class Session:
             if self._depth > _MAX_NESTED_CALLS:
                 raise Stopped("error", "Its functions call each other without end.")
             return self._converse(request, expected)
-        except Stopped:
+        except (Stopped, DeadlinePassed):
             self.close()
             raise
         finally:
@@ -137,7 +138,7 @@ class Session:
         while True:
             if message is not None:
                 self._process.write(protocol.frame(message))
-            if isinstance(reply := self._receive(), expected):
+            if isinstance(reply := self._receive(is_starting=request is None), expected):
                 return reply
             if self._received and not isinstance(reply, protocol.Starting):
                 # It asks without waiting for the answers, which would pile up here.
@@ -205,7 +206,8 @@ class Session:
         (outcome,) = self.call(handle, [Arguments.of(args)], Terms(), self._budget).outcomes
         return value_of(outcome)
 
-    def _receive(self) -> Reply:
+    def _receive(self, *, is_starting: bool) -> Reply:
+        deadline = None if is_starting else self._launcher.deadline
         header = protocol.LENGTH.size
         while True:
             if len(self._received) >= header:
@@ -218,8 +220,11 @@ class Session:
                         return protocol.read_reply(memoryview(whole)[header : header + length])
                     except (msgspec.DecodeError, ValueError, RecursionError):
                         raise _garbled() from None
+            since = time.monotonic()
             if (data := self._budget.wait_for(self._process)) is None:
                 raise self._cause_of_death()
+            if deadline:
+                deadline.charge(time.monotonic() - since, self._process.pid, is_silent=not data)
             self._received += data
 
     def _cause_of_death(self) -> Exception:

@@ -35,7 +35,7 @@ def class_page(request: Request, name: str) -> Response:
         summary = overview(assignment, standings(classroom.book, assignment))
         with PARSING:
             values = class_page_values(classroom.book, summary)
-        trouble = site_of(request).hidden.troubles.get(assignment.name)
+        trouble = site_of(request).hidden.trouble(assignment.name)
     notices = list(wording.about_strangers(summary, ADVICE))
     values |= {"trouble": trouble, "notices": notices, "advice": ADVICE}
     return page(request, "class.html", **values)

@@ -34,7 +34,7 @@ def progress(request: Request, name: str) -> Response:
         backlog = find_backlog(classroom, assignment)
         authors = store.authors(classroom.book, assignment.name)
     total, left = len(set(authors.values())), len({authors.get(x[0]) for x in backlog.items})
-    values = {"done": total - left, "total": total, "trouble": hidden.troubles.get(assignment.name)}
+    values = {"done": total - left, "total": total, "trouble": hidden.trouble(assignment.name)}
     regraded = hidden.regrades.get(assignment.name)
     return page(
         request, "grading.html", assignment=assignment, is_busy=is_busy, regraded=regraded, **values
@@ -44,7 +44,7 @@ def progress(request: Request, name: str) -> Response:
 @routes.post("/class/{name}/grading")
 def regrade(request: Request, name: str, _: Form) -> Response:
     name = assignment_name(request, name)
-    site_of(request).hidden.ask(name, regrade=True)
+    site_of(request).hidden.regrade(name)
     return go_to(f"/class/{quote(name)}/grading")
 
 

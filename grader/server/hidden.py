@@ -3,105 +3,108 @@
 import dataclasses
 import functools
 import logging
-import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import timedelta
 from pathlib import Path
 
-from grader.classroom.folder import Classroom, open_class
+from grader.classroom.folder import open_class
 from grader.classroom.grading import Grader
-from grader.judge.pool import Job, Setting
+from grader.judge import pool
 from grader.operations import grading
+from grader.operations.refreshing import refresh_files
 from grader.operations.updating import Actor
 from grader.reports import wording
 from grader.reports.outcome import Outcome
 from grader.results import Result
 from grader.server import store
-from grader.server.workers import run_in_subprocess
+from grader.server.work_queue import Job, Lane, WorkQueue
+from grader.server.workers import Worker, run_in_subprocess
 
 _log = logging.getLogger("mlkata")
 _LULL = timedelta(seconds=1)
+_LEAST_PAUSE_SECONDS = 1.0
+_PAUSE_FACTOR = 9
+"""A refresh waits this many times as long as the last took, so it uses a tenth of a core."""
 
 
 class HiddenGrading:
-    def __init__(self, folder: Path, actor: Actor) -> None:
-        self.troubles: dict[str, str] = {}
-        """By assignment, what went wrong in its last round."""
+    def __init__(self, queue: WorkQueue, folder: Path, actor: Actor) -> None:
         self.regrades: dict[str, Outcome] = {}
         """By assignment, what the last regrade did."""
-        self._folder = folder
+        self._queue, self._folder = queue, folder
+        self._grading, self._refreshing = queue.new_lane(1), queue.new_lane(1)
         grader = functools.partial(_grade_in_lulls, folder, actor.grader)
         self._actor = dataclasses.replace(actor, grader=grader)
-        self._wanted: dict[str, bool] = {}
-        self._current: str | None = None
-        self._changed = threading.Condition()
-        self._is_stopping = False
-        self.threads = [threading.Thread(target=self._work)]
+        self._troubles: dict[tuple[Lane, str], str] = {}
+        self._refresh_seconds = 0.0
 
-    def start(self) -> None:
+    def resume(self) -> None:
+        """Take up what the last run of the server has left."""
         with open_class(self._folder) as classroom:
-            for name in classroom.assignment_names():
-                if classroom.book.is_begun(name):
-                    self.ask(name)
-        self.threads[0].start()
+            for name in filter(classroom.book.is_begun, classroom.assignment_names()):
+                self._queue.add(self._job(self._grading, name, self._grade_hand_ins))
 
-    def stop(self) -> None:
-        with self._changed:
-            self._is_stopping = True
-            self._changed.notify()
+    def grade_hand_ins(self, assignment: str) -> None:
+        """Each hand-in puts it off, so it starts in a lull. It touches no verdict that stands."""
+        job = self._job(self._grading, assignment, self._grade_hand_ins)
+        self._queue.add(job, _LULL.total_seconds(), postpone=True)
 
-    def ask(self, assignment: str, *, regrade: bool = False) -> None:
-        """Only a regrade touches a verdict that stands: the checks may be half edited."""
-        with self._changed:
-            self._wanted[assignment] = regrade or self._wanted.get(assignment, False)
-            self._changed.notify()
+    def regrade(self, assignment: str) -> None:
+        """Only on request, as the checks may be half edited."""
+        self._queue.add(self._job(self._grading, assignment, self._regrade))
+
+    def refresh(self, assignment: str) -> None:
+        """Rewrite grades.csv and the class page soon, even in a rush, once for many calls."""
+        pause = max(_LEAST_PAUSE_SECONDS, _PAUSE_FACTOR * self._refresh_seconds)
+        self._queue.add(self._job(self._refreshing, assignment, self._refresh), pause)
 
     def is_busy_with(self, assignment: str) -> bool:
-        with self._changed:
-            return assignment == self._current or assignment in self._wanted
+        return any(self._queue.has_work(x, assignment) for x in (self._grading, self._refreshing))
 
-    def _work(self) -> None:
-        while True:
-            with self._changed:
-                self._current = None
-                self._changed.wait_for(lambda: self._is_stopping or self._wanted)
-                if self._is_stopping:
-                    return
-                self._current = name = next(iter(self._wanted))
+    def trouble(self, assignment: str) -> str:
+        """What went wrong in its last grading or refresh."""
+        found = (self._troubles.get((x, assignment)) for x in (self._grading, self._refreshing))
+        return next(filter(None, found), "")
+
+    def _job(self, lane: Lane, name: str, action: Callable[[str], Outcome]) -> Job:
+        def run(_: Worker) -> None:
             try:
-                self.troubles[name] = " ".join(wording.warnings(self._round(name)))
+                trouble = " ".join(wording.warnings(action(name)))
             except Exception as error:
-                if not self._is_stopping:
+                trouble = f"Grading has stopped: {error}"
+                if not self._queue.is_stopping:
                     _log.error("%s cannot be graded: %s", name, error)
-                    self.troubles[name] = f"Grading has stopped: {error}"
+            self._troubles.pop((self._refreshing, name), None)  # grading rewrites the files too
+            self._troubles[lane, name] = trouble
 
-    def _round(self, name: str) -> Outcome:
-        try:
-            with open_class(self._folder) as classroom:
-                _wait_for_a_lull(classroom)
-        finally:
-            with self._changed:
-                regrade = self._wanted.pop(name)
-        if not regrade:
-            return run_in_subprocess(grading.grade_hand_ins, self._folder, name, self._actor)
+        return Job(lane, name, action, run)
+
+    def _grade_hand_ins(self, name: str) -> Outcome:
+        return run_in_subprocess(grading.grade_hand_ins, self._folder, name, self._actor)
+
+    def _regrade(self, name: str) -> Outcome:
         request = grading.Request(assignment=name)
         self.regrades[name] = run_in_subprocess(grading.grade, self._folder, request, self._actor)
         return self.regrades[name]
 
+    def _refresh(self, name: str) -> Outcome:
+        outcome, self._refresh_seconds = run_in_subprocess(_timed_refresh, self._folder, name)
+        return outcome
+
+
+def _timed_refresh(folder: Path, name: str) -> tuple[Outcome, float]:
+    return refresh_files(folder, name), time.process_time()
+
 
 def _grade_in_lulls(
-    folder: Path, grader: Grader, setting: Setting, jobs: Iterable[Job[int]]
+    folder: Path, grader: Grader, setting: pool.Setting, jobs: Iterable[pool.Job[int]]
 ) -> Iterator[tuple[int, Result]]:
-    def in_lulls() -> Iterator[Job[int]]:
+    def in_lulls() -> Iterator[pool.Job[int]]:
         for job in jobs:
-            _wait_for_a_lull(classroom)
+            while store.since_last_hand_in(classroom.book) < _LULL:
+                time.sleep(0.1)
             yield job
 
     with open_class(folder) as classroom:
         yield from grader(setting, in_lulls())
-
-
-def _wait_for_a_lull(classroom: Classroom) -> None:
-    while store.since_last_hand_in(classroom.book) < _LULL:
-        time.sleep(0.1)

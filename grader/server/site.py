@@ -8,7 +8,7 @@ import hmac
 import threading
 import time
 from collections import defaultdict, deque
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from urllib.parse import quote
 
@@ -29,6 +29,7 @@ from grader.server.hidden import HiddenGrading
 from grader.server.limits import UPLOADS_A_MINUTE
 from grader.server.public import PublicChecks
 from grader.server.tokens import Visitor
+from grader.server.work_queue import WorkQueue
 
 TEMPLATES = Path(__file__).with_name("templates")
 PARSING = threading.Lock()
@@ -38,28 +39,29 @@ PARSING = threading.Lock()
 class Site:
     def __init__(self, folder: Path, cores: int, *, unconfined: bool) -> None:
         self.folder = folder
-        self.public = PublicChecks(folder, cores, unconfined=unconfined)
+        self.queue = WorkQueue()
+        self.public = PublicChecks(self.queue, folder, cores, unconfined=unconfined)
         grader = functools.partial(grade_all, workers=cores)
         self.actor = Actor("the server", grader, cores, unconfined)
-        self.hidden = HiddenGrading(folder, self.actor)
+        self.hidden = HiddenGrading(self.queue, folder, self.actor)
         self.turns: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         """A student's uploads are unpacked one at a time, which bounds their share of memory."""
         self.drawing = asyncio.Semaphore(cores)
         """A generator runs in a process of its own, and a whole class may download at once."""
+        self._held = ExitStack()
         self._uploads: dict[int, deque[float]] = defaultdict(lambda: deque(maxlen=UPLOADS_A_MINUTE))
 
     def start(self) -> None:
-        self.public.start()
-        self.hidden.start()
+        # Else each request would be the last to close the gradebook, and wait for a checkpoint.
+        self._held.enter_context(open_class(self.folder))
+        workers.start_fork_server()
+        self.public.resume()
+        self.hidden.resume()
+        self.queue.start()
 
     def stop(self) -> None:
-        self.public.stop()
-        self.hidden.stop()
-        for thread in [*self.public.threads, *self.hidden.threads]:
-            while thread.is_alive():
-                workers.kill_all()
-                thread.join(0.05)
-        workers.kill_all()
+        self.queue.stop()
+        self._held.close()
 
     def may_upload(self, student: int) -> bool:
         """If so, it counts as one."""

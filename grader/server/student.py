@@ -133,7 +133,7 @@ def _keep(
     number, new = store.hand_in(classroom.book, assignment.name, me.key, upload, now)
     if new:
         site_of(request).public.add(new)
-        site_of(request).hidden.ask(assignment.name)
+        site_of(request).hidden.grade_hand_ins(assignment.name)
     if wants_json(request):
         return _as_json(_receipt(classroom, *_attempt(classroom, assignment.name, me, number)))
     return go_to(f"/work/{quote(assignment.name)}/attempts/{number}")

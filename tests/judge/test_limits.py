@@ -2,6 +2,7 @@
 
 import pytest
 
+from grader.sandbox.deadline import Deadline, DeadlinePassed
 from grader.submissions import archives, read_files, uploads
 from grader.submissions.decoding import MAX_CODE, MAX_TEXT
 from tests.hand_ins.packagings import zipped
@@ -81,3 +82,13 @@ def test_the_size_of_a_hand_in(monkeypatch, make, limit):
     within, past = read_files(make(limit)), read_files(make(limit + 1))
     assert within.files and not within.problems
     assert past.problems and not past.files
+
+
+def test_a_deadline_gives_no_verdict_and_leaves_the_judge_as_it_was(judges, work):
+    judge = next(iter(judges.values()))
+    exercises = judge.course.select("gini")
+    upload = read_files([("trees.py", work(before=BURN.format(0.3)).encode())])
+    for deadline in (Deadline(seconds=60, cpu_seconds=0.1), Deadline(seconds=0.1, cpu_seconds=60)):
+        with pytest.raises(DeadlinePassed):
+            judge.grade(upload, exercises, deadline)
+    assert judge.grade(upload, exercises).all_passed

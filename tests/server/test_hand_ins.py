@@ -149,9 +149,9 @@ def test_every_receipted_hand_in_survives_a_kill_and_is_graded(own_server):
     assert old.get("/students").status_code == 401
     assert all(not item.is_running() or item.status() == psutil.STATUS_ZOMBIE for item in family)
 
-    for worker in own_server.process.children():
-        if "spawn_main" in " ".join(worker.cmdline()):
-            worker.kill()
+    (fork_server,) = (x for x in own_server.process.children() if "forkserver" in str(x.cmdline()))
+    for process in [*fork_server.children(), fork_server]:
+        process.kill()
     people[0].hand_in("return x")
     assert statuses(people[0].public(2)) == ["failed"]
 

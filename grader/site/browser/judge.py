@@ -7,6 +7,7 @@ from grader.course import Course, Exercise
 from grader.judge.judge import Judge
 from grader.judge.own_work import PRACTICE_SEED
 from grader.results import DONE, Mark, Result, Verdict
+from grader.sandbox.deadline import Deadline
 from grader.sandbox.processes import Launcher
 from grader.submissions import Submission, Upload
 from grader.text import listed
@@ -27,17 +28,24 @@ class SiteJudge(Judge):
         super().__init__(course, launcher, PRACTICE_SEED, own_work=True)
         self._lacking, self._absent = lacking, absent
 
-    def grade(self, upload: Upload | Submission, exercises: Sequence[Exercise]) -> Result:
+    def grade(
+        self,
+        upload: Upload | Submission,
+        exercises: Sequence[Exercise],
+        deadline: Deadline | None = None,
+    ) -> Result:
         self._absent.clear()
         try:
-            result = super().grade(upload, exercises)
+            result = super().grade(upload, exercises, deadline)
         except ModuleNotFoundError as error:  # in the reference, when it stands in for a helper
             if error.name not in self.course.packages:
                 raise
             result = Result(tuple(Mark(x.id, x.points, Verdict("review")) for x in exercises))
         missed = sorted(self._absent.intersection(self.course.packages))
         if missed and exercises[1:]:  # alone, each shows what it has missed itself
-            return Result(tuple(self.grade(upload, [item]).marks[0] for item in exercises))
+            return Result(
+                tuple(self.grade(upload, [item], deadline).marks[0] for item in exercises)
+            )
         return Result(tuple(self._excused(mark, missed) for mark in result.marks))
 
     def _excused(self, mark: Mark, missed: list[str]) -> Mark:

@@ -1,0 +1,14 @@
+"""The fork server imports this, so that its workers start warm. It must read no course."""
+
+import gc
+
+import grader.checks.frozen
+import grader.checks.hidden
+import grader.execution.diagnosis.diagnoser
+import grader.server.app  # noqa: F401
+from grader.classroom.fingerprints import engine_version
+from grader.reports import refresh
+
+engine_version()  # of the code that is loaded, whatever is installed later
+refresh.load_templates()
+gc.freeze()
