@@ -36,10 +36,17 @@ teams = {teams}
 
 # Exercises whose points add to the score, and not to what it is out of.
 bonus = {bonus}
-{source}
+
+# Exercises on which the class is ranked, under aliases.
+leaderboard = {leaderboard}
+{handout}{source}
 # The exercises, and what each is worth.
 [points]
 {points}
+"""
+_HANDOUT = """
+# Whether the release has notebooks in place of .py files.
+notebooks = {}
 """
 _SOURCE = """
 # Where a released notebook installs mlkata from, if it is missing.
@@ -63,6 +70,10 @@ class Assignment:
     bonus: frozenset[str] = frozenset()
     """The ids of exercises that add to the score alone."""
     teams: bool = False
+    leaderboard: frozenset[str] = frozenset()
+    """The ids of exercises that have one."""
+    notebooks: bool | None = None
+    """None where the file does not say."""
 
     @property
     def max_score(self) -> float:
@@ -86,6 +97,8 @@ class TypedTerms(msgspec.Struct, forbid_unknown_fields=True):
     install_from: str = ""
     bonus: list[str] | str = []
     teams: bool | str = False
+    leaderboard: list[str] | str = []
+    notebooks: bool | str | None = None
 
     def checked(self, name: str, folder: Path = Path()) -> Assignment:
         """The course's path starts from `folder`."""
@@ -111,17 +124,19 @@ class TypedTerms(msgspec.Struct, forbid_unknown_fields=True):
             _number("grace_minutes", self.grace_minutes, 10**6),
             "best" if attempt == "best" else "latest",
             checked_source(self.install_from),
-            _bonus(self.bonus, self.points),
+            _ids("bonus", self.bonus, self.points),
             _switch("teams", self.teams),
+            _ids("leaderboard", self.leaderboard, self.points),
+            None if self.notebooks is None else _switch("notebooks", self.notebooks),
         )
 
 
-def _bonus(typed: list[str] | str, points: Collection[str]) -> frozenset[str]:
+def _ids(key: str, typed: list[str] | str, points: Collection[str]) -> frozenset[str]:
     names = typed.replace(",", " ").split() if isinstance(typed, str) else map(str.strip, typed)
-    if unknown := (bonus := frozenset(names)).difference(points):
+    if unknown := (ids := frozenset(names)).difference(points):
         fix = suggest(name := min(unknown), points, "Give it points there, or remove it.")
-        raise InputError(f"bonus names {name!r}, which is not under [points]. {fix}")
-    return bonus
+        raise InputError(f"{key} names {name!r}, which is not under [points]. {fix}")
+    return ids
 
 
 def _switch(key: str, typed: bool | str) -> bool:
@@ -157,6 +172,8 @@ def assignment_text(path: Path, assignment: Assignment) -> bytes:
         source = assignment.install_from and _SOURCE.format(_quoted(assignment.install_from))
         fields = {key: json.dumps(value, ensure_ascii=False) for key, value in terms.items()}
         fields |= {"course": course, "due": due, "source": source, "points": lines}
+        is_said = assignment.notebooks is not None
+        fields["handout"] = _HANDOUT.format(fields["notebooks"]) if is_said else ""
         return _TEMPLATE.format(example=EXAMPLE, **fields).encode()
     if (stored := read_assignment(path)) == assignment:
         return path.read_bytes()
@@ -184,6 +201,8 @@ def _simple_terms(assignment: Assignment) -> dict[str, Any]:
         "install_from": assignment.install_from,
         "teams": assignment.teams,
         "bonus": sorted(assignment.bonus.intersection(assignment.points)),
+        "leaderboard": sorted(assignment.leaderboard.intersection(assignment.points)),
+        "notebooks": assignment.notebooks,
     }
 
 

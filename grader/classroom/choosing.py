@@ -16,7 +16,7 @@ from grader.classroom.assignments import (
 from grader.classroom.attempted import attempted_by_anyone
 from grader.classroom.folder import Classroom
 from grader.classroom.history import Draft
-from grader.course import Course, load_source_course
+from grader.course import Course, SourceCourse, load_source_course
 from grader.errors import InputError, Needs
 from grader.lms.downloads import Download, one_students_work, unknown_download
 from grader.text import some
@@ -69,7 +69,7 @@ def chosen_assignment(classroom: Classroom, name: str | None, course: Path | Non
 
 def course_for(
     classroom: Classroom | None, assignment: Assignment | None, chosen: Path | None
-) -> Course:
+) -> SourceCourse:
     """The chosen course, else the assignment's, else the one that the class last set work from."""
     if chosen is None and assignment is None and classroom:
         files = map(classroom.assignment_file, classroom.assignment_names())

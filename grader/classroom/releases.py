@@ -1,6 +1,7 @@
 """The bundle that students get: lessons, stubs and public cases, and nothing that is secret."""
 
 import dataclasses
+import zipfile
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
@@ -18,7 +19,7 @@ from grader.classroom.folder import Classroom
 from grader.classroom.notebook_releases import released_notebooks
 from grader.classroom.standings import show_score
 from grader.classroom.times import show_time
-from grader.course import Chapter, Exercise, load_source_course, pytest_settings
+from grader.course import Chapter, Course, Exercise, load_source_course, pytest_settings
 from grader.course.data import large_files, shipped_data, with_digests
 from grader.course.generated import stamped
 from grader.course.model import DATA
@@ -92,12 +93,8 @@ def plan_release(
 def bundle(assignment: Assignment, draws: Mapping[str, Draw], *, notebooks: bool) -> bytes:
     """The zip. It is made without the class's seed, which therefore cannot be in it."""
     course = load_source_course(assignment.course)
-    ids = [item.id for item in with_helpers(course.select(assignment.points))]
     exercises = [
-        dataclasses.replace(
-            item, points=assignment.points.get(item.id, 0.0), draw=draws.get(item.id)
-        )
-        for item in course.select(ids)
+        dataclasses.replace(item, draw=draws.get(item.id)) for item in _shipped(course, assignment)
     ]
     chapters = dict.fromkeys(item.chapter for item in exercises)
     files = {name: path.read_bytes() for name, path in shipped_data(chapters).items()}
@@ -112,13 +109,48 @@ def bundle(assignment: Assignment, draws: Mapping[str, Draw], *, notebooks: bool
     else:
         texts = chapter_files(exercises, solved=False, lesson_of=_lesson)
     texts[pytest_settings.SETTINGS_FILE] = pytest_settings.SETTINGS
-    texts["README.md"] = _readme(assignment, {item.id: item for item in exercises})
+    texts["README.md"] = _readme(assignment, exercises)
     if any(item.takes_files for item in exercises):
         # By the stamp, a marker is spared those documents in which nobody has written.
         texts |= {path: stamped(path, x) for path, x in texts.items() if path.endswith(".md")}
     files |= {path: text.encode() for path, text in texts.items()}
     files[workspace.MARKER] = as_toml(marker)
     return zipped((f"{assignment.name}/{path}", data) for path, data in sorted(files.items()))
+
+
+def gives_notebooks(classroom: Classroom, assignment: Assignment) -> bool:
+    """As its file says, or else as it was last released."""
+    if assignment.notebooks is not None:
+        return assignment.notebooks
+    return _stated(classroom, assignment.name)[1]
+
+
+def is_out_of_date(classroom: Classroom, assignment: Assignment) -> bool:
+    """Whether a zip was released that states other terms than these."""
+    if not classroom.release_file(assignment.name).exists():
+        return False
+    readme = _readme(assignment, _shipped(load_source_course(assignment.course), assignment))
+    return _stated(classroom, assignment.name) != (readme, gives_notebooks(classroom, assignment))
+
+
+def _stated(classroom: Classroom, name: str) -> tuple[str, bool]:
+    """The README of the released zip, and whether that has notebooks."""
+    try:
+        with zipfile.ZipFile(classroom.release_file(name)) as archive:
+            paths = archive.namelist()  # one among a chapter's data lies deeper
+            has_notebooks = any(x.endswith(".ipynb") and x.count("/") == 2 for x in paths)
+            return archive.read(f"{name}/README.md").decode(errors="replace"), has_notebooks
+    except (FileNotFoundError, KeyError, zipfile.BadZipFile):
+        return "", False
+
+
+def _shipped(course: Course, assignment: Assignment) -> list[Exercise]:
+    """With the helpers that they call, which are worth nothing."""
+    ids = [item.id for item in with_helpers(course.select(assignment.points))]
+    return [
+        dataclasses.replace(item, points=assignment.points.get(item.id, 0.0))
+        for item in course.select(ids)
+    ]
 
 
 def _lesson(chapter: Chapter) -> str:
@@ -136,7 +168,8 @@ def released_data(assignment: Assignment) -> list[DataFile]:
     return [DataFile(name, path.stat().st_size, name in large) for name, path in shipped]
 
 
-def _readme(assignment: Assignment, exercises: dict[str, Exercise]) -> str:
+def _readme(assignment: Assignment, shipped: list[Exercise]) -> str:
+    exercises = {item.id: item for item in shipped}
     terms = [f"{show_score(assignment.max_score)} points."]
     if assignment.due:
         terms.append(f"Due {show_time(assignment.due)}.")

@@ -62,7 +62,7 @@ def release(
         click.echo(f"{assignment.name}: {counted(len(assignment.points), 'exercise')}{when}.")
         click.echo(f"Give the students {classroom.release_file(assignment.name)}")
         click.echo(f"Points and late policy: {classroom.assignment_file(assignment.name)}")
-    _list_data(assignment, notebooks)
+    _list_data(assignment, notebooks or bool(assignment.notebooks))
     operating.tell(outcome)
 
 

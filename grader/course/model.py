@@ -142,6 +142,10 @@ class Chapter:
         return read_text(self.files("lesson.md")[-1])
 
     @property
+    def title(self) -> str:
+        return title_of(self.lesson) or self.name
+
+    @property
     def lesson_folder(self) -> Path:
         return self.files("lesson.md")[-1].parent
 
@@ -384,6 +388,10 @@ class SourceCourse(Course):
 @dataclass(frozen=True)
 class Release(Course):
     """The part of a course that students hold: statements and public cases."""
+
+
+def title_of(lesson: str) -> str:
+    return heading[1].strip() if (heading := re.match(r"\s*# (.+)", lesson)) else ""
 
 
 @cache

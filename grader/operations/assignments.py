@@ -1,5 +1,6 @@
 """Sets, releases, closes and removes assignments."""
 
+import contextlib
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -7,20 +8,20 @@ from pathlib import Path
 from grader.classroom import choosing, publishing, releases
 from grader.classroom.assignments import (
     Assignment,
-    TypedTerms,
+    checked_name,
     checked_source,
     place_of,
 )
-from grader.classroom.draws import choose_draws, store_draws
-from grader.classroom.folder import open_class, open_if_there
+from grader.classroom.draws import choose_draws, issue_draws, store_draws
+from grader.classroom.folder import Classroom, open_class, open_if_there
 from grader.classroom.history import changing
 from grader.course import load_source_course
-from grader.errors import InputError
+from grader.errors import Conflict, GraderFault, InputError
 from grader.lms.rosters import read_roster
 from grader.operations.grading import Filing
-from grader.operations.updating import Actor, begun, conclude, conclude_removal, judge_new
+from grader.operations.updating import Actor, begun, conclude, conclude_removal, judge, judge_new
 from grader.reports.outcome import Outcome
-from grader.text import counted
+from grader.text import counted, some
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Release:
 def release(place: Path, wanted: Release, actor: Actor) -> tuple[Assignment, Outcome]:
     roster, outcome = read_roster(wanted.roster) if wanted.roster else None, Outcome()
     with open_if_there(place) as found:
+        seen = found.find_assignment(wanted.name) if found else None
         assignment = releases.plan_release(
             found, wanted.name, wanted.only, wanted.due, wanted.course
         )
@@ -45,9 +47,14 @@ def release(place: Path, wanted: Release, actor: Actor) -> tuple[Assignment, Out
         draws = choose_draws(found.book if found else None, assignment.name, exercises)
     if wanted.install_from is not None:
         assignment = replace(assignment, install_from=checked_source(wanted.install_from))
-    content = releases.bundle(assignment, draws, notebooks=wanted.notebooks)
+    if wanted.notebooks and assignment.notebooks is False:
+        assignment = replace(assignment, notebooks=True)
+    notebooks = wanted.notebooks or bool(assignment.notebooks)
+    content = releases.bundle(assignment, draws, notebooks=notebooks)
     with open_class(place, create=True) as classroom:
         with changing(classroom, actor.author, f"Released {assignment.name}") as draft:
+            if classroom.find_assignment(assignment.name) != seen:
+                raise Conflict(f"{assignment.name} was changed meanwhile. Release it again.")
             choosing.set_assignment(classroom, draft, assignment)
             draft.files[classroom.release_file(assignment.name)] = content
             store_draws(classroom.book, assignment.name, draws)
@@ -61,25 +68,89 @@ def release(place: Path, wanted: Release, actor: Actor) -> tuple[Assignment, Out
     return assignment, outcome
 
 
-def set_terms(place: Path, name: str, terms: TypedTerms, actor: Actor) -> Outcome:
-    """What editing the assignment's file does, as a change that can be taken back."""
+def release_as_set(place: Path, name: str, actor: Actor) -> Outcome:
+    """For the first time or again, with nothing else changed."""
     with open_class(place) as classroom:
-        with changing(classroom, actor.author, f"Set the terms of {name}") as draft:
-            stored = classroom.assignment(name)
-            if terms.points.keys() != stored.points.keys():
-                raise InputError(f"The exercises of {name} have changed. Load the page again.")
-            assignment = replace(
-                terms.checked(stored.name), course=stored.course, install_from=stored.install_from
+        notebooks = releases.gives_notebooks(classroom, classroom.assignment(name))
+    return release(place, Release(name, notebooks=notebooks), actor)[1]
+
+
+def trial_release(place: Path, name: str) -> bytes:
+    """The zip that releasing a draft would give out."""
+    with open_class(place) as classroom:
+        return _bundle(classroom, classroom.assignment(name))
+
+
+def _bundle(classroom: Classroom, assignment: Assignment) -> bytes:
+    exercises = load_source_course(assignment.course).select(assignment.points)
+    draws = issue_draws(classroom.book, assignment.name, exercises)
+    notebooks = releases.gives_notebooks(classroom, assignment)
+    return releases.bundle(assignment, draws, notebooks=notebooks)
+
+
+def make_draft(place: Path, assignment: Assignment, actor: Actor) -> None:
+    """Students know nothing of it until it is released."""
+    name = checked_name(assignment.name)
+    with open_class(place) as classroom, changing(classroom, actor.author, f"Made {name}") as draft:
+        if taken := classroom.stored_name(name):
+            raise Conflict(f"The class already has {taken}. Give this one another name.")
+        choosing.set_assignment(classroom, draft, assignment)
+
+
+def set_terms(place: Path, seen: Assignment, wanted: Assignment, actor: Actor) -> Outcome:
+    """What editing the file does, as a change that can be taken back. A released zip follows."""
+    name, outcome, content = seen.name, Outcome(), None
+    with open_class(place) as classroom:
+        if (dropped := seen.points.keys() - wanted.points.keys()) and classroom.book.is_begun(name):
+            actor.confirm(
+                [f"{name} has been graded with {some(sorted(dropped), 10)}, which would not count."]
             )
-            choosing.set_assignment(classroom, draft, assignment)
-        graded = [(assignment, judge_new(classroom, assignment, actor))]
-        return conclude(classroom, actor, Outcome(), draft.id, graded)
+        try:
+            if releases.is_out_of_date(classroom, wanted):
+                content = _bundle(classroom, wanted)
+                outcome.done.append("The zip is made anew. Tell those who have the earlier one.")
+        except (InputError, GraderFault) as error:  # a half edited course holds up no deadline
+            outcome.done.append(f"The zip is out of date, and cannot be made now: {error}")
+        with changing(classroom, actor.author, f"Set the terms of {name}") as draft:
+            if classroom.assignment(name) != seen:
+                raise Conflict(f"The terms of {name} have been changed meanwhile.")
+            choosing.set_assignment(classroom, draft, wanted)
+            if content:
+                draft.files[classroom.release_file(name)] = content
+        outcome.done.insert(0, "The terms are saved.")
+        graded = [
+            (item, _judge_for(classroom, seen, item, actor) if item.name == name else None)
+            for item in begun(classroom)
+        ]
+        return conclude(classroom, actor, outcome, draft.id, graded)
+
+
+def _judge_for(
+    classroom: Classroom, earlier: Assignment, assignment: Assignment, actor: Actor
+) -> int | None:
+    """What the new terms leave without a verdict."""
+    if assignment.points.keys() - earlier.points.keys():
+        with contextlib.suppress(InputError):  # the terms stand, and the work waits
+            return judge(classroom, assignment, actor) or None
+    return judge_new(classroom, assignment, actor)
 
 
 def set_closed(place: Path, name: str, closed: bool, actor: Actor) -> None:
     summary = f"{'Closed' if closed else 'Opened'} {name} for hand-ins"
     with open_class(place) as classroom, changing(classroom, actor.author, summary):
         publishing.set_closed(classroom.book, name, closed)
+
+
+def set_hides_names(place: Path, name: str, hides: bool, actor: Actor) -> None:
+    summary = f"{'Hid' if hides else 'Showed'} names to the markers of {name}"
+    with open_class(place) as classroom, changing(classroom, actor.author, summary):
+        publishing.set_hides_names(classroom.book, name, hides)
+
+
+def set_takes_requests(place: Path, name: str, takes: bool, actor: Actor) -> None:
+    summary = f"{'Opened' if takes else 'Closed'} {name} for regrade requests"
+    with open_class(place) as classroom, changing(classroom, actor.author, summary):
+        publishing.set_takes_requests(classroom.book, name, takes)
 
 
 def set_course(place: Path, course: Path, actor: Actor) -> None:

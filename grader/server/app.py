@@ -26,11 +26,13 @@ from grader.server import (
     grading,
     history,
     people,
+    policy,
     setup,
     staff,
     store,
     student,
     student_record,
+    terms,
     tokens,
 )
 from grader.server.access import Anyone
@@ -44,10 +46,12 @@ ROUTES = [
     grading.routes,
     history.routes,
     people.routes,
+    policy.routes,
     setup.routes,
     staff.routes,
     student.routes,
     student_record.routes,
+    terms.routes,
 ]
 
 _log = logging.getLogger("mlkata")

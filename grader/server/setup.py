@@ -1,12 +1,12 @@
-"""An instructor sets an assignment, releases it and publishes its grades."""
+"""An assignment's set-up page: releasing it, its switches, and publishing its grades."""
 
 from typing import Any
 from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from grader.classroom import publishing
-from grader.classroom.assignments import Assignment, TypedTerms
+from grader.classroom import publishing, releases
+from grader.classroom.assignments import Assignment
 from grader.classroom.folder import Classroom
 from grader.errors import InputError
 from grader.operations import assignments, exporting
@@ -14,9 +14,11 @@ from grader.server import access
 from grader.server.access import Form, text_of
 from grader.server.instructor_jobs import outcome_page, received
 from grader.server.site import (
+    PARSING,
     actor_of,
     assignment_in,
     assignment_name,
+    attachment,
     class_of,
     go_to,
     page,
@@ -31,8 +33,22 @@ routes = APIRouter(dependencies=[Depends(access.instructor)])
 def show(request: Request, name: str) -> Response:
     with class_of(request) as classroom:
         assignment = assignment_in(classroom, name)
-        state = state_of(classroom, assignment)
-    return page(request, "setup.html", assignment=assignment, state=state)
+        book, name = classroom.book, assignment.name
+        values = {
+            "state": state_of(classroom, assignment),
+            "file": classroom.assignment_file(name).relative_to(classroom.folder).as_posix(),
+            "notebooks": releases.gives_notebooks(classroom, assignment),
+            "hides_names": publishing.hides_names(book, name),
+            "takes_requests": publishing.takes_requests(book, name),
+            "is_out_of_date": False,
+            "problem": "",
+        }
+        try:
+            with PARSING:
+                values["is_out_of_date"] = releases.is_out_of_date(classroom, assignment)
+        except InputError as error:  # the switches work without the course
+            values["problem"] = str(error)
+    return page(request, "setup.html", assignment=assignment, **values)
 
 
 @routes.post("/class/{name}/state")
@@ -47,29 +63,28 @@ def change_state(request: Request, name: str, form: Form) -> Response:
             outcome = run_in_subprocess(exporting.publish, folder, name, actor)
         return outcome_page(request, "Published", outcome, name)
     if change == "release":
-        run_in_subprocess(assignments.release, folder, assignments.Release(name), actor)
+        run_in_subprocess(assignments.release_as_set, folder, name, actor)
     elif change == "withdraw":
         exporting.withdraw(folder, name, actor)
     elif change in ("open", "close"):
         assignments.set_closed(folder, name, change == "close", actor)
+    elif change in ("hide names", "show names"):
+        assignments.set_hides_names(folder, name, change == "hide names", actor)
+    elif change in ("open requests", "close requests"):
+        assignments.set_takes_requests(folder, name, change == "open requests", actor)
     else:
-        raise InputError("Choose publish, withdraw, release, open or close.")
+        raise InputError("Choose what to change.")
     return go_to(f"/class/{quote(name)}/setup")
 
 
-@routes.post("/class/{name}/terms")
-def set_terms(request: Request, name: str, form: Form) -> Response:
-    name, folder, actor = (
-        assignment_name(request, name),
-        site_of(request).folder,
-        actor_of(request, form),
-    )
-    points = {x.partition(".")[2]: text_of(form, x) for x in form if x.startswith("points.")}
-    fields = ("due", "late_percent_per_day", "grace_minutes", "attempt")
-    terms = TypedTerms(points, **{key: text_of(form, key) for key in fields})
-    outcome = run_in_subprocess(assignments.set_terms, folder, name, terms, actor)
-    outcome.done.append("The deadline, the late policy and the points are saved.")
-    return outcome_page(request, "Terms set", outcome, name)
+@routes.get("/class/{name}/release.zip")
+def release(request: Request, name: str) -> Response:
+    with class_of(request) as classroom:
+        path = classroom.release_file(assignment_in(classroom, name).name)
+    if path.exists():
+        return attachment(path.name, path.read_bytes())
+    content = run_in_subprocess(assignments.trial_release, classroom.folder, path.stem)
+    return attachment(path.name, content)
 
 
 @routes.post("/class/{name}/removal")

@@ -63,7 +63,7 @@ class Catalogue:
         return {
             "name": chapter.name,
             "number": int(found[0]) if (found := re.match(r"\d+", chapter.folder.name)) else None,
-            "title": lessons.title_of(chapter.lesson) or chapter.name,
+            "title": chapter.title,
             "exercises": [
                 {"id": x.id, "points": x.points, "level": x.level, "is_core": x.is_core}
                 for x in self._exercises[chapter]

@@ -16,6 +16,7 @@ from markdown_it.common.utils import escapeHtml
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from grader.course.model import title_of
 from grader.course.pictures import picture_at, picture_url
 from grader.course.study_order import PLACED, placed_in
 
@@ -39,10 +40,6 @@ def rendered(text: str, folder: Path | None = None) -> str:
 
 def rendered_line(text: str) -> str:
     return _MARKDOWN.renderInline(text, {"folder": None})
-
-
-def title_of(lesson: str) -> str:
-    return heading[1].strip() if (heading := re.match(r"\s*# (.+)", lesson)) else ""
 
 
 def sections(lesson: str, folder: Path) -> list[Section]:

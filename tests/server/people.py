@@ -1,8 +1,10 @@
 """A real class server, and the people who use it."""
 
 import csv
+import html
 import io
 import itertools
+import json
 import re
 import subprocess
 
@@ -12,6 +14,12 @@ import psutil
 from tests.programs import ENVIRONMENT, MLKATA, eventually
 
 JSON = {"Accept": "application/json"}
+
+
+def as_loaded(response):
+    """The fields that a browser would send back, if the page was not shown again."""
+    seen = html.unescape(re.search(r'name="seen" value="(.*?)"', response.text)[1])
+    return {"seen": seen, **json.loads(seen)}
 
 
 class Person:
@@ -28,6 +36,11 @@ class Person:
 
     def post(self, path, files=None, headers=None, **fields):
         return self.http.post(path, data={"csrf": self.key, **fields}, files=files, headers=headers)
+
+    def set_terms(self, name, without=(), **fields):
+        loaded = as_loaded(self.get(path := f"/class/{name}/terms"))
+        kept = {key: value for key, value in loaded.items() if key not in without}
+        return self.post(path, **kept | fields)
 
     def hand_in(self, body, to="hw1"):
         """Hands in a `flip` with this body."""

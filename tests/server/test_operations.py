@@ -103,9 +103,9 @@ def test_canvas_over_usernames_is_said_matched_regraded_exported_and_undone(own_
 @pytest.mark.parametrize("is_apart", [False, True])
 def test_moodle_under_a_late_policy(own_server, is_apart):
     teacher = own_server.instructor
-    terms = {"late_percent_per_day": "10", "grace_minutes": "0", "attempt": "latest"}
-    terms |= {"due": f"{moodle.DUE} {moodle.ZONE}", "points.flip": "4"}
-    assert "are saved" in words(teacher.post("/class/hw1/terms", **terms))
+    day, time = str(moodle.DUE).split()
+    terms = {"date": day, "time": time, "zone": str(moodle.ZONE), "late_percent_per_day": "10"}
+    assert "are saved" in words(teacher.set_terms("hw1", **terms))
     people = [Participant(1, "Ann Lee", RIGHT), Participant(2, "Bob Ray", RIGHT, 25.5)]
     sheet = moodle.worksheet(people)
     said = words(upload(teacher, moodle.download(people), None if is_apart else sheet, name="hw1"))
@@ -115,11 +115,7 @@ def test_moodle_under_a_late_policy(own_server, is_apart):
             assert "worksheet" in words(teacher.get(path))
         assert "Bob Ray pending 3.2" in words(set_roster(teacher, sheet))
     assert own_server.grades() == {"Ann Lee": "4", "Bob Ray": "3.2"}
-    refused = teacher.post("/class/hw1/terms", **terms | {"due": "2026-02-11"})
-    assert refused.status_code == 400 and "needs its time zone" in words(refused)
-    assert "Bob Ray 3.2 8" in words(
-        teacher.post("/class/hw1/terms", **terms | {"points.flip": "10"})
-    )
+    assert "Bob Ray 3.2 8" in words(teacher.set_terms("hw1", **{"points.flip": "10"}))
     change = re.search(r'name="change" value="(\d+)"', teacher.get("/history").text)[1]
     assert "Bob Ray 8 3.2" in words(teacher.post("/history/undo", change=change))
 
