@@ -51,3 +51,5 @@ if __name__ == "__main__":
         )
     for name, count in (("data/rentals.csv", 300), ("hidden/rentals.csv", 150)):
         rentals(rng, count).to_csv(place(f"dataframes/course/01_rentals/{name}"), index=False)
+    rows = glyphs(rng, patterns, 500)
+    np.savez_compressed(place("vectorised/course/01_glyphs/leaderboard/rows.npz"), **rows)

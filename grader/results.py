@@ -59,6 +59,19 @@ PASSED = Verdict("passed", credit=1.0)
 
 
 @dataclass(frozen=True)
+class Measurement:
+    """An answer's figure on a leaderboard."""
+
+    name: str
+    """Of the measure, such as `accuracy`."""
+    is_lowest_best: bool
+    value: float | None
+    status: Status = "passed"
+    detail: str = ""
+    """Why it has no value. For the staff alone: it may quote the leaderboard's rows."""
+
+
+@dataclass(frozen=True)
 class Mark:
     """A verdict on one exercise, in points."""
 

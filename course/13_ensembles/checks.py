@@ -3,6 +3,7 @@ import numpy as np
 from grader.checks import award, public, require
 
 from . import rules
+from .pinwheels import pinwheel, three_tables
 
 
 def column(*values):
@@ -286,17 +287,6 @@ def test_gradient_boosting(student):
     student.gradient_boosting.check(gradient_cases, rules.is_boosted_regression)
 
 
-def pinwheel(rng, wrong, n, m):
-    """Return X, y, X_new and its labels. Two of the five columns hold four twisted sectors."""
-    Z = rng.normal(size=(n + m, 5))
-    angle, radius = np.arctan2(Z[:, 1], Z[:, 0]), np.hypot(Z[:, 0], Z[:, 1])
-    y = np.sin(2 * angle + 1.8 * radius + rng.uniform(0, 2 * np.pi)) > 0
-    y = (y ^ (rng.permutation(n + m) < wrong * (n + m))).astype(int)
-    units = rng.permutation([0.001, 0.03, 1, 30, 1000])
-    X = (Z[:, rng.permutation(5)] + rng.uniform(-5, 5, 5)) * units
-    return X[:n], y[:n], X[n:], y[n:]
-
-
 def report_cases(rng):
     yield public(*pinwheel(rng, 0.05, 100, 8)[:3])
 
@@ -316,8 +306,7 @@ def test_capstone(student):
 def hidden_scores(student, rng):
     """Return the accuracies on three hidden tables, and the estimates of them."""
     scores = []
-    for wrong in rng.permutation([0.02, 0.06, 0.11]):
-        X, y, X_new, truth = pinwheel(rng, wrong, 300, 1000)
+    for X, y, X_new, truth in three_tables(rng):
         predictions, estimate = rules.read_report(student.capstone(X, y, X_new), len(truth))
         scores.append((np.mean(predictions == truth), estimate))
     accuracies, estimates = np.transpose(scores)

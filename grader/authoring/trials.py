@@ -3,10 +3,13 @@
 import importlib.util
 from collections.abc import Iterator
 
+from grader.checks.measures import proven_measure
 from grader.course import Chapter, Exercise
 from grader.course.findings import Advice
+from grader.course.leaderboards import MEASURES, has_measure
 from grader.errors import GraderFault, InputError
 from grader.judge.judge import Judge
+from grader.judge.measuring import measure_answer
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_file
 from grader.projects.catalogue import offered_projects
@@ -26,6 +29,7 @@ def chapter_findings(judge: Judge, exercises: list[Exercise]) -> Iterator[str]:
         for exercise in exercises:
             yield from faults[exercise.id] or kind_of(exercise).weaknesses(judge.context, exercise)
         yield from _stubs_that_score(judge, chapter, sound)
+        yield from _failing_measures(judge, sound)
         if len(exercises) == len(chapter.ids) and not any(faults.values()):
             yield from _failing_projects(judge, chapter)
     except InputError as error:
@@ -70,6 +74,17 @@ def _stubs_that_score(judge: Judge, chapter: Chapter, exercises: list[Exercise])
                 f"{exercise.place}: the stub of {exercise.id} is {verdict.status}, not todo. "
                 f"See that nothing else in the file defines that name.\n{verdict.message}"
             )
+
+
+def _failing_measures(judge: Judge, exercises: list[Exercise]) -> Iterator[str]:
+    for exercise in filter(has_measure, exercises):
+        with proven_measure(judge.course, exercise, judge.context.seed) as proven:
+            source = chapter_file(exercise.chapter, exercise.chapter.exercises, solved=True)
+            work = Submission(Upload({"solution.py": source.encode()}), judge.course.ids)
+            taken = measure_answer(judge.context.launcher, proven, work)
+        if taken.value is None:
+            where = exercise.chapter.files(MEASURES)[-1]
+            yield f"{where}:1: the solution of {exercise.id} gets no rank. Mend it.\n{taken.detail}"
 
 
 def _failing_projects(judge: Judge, chapter: Chapter) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """What a course's checks and rules import. See docs/checks.md."""
 
-from grader.checks.awards import award
+from grader.checks.awards import award, measure
 from grader.checks.cases import free_form, public, usable
 from grader.checks.comparison import expect
 from grader.checks.failures import require
@@ -24,6 +24,7 @@ __all__ = [
     "expect",
     "free_form",
     "in_sandbox",
+    "measure",
     "public",
     "require",
     "usable",

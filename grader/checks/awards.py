@@ -1,10 +1,10 @@
-"""A share of the points, from a measure such as accuracy."""
+"""What a measure such as accuracy gives: a share of the points, or a rank on a leaderboard."""
 
 import contextlib
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from grader.checks.failures import Failure
 
@@ -33,3 +33,19 @@ def collecting(given: list[Award]) -> Iterator[None]:
         yield
     finally:
         _given.reset(token)
+
+
+Best = Literal["highest", "lowest"]
+
+
+class Measure(NamedTuple):
+    name: str
+    best: Best
+    function: Callable[..., Any]
+
+
+def measure(name: str, *, best: Best) -> Callable[[Callable[..., Any]], Measure]:
+    """Marks a function of leaderboard.py, which takes `student` and `rng` and returns a number."""
+    if best not in ("highest", "lowest"):
+        raise ValueError(f'best is "highest" or "lowest", not {best!r}')
+    return lambda function: Measure(str(name), best, function)

@@ -44,6 +44,9 @@ CREATE TABLE regrade_requests (
     key INTEGER PRIMARY KEY AUTOINCREMENT, assignment TEXT NOT NULL, student INTEGER NOT NULL,
     exercise TEXT NOT NULL, attempt INTEGER, text TEXT NOT NULL, made TEXT NOT NULL,
     reply TEXT NOT NULL, replier TEXT NOT NULL);
+CREATE TABLE measurements (
+    exercise TEXT NOT NULL, version TEXT NOT NULL, upload TEXT NOT NULL, content BLOB NOT NULL,
+    PRIMARY KEY (exercise, version, upload));
 CREATE TABLE staff (key INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, role TEXT NOT NULL);
 CREATE TABLE tokens (digest TEXT PRIMARY KEY, student INTEGER, staff INTEGER);
 CREATE TABLE hand_ins (attempt INTEGER PRIMARY KEY, public TEXT);

@@ -32,6 +32,7 @@ _COMMANDS = {
     "grade": "grade",
     "adjust": "classroom",
     "export": "classroom",
+    "leaderboard": "leaderboard",
     "history": "history",
     "undo": "history",
     "remove": "history",

@@ -1,12 +1,13 @@
 """A chapter's data for students: where it is, what ships, and how a release keeps it."""
 
 import contextlib
+import filecmp
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
-from grader.course.model import DATA, Chapter
+from grader.course.model import DATA, HIDDEN, Chapter, Course
 from grader.course.settings import as_toml, read_toml
 from grader.errors import InputError
 from grader.files import write_whole
@@ -34,8 +35,10 @@ def data_folder(chapter: Chapter) -> Path | None:
 
 def data_files(chapter: Chapter) -> dict[str, Path]:
     """By name below `data/`. A link counts only if it leads to a file in there."""
-    if (folder := data_folder(chapter)) is None:
-        return {}
+    return files_in(folder) if (folder := data_folder(chapter)) else {}
+
+
+def files_in(folder: Path) -> dict[str, Path]:
     paths = (path for path in _entries(folder) if _stays_in(folder, path))
     return {path.relative_to(folder).as_posix(): path for path in paths}
 
@@ -60,6 +63,13 @@ def shipped_data(chapters: Iterable[Chapter]) -> dict[str, Path]:
             f"files. The limit is {MAX_BYTES >> 20} MB in {MAX_FILES} files. Ship a sample."
         )
     return shipped
+
+
+def hidden_twins(course: Course, paths: Collection[Path]) -> Iterator[tuple[Path, Path]]:
+    """Each of these files that is the same as a hidden one, with that one."""
+    folders = [folder for item in course.chapters for folder in item.files(HIDDEN) if paths]
+    hidden = sorted(path for folder in folders for path in folder.rglob("[!.]*") if path.is_file())
+    return ((x, twin) for x in paths for twin in hidden if filecmp.cmp(x, twin, shallow=False))
 
 
 def large_files(chapter: Chapter) -> list[str]:

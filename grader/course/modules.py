@@ -30,6 +30,13 @@ def module_name(course: Course, path: Path) -> str:
     return f"{package}.{path.stem}"
 
 
+def import_copy(course: Course, path: Path) -> ModuleType:
+    """A file in a copy of a chapter, whose relative imports find only what was copied with it."""
+    package = f"{_root_package(course)}.copy_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
+    _add_package(package, [path.parent])
+    return importlib.import_module(f"{package}.{path.stem}")
+
+
 def import_reference(course: Course, chapter: Chapter) -> ModuleType:
     home = _with_base(course)[-1] if chapter.origin else course
     name = f"{_root_package(home)}.reference.{chapter.name}"

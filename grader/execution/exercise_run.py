@@ -125,7 +125,7 @@ class ExerciseRun:
             self._run(batch, batch.hidden, is_public=False)
         for interactive in self.plan.interactive_tests:
             if not self.wrong:
-                self._interact(interactive)
+                self.interact(interactive)
 
     def probed(self) -> "ExerciseRun":
         """For a diagnosis. Plain assertions leave no results to compare, so this gathers some."""
@@ -223,7 +223,7 @@ class ExerciseRun:
         if outcome.not_plain:
             raise not_plain(outcome.not_plain)
 
-    def _interact(self, test: InteractiveTest) -> None:
+    def interact(self, test: InteractiveTest) -> None:
         calls = self.test_calls = []
         terms = msgspec.structs.replace(self.terms, keeps_objects=True)
         room = room_for(self.plan.probes)

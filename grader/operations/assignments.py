@@ -19,6 +19,7 @@ from grader.course import load_source_course
 from grader.errors import Conflict, GraderFault, InputError
 from grader.lms.rosters import read_roster
 from grader.operations.grading import Filing
+from grader.operations.leaderboards import require_measures
 from grader.operations.updating import Actor, begun, conclude, conclude_removal, judge, judge_new
 from grader.reports.outcome import Outcome
 from grader.text import counted, some
@@ -45,6 +46,7 @@ def release(place: Path, wanted: Release, actor: Actor) -> tuple[Assignment, Out
         )
         exercises = load_source_course(assignment.course).select(assignment.points)
         draws = choose_draws(found.book if found else None, assignment.name, exercises)
+    require_measures(assignment, assignment.leaderboard.intersection(assignment.points))
     if wanted.install_from is not None:
         assignment = replace(assignment, install_from=checked_source(wanted.install_from))
     if wanted.notebooks and assignment.notebooks is False:

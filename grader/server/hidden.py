@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from datetime import timedelta
 from pathlib import Path
+from typing import TypeVar
 
 from grader.classroom.folder import open_class
 from grader.classroom.grading import Grader
@@ -20,6 +21,8 @@ from grader.results import Result
 from grader.server import store
 from grader.server.work_queue import Job, Lane, WorkQueue
 from grader.server.workers import Worker, run_in_subprocess
+
+Item = TypeVar("Item")
 
 _log = logging.getLogger("mlkata")
 _LULL = timedelta(seconds=1)
@@ -100,11 +103,13 @@ def _timed_refresh(folder: Path, name: str) -> tuple[Outcome, float]:
 def _grade_in_lulls(
     folder: Path, grader: Grader, setting: pool.Setting, jobs: Iterable[pool.Job[int]]
 ) -> Iterator[tuple[int, Result]]:
-    def in_lulls() -> Iterator[pool.Job[int]]:
-        for job in jobs:
+    return grader(setting, in_lulls(folder, jobs))
+
+
+def in_lulls(folder: Path, items: Iterable[Item]) -> Iterator[Item]:
+    """Each once nothing has been handed in for a moment."""
+    with open_class(folder) as classroom:
+        for item in items:
             while store.since_last_hand_in(classroom.book) < _LULL:
                 time.sleep(0.1)
-            yield job
-
-    with open_class(folder) as classroom:
-        yield from grader(setting, in_lulls())
+            yield item

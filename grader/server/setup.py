@@ -8,6 +8,8 @@ from fastapi import APIRouter, Depends, Request, Response
 from grader.classroom import publishing, releases
 from grader.classroom.assignments import Assignment
 from grader.classroom.folder import Classroom
+from grader.course import load_source_course
+from grader.course.leaderboards import has_measure
 from grader.errors import InputError
 from grader.operations import assignments, exporting
 from grader.server import access
@@ -42,10 +44,14 @@ def show(request: Request, name: str) -> Response:
             "takes_requests": publishing.takes_requests(book, name),
             "is_out_of_date": False,
             "problem": "",
+            "measured": sorted(assignment.leaderboard),
         }
         try:
             with PARSING:
                 values["is_out_of_date"] = releases.is_out_of_date(classroom, assignment)
+                exercises = load_source_course(assignment.course).select(assignment.points)
+            measured = (item.id for item in exercises if has_measure(item))
+            values["measured"] = sorted(assignment.leaderboard.union(measured))
         except InputError as error:  # the switches work without the course
             values["problem"] = str(error)
     return page(request, "setup.html", assignment=assignment, **values)

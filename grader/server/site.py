@@ -27,6 +27,7 @@ from grader.reports import pages
 from grader.server import workers
 from grader.server.hidden import HiddenGrading
 from grader.server.limits import UPLOADS_A_MINUTE
+from grader.server.measuring import Measuring
 from grader.server.public import PublicChecks
 from grader.server.tokens import Visitor
 from grader.server.work_queue import WorkQueue
@@ -44,6 +45,7 @@ class Site:
         grader = functools.partial(grade_all, workers=cores)
         self.actor = Actor("the server", grader, cores, unconfined)
         self.hidden = HiddenGrading(self.queue, folder, self.actor)
+        self.measuring = Measuring(self.queue, folder, self.actor)
         self.turns: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         """A student's uploads are unpacked one at a time, which bounds their share of memory."""
         self.drawing = asyncio.Semaphore(cores)

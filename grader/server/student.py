@@ -28,6 +28,7 @@ from grader.errors import GraderFault, InputError
 from grader.reports.student_page import student_page_values
 from grader.server import access, limits, store
 from grader.server.access import Form, Me
+from grader.server.leaderboards import leaderboard_page
 from grader.server.screening import screen
 from grader.server.site import (
     PARSING,
@@ -134,6 +135,8 @@ def _keep(
     if new:
         site_of(request).public.add(new)
         site_of(request).hidden.grade_hand_ins(assignment.name)
+        if assignment.leaderboard:
+            site_of(request).measuring.ask(assignment.name)
     if wants_json(request):
         return _as_json(_receipt(classroom, *_attempt(classroom, assignment.name, me, number)))
     return go_to(f"/work/{quote(assignment.name)}/attempts/{number}")
@@ -170,6 +173,12 @@ def file(request: Request, name: str, number: int, me: Me, path: str = "") -> Re
     if (content := (upload.files | upload.attachments).get(path)) is None:
         raise HTTPException(404)
     return attachment(path.rpartition("/")[2], content)
+
+
+@routes.get("/leaderboard")
+def leaderboard(request: Request, name: str, me: Me) -> Response:
+    with class_of(request) as classroom:
+        return leaderboard_page(request, classroom, _assignment(classroom, name), me)
 
 
 @routes.get("/release.zip")

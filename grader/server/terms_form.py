@@ -109,6 +109,8 @@ def changes(seen: Fields, now: Fields) -> Iterator[str]:
             yield f"{name} is {'now' if key in now else 'no longer'} a bonus."
         elif field == "points" and key in seen and key in now:
             yield f"The points of {name} went from {seen[key]} to {now[key]}."
+        elif key in ("teams", "notebooks"):
+            yield f"{_LABELS[key]} were switched {'on' if key in now else 'off'}."
         elif key in _LABELS:
             yield f"{_LABELS[key]} went from {seen.get(key, 'none')} to {now.get(key, 'none')}."
 

@@ -22,6 +22,7 @@ FOR_ANYONE = {"/", "/signin", "/signout"}
 # Written out, so that a new route is an instructor's until somebody says otherwise here.
 FOR_ASSISTANTS = {
     "/class/{name}",
+    "/class/{name}/leaderboard",
     "/class/{name}/review",
     "/class/{name}/student",
     "/class/{name}/student/file",

@@ -1,0 +1,58 @@
+"""Takes a leaderboard's measure of an answer, in a sandbox that is given nothing else."""
+
+import contextlib
+
+from grader.checks.direct_calls import Backend
+from grader.checks.measures import ProvenMeasure
+from grader.checks.plans import Plan
+from grader.course.data import data_folder
+from grader.course.definitions import definitions_of
+from grader.execution.exercise_run import ExerciseRun
+from grader.execution.faults import verdict_on_fault
+from grader.execution.feedback import failed_verdict
+from grader.execution.runtime import Runtime
+from grader.results import Measurement, Verdict
+from grader.sandbox.processes import Launcher
+from grader.submissions import Submission
+from grader.submissions.program import Program, Reading, may_differ
+from grader.submissions.submission import Answer
+
+
+def measure_answer(launcher: Launcher, proven: ProvenMeasure, work: Submission) -> Measurement:
+    name, is_lowest_best = proven.measure.name, proven.measure.best == "lowest"
+    try:
+        found = _as_its_author_ran_it(launcher, proven, work)
+    except Exception as error:
+        found = verdict_on_fault(error, own_work=True)
+    if isinstance(found, Verdict):
+        return Measurement(name, is_lowest_best, None, found.status, found.message)
+    return Measurement(name, is_lowest_best, found)
+
+
+def _as_its_author_ran_it(
+    launcher: Launcher, proven: ProvenMeasure, work: Submission
+) -> float | Verdict:
+    if not isinstance(answer := work.answer(proven.exercise.id), Answer):
+        return answer
+    found = _run(launcher, proven, work, Reading.MAIN)
+    for reading in (Reading.IMPORTED, Reading.ABORTING, Reading.WHOLE):
+        if isinstance(found, Verdict) and may_differ(answer, reading, found.status):
+            found = _run(launcher, proven, work, reading)
+    return found
+
+
+def _run(
+    launcher: Launcher, proven: ProvenMeasure, work: Submission, reading: Reading
+) -> float | Verdict:
+    exercise, values = proven.exercise, []
+
+    def take(backend: Backend) -> None:
+        values.append(proven.of(backend))
+
+    program = Program(work, [exercise.id, *sorted(proven.called)], reading)
+    plan = Plan((), definitions_of(exercise.chapter)[exercise.id].parameters, proven.called)
+    runtime = Runtime(launcher, program, exercise.barred, data=data_folder(exercise.chapter))
+    with contextlib.closing(runtime):
+        run = ExerciseRun(exercise, plan, runtime, one_by_one=False)
+        run.interact(take)
+        return failed_verdict(run, None, reveal=True) if run.wrong else values[0]
