@@ -1,21 +1,40 @@
 """Making other people's text safe and short enough to show."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
+
+_OBEYED = re.compile(
+    r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029"  # controls, and other ends of a line
+    r"\u202a-\u202e\u2066-\u2069"  # they reorder the text that follows
+    r"\ud800-\udfff]"  # halves of characters, which cannot be written
+)
+_JOINERS = "\u200c\u200d"
 
 
 def printable(text: str) -> str:
-    """Escape everything that a terminal would obey instead of showing, except line breaks."""
-    if text.replace("\n", "").isprintable():
-        return text
-    return "".join(
-        char if char.isprintable() or char == "\n" else ascii(char)[1:-1]
-        for char in text.expandtabs(4)
-    )
+    """Escape all that a terminal or a page would obey instead of showing, except line breaks.
+
+    What scripts need for their spelling stays: joiners, their own spaces, marks of direction.
+    """
+    return _OBEYED.sub(lambda found: _escaped(found[0]), text.expandtabs(4))
 
 
 def one_line(text: str) -> str:
-    return printable(text).replace("\n", "\\n")
+    """For a name or a quotation. Amid plain ASCII an invisible sign spells nothing, and shows."""
+    text = printable(text).replace("\n", "\\n")
+    if text.isprintable() or not "".join(filter(str.isprintable, text)).isascii():
+        return text
+    return "".join(char if char.isprintable() else _escaped(char) for char in text)
+
+
+def _escaped(char: str) -> str:
+    return ascii(char)[1:-1]
+
+
+def is_in_a_word(char: str) -> bool:
+    """Unlike `\\w`, it holds for the vowel signs of Hindi or Thai and the joiners of Persian."""
+    return char.isalnum() or char in _JOINERS or unicodedata.category(char).startswith("M")
 
 
 def as_markdown(text: str) -> str:

@@ -5,6 +5,7 @@ When the tables change again, the last step must be given its own copy of the pr
 
 import contextlib
 import json
+import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable
@@ -13,6 +14,9 @@ from pathlib import Path
 from grader.classroom.assignments import read_assignment
 from grader.classroom.schema import FORMAT, TABLES
 from grader.errors import InputError
+from grader.text import one_line, printable
+
+_ESCAPE = re.compile(r"\\(x[a-f][0-9a-f]|u[0-9a-f]{4}|U000[0-9a-f]{5})")
 
 
 def migrate(db: sqlite3.Connection, path: Path) -> None:
@@ -45,6 +49,7 @@ def _from_format_1(db: sqlite3.Connection, folder: Path) -> None:
     db.execute("DROP INDEX attempts_by_student")
     for name in tables:
         db.execute(f"ALTER TABLE {name} RENAME TO old_{name}")
+    _restore_spelling(db, tables)
     for statement in TABLES.split(";"):
         db.execute(statement)
     for name in {"settings", "uploads", "attachments", "hand_ins"}.intersection(tables):
@@ -64,6 +69,27 @@ def _from_format_1(db: sqlite3.Connection, folder: Path) -> None:
         db.execute("INSERT INTO tokens SELECT *, 0 FROM old_tokens WHERE student IS NULL")
     for name in tables:
         db.execute(f"DROP TABLE old_{name}")
+
+
+def _restore_spelling(db: sqlite3.Connection, tables: list[str]) -> None:
+    """Format 1 escaped joiners and the like. An id must be what the next download will say."""
+
+    def restored(text: str | None, is_comment: bool = False) -> str | None:
+        if not text or not _ESCAPE.search(text):
+            return text
+        plain = _ESCAPE.sub(
+            lambda x: x[0] if (y := chr(int(x[0][2:], 16))).isprintable() else y, text
+        )
+        return printable(plain) if is_comment else one_line(plain)
+
+    db.create_function("restored", 1, restored)
+    db.create_function("restored_comment", 1, lambda x: json.dumps(restored(json.loads(x), True)))
+    for table in tables:
+        columns = {row[1] for row in db.execute(f"PRAGMA table_info(old_{table})")}
+        names = {"id", "name"} if table == "students" else columns & {"student", "alias"}
+        for name in names:
+            db.execute(f"UPDATE old_{table} SET {name} = restored({name})")
+    db.execute("UPDATE old_adjustments SET value = restored_comment(value) WHERE kind = 'comment'")
 
 
 def _students_from_format_1(

@@ -50,7 +50,7 @@ def grade(
     """
     from grader.classroom import folder
     from grader.operations import grading
-    from grader.reports import wording
+    from grader.reports import refresh, wording
 
     place = folder.class_folder(class_dir)
     if submissions is None and not folder.is_class(place):
@@ -72,6 +72,8 @@ def grade(
             remarks = wording.remarks(summary, options.ADVICE)
             more += (f"{title}: {line}" if len(summaries) > 1 else line for line in remarks)
             files[classroom.reports_folder(title) / "class.html"] = "Class page"
+        if len(classroom.assignment_names()) > 1:
+            files[refresh.term_page_file(classroom)] = "The term"
     more += [f"{title}: {path}" for path, title in files.items() if path not in outcome.unwritten]
     operating.tell(outcome, more, err=as_json)
 

@@ -12,7 +12,7 @@ from datetime import datetime
 from grader.errors import InputError
 from grader.lms.dates import written_time
 from grader.lms.people import Id, Person, clean
-from grader.text import listed
+from grader.text import is_in_a_word, listed
 
 _MOODLE = re.compile(r"(.*?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_(.*))?", re.DOTALL)
 _BRIGHTSPACE = re.compile(
@@ -107,7 +107,7 @@ def unknown_layout(names: Sequence[str], parts: dict[str, Part]) -> str | None:
 
 def moodle_folder(name: str, participant: str) -> str:
     """Where Moodle looks for feedback. With the last underscore, versions before 4.1 do too."""
-    plain = " ".join(re.findall(r"[^\W_]+", name)) or "Participant"
+    plain = " ".join("".join(x if is_in_a_word(x) else " " for x in name).split()) or "Participant"
     return f"{plain}_{participant.split()[-1]}_assignsubmission_file_"
 
 

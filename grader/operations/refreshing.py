@@ -1,4 +1,4 @@
-"""Rewrites grades.csv and an assignment's class page, while others go on changing the class."""
+"""Rewrites grades.csv and the pages beside it, while others go on changing the class."""
 
 import os
 from pathlib import Path
@@ -9,6 +9,7 @@ from grader.reports import refresh
 from grader.reports.outcome import Outcome
 from grader.reports.overview import overview
 from grader.reports.tables import class_table
+from grader.reports.term import read_term
 
 
 def refresh_files(place: Path, name: str) -> Outcome:
@@ -22,12 +23,12 @@ def refresh_files(place: Path, name: str) -> Outcome:
             with book.snapshot():
                 assignment = classroom.assignment(name)
                 summary = overview(assignment, standings(book, assignment))
-                table = class_table(classroom, [summary])
+                table = class_table(term := read_term(classroom, [summary]))
             with book.transaction(synced=False):
                 if _stamp(path) == before:  # else it may be newer than `table`
                     outcome.unwritten |= refresh.try_writing(path, table)
                     break
-        outcome.unwritten |= refresh.write_class_page(classroom, summary)
+        outcome.unwritten |= refresh.write_pages(classroom, term, [summary])
     return outcome
 
 

@@ -15,6 +15,7 @@ from grader.errors import InputError, Needs
 from grader.reports import refresh
 from grader.reports.outcome import Outcome, Update
 from grader.reports.overview import overview
+from grader.reports.term import read_term
 
 
 def _unseen(finished: Iterable[int], count: int) -> Iterable[int]:
@@ -96,9 +97,9 @@ def conclude(
             change = change or history.add_entry(book, actor.author, "Brought grades up to date")
             history.add_moves(book, change, outcome.moves)
         outcome.change = change
-        outcome.unwritten |= refresh.write_grades(classroom, [x.summary for x in outcome.updates])
-    for update in outcome.updates:
-        outcome.unwritten |= refresh.write_class_page(classroom, update.summary)
+        term = read_term(classroom, summaries := [item.summary for item in outcome.updates])
+        outcome.unwritten |= refresh.write_grades(classroom, term)
+    outcome.unwritten |= refresh.write_pages(classroom, term, summaries)
     return outcome
 
 

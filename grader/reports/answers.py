@@ -12,12 +12,12 @@ _LONGEST_SHOWN = 8_000
 
 
 def written(answer: Answer | str, given: Collection[str] | None = None) -> str:
-    """Without its docstring. With `given`, the student's own helpers follow it."""
+    """Without its docstring. With `given`, all else of the student's that it reaches follows it."""
     if isinstance(answer, str):
         return printable(shorten(answer, _LONGEST_SHOWN))
-    alone = _own_statements(answer)
-    parts = []
-    for source, statement in alone if given is None else with_helpers(answer, given):
+    shown = _own_statements(answer) + ([] if given is None else _reached(answer, given))
+    parts, previous = [], answer.source
+    for source, statement in dict.fromkeys(shown):
         lines = source.lines
         numbers = list(range(len(lines))[statement.lines])
         node = statement.node
@@ -25,8 +25,20 @@ def written(answer: Answer | str, given: Collection[str] | None = None) -> str:
             first, last = node.body[0].lineno, node.body[0].end_lineno or 0
             if node.lineno < first and last < node.body[1].lineno:
                 numbers = [number for number in numbers if not first <= number + 1 <= last]
-        parts.append("\n".join(lines[number] for number in numbers))
-    return printable(shorten(("\n" if answer.variables else "\n\n").join(parts), _LONGEST_SHOWN))
+        heading, previous = [] if source is previous else [f"# In {source.path}"], source
+        parts.append("\n".join([*heading, *(lines[number] for number in numbers)]))
+    text = ("\n" if answer.variables else "\n\n").join(parts)
+    return printable(shorten(text, _LONGEST_SHOWN))
+
+
+def _reached(answer: Answer, given: Collection[str]) -> list[tuple[Source, Statement]]:
+    """A variable reaches all the steps before it, so only their functions count as its helpers."""
+    roles = ("function",) if answer.variables else ("function", "constant", "code", "broken")
+    return [
+        (source, item)
+        for source, item in answer.reach
+        if item.role in roles and (item.binds - answer.statement.binds).isdisjoint(given)
+    ]
 
 
 def with_helpers(answer: Answer, given: Collection[str]) -> list[tuple[Source, Statement]]:

@@ -23,7 +23,7 @@ def shown_rows(typeset: Iterable[TypesetRow]) -> list[ShownRow]:
     for row in typeset:
         parts = []
         for piece in row.pieces:
-            formula = None if piece.kind == "words" else mathml(rf"\displaystyle {piece.text}")
+            formula = None if piece.kind == "words" else mathml(piece.text, True)
             part = formula or printable(piece.text)
             parts.append(Markup("<mark>{}</mark>").format(part) if piece.is_faulty else part)
         style = "faulty" if row.is_faulty else "quiet" if row.is_comment else ""

@@ -3,9 +3,10 @@
 import dataclasses
 import hashlib
 import re
+import shutil
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from grader.classroom.assignments import Assignment
@@ -21,7 +22,7 @@ from grader.reports.sheets import Filled
 from grader.reports.similarity import Similarity
 from grader.reports.student_page import student_page_values
 from grader.reports.tables import assignment_table
-from grader.text import counted, some
+from grader.text import counted, is_in_a_word, some
 
 _OURS = b'<meta name="generator" content="mlkata">'
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
@@ -54,7 +55,7 @@ def write_feedback(classroom: Classroom, assignment: Assignment, out: Path) -> s
         if labels and re.fullmatch(r"Participant \d+", labels[-1]):
             by_label[labels[-1]].append((standing, path))
     # Such as that of an id which has since been joined to another.
-    for path in set((out / "feedback").glob("*.html")) - written:
+    for path in _others(written, (out / "feedback").glob("*.html")):
         if _OURS in path.read_bytes()[:500]:
             path.unlink()
     told = [f"Feedback, {counted(len(written), 'page')}: {out / 'feedback'}"]
@@ -90,6 +91,7 @@ def write_similarity(classroom: Classroom, assignment: Assignment, out: Path) ->
 
 
 def write_work(classroom: Classroom, assignment: Assignment, out: Path) -> str:
+    folders, contents = set[Path](), set[bytes]()
     for name, standing in _with_file_names(classroom, assignment):
         for number, attempt in enumerate(standing.attempts, 1):
             taken: set[str] = set()
@@ -99,6 +101,13 @@ def write_work(classroom: Classroom, assignment: Assignment, out: Path) -> str:
                 suffix = found[0] if (found := re.search(r"\.[A-Za-z0-9]{1,10}$", flat)) else ""
                 file = _file_name(flat.removesuffix(suffix), taken) + suffix
                 write_whole(out / "work" / name / f"attempt {number}" / file, content)
+                folders.add(out / "work" / name)
+                contents.add(hashlib.sha256(content).digest())
+    # That of an id which has since been joined to another, unless somebody has worked in it.
+    for folder in _others(folders, {path.parent for path in (out / "work").glob("*/attempt 1")}):
+        files = (path for path in folder.rglob("*") if path.is_file())
+        if all(hashlib.sha256(path.read_bytes()).digest() in contents for path in files):
+            shutil.rmtree(folder, ignore_errors=True)
     return f"Work: {out / 'work'}"
 
 
@@ -108,6 +117,12 @@ WRITERS: dict[str, Callable[[Classroom, Assignment, Path], str]] = {
     "similarity": write_similarity,
     "work": write_work,
 }
+
+
+def _others(written: Iterable[Path], found: Iterable[Path]) -> list[Path]:
+    """Not by their names, as a file system may take two spellings for one."""
+    own = {path.stat().st_ino for path in written}
+    return [path for path in found if path.exists() and path.stat().st_ino not in own]
 
 
 def _with_file_names(
@@ -122,7 +137,8 @@ def _file_name(text: str, taken: set[str]) -> str:
     """The text itself where that is safe, and in any case a name that is not yet taken."""
     encoding = sys.getfilesystemencoding()
     storable = text.encode(encoding, "replace").decode(encoding)
-    name = re.sub(r"[^\w .,@()-]", "_", storable)[:50].strip(" .-")
+    kept = (char if is_in_a_word(char) or char in " .,@()-" else "_" for char in storable[:50])
+    name = "".join(kept).strip(" .-")
     if name != text or name.casefold() in taken or _DEVICE.fullmatch(name):
         stem = f"_{name}" if _DEVICE.fullmatch(name) else name
         name = f"{stem}_{hashlib.sha256(text.encode()).hexdigest()[:8]}"

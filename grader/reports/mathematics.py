@@ -3,40 +3,135 @@
 import functools
 import html
 import re
+import unicodedata
 from typing import TYPE_CHECKING
 
 from markupsafe import Markup, escape
+
+from grader.reports import formula_layout
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
 _LONGEST = 2_000
-_FORMULA = re.compile(r"\$\$(.+?)\$\$|\$(?=\S)([^$\n]+?)(?<=\S)\$(?!\d)", re.DOTALL)
+_FORMULA = re.compile(
+    rf"""\\[\\$] | `[^`\n]*`  # neither an escaped sign nor code opens one
+    | \$\$ (?P<display>.{{1,{_LONGEST}}}?) \$\$
+    | \\\[ (?P<bracketed>(?:\\[^[]|[^\\])+?) \\\]
+    | (?P<environment>\\begin\{{(?P<name>[A-Za-z]+\*?)\}} .{{1,{_LONGEST}}}? \\end\{{(?P=name)\}})
+    | \\\( (?P<inline>(?:\\[^(]|[^\\])+?) \\\)
+    # Prices are told from a formula by their spaces, unless it has a command or a script.
+    | \$ (?= [^$]*[\\^_] | \S[^$]*(?<=\S)\$ ) (?P<dollars>(?:\\.|[^$\\\n]|\n(?!\n))+?) \$ (?!\d)
+    """,
+    re.DOTALL | re.VERBOSE,
+)
+_ENVIRONMENTS = {
+    "align*": "align|aligned|alignat|alignedat|flalign|split|eqnarray",
+    "matrix": "gather|gathered|multline|equation|displaymath",
+    "cases": "dcases",
+}
+"""Those that the library lays out, each with the others that mean the same."""
+_REWRITTEN = [
+    (r"(\\begin\{align(?:ed)?at\*?\})\{\d+\}", r"\1"),
+    *((rf"\\(begin|end)\{{(?:{x})\*?\}}", rf"\\\1{{{y}}}") for y, x in _ENVIRONMENTS.items()),
+    (r"\\\\\[[-\d. ]+[a-z]{2}\]", r"\\\\"),
+    (r"\\\\\s*(?=\\end\{)|\\label\{[^{}]*\}|\\no(?:number|tag)\b", ""),
+    (r"\\operatorname\*", r"\\operatorname"),
+    (r"(\\operatorname\{[a-z]+)(?:\\[,;: ]| )+", "\\1\u2009"),
+    (r"\\mathrm\{([A-Za-z]+)\}", r"\\text{\1}"),
+    (r"\\math(?:bbm|ds)\b", r"\\mathbb"),
+    (r"(?<!\\)%", r"\\%"),
+]
+"""Common LaTeX that the library misreads."""
+_CANCEL_TO = r"\newcommand{\cancelto}[2]{\overset{#1}{\cancel{#2}}}"
 _ATTRIBUTES = {"accent", "displaystyle", "fence", "form", "linethickness", "mathvariant"}
-_ATTRIBUTES |= {"lspace", "rspace", "stretchy", "width"}
+_ATTRIBUTES |= {"lspace", "rspace", "stretchy", "width", "minsize", "maxsize", "movablelimits"}
+_ATTRIBUTES |= {"columnalign", "columnlines", "rowlines", "notation", "mathcolor"}
+_THIN = "0.17em"
+_OPENING = frozenset("([{,=<>≤≥≈")
+"""After these, a minus is the sign of what follows."""
 
 
 def prose(text: str) -> Markup:
-    """Text in which what stands between dollar signs is typeset."""
+    """Text in which what stands in LaTeX's delimiters, or in an environment, is typeset."""
     parts, done = [], 0
-    for formula in _FORMULA.finditer(text):
-        typeset = mathml(formula[1] or formula[2])
-        parts += [text[done : formula.start()], typeset or formula[0]]
-        done = formula.end()
+    for found in _FORMULA.finditer(text):
+        display = found["display"] or found["bracketed"] or found["environment"]
+        latex = display or found["inline"] or found["dollars"]
+        if not latex or not (typeset := mathml(latex, bool(display))):
+            continue
+        before, done = text[done : found.start()], found.end()
+        if display:  # it makes its own lines
+            before, done = before.removesuffix("\n"), done + text.startswith("\n", done)
+            typeset = Markup('<span class="display">{}</span>').format(typeset)
+        parts += [before, typeset]
     return Markup().join([*parts, text[done:]])
 
 
 @functools.lru_cache(maxsize=4096)
-def mathml(latex: str) -> Markup | None:
-    """None if it is no formula."""
+def mathml(latex: str, is_large: bool = False) -> Markup | None:
+    """None if it is no formula. A long one comes in pieces, between which a line may break."""
     from latex2mathml.converter import convert_to_element
 
     if len(latex) > _LONGEST or re.search(r"\\(def|(re)?new|Declare)", latex):
         return None  # macros can expand without end
+    style = ' displaystyle="true"' if is_large else ""
+
+    def written(piece: formula_layout.Piece) -> str:
+        content = "".join(map(_written, piece.parts))
+        return f'<math{style} style="--ems: {piece.ems}">{content}</math>'
+
     try:
-        return Markup(_written(convert_to_element(latex)))
+        _mend(root := convert_to_element(_rewritten(latex)))
+        lines = ["<wbr>".join(map(written, line)) for line in formula_layout.lines_of(root)]
     except Exception:  # the library's errors have no common base
         return None
+    return Markup(f'<span class="formula" dir="ltr">{"<br>".join(lines)}</span>')
+
+
+def _rewritten(latex: str) -> str:
+    for pattern, replacement in _REWRITTEN:
+        latex = re.sub(pattern, replacement, latex)
+
+    def outside_the_text(text: re.Match[str]) -> str:
+        return re.sub(r"(?<!\\)\$(.+?)\$", r"}\1\\text{", text[0])
+
+    latex = re.sub(r"\\text\{[^{}]*\}", outside_the_text, latex)
+    return _CANCEL_TO + latex if r"\cancelto" in latex else latex
+
+
+def _mend(parent: "Element") -> None:
+    """The library leaves to the browser some things that no browser does."""
+    for element in list(parent):
+        element.text = html.unescape(element.text or "")
+        if element.tag == "mi" and element.text == "&":
+            parent.remove(element)
+        elif element.tag == "mi" and re.fullmatch(r"\\[A-Za-z]+", element.text):
+            element.text = element.text[1:]  # such as \arg, or an author's own \tr
+        elif element.tag in ("mi", "mn") and (variant := element.get("mathvariant")):
+            element.text = "".join(_styled(char, variant) for char in element.text)
+        _mend(element)
+    if parent.tag not in formula_layout.ROWS:
+        return
+    for before, element, after in zip([None, *parent], parent, [*parent[1:], None], strict=False):
+        if element.text == "\N{MINUS SIGN}" and before is not None and before.text in _OPENING:
+            element.set("form", "prefix")
+        name = element[0] if element.tag.startswith(("msub", "msup", "munder")) else element
+        if name.tag in ("mi", "mo") and re.fullmatch(r"[A-Za-z][A-Za-z\s]+", name.text or ""):
+            follows = before is not None and before.tag != "mo"
+            has_bracket = after is None or next(after.itertext(), "") in ("(", "[")
+            name.tag = "mo"
+            name.set("lspace", _THIN if follows else "0")
+            name.set("rspace", "0" if has_bracket else _THIN)
+
+
+def _styled(char: str, variant: str) -> str:
+    """Unicode's own sign for a bold or double-struck letter, if it has one."""
+    name = re.sub("LATIN |GREEK |LETTER ", "", unicodedata.name(char, ""))
+    try:
+        return unicodedata.lookup(f"MATHEMATICAL {variant.replace('-italic', ' italic')} {name}")
+    except KeyError:
+        return char
 
 
 def _written(element: "Element") -> str:
@@ -47,5 +142,6 @@ def _written(element: "Element") -> str:
         for name, value in element.attrib.items()
         if name in _ATTRIBUTES
     )
-    text = escape(html.unescape(element.text or ""))
-    return f"<{tag}{attributes}>{text}{''.join(map(_written, element))}</{tag}>"
+    return (
+        f"<{tag}{attributes}>{escape(element.text or '')}{''.join(map(_written, element))}</{tag}>"
+    )

@@ -1,17 +1,21 @@
 """What a class's standings add up to, with only a few words in memory for each student."""
 
+import functools
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple
 
 from grader.classroom.assignments import Assignment
 from grader.classroom.records import Status
-from grader.classroom.standings import Remedy, Standing, in_short
+from grader.classroom.standings import Line, Remedy, Standing, in_short
+from grader.classroom.times import in_utc
 from grader.results import Verdict
+from grader.text import shorten, squeezed
 
-_NAMED = 12
+GroupKind = Literal["mistake", "unexplained", "rubric", "manual", "untouched"]
 
 
 class Row(NamedTuple):
@@ -22,6 +26,13 @@ class Row(NamedTuple):
     status: Status
     key: int
     score: float = 0.0
+    is_overdue: bool = False
+    """Whether nothing was handed in, and the time for it is up."""
+    slip_days: int = 0
+
+    @property
+    def stands(self) -> bool:
+        return self.grade not in ("pending", "missing", "excused")
 
 
 class Review(NamedTuple):
@@ -31,16 +42,48 @@ class Review(NamedTuple):
     remedy: Remedy
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Group:
-    """Students whose answers have something in common."""
+    """Students who lost points on an exercise for the same reason."""
 
+    exercise: str
+    key: str
+    kind: GroupKind
+    title: str
     example: Verdict
     upload: str
     """The digest of the work that the example is from."""
-    count: int = 0
-    students: list[str] = field(default_factory=list)
-    """The first few."""
+    rows: list[int] = field(default_factory=list)
+    """Their places in `Overview.rows`."""
+
+    @property
+    def count(self) -> int:
+        return len(self.rows)
+
+    @property
+    def is_named(self) -> bool:
+        """Whether its title means the same on another exercise."""
+        return self.kind in ("mistake", "rubric")
+
+
+class Tally(NamedTuple):
+    """How those who handed in work did on one exercise."""
+
+    exercise: str
+    passed: int
+    wrong: int
+    untouched: int
+    pending: int
+    is_bonus: bool
+
+    @property
+    def judged(self) -> int:
+        return self.passed + self.wrong + self.untouched
+
+    @property
+    def cost(self) -> int:
+        """How many lost points. Nobody owes a bonus exercise."""
+        return self.wrong if self.is_bonus else self.wrong + self.untouched
 
 
 @dataclass
@@ -50,10 +93,9 @@ class Overview:
     scores: list[float] = field(default_factory=list)
     """The grades that stand."""
     statuses: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    mistakes: dict[tuple[str, str], Group] = field(default_factory=dict)
-    """By exercise and mistake."""
-    unexplained: dict[tuple[str, str], Group] = field(default_factory=dict)
-    """By exercise and behaviour."""
+    groups: dict[tuple[str, str], Group] = field(default_factory=dict)
+    """By exercise and key."""
+    groups_by_row: list[tuple[Group, ...]] = field(default_factory=list)
     reviews: list[Review] = field(default_factory=list)
     untimed: list[str] = field(default_factory=list)
     """Those of whose work neither a time nor the LMS says whether it was late."""
@@ -64,6 +106,12 @@ class Overview:
         for student, what, reason, remedy in self.reviews:
             students[in_short(what), reason, remedy].append(student)
         return students
+
+    def tallies(self) -> Iterator[Tally]:
+        for name in self.assignment.points:
+            counts, is_bonus = self.statuses[name], name in self.assignment.bonus
+            wrong = counts["failed"] + counts["error"] + counts["timeout"]
+            yield Tally(name, counts["passed"], wrong, counts["todo"], counts["review"], is_bonus)
 
     @property
     def strangers(self) -> list[str]:
@@ -77,43 +125,78 @@ class Overview:
 
 def group_key(verdict: Verdict) -> str:
     """Equal for an exercise's wrong answers that share a mistake, or else behave alike."""
-    shared = verdict.mistake or verdict.behaviour or verdict.message.partition("\n")[0]
-    return hashlib.sha256(ascii((bool(verdict.mistake), shared)).encode()).hexdigest()[:12]
+    shared = verdict.mistake or verdict.behaviour or squeezed(verdict.message.partition("\n")[0])
+    return _digest(bool(verdict.mistake), shared)
 
 
-def row_of(standing: Standing) -> Row:
-    student, notes = standing.student, "; ".join(standing.notes)
-    shown = (student.id, student.name, standing.grade, notes)
-    return Row(*shown, student.status, student.key, standing.score)
+@functools.lru_cache(maxsize=4096)
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:12]
 
 
 def overview(assignment: Assignment, standings: Iterable[Standing]) -> Overview:
     summary = Overview(assignment)
     for standing in standings:
-        summary.rows.append(row_of(standing))
-        student, grade = standing.student, summary.rows[-1].grade
-        if grade == "pending":
+        summary.rows.append(row := _row_of(standing))
+        summary.groups_by_row.append(tuple(_join_groups(summary, standing)))
+        if row.grade == "pending":
             summary.reviews += _reviews(standing)
-        elif grade not in ("missing", "excused"):
-            summary.scores.append(summary.rows[-1].score)
+        elif row.stands:
+            summary.scores.append(row.score)
         if standing.attempt is None:
             continue
         arrival = standing.attempt.arrival
         is_vouched_for = arrival.serial and not arrival.marked_late
         if not (standing.timing.handed_in or is_vouched_for or standing.days_late is None):
-            summary.untimed.append(student.id)
-        for line in standing.lines:
-            verdict, status = line.verdict, line.status
-            if status != "review" or grade == "pending":  # else a manual total has settled it
-                summary.statuses[line.id][status] += 1
-            if status in ("passed", "todo") or verdict.status in ("passed", "todo", "review"):
-                continue
-            groups = summary.mistakes if verdict.mistake else summary.unexplained
-            key = line.id, group_key(verdict)
-            group = groups.setdefault(key, Group(verdict, standing.attempt.upload))
-            group.count += 1
-            group.students += [student.id] * (group.count <= _NAMED)
+            summary.untimed.append(row.student)
     return summary
+
+
+def _row_of(standing: Standing) -> Row:
+    student, grade, due = standing.student, standing.grade, standing.timing.due
+    is_owed = grade == "missing" and student.status != "dropped"
+    is_overdue = is_owed and (due is None or in_utc(due, None) < datetime.now(UTC))
+    shown = (student.id, student.name, grade, "; ".join(standing.notes))
+    return Row(*shown, student.status, student.key, standing.score, is_overdue)
+
+
+def _join_groups(summary: Overview, standing: Standing) -> Iterator[Group]:
+    """Counts the last row's answers, and gives the groups that they are in."""
+    if standing.attempt is None:
+        return
+    index = len(summary.rows) - 1
+    for line in standing.lines:
+        status = line.status
+        # Unless the grade is pending, a manual total has settled what waited.
+        if status != "review" or summary.rows[index].grade == "pending":
+            summary.statuses[line.id][status] += 1
+        if status == "passed" or (status == "todo" and line.id in summary.assignment.bonus):
+            continue
+        for key, kind, title in _causes(line):
+            if (group := summary.groups.get((line.id, key))) is None:
+                group = Group(line.id, key, kind, title, line.verdict, standing.attempt.upload)
+                summary.groups[line.id, key] = group
+            group.rows.append(index)
+            yield group
+
+
+def _causes(line: Line) -> Iterator[tuple[str, GroupKind, str]]:
+    """Why the answer lost points: the key, kind and title of each of its groups."""
+    if line.status == "review":
+        return
+    verdict = line.verdict
+    deductions = [item for item in line.marked.items if item.share < 0] if line.marked else []
+    if verdict.status == "todo":
+        yield "untouched", "untouched", "Untouched"
+    elif verdict.status in ("passed", "review"):
+        if not deductions:
+            yield "manual", "manual", "Marked down by hand"
+    elif verdict.mistake:
+        yield group_key(verdict), "mistake", verdict.mistake.replace("_", " ").capitalize()
+    else:
+        yield group_key(verdict), "unexplained", verdict.message.partition("\n")[0]
+    for item in deductions:
+        yield f"item{item.key}", "rubric", shorten(item.text.partition("\n")[0], 120)
 
 
 def _reviews(standing: Standing) -> list[Review]:

@@ -16,6 +16,7 @@ from grader.reports.mathematics import prose
 from grader.text import counted, listed
 
 TEMPLATES = Path(__file__).with_name("templates")
+_STYLE_SHEETS = ("style.css", "formulas.css", "print.css")
 
 
 def render(template: str, **values: object) -> bytes:
@@ -35,7 +36,9 @@ def environment() -> jinja2.Environment:
     )
     made.filters.update(score=show_score, time=show_time, prose=prose, code=_with_code)
     made.filters.update(python=_highlighted)
-    style = Markup((TEMPLATES / "style.css").read_text(encoding="utf-8"))
+    style = Markup(
+        "".join((TEMPLATES / name).read_text(encoding="utf-8") for name in _STYLE_SHEETS)
+    )
     made.globals.update(counted=counted, listed=listed, style=style, script=_script)
     made.globals.update(script_policy=script_policy(TEMPLATES))
     return made

@@ -11,10 +11,13 @@ from grader.course import load_source_course
 from grader.files import write_whole
 from grader.kinds import kind_of
 from grader.reports.class_page import class_page_values
+from grader.reports.links import Links
 from grader.reports.mathematics import mathml
 from grader.reports.overview import Overview, Row
 from grader.reports.pages import environment, render
 from grader.reports.tables import class_table
+from grader.reports.term import Term, before, columns_file, packed_columns
+from grader.reports.term_page import term_page_values
 
 
 def warm_up(assignment: Assignment) -> None:
@@ -28,18 +31,31 @@ def warm_up(assignment: Assignment) -> None:
 
 
 def load_templates() -> None:
-    for template in ("class.html", "page.html", "steps.html"):
+    for template in ("class.html", "term.html", "dashboard.html", "page.html", "steps.html"):
         environment().get_template(template)
+    environment().filters["python"]("x")
 
 
-def write_grades(classroom: Classroom, known: Sequence[Overview]) -> dict[Path, str]:
+def write_grades(classroom: Classroom, term: Term) -> dict[Path, str]:
     """Within a transaction, so that of two commands the later one writes last."""
-    return try_writing(classroom.folder / "grades.csv", class_table(classroom, known))
+    return try_writing(classroom.folder / "grades.csv", class_table(term))
 
 
-def write_class_page(classroom: Classroom, summary: Overview) -> dict[Path, str]:
-    page = render("class.html", **class_page_values(classroom.book, summary))
-    return try_writing(classroom.reports_folder(summary.assignment.name) / "class.html", page)
+def write_pages(classroom: Classroom, term: Term, summaries: Sequence[Overview]) -> dict[Path, str]:
+    """The class page of each of these assignments, and the term's."""
+    try_writing(columns_file(classroom), packed_columns(term))  # pages do without it, if need be
+    unwritten: dict[Path, str] = {}
+    for summary in summaries:
+        name = summary.assignment.name
+        values = class_page_values(classroom.book, summary, before(name, term.columns), Links())
+        path = classroom.reports_folder(name) / "class.html"
+        unwritten |= try_writing(path, render("class.html", **values))
+    page = render("term.html", **term_page_values(term, Links()))
+    return unwritten | try_writing(term_page_file(classroom), page)
+
+
+def term_page_file(classroom: Classroom) -> Path:
+    return classroom.folder / "reports" / "term.html"
 
 
 def try_writing(path: Path, content: bytes) -> dict[Path, str]:

@@ -21,6 +21,6 @@ def student_page_values(book: Gradebook, course: Course, standing: Standing) -> 
         exercise = course.exercise(line.id)
         is_wanted = line.status != "passed" or line.comment or kind_of(exercise).is_typeset
         if submission and is_wanted:
-            example = example_of(submission, exercise)
+            example = example_of(submission, exercise, standing.assignment.points)
         answers.append((line, *example))
     return {"standing": standing, "answers": answers}

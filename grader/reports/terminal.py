@@ -24,7 +24,7 @@ def table(summary: Overview) -> Iterator[str]:
     yield f"\n{'exercise':{width}}  {'passed':>8}  commonest mistake"
     for name in summary.assignment.points:
         counts = summary.statuses[name]
-        groups = (group for key, group in summary.mistakes.items() if key[0] == name)
+        groups = (x for x in summary.groups.values() if x.exercise == name and x.kind == "mistake")
         mistakes = [(group.count, group.example.mistake) for group in groups]
         commonest = "{1} ({0})".format(*max(mistakes)) if mistakes else ""
         share = f"{counts['passed']}/{counts.total()}"

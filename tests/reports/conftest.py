@@ -22,18 +22,18 @@ def judge(course):
 
 @pytest.fixture
 def graded(tmp_path, write_files, course, judge):
-    """Grades files as hw1 with one warm judge. Returns the class and the assignment."""
+    """Grades files, as hw1 by default, with one warm judge. Returns the class and the assignment."""
 
     def grader(_, jobs):
         return ((job.key, judge.grade(job.upload, course.select(job.ids))) for job in jobs)
 
-    def run(files, points, judged=True):
-        assignment = Assignment("hw1", points)
-        with open_download(write_files(tmp_path / "work", files), tmp_path) as download:
-            works = store_files(classroom.book, "hw1", download)
+    def run(files, points, judged=True, name="hw1", **terms):
+        assignment = Assignment(name, points, **terms)
+        with open_download(write_files(tmp_path / "work" / name, files), tmp_path) as download:
+            works = store_files(classroom.book, name, download)
         with changing(classroom, "instructor", "Took in work") as draft:
             set_assignment(classroom, draft, assignment)
-            file_work(Directory(classroom.book, "hw1"), assignment, works)
+            file_work(Directory(classroom.book, name), assignment, works)
         if judged:
             list(grade_backlog(classroom, find_backlog(classroom, assignment), grader))
         return classroom, assignment

@@ -28,6 +28,7 @@ FOR_ASSISTANTS = {
     "/class/{name}/student/file",
     "/history",
     "/history/undo",
+    "/term",
 }
 
 

@@ -13,7 +13,7 @@ def test_marks_are_saved_whole_or_not_at_all_and_an_old_page_undoes_nothing(serv
     person.hand_in("return x")
     server.wait_for_grading()
     links = re.findall(r'href="([^"]+student\?id=[^"]+)', server.instructor.get("/class/hw1").text)
-    (path,) = [html.unescape(link) for link in links if "id=..%2Fa" in link]
+    (path,) = {html.unescape(link) for link in links if "id=..%2Fa" in link}
     refused = server.instructor.post(path, **{"score.flip": "9", "comment": "TYPED"})
     assert refused.status_code == 400
     assert "from 0 to 4" in refused.text and ">TYPED</textarea>" in refused.text
