@@ -60,6 +60,21 @@ def test_a_class_has_its_grades_attempts_and_history(stored):
         assert store.unchecked(book) == []
 
 
+def test_joiners_that_were_stored_escaped_are_spelled_again(stored):
+    name, comment = "علی\u200cرضا", "よく\u3000できました"
+    with contextlib.closing(sqlite3.connect(stored / "class/gradebook.sqlite")) as db, db:
+        columns = {"students": "id", "aliases": "student", "attempts": "student"}
+        for table, column in (columns | {"adjustments": "student", "announced": "student"}).items():
+            query = f"UPDATE {table} SET {column} = ? WHERE {column} = 'student003'"
+            db.execute(query, (r"علی\u200cرضا",))
+        value = json.dumps(r"よく\u3000できました \x1b $\xbar$")
+        db.execute("UPDATE adjustments SET value = ? WHERE kind = 'comment'", (value,))
+    with open_class(stored / "class") as classroom:
+        found = {x.student.id: x for x in standings(classroom.book, classroom.assignment("hw1"))}
+    assert found[name].grade == "3"
+    assert found[name].decisions["comment", "gini"] == comment + r" \x1b $\xbar$"
+
+
 def test_a_class_is_graded_again_and_exported_with_no_score_moved(stored, mlkata):
     (table := stored / "class/grades.csv").unlink()
     done = mlkata("grade", "--jobs", 1, cwd=table.parent)

@@ -22,7 +22,7 @@ def judge(course):
 
 @pytest.fixture
 def graded(tmp_path, write_files, course, judge):
-    """Grades files, as hw1 by default, with one warm judge. Returns the class and the assignment."""
+    """Grades files with one warm judge. Returns the class and the assignment."""
 
     def grader(_, jobs):
         return ((job.key, judge.grade(job.upload, course.select(job.ids))) for job in jobs)
