@@ -78,6 +78,8 @@ class Mark:
     id: str
     max_score: float
     verdict: Verdict
+    is_bonus: bool = False
+    """Whether its points add to a score, and not to what that is out of."""
 
     @property
     def score(self) -> float:
@@ -87,7 +89,7 @@ class Mark:
     def points(self) -> str:
         """Such as `1/2`. What only grading can judge has no score yet."""
         score = "?" if self.verdict.status == "answered" else f"{self.score:g}"
-        return f"{score}/{self.max_score:g}"
+        return f"{score}/{self.max_score:g}" + (" bonus" if self.is_bonus else "")
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -106,7 +108,7 @@ class Mark:
                 }
                 for part in self.verdict.parts
             ],
-        }
+        } | ({"bonus": True} if self.is_bonus else {})
 
 
 @dataclass(frozen=True)
@@ -121,7 +123,7 @@ class Result:
 
     @property
     def max_score(self) -> float:
-        return sum(mark.max_score for mark in self.marks)
+        return sum(mark.max_score for mark in self.marks if not mark.is_bonus)
 
     @property
     def pending(self) -> int:

@@ -82,6 +82,9 @@ class Term:
         assert old in (text := path.read_text("utf-8"))
         path.write_text(text.replace(old, new, 1), "utf-8")
 
+    def set_slip_days(self, days):
+        (self.folder / "class.toml").write_text(f"slip_days = {days}\n")
+
     def set_factor(self, factor):
         """Edits the reference, so that `double` is right if it multiplies by this."""
         path = self.course.parent / "reference/sums.py"

@@ -24,6 +24,8 @@ def public_course(judge: Judge, exercises: Sequence[Exercise]) -> dict[str, byte
     """The files of a course with no reference, which the same judge can check work against."""
     course = judge.course
     settings = {"name": course.name, "title": course.title, "packages": course.packages}
+    if bonus := [item.id for item in exercises if item.is_bonus]:
+        settings["bonus"] = bonus
     files = {"course.toml": as_toml(settings | {"release": True, "format": FORMAT})}
     for chapter in dict.fromkeys(exercise.chapter for exercise in exercises):
         refuse_leaks(chapter)

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from grader.classroom.assignments import Assignment
+from grader.classroom.facts import is_shared
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.records import Adjustment, Kind, subject_of
 from grader.classroom.standings import Standing, show_score, standing_of
@@ -47,16 +48,27 @@ def adjust(
     # A score and a time belong to the attempt that counts, so that is settled first.
     for kind in sorted(changes, key=lambda kind: kind != "attempt"):
         standing = standing_of(book, assignment, student)
+        if not is_shared(kind, exercise):
+            _require_a_student(standing, kind)
         value = None if changes[kind] is None else _value(standing, exercise, kind, changes[kind])
         if _is_new(standing, exercise, kind, value):
             _require_seen(standing, exercise, kind, seen)
             attempt, now = standing.attempt, datetime.now(UTC)
             about = attempt.id if attempt and kind in ("score", "comment", "handed_in") else None
             # With the record of the work, so that it stays with that if two students are parted.
-            record = attempt.student if attempt else standing.student.key
+            record = standing.student.key
+            if attempt and (is_shared(kind, exercise) or standing.is_own(attempt)):
+                record = attempt.student
             about = value if kind == "attempt" else about
             made = Adjustment(record, exercise, kind, value, now, author, about)
             book.add_adjustment(assignment.name, made)
+
+
+def _require_a_student(standing: Standing, kind: Kind) -> None:
+    """A team's folder has a record too, which has no grade."""
+    if standing.is_folder and kind != "extension":
+        members = listed(member.id for member in standing.teammates)
+        raise InputError(f"{standing.student.id} is a team. That is set for a member: {members}.")
 
 
 def _require_seen(standing: Standing, exercise: str, kind: Kind, seen: int | None) -> None:
@@ -85,11 +97,11 @@ def _value(standing: Standing, exercise: str, kind: Kind, given: Any) -> Any:
             return start
         return {"start": start and start[0] / (start[1] or 1), "items": sorted(given.items)}
     if kind == "score":
-        most = assignment.points[exercise] if exercise else assignment.max_score
+        most = assignment.points[exercise] if exercise else assignment.max_with_bonus
         if not 0 <= given <= most + 1e-9:
             what = exercise or assignment.name
             raise InputError(f"A score for {what} is from 0 to {show_score(most)}, not {given:g}.")
-        return [min(abs(float(given)), most), most]
+        return [min(abs(float(given)), most), most if exercise else assignment.full_marks]
     if kind == "comment":
         if len(given) > MAX_COMMENT:
             raise InputError(f"A comment is at most {MAX_COMMENT:,} characters long.")

@@ -84,6 +84,11 @@ class Assignment:
     def max_with_bonus(self) -> float:
         return sum(self.points.values())
 
+    @property
+    def full_marks(self) -> float:
+        """What a share of the whole is a share of, even where all of it is bonus."""
+        return self.max_score or self.max_with_bonus
+
 
 class TypedTerms(msgspec.Struct, forbid_unknown_fields=True):
     """An assignment as it is typed, into its file or a form."""

@@ -1,10 +1,10 @@
-"""The draws that a class has given out: one for all, and one to each who downloads their own.
+"""The draws that a class has given out: one for all, and one to each student or team who asks.
 
 They are outside the journal: a student still holds theirs after `undo`.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 
 import msgspec
@@ -20,11 +20,11 @@ def choose_draws(
     book: Gradebook | None,
     assignment: str,
     exercises: Iterable[Exercise],
-    student: int | None = None,
+    students: Sequence[int] = (),
 ) -> dict[str, Draw]:
-    """The student's, or else the class's. A draw is kept for as long as its generator makes it."""
+    """The students', or else the class's. A draw is kept for as long as its generator makes it."""
     drawn = list(filter(draws.is_drawn, exercises))
-    earlier = given_draws(book, assignment, student) if book and drawn else {}
+    earlier = given_draws(book, assignment, students) if book and drawn else {}
     chosen = {}
     for exercise in drawn:
         last = earlier.get(exercise.id, ())[-1:]
@@ -44,25 +44,26 @@ def store_draws(
 
 
 def issue_draws(
-    book: Gradebook, assignment: str, exercises: Iterable[Exercise], student: int | None = None
+    book: Gradebook, assignment: str, exercises: Iterable[Exercise], students: Sequence[int] = ()
 ) -> dict[str, Draw]:
-    """In one transaction, so that two downloads at once get the same."""
+    """To the first of a team. In one transaction, so that two downloads at once get the same."""
     with book.transaction():
-        chosen = choose_draws(book, assignment, exercises, student)
-        store_draws(book, assignment, chosen, student)
+        chosen = choose_draws(book, assignment, exercises, students)
+        store_draws(book, assignment, chosen, next(iter(students), None))
     return chosen
 
 
 def given_draws(
-    book: Gradebook, assignment: str, student: int | None = None, until: datetime | None = None
+    book: Gradebook, assignment: str, students: Sequence[int] = (), until: datetime | None = None
 ) -> Draws:
-    """The student's own, or else the class's, oldest first."""
-    records = "SELECT key FROM students WHERE owner = (SELECT owner FROM students WHERE key = :key)"
-    whose = "student IS NULL" if student is None else f"student IN ({records})"
+    """Those of these students, or with none the class's, oldest first."""
+    owners = "SELECT owner FROM students WHERE key IN (SELECT value FROM json_each(:keys))"
+    records = f"SELECT key FROM students WHERE owner IN ({owners})"
+    whose = f"student IN ({records})" if students else "student IS NULL"
     rows = book.db.execute(
         f"SELECT exercise, made, content FROM draws WHERE assignment = :name AND {whose} "
         "ORDER BY rowid",
-        {"name": assignment, "key": student},
+        {"name": assignment, "keys": msgspec.json.encode(students).decode()},
     )
     found = defaultdict(list)
     for exercise, made, content in rows.fetchall():
@@ -71,7 +72,9 @@ def given_draws(
     return {exercise: tuple(own) for exercise, own in found.items()}
 
 
-def draws_for(book: Gradebook, assignment: str, attempt: Attempt) -> Draws:
+def draws_for(
+    book: Gradebook, assignment: str, attempt: Attempt, team: Sequence[int] = ()
+) -> Draws:
     """Those that the attempt may name. Once a student has their own, the class's is not theirs."""
-    shared = given_draws(book, assignment, None, attempt.received)
-    return shared | given_draws(book, assignment, attempt.student, attempt.received)
+    shared = given_draws(book, assignment, (), attempt.received)
+    return shared | given_draws(book, assignment, [attempt.student, *team], attempt.received)

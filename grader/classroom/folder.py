@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grader.classroom.assignments import Assignment, read_assignment
 from grader.classroom.gradebook import Gradebook
-from grader.classroom.policy import Policy, read_policy
+from grader.classroom.policy import POLICY_FILE, Policy, read_policy
 from grader.errors import InputError, Needs
 from grader.text import listed
 
@@ -28,7 +28,7 @@ class Classroom:
 
     @property
     def policy_file(self) -> Path:
-        return self.folder / "class.toml"
+        return self.folder / POLICY_FILE
 
     def policy(self) -> Policy:
         return read_policy(self.policy_file)

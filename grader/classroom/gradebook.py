@@ -38,6 +38,11 @@ class Gradebook(Database):
         """Each person once, in the order of ids."""
         return (x for x in self.records() if x.key == x.owner and x.status != "team")
 
+    def strangers(self) -> list[Student]:
+        """Those whom no roster has listed."""
+        query = "SELECT * FROM students WHERE status = '' AND key = owner"
+        return list(map(_student, self.db.execute(query)))
+
     def student(self, key: int) -> Student:
         query = "SELECT * FROM students WHERE key = (SELECT owner FROM students WHERE key = ?)"
         return _student(self.db.execute(query, (key,)).fetchall()[0])
@@ -93,8 +98,9 @@ class Gradebook(Database):
                 continue
             for table, column in (("attempts", "key"), ("adjustments", "attempt")):
                 rows = self.db.execute(f"SELECT * FROM {table} WHERE {column} = ?", (attempt,))
-                for key, assignment, _, *rest in rows.fetchall():
-                    self.write(table, key, assignment, target, *rest)
+                for key, assignment, record, *rest in rows.fetchall():
+                    if self.student(record) == self.student(source):  # and not a teammate
+                        self.write(table, key, assignment, target, *rest)
 
     def attempts(self, assignment: str, student: int) -> list[Attempt]:
         """In the order in which they reached the class."""

@@ -10,7 +10,7 @@ from grader.classroom.fingerprints import fingerprints
 from grader.classroom.folder import Classroom
 from grader.classroom.publishing import published
 from grader.classroom.records import Attempt, Judged
-from grader.classroom.standings import standings
+from grader.classroom.standings import ledger_of, standings
 from grader.course import load_source_course
 from grader.course.questions import Draws
 from grader.judge.pool import Job, Setting
@@ -46,11 +46,14 @@ def find_backlog(
     items, unused, draws = {}, set(), dict[int, Draws]()
     has_draws = any(map(is_drawn, exercises))
     # A student's feedback can be on another attempt than the one that counts by now.
+    ledger = ledger_of(classroom.book)
     for up_to in dict.fromkeys([None, published(classroom.book, assignment.name)]):
-        for standing in standings(classroom.book, assignment, up_to):
+        for standing in standings(classroom.book, assignment, up_to, ledger):
             for attempt in standing.attempts:
                 if has_draws:
-                    draws[attempt.id] = draws_for(classroom.book, assignment.name, attempt)
+                    draws[attempt.id] = draws_for(
+                        classroom.book, assignment.name, attempt, standing.keys
+                    )
                 if not (ids := _outdated(attempt, _with_draws(current, draws.get(attempt.id)))):
                     continue
                 if assignment.attempt == "best" or attempt is standing.attempt:

@@ -9,9 +9,9 @@ from grader.classroom.assignments import Assignment
 from grader.classroom.attempted import Answers, readable_course
 from grader.classroom.fingerprints import engine_version
 from grader.classroom.gradebook import Gradebook
+from grader.classroom.lateness import latest
 from grader.classroom.people import Directory
 from grader.classroom.records import Arrival, Attempt
-from grader.classroom.standings import latest
 from grader.classroom.times import in_utc, parse_time
 from grader.course import Course
 from grader.errors import InputError
@@ -148,6 +148,7 @@ def keep(
     if before := latest(attempts, assignment):
         lacks = _lacking(book, assignment, course, before, upload)
         arrival = dataclasses.replace(arrival, lacks=lacks)
+    arrival = dataclasses.replace(arrival, change=book.change)
     book.add_attempt(assignment.name, student, upload, arrival)
     return True
 

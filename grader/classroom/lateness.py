@@ -1,7 +1,7 @@
 """How late an attempt is: a known number of days, or else why that is not known."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Literal
@@ -33,7 +33,7 @@ def timing_of(
 ) -> Timing:
     """`set_time` is when the instructor says that it was handed in."""
     arrival = attempt.arrival if attempt else Arrival("")
-    extension = decisions.get(("extension", ""))
+    extension = decisions.get(("team_extension", "")) or decisions.get(("extension", ""))
     in_moodle = decisions.get(("moodle_due", ""))
     zone = assignment.due.tzinfo if assignment.due else None
 
@@ -83,6 +83,24 @@ def _shifts(clock: Clock | None, due: datetime | None) -> list[timedelta]:
     if likely := [shift for shift in (_NO_SHIFT, to_site) if fits(shift)]:
         return likely[:1]
     return [_NO_SHIFT, to_site, *filter(fits, (count * _QUARTER for count in range(-95, 96)))]
+
+
+def latest(attempts: Sequence[Attempt], assignment: Assignment) -> Attempt | None:
+    """By the LMS's times or numbers where two have them, else by the order of arrival."""
+    found = None
+    for attempt in attempts:
+        if found is None or not is_earlier(attempt, found, assignment):
+            found = attempt
+    return found
+
+
+def is_earlier(attempt: Attempt, other: Attempt, assignment: Assignment) -> bool:
+    """Whether the LMS's times or numbers say so."""
+    one, two = attempt.arrival, other.arrival
+    if one.handed_in and two.handed_in:
+        zone = assignment.due.tzinfo if assignment.due else None
+        return in_utc(one.handed_in, zone) < in_utc(two.handed_in, zone)
+    return one.serial is not None and two.serial is not None and one.serial < two.serial
 
 
 def late_penalty(assignment: Assignment, days_late: int, score: float) -> float:

@@ -35,7 +35,8 @@ def manual_score(
     attempt: Attempt | None,
 ) -> ManualScore | None:
     """`given` are the scores since the last that was taken back. No exercise means the total."""
-    most = assignment.points[exercise] if exercise else assignment.max_score
+    most = assignment.points[exercise] if exercise else assignment.full_marks
+    limit = most if exercise else assignment.max_with_bonus
     numbers = {item.id: number for number, item in enumerate(attempts, 1)}
     ids = [exercise] if exercise else list(assignment.points)
     doubtful = None
@@ -44,8 +45,8 @@ def manual_score(
         through = item.value[2:] if isinstance(item.value, list) else []
         marked = through[0] if through else item.attempt
         score = _read(book, assignment, item, attempt)
-        if score.share > 1 + 1e-9:
-            doubt = f"The manual score, {item.value[0]:g}, is above the {most:g} points."
+        if score.share > (limit / most if most else 1) + 1e-9:
+            doubt = f"The manual score, {item.value[0]:g}, is above the {limit:g} points."
             return replace(score, doubt=doubt)
         if attempt is None or attempt.id == marked or (through and attempt.id < (marked or 0)):
             return score
@@ -66,7 +67,7 @@ def _read(
     """Its value is points and what they were out of, or else a start and a rubric's items."""
     exercise, author = given.exercise, given.author
     if isinstance(given.value, list):
-        most = assignment.points[exercise] if exercise else assignment.max_score
+        most = assignment.points[exercise] if exercise else assignment.full_marks
         score, out_of = given.value[0], most if given.value[1] is None else given.value[1]
         share = score / out_of if out_of else float(not score or not most)
         return ManualScore(share, start=share, author=author)

@@ -1,4 +1,7 @@
-"""A student's own copy of a release, in which each drawn question has a draw of theirs."""
+"""A student's own copy of a release, in which each drawn question has a draw of theirs.
+
+The members of a team get the same one.
+"""
 
 import dataclasses
 import io
@@ -8,6 +11,7 @@ from pathlib import Path
 from grader.classroom.bundles import zipped
 from grader.classroom.draws import given_draws, issue_draws
 from grader.classroom.folder import open_class
+from grader.classroom.standings import standing_of
 from grader.course import load_source_course
 from grader.kinds.questions.draws import posed
 from grader.learner.restating import restate
@@ -24,7 +28,9 @@ def own_release(folder: Path, name: str, student: int) -> bytes:
             for item in course.select(assignment.points)
             if item.id in shared
         ]
-        own = issue_draws(book, assignment.name, exercises, student)
+        own = issue_draws(
+            book, assignment.name, exercises, standing_of(book, assignment, student).keys
+        )
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         files = {path: archive.read(path) for path in archive.namelist()}
     for exercise in (posed(item, own[item.id]) for item in exercises if item.id in own):

@@ -10,6 +10,7 @@ import msgspec
 from grader.course.settings import read_text, read_toml
 from grader.errors import InputError
 
+POLICY_FILE = "class.toml"
 MOST_SLIP_DAYS = 365
 _TEMPLATE = """\
 # After an edit, run `mlkata grade` again.

@@ -9,11 +9,12 @@ import msgspec
 from grader.results import Verdict
 
 Kind = Literal[
-    "score", "comment", "extension", "excused", "handed_in", "attempt",
+    "score", "comment", "extension", "excused", "handed_in", "attempt", "team_extension",
     "moodle_due", "moodle_team", "moodle_status",
 ]  # fmt: skip
-"""The last three come from Moodle's worksheet: a student's own deadline, their team, and the
-status of work that no download has brought."""
+"""A team's extension is never stored: it is the longest of its members'. The last three come from
+Moodle's worksheet: a student's own deadline, their team, and the status of work that no download
+has brought."""
 Status = Literal["", "enrolled", "dropped", "team"]
 
 
@@ -81,6 +82,8 @@ class Arrival:
     """The id that the download gave it."""
     lacks: tuple[str, ...] = ()
     """Exercises that the attempt before it answers, where nobody was asked."""
+    change: int | None = None
+    """The entry of the history that took it in, which one download's attempts share."""
 
 
 @dataclass(frozen=True)

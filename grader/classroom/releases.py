@@ -17,7 +17,7 @@ from grader.classroom.bundles import zipped
 from grader.classroom.choosing import course_for, current_points
 from grader.classroom.folder import Classroom
 from grader.classroom.notebook_releases import released_notebooks
-from grader.classroom.standings import show_score
+from grader.classroom.standings import show_points
 from grader.classroom.times import show_time
 from grader.course import Chapter, Course, Exercise, load_source_course, pytest_settings
 from grader.course.data import large_files, shipped_data, with_digests
@@ -148,7 +148,9 @@ def _shipped(course: Course, assignment: Assignment) -> list[Exercise]:
     """With the helpers that they call, which are worth nothing."""
     ids = [item.id for item in with_helpers(course.select(assignment.points))]
     return [
-        dataclasses.replace(item, points=assignment.points.get(item.id, 0.0))
+        dataclasses.replace(
+            item, points=assignment.points.get(item.id, 0.0), is_bonus=item.id in assignment.bonus
+        )
         for item in course.select(ids)
     ]
 
@@ -170,14 +172,19 @@ def released_data(assignment: Assignment) -> list[DataFile]:
 
 def _readme(assignment: Assignment, shipped: list[Exercise]) -> str:
     exercises = {item.id: item for item in shipped}
-    terms = [f"{show_score(assignment.max_score)} points."]
+    terms = [f"{show_points(assignment)}."]
     if assignment.due:
         terms.append(f"Due {show_time(assignment.due)}.")
     if assignment.due and (percent := assignment.late_percent_per_day):
         terms.append(f"Late work loses {percent:g}% of its score for each day or part of a day.")
-    terms.append(f"Your {assignment.attempt} attempt counts.")
-    graded = map(exercises.__getitem__, assignment.points)
-    rows = (f"| `{item.id}` | {item.worth} | {item.chapter.folder.name} |" for item in graded)
+    if assignment.teams:
+        terms.append("What any member of your team hands in counts for all of you.")
+    whose = "team's " if assignment.teams else ""
+    terms.append(f"Your {whose}{assignment.attempt} attempt counts.")
+    rows = (
+        f"| `{x.id}` | {x.worth}{' (bonus)' if x.is_bonus else ''} | {x.chapter.folder.name} |"
+        for x in map(exercises.__getitem__, assignment.points)
+    )
     helpers = [f"`{name}`" for name in exercises if name not in assignment.points]
     note = f"\nYour answers may call {listed(helpers)}, worth no points here.\n" if helpers else ""
     return _README.format(

@@ -47,6 +47,11 @@ CREATE TABLE regrade_requests (
 CREATE TABLE measurements (
     exercise TEXT NOT NULL, version TEXT NOT NULL, upload TEXT NOT NULL, content BLOB NOT NULL,
     PRIMARY KEY (exercise, version, upload));
+CREATE TABLE teams (
+    key INTEGER PRIMARY KEY AUTOINCREMENT, assignment TEXT NOT NULL, student INTEGER NOT NULL,
+    name TEXT NOT NULL);
+CREATE INDEX teams_by_assignment ON teams (assignment, student);
+CREATE TABLE extra_slip_days (key INTEGER PRIMARY KEY, days INTEGER NOT NULL);
 CREATE TABLE staff (key INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, role TEXT NOT NULL);
 CREATE TABLE tokens (digest TEXT PRIMARY KEY, student INTEGER, staff INTEGER);
 CREATE TABLE hand_ins (attempt INTEGER PRIMARY KEY, public TEXT);

@@ -1,26 +1,25 @@
 """Each student's grade, derived from the verdicts, the adjustments and today's assignment file."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+import functools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from grader.classroom.assignments import Assignment
+from grader.classroom.facts import Decisions, FactReader, Facts
 from grader.classroom.gradebook import Gradebook
-from grader.classroom.lateness import Timing, late_penalty, timing_of
+from grader.classroom.lateness import Timing, late_penalty, latest, timing_of
 from grader.classroom.manual_scores import ManualScore, manual_score
-from grader.classroom.records import Adjustment, Attempt, Kind, Student
-from grader.classroom.times import in_utc
+from grader.classroom.records import Adjustment, Attempt, Student
+from grader.classroom.slip_days import ANY_NUMBER, Days, Ledger, Slip
+from grader.classroom.team_work import Rivalry, rivalry_of
 from grader.results import Mark, Status, Verdict
 from grader.text import counted, listed
 
 _MISSING = Verdict("todo", "Nothing was handed in.")
 _UNJUDGED = Verdict("review", "This has not been graded yet.")
 
-Decisions = dict[tuple[Kind, str], Any]
-"""The adjustments in force, by kind and exercise. Scores and times go by attempt instead."""
-Remedy = Literal["score", "rescore", "attempt", "time", "worksheet", "download"]
+Remedy = Literal["score", "rescore", "attempt", "time", "worksheet", "download", "slip_days"]
 
 
 class Hold(NamedTuple):
@@ -40,6 +39,7 @@ class Line:
     verdict: Verdict
     marked: ManualScore | None
     comment: str
+    is_bonus: bool = False
 
     @property
     def manual(self) -> float | None:
@@ -58,7 +58,7 @@ class Line:
         return "passed" if self.marked.share >= 1 else "failed"
 
     def to_json(self) -> dict[str, Any]:
-        fields = Mark(self.id, self.max_score, self.verdict).to_json()
+        fields = Mark(self.id, self.max_score, self.verdict, self.is_bonus).to_json()
         if self.marked:
             fields.update(automatic_score=fields["score"], score=self.score, status=self.status)
             fields["message"] = self.marked.doubt or fields["message"]
@@ -82,6 +82,32 @@ class Standing:
     timing: Timing
     teammates: Sequence[Student] = ()
     """The others who share its attempts, and the marks on their exercises."""
+    team: str = ""
+    authors: Mapping[int, Student] = field(default_factory=dict)
+    """In a team, who handed in each attempt."""
+    is_folder: bool = False
+    """Whether `student` is no person, but the name under which a team's work came."""
+    rivalry: Rivalry = field(default_factory=Rivalry)
+    slip: Slip | None = None
+    """None in a class with no slip days."""
+
+    @property
+    def keys(self) -> list[int]:
+        """The student's, and then their teammates'."""
+        return [self.student.key, *(member.key for member in self.teammates)]
+
+    def is_own(self, attempt: Attempt) -> bool:
+        return self.authors.get(attempt.id, self.student).key == self.student.key
+
+    @property
+    def is_chosen(self) -> bool:
+        """Whether the instructor has said which attempt counts."""
+        return bool(self.attempt and self.attempt.id == self.decisions.get(("attempt", "")))
+
+    @property
+    def takes_the_best(self) -> bool:
+        """Whether hidden verdicts decide which attempt counts."""
+        return self.assignment.attempt == "best" and len(self.attempts) > 1 and not self.is_chosen
 
     @property
     def days_late(self) -> int | None:
@@ -101,7 +127,7 @@ class Standing:
     @property
     def manual(self) -> float | None:
         """A total that the instructor set. It is final: no penalty is taken from it."""
-        return _points(self.marked, self.assignment.max_score)
+        return _points(self.marked, self.assignment.full_marks)
 
     @property
     def missing(self) -> bool:
@@ -114,9 +140,14 @@ class Standing:
 
     @property
     def penalty(self) -> float:
+        """The least that it can be, while the slip days are in doubt."""
+        return self._penalty(self.slip.at_hand.most if self.slip else 0)
+
+    def _penalty(self, slip_days: int) -> float:
         if not self.days_late or self.manual is not None:
             return 0.0
-        return late_penalty(self.assignment, self.days_late, sum(x.score for x in self.lines))
+        days = max(self.days_late - slip_days, 0)
+        return late_penalty(self.assignment, days, sum(line.score for line in self.lines))
 
     @property
     def score(self) -> float:
@@ -124,7 +155,7 @@ class Standing:
             return self.manual
         return round(max(sum([line.score for line in self.lines]) - self.penalty, 0.0), 6)
 
-    @cached_property
+    @functools.cached_property
     def holds(self) -> list[Hold]:
         """What a person has to settle before the grade stands."""
         if self.excused or self.manual is not None:
@@ -140,6 +171,8 @@ class Standing:
         ]
         if self.days_late is None and self.assignment.late_percent_per_day:
             holds.append(Hold("the time of hand-in", self.timing.doubt, self.timing.remedy))
+        if self.slip and self._penalty(self.slip.at_hand.least) != self.penalty:
+            holds.append(Hold("the slip days", self.slip.at_hand.doubt, "slip_days"))
         return holds + list(self._holds_on_attempt())
 
     def _holds_on_attempt(self) -> Iterator[Hold]:
@@ -149,14 +182,22 @@ class Standing:
             if status and not is_marked:
                 cause = f'Moodle says "{status}", and no download has brought that work.'
                 yield Hold("the work", cause, "download")
-        elif self.decisions.get(("attempt", "")) != self.attempt.id:
+        elif not self.is_chosen:
             arrival = self.attempt.arrival
-            if self.attempts[-1].arrival.is_superseded and not is_marked:
+            newest = {self.authors.get(item.id): item for item in self.attempts}.values()
+            if any(item.arrival.is_superseded for item in newest) and not is_marked:
                 cause = "Moodle's worksheet tells of later work, and no download has brought that."
                 yield Hold("the work", cause, "download")
             if arrival.unsubmitted:
                 yield Hold("the attempt", f'Moodle says "{arrival.unsubmitted}".', "attempt")
-            lacking = [x.id for x in self.lines if x.id in arrival.lacks and x.manual is None]
+            unmarked = [line.id for line in self.lines if line.manual is None]
+            if differing := [name for name in unmarked if name in self.rivalry.differs]:
+                cause = (
+                    f"Members of the team have handed in different answers to {listed(differing)}, "
+                    "and nothing tells which came last."
+                )
+                yield Hold("the attempt", cause, "attempt")
+            lacking = [x for x in unmarked if x in arrival.lacks or x in self.rivalry.lacks]
             if lacking and self.assignment.attempt == "latest":
                 cause = f"The latest attempt lacks {listed(lacking)}, which an earlier one answers."
                 yield Hold("the attempt", cause, "attempt")
@@ -184,6 +225,10 @@ class Standing:
         elif self.days_late:
             cost = f", less {show_score(self.penalty)}" if self.penalty else ""
             notes.append(f"{counted(self.days_late, 'day')} late{cost}")
+        if self.slip and self.slip.spent.known:
+            notes.append(f"{counted(self.slip.spent.known, 'slip day')} used")
+        if self.team:
+            notes.append(f"team: {self.team}")
         if self.manual is not None or any(line.manual is not None for line in self.lines):
             notes.append("manual score")
         if self.attempt and (status := self.decisions.get(("moodle_status", ""))):
@@ -201,7 +246,7 @@ class Standing:
         )
 
     def to_json(self) -> dict[str, Any]:
-        return {
+        fields = {
             "student": self.student.id,
             "name": self.student.name,
             "score": self.score,
@@ -214,31 +259,40 @@ class Standing:
             "days_late": self.days_late,
             "late_penalty": self.penalty,
             "comment": self.comment,
-            "results": [line.to_json() for line in self.lines],
         }
+        if self.slip:
+            fields["slip_days_used"] = self.slip.spent.known
+        if self.assignment.teams:
+            fields["team"] = self.team
+        return fields | {"results": [line.to_json() for line in self.lines]}
 
 
 def standings(
-    book: Gradebook, assignment: Assignment, up_to: int | None = None
+    book: Gradebook, assignment: Assignment, up_to: int | None = None, ledger: Ledger | None = None
 ) -> Iterator[Standing]:
     """Of all who are on the roster, handed in work or were adjusted.
 
-    With `up_to`, as if no attempt had come after the one with that id.
+    With `up_to`, as if no attempt had come after the one with that id. Who goes through several
+    assignments gives each the same `ledger`.
     """
-    histories = defaultdict(list)
-    for adjustment in book.adjustments(assignment.name):
-        histories[adjustment.student].append(adjustment)
-    for student, attempts in book.attempts_by_student(assignment.name):
-        history = histories.get(student.key, [])
-        if attempts or history or student.enrolled:
-            yield _standing(book, student, assignment, attempts, history, up_to)
+    ledger = ledger or ledger_of(book)
+    for facts in FactReader.on(book, assignment).of_all():
+        yield _standing(book, assignment, facts, up_to, ledger)
 
 
 def standing_of(
-    book: Gradebook, assignment: Assignment, student: int, up_to: int | None = None
+    book: Gradebook,
+    assignment: Assignment,
+    student: int,
+    up_to: int | None = None,
+    ledger: Ledger | None = None,
 ) -> Standing:
-    facts = book.attempts(assignment.name, student), book.adjustments(assignment.name, student)
-    return _standing(book, book.student(student), assignment, *facts, up_to)
+    facts = FactReader.on(book, assignment).of(book.student(student))
+    return _standing(book, assignment, facts, up_to, ledger or ledger_of(book))
+
+
+def ledger_of(book: Gradebook) -> Ledger:
+    return Ledger(book, lambda assignment, facts: _days_needed(_by_time(book, assignment, facts)))
 
 
 def in_short(waiting: Sequence[str]) -> str:
@@ -249,58 +303,93 @@ def show_score(score: float) -> str:
     return f"{score:.4f}".rstrip("0").rstrip(".")
 
 
+def show_points(assignment: Assignment) -> str:
+    """Such as `10 points, and 2 as a bonus`."""
+    bonus = assignment.max_with_bonus - assignment.max_score
+    more = f", and {show_score(bonus)} as a bonus" if bonus else ""
+    return counted(round(assignment.max_score, 4), "point") + more
+
+
 def _points(marked: ManualScore | None, most: float) -> float | None:
     return round(marked.share * most, 9) if marked and not marked.doubt else None
 
 
 def _standing(
-    book: Gradebook,
-    student: Student,
-    assignment: Assignment,
-    attempts: list[Attempt],
-    history: list[Adjustment],
-    up_to: int | None,
+    book: Gradebook, assignment: Assignment, facts: Facts, up_to: int | None, ledger: Ledger
 ) -> Standing:
-    if up_to is not None:
-        attempts = [item for item in attempts if item.id <= up_to]
-        history = [item for item in history if (item.attempt or 0) <= up_to]
-    newest = {
-        (x.kind, x.exercise): x.value for x in history if x.kind not in ("score", "handed_in")
-    }
-    decisions: Decisions = {key: value for key, value in newest.items() if value is not None}
+    standing = _by_time(book, assignment, facts := facts.up_to(up_to))
+    if ledger.is_in_use:
+        needed = _days_needed(standing)
+        standing = replace(standing, slip=ledger.spend(assignment, facts.student, needed))
+        if up_to is None:
+            ledger.note(assignment, facts.student, needed)
+    if not standing.takes_the_best:
+        return standing
+    others = (
+        standing if item is standing.attempt else _counting(book, assignment, facts, item)
+        for item in reversed(facts.attempts)
+    )
+    return _best([replace(item, slip=standing.slip) for item in others])
+
+
+def _by_time(book: Gradebook, assignment: Assignment, facts: Facts) -> Standing:
+    """With the attempt that was chosen, or else the latest. No verdict has a say in that."""
+    chosen = facts.decisions.get(("attempt", ""))
+    if attempt := next((item for item in facts.attempts if item.id == chosen), None):
+        return _counting(book, assignment, facts, attempt)
+    standing = _counting(book, assignment, facts, attempt := latest(facts.attempts, assignment))
+    if attempt and facts.team and assignment.attempt == "latest":
+        return replace(standing, rivalry=rivalry_of(book, assignment, facts, attempt))
+    return standing
+
+
+def _counting(
+    book: Gradebook, assignment: Assignment, facts: Facts, attempt: Attempt | None
+) -> Standing:
+    decisions, history, team = facts.decisions, facts.history, facts.team
     scores: dict[str, list[Adjustment]] = {}
     for item in (item for item in history if item.kind == "score"):
         scores[item.exercise] = [*scores.get(item.exercise, []), item] if item.value else []
+    marked = {
+        name: manual_score(book, assignment, name, given, facts.attempts, attempt)
+        for name, given in scores.items()
+        if not name or name in assignment.points
+    }
 
-    def counting(attempt: Attempt | None) -> Standing:
-        marked = {
-            name: manual_score(book, assignment, name, given, attempts, attempt)
-            for name, given in scores.items()
-            if not name or name in assignment.points
-        }
-        lines = [
-            Line(x, points, _verdict(attempt, x), marked.get(x), decisions.get(("comment", x), ""))
-            for x, points in assignment.points.items()
-        ]
-        handed_in = set_time(history, attempt) if attempt else None
-        timing = timing_of(assignment, attempt, decisions, handed_in)
-        return Standing(
-            student,
-            assignment,
-            attempts,
-            attempt,
-            history,
-            decisions,
-            lines,
-            marked.get(""),
-            timing,
-        )
+    def line(name: str, points: float) -> Line:
+        comment, is_bonus = decisions.get(("comment", name), ""), name in assignment.bonus
+        return Line(name, points, _verdict(attempt, name), marked.get(name), comment, is_bonus)
 
-    if chosen := [item for item in attempts if item.id == decisions.get(("attempt", ""))]:
-        return counting(chosen[0])
-    if assignment.attempt == "best" and attempts:
-        return _best([counting(attempt) for attempt in reversed(attempts)])
-    return counting(latest(attempts, assignment))
+    return Standing(
+        facts.student,
+        assignment,
+        facts.attempts,
+        attempt,
+        history,
+        decisions,
+        [line(*item) for item in assignment.points.items()],
+        marked.get(""),
+        timing_of(assignment, attempt, decisions, set_time(history, attempt) if attempt else None),
+        [member for member in team.members if member.key != facts.student.key] if team else (),
+        team.name if team else "",
+        facts.authors,
+        bool(team and facts.student in team.folders),
+    )
+
+
+def _days_needed(standing: Standing) -> Days:
+    """The slip days that would leave it with no penalty, whichever attempt proves the best."""
+    assignment = standing.assignment
+    if standing.excused or not (assignment.late_percent_per_day and standing.timing.due):
+        return Days()
+    remedies = {hold.remedy for hold in standing.holds}
+    days = [standing.days_late]
+    if standing.takes_the_best or "attempt" in remedies:
+        days = [standing.timing_of(item).days_late for item in standing.attempts]
+    known = [count or 0 for count in days]
+    least = min(known) if "attempt" in remedies else max(known)
+    most = ANY_NUMBER if None in days or "download" in remedies else max(known)
+    return Days(least, most, f"It is not settled how late {assignment.name} was.")
 
 
 def set_time(history: Sequence[Adjustment], attempt: Attempt) -> str | None:
@@ -317,27 +406,10 @@ def _best(candidates: list[Standing]) -> Standing:
     def at_most(item: Standing) -> tuple[float, bool]:
         open_points = sum(line.max_score for line in item.lines if line.status == "review")
         if item.marked:  # a total is final, or else it has to be looked at again
-            open_points = item.assignment.max_score if item.marked.doubt else 0
+            open_points = item.assignment.max_with_bonus if item.marked.doubt else 0
         return item.score + open_points, not item.waiting
 
     return max(candidates, key=at_most)
-
-
-def latest(attempts: Sequence[Attempt], assignment: Assignment) -> Attempt | None:
-    """By the LMS's times or numbers where two have them, else by the order of arrival."""
-    zone = assignment.due.tzinfo if assignment.due else None
-
-    def is_older(attempt: Attempt, other: Attempt) -> bool:
-        one, two = attempt.arrival, other.arrival
-        if one.handed_in and two.handed_in:
-            return in_utc(one.handed_in, zone) < in_utc(two.handed_in, zone)
-        return one.serial is not None and two.serial is not None and one.serial < two.serial
-
-    found = None
-    for attempt in attempts:
-        if found is None or not is_older(attempt, found):
-            found = attempt
-    return found
 
 
 def _verdict(attempt: Attempt | None, exercise: str) -> Verdict:

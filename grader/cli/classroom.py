@@ -88,6 +88,8 @@ def _list_data(assignment: "Assignment", notebooks: bool) -> None:
 @click.option("--excuse", "excused", flag_value=True, default=None, help="Excuse the student.")
 @click.option("--handed-in", metavar="TIME", help="When the attempt that counts was handed in.")
 @click.option("--attempt", type=int, metavar="N", help="Count this attempt.")
+@click.option("--team", metavar="NAME", help='Their team on this assignment, or "" for none.')
+@click.option("--extra-slip-days", type=int, metavar="N", help="For the term, beyond the class's.")
 @click.option("--clear", type=click.Choice(list(_CLEARED)), multiple=True, help="Take one back.")
 @class_options.no_sandbox
 @class_options.assignment
@@ -96,6 +98,8 @@ def _list_data(assignment: "Assignment", notebooks: bool) -> None:
 def adjust(
     student: str,
     exercise: str,
+    team: str | None,
+    extra_slip_days: int | None,
     clear: tuple[str, ...],
     no_sandbox: bool,
     name: str | None,
@@ -108,17 +112,25 @@ def adjust(
     With no option, show the student's scores, attempts and history.
     """
     from grader.classroom.folder import class_folder
-    from grader.operations import adjusting
+    from grader.operations import adjusting, policy
     from grader.reports import terminal
 
     changes: dict[Any, Any] = {_CLEARED[what]: None for what in clear}
     changes |= {kind: value for kind, value in given.items() if value is not None}
     place, who = class_folder(class_dir), operating.actor(no_sandbox=no_sandbox)
-    standing, outcome = adjusting.adjust(
-        place, name, student, {exercise: changes}, who, course_path
-    )
-    click.echo("\n".join(terminal.dossier(standing)))
-    operating.tell(outcome, dict.fromkeys(options.ADVICE[hold.remedy] for hold in standing.holds))
+    if sum([team is not None, extra_slip_days is not None, bool(changes or exercise)]) > 1:
+        raise click.UsageError("Give --team and --extra-slip-days each in a command of its own.")
+    if team is not None:
+        operating.tell(policy.set_team(place, name, student, team, who))
+    elif extra_slip_days is not None:
+        operating.tell(policy.set_extra_slip_days(place, student, extra_slip_days, who))
+    else:
+        standing, outcome = adjusting.adjust(
+            place, name, student, {exercise: changes}, who, course_path
+        )
+        click.echo("\n".join(terminal.dossier(standing)))
+        advice = dict.fromkeys(options.ADVICE[hold.remedy] for hold in standing.holds)
+        operating.tell(outcome, advice)
 
 
 @click.command()

@@ -14,12 +14,15 @@ ADVICE = {
     "exercises": "Give --only IDS. `mlkata list` shows the ids.",
     "maximum": "If it is a column of points, give --out-of N.",
     "roster": "Give that to `mlkata grade` as --roster.",
+    "team": "To correct a team there, give `mlkata adjust` the --team, or `mlkata grade` the "
+    "--roster with that --assignment and no download.",
     "score": "Mend the cause and grade again, or give `mlkata adjust` a --score.",
     "rescore": "Give `mlkata adjust` the --score again, or --clear score.",
     "attempt": "Give `mlkata adjust` the --attempt that is to count.",
     "time": "Give `mlkata adjust` the time as --handed-in, or an --extension.",
     "worksheet": "Give `mlkata grade` the current worksheet as --roster.",
     "download": "Grade a download that has the work, or give `mlkata adjust` a --score.",
+    "slip_days": "Settle the assignment or mend the file that the slip days wait for.",
 }
 """How the command line supplies each field that an operation needs, and settles each hold."""
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Set
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -18,6 +19,8 @@ class _CourseFile(msgspec.Struct, forbid_unknown_fields=True):
     packages: tuple[str, ...] = ()
     take: tuple[str, ...] = ()
     release: bool = False
+    bonus: frozenset[str] = frozenset()
+    """Of a release."""
     format: int = FORMAT
 
 
@@ -39,7 +42,8 @@ def load_course(path: Path | None = None) -> Course:
     basics = (settings.name, settings.title or settings.name, folder)
     packages = _packages(file, settings.packages)
     if settings.release:
-        return Release(*basics, packages, _chapters(folder, None, []))
+        chapters = (replace(item, bonus=settings.bonus) for item in _chapters(folder, None, []))
+        return Release(*basics, packages, tuple(chapters))
     reference = _reference_folder(file, settings.reference)
     base = load_source_course() if settings.take else None
     taken = list(_taken_chapters(file, base, settings.take, reference)) if base else []

@@ -3,7 +3,7 @@
 import keyword
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Any
@@ -73,6 +73,8 @@ class Exercise:
     difficulty: Difficulty | None = None
     is_core: bool = True
     """False if a learner may leave it for later."""
+    is_bonus: bool = False
+    """Only a release says so."""
 
     @property
     def place(self) -> str:
@@ -115,6 +117,7 @@ class Chapter:
     origin: "Chapter | None" = None
     """The bundled chapter that this one is taken from."""
     taken: frozenset[str] = frozenset()
+    bonus: frozenset[str] = frozenset()
 
     def files(self, name: str) -> list[Path]:
         """The chapter's files of that name. A course's own comes after the one that it adds to."""
@@ -241,10 +244,11 @@ class Chapter:
 
     @cached_property
     def exercises(self) -> list[Exercise]:
-        return [
+        found = [
             *self._code_exercises(),
             *(x for file in _TABLE_FILES for x in self._declared(file)),
         ]
+        return [replace(item, is_bonus=True) if item.id in self.bonus else item for item in found]
 
     def _table_names(self, name: str) -> list[str]:
         return list(dict.fromkeys(key for path in self.files(name) for key in _names_in(path)))

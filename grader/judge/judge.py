@@ -55,7 +55,7 @@ class Judge:
             # This is the grading that `answered` leaves the verdict to, so now a person must.
             for name in [name for name, item in verdicts.items() if item.status == "answered"]:
                 verdicts[name] = dataclasses.replace(verdicts[name], status="review")
-        return Result(tuple(Mark(item.id, item.points, verdicts[item.id]) for item in exercises))
+        return Result(tuple(Mark(x.id, x.points, verdicts[x.id], x.is_bonus) for x in exercises))
 
     def plan(self, exercise: Exercise) -> Plan:
         """The cases and tests of a code exercise. Raises GraderFault if its check is broken."""

@@ -94,7 +94,9 @@ def check(*ids: str) -> None:
         marks = list(_located(result, namespace, {x.id for x in exercises} - values.keys()).marks)
         for index, item in enumerate(exercises):
             if item.takes_files and marks[index].verdict.status == "todo":
-                marks[index] = Mark(item.id, item.points, saved.get(item.id, _UNSEEN))
+                marks[index] = Mark(
+                    item.id, item.points, saved.get(item.id, _UNSEEN), item.is_bonus
+                )
         _show(Result(tuple(marks)), [_typeset(item, submission) for item in exercises])
 
 
@@ -192,7 +194,14 @@ def _located(result: Result, namespace: Namespace, undefined: set[str]) -> Resul
     marks = []
     for mark in result.marks:
         verdict = dataclasses.replace(mark.verdict, message=namespace.located(mark.verdict.message))
-        marks.append(Mark(mark.id, mark.max_score, _UNDEFINED if mark.id in undefined else verdict))
+        marks.append(
+            Mark(
+                mark.id,
+                mark.max_score,
+                _UNDEFINED if mark.id in undefined else verdict,
+                mark.is_bonus,
+            )
+        )
     return Result(tuple(marks))
 
 

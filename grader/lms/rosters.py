@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.lms.people import Id, Namespace, Person, clean
+from grader.lms.people import Id, Namespace, Person, clean, letters
 from grader.lms.tables import Row, Table, heading, read_table
 from grader.lms.worksheets import Layout, layout_of, modified_column
 
@@ -49,6 +49,21 @@ class Roster:
         for person, row in self.entries:
             lines.setdefault(person, row.line)
         return lines
+
+    def teams(self) -> dict[Person, str] | None:
+        """None with no column of them. A cell with no letter or digit, like `-`, names no team."""
+        if (column := self.column("team", "teamname")) is None:
+            return None
+        found: dict[Person, str] = {}
+        for person, row in self.entries:
+            name = _id(self.table, row, column, None)
+            name = name if letters(name) else ""
+            if found.setdefault(person, name).casefold() != name.casefold():
+                raise InputError(
+                    f"{self.table.path}, lines {self.lines[person]} and {row.line}: "
+                    f"{person.name or person.ids[0].value} is in two teams. Keep one of the rows."
+                )
+        return found
 
     def column(self, *titles: str) -> int | None:
         return next(iter(_columns(self.table, *titles)), None)

@@ -37,9 +37,14 @@ class Column:
 
 
 def grade_column(
-    sheet: Roster, assignment: str, chosen: str | None, out_of: float | None = None
+    sheet: Roster,
+    assignment: str,
+    chosen: str | None,
+    out_of: float | None = None,
+    *,
+    is_bonus: bool = False,
 ) -> Column:
-    """`out_of` is for a column that does not state its maximum."""
+    """`out_of` is for a column that does not state its maximum. Bonus points need none."""
     table = sheet.table
     index = _own_column(sheet, assignment) if chosen is None else _chosen_column(sheet, chosen)
     title, cells = table.header[index], [row[index] for _, row in sheet.entries]
@@ -54,7 +59,7 @@ def grade_column(
     stated = float(most.replace(",", ".")) if most else None
     if stated and out_of is not None and out_of != stated:
         raise InputError(f"{table.path}: {title} is out of {stated:g}, not {out_of:g}.")
-    if not (maximum := stated or out_of) or not 0 < maximum < 10**9:
+    if not (0 < (maximum := stated or out_of or 0.0) < 10**9 or is_bonus):
         raise Needs("maximum", f"{table.path} does not say what {title} is out of.")
     marks = (match[1] for text in [most, *cells] if (match := _NUMBER.fullmatch(text)) and match[1])
     mark = next(marks, "," if table.separator == ";" else ".")

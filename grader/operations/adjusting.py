@@ -43,8 +43,7 @@ def adjust(
         if what:
             graded = None
             if "attempt" in changes.get("", {}):
-                graded = judge_new(
-                    classroom, assignment, actor, book.attempts(assignment.name, found.key)
-                )
+                attempts = standing_of(book, assignment, found.key).attempts
+                graded = judge_new(classroom, assignment, actor, attempts)
             conclude(classroom, actor, outcome, draft.id, [(assignment, graded)])
         return standing_of(book, assignment, found.key), outcome

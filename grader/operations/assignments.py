@@ -18,7 +18,7 @@ from grader.classroom.history import changing
 from grader.course import load_source_course
 from grader.errors import Conflict, GraderFault, InputError
 from grader.lms.rosters import read_roster
-from grader.operations.grading import Filing
+from grader.operations.filing import Filing
 from grader.operations.leaderboards import require_measures
 from grader.operations.updating import Actor, begun, conclude, conclude_removal, judge, judge_new
 from grader.reports.outcome import Outcome
@@ -177,7 +177,14 @@ def remove(place: Path, name: str, actor: Actor) -> Outcome:
                 actor.confirm(
                     [f"This removes {name} with the work of {counted(count, 'student')}."]
                 )
-            for table in ("attempts", "adjustments", "ids", "rubric_items", "regrade_requests"):
+            for table in (
+                "attempts",
+                "adjustments",
+                "ids",
+                "rubric_items",
+                "regrade_requests",
+                "teams",
+            ):
                 rows = book.db.execute(f"SELECT key FROM {table} WHERE assignment = ?", (name,))
                 for (key,) in rows.fetchall():
                     book.write(table, key)

@@ -13,7 +13,7 @@ from grader.errors import InputError
 from grader.lms.people import Person
 from grader.lms.rosters import Roster, read_roster
 from grader.lms.sheets import grade_column
-from grader.operations.grading import Filing
+from grader.operations.filing import Filing
 from grader.operations.updating import Actor, conclude, judge
 from grader.reports import exports, sheets
 from grader.reports.outcome import Outcome
@@ -42,7 +42,10 @@ def export(
         out, told = wanted.out or classroom.reports_folder(assignment.name), []
         if wanted.sheet:
             sheet, summary = read_roster(wanted.sheet), outcome.updates[0].summary
-            column = grade_column(sheet, assignment.name, wanted.column, wanted.out_of)
+            is_bonus = bool(assignment.bonus) and not assignment.max_score
+            column = grade_column(
+                sheet, assignment.name, wanted.column, wanted.out_of, is_bonus=is_bonus
+            )
             students = sheets.students_in(classroom.book, summary, sheet)
             by_sheet = _grades_by(sheet, classroom, assignment)
             filled = sheets.fill_sheet(summary, sheet, column, students, by_sheet)
@@ -88,10 +91,13 @@ def withdraw(place: Path, name: str, actor: Actor) -> None:
 def _up_to_date(
     classroom: Classroom, assignment: Assignment, actor: Actor, *, saves: bool
 ) -> tuple[Assignment, Outcome]:
+    classroom.policy()  # a slip in it is an error here, and not a sheet of pending grades
     with changing(classroom, actor.author, f"Set the terms of {assignment.name}") as draft:
         name, course = assignment.name, assignment.course
         assignment = choosing.choose_assignment(classroom, None, name, None, course, 1)
         if saves:
             choosing.set_assignment(classroom, draft, assignment)
-    graded = [(assignment, judge(classroom, assignment, actor) or None)]
-    return assignment, conclude(classroom, actor, Outcome(), draft.id, graded)
+    count = judge(classroom, assignment, actor) or None
+    has_page = (classroom.reports_folder(assignment.name) / "class.html").exists()
+    graded, is_same = [(assignment, count)], has_page and not (count or draft.id)
+    return assignment, conclude(classroom, actor, Outcome(), draft.id, graded, is_unchanged=is_same)

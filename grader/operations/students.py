@@ -10,7 +10,7 @@ from grader.classroom.people import Directory
 from grader.errors import InputError
 from grader.lms.people import clean
 from grader.lms.rosters import read_roster
-from grader.operations.grading import Filing
+from grader.operations.filing import Filing
 from grader.operations.updating import Actor, begun, conclude, judge_new
 from grader.reports.outcome import Outcome
 from grader.text import one_line
@@ -25,7 +25,8 @@ def set_roster(place: Path, path: Path, name: str | None, actor: Actor) -> Outco
         known = [x for x in classroom.assignments().values() if isinstance(x, Assignment)]
         known = [classroom.assignment(name)] if name else known
         with changing(classroom, actor.author, one_line(f"Set the roster {path.name}")) as draft:
-            (filing := Filing(classroom, known, roster, outcome, is_certain=bool(name))).file()
+            filing = Filing(classroom, known, roster, outcome, is_certain=bool(name))
+            filing.file(is_named=bool(name))
             actor.confirm(filing.questions)
         graded = [(item, judge_new(classroom, item, actor)) for item in begun(classroom)]
         return conclude(classroom, actor, outcome, draft.id, graded)

@@ -8,13 +8,15 @@ from dataclasses import dataclass
 from grader.classroom import history
 from grader.classroom.assignments import Assignment
 from grader.classroom.folder import Classroom
+from grader.classroom.gradebook import Gradebook
 from grader.classroom.grading import Backlog, Grader, find_backlog, grade_backlog
 from grader.classroom.records import Attempt, Move
-from grader.classroom.standings import standings
+from grader.classroom.slip_days import Ledger
+from grader.classroom.standings import Standing, ledger_of, standings
 from grader.errors import InputError, Needs
 from grader.reports import refresh
 from grader.reports.outcome import Outcome, Update
-from grader.reports.overview import overview
+from grader.reports.overview import Overview, overview
 from grader.reports.term import read_term
 
 
@@ -82,25 +84,57 @@ def conclude(
     change: int | None,
     assignments: Sequence[tuple[Assignment, int | None]],
     former_ids: Mapping[int, str] | None = None,
+    *,
+    is_unchanged: bool = False,
 ) -> Outcome:
     """Each assignment comes with how many of its attempts were judged.
 
-    `former_ids` name the students whose records the change has deleted.
+    `former_ids` name the students whose records the change has deleted. If the operation
+    `is_unchanged`, a class page is written only where grades have moved all the same.
     """
     book = classroom.book
     with book.transaction(synced=False):
+        ledger = ledger_of(book)
         for assignment, count in assignments:
-            summary = overview(assignment, standings(book, assignment))
+            summary = overview(assignment, standings(book, assignment, ledger=ledger))
             outcome.updates.append(Update(summary, count))
             outcome.moves += refresh.moved_grades(book, assignment.name, summary.rows, former_ids)
+        summaries = [update.summary for update in outcome.updates]
+        # Slip days tie all assignments together, and so does taking them away.
+        if ledger.is_in_use or classroom.policy_file.exists():
+            names = {summary.assignment.name for summary in summaries}
+            for assignment in (item for item in begun(classroom) if item.name not in names):
+                summary, moves = _follow(book, assignment, ledger, former_ids)
+                summaries.append(summary)
+                outcome.moves += moves
         if outcome.moves:
             change = change or history.add_entry(book, actor.author, "Brought grades up to date")
             history.add_moves(book, change, outcome.moves)
         outcome.change = change
-        term = read_term(classroom, summaries := [item.summary for item in outcome.updates])
+        term = read_term(classroom, summaries, ledger)
         outcome.unwritten |= refresh.write_grades(classroom, term)
-    outcome.unwritten |= refresh.write_pages(classroom, term, summaries)
+    stale = {move.assignment for move in outcome.moves}
+    stale |= set() if is_unchanged else {x.summary.assignment.name for x in outcome.updates}
+    if stale or not is_unchanged:
+        pages = [summary for summary in summaries if summary.assignment.name in stale]
+        outcome.unwritten |= refresh.write_pages(classroom, term, pages)
     return outcome
+
+
+def _follow(
+    book: Gradebook, assignment: Assignment, ledger: Ledger, former_ids: Mapping[int, str] | None
+) -> tuple[Overview, list[Move]]:
+    """An assignment that the change was not about. Work that waits for the judge is no news."""
+    unjudged = set()
+
+    def noted(standing: Standing) -> Standing:
+        if standing.attempt and not standing.attempt.judged:
+            unjudged.add(standing.student.id)
+        return standing
+
+    summary = overview(assignment, map(noted, standings(book, assignment, ledger=ledger)))
+    moves = refresh.moved_grades(book, assignment.name, summary.rows, former_ids)
+    return summary, [move for move in moves if move.student not in unjudged]
 
 
 def conclude_removal(

@@ -162,7 +162,7 @@ def _figures(summary: Overview) -> list[tuple[str, object]]:
 
 def _histogram(summary: Overview) -> list[tuple[int, int, int]]:
     """For each tenth of the points, and for full marks: its percentage, count and height."""
-    most = summary.assignment.max_score or 1
+    most = summary.assignment.full_marks or 1
     counts = Counter(min(int(10 * score / most + 1e-6), 10) for score in summary.scores)
     tallest = max(counts.values(), default=1)
     return [(10 * k, counts[k], 100 * counts[k] // tallest) for k in range(11)]

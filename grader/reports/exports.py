@@ -12,7 +12,7 @@ from pathlib import Path
 from grader.classroom.assignments import Assignment
 from grader.classroom.bundles import zipped
 from grader.classroom.folder import Classroom
-from grader.classroom.standings import Standing, standings
+from grader.classroom.standings import Standing, ledger_of, standings
 from grader.course import load_source_course
 from grader.files import write_whole
 from grader.lms.names import moodle_folder
@@ -43,10 +43,13 @@ def write_csv(classroom: Classroom, assignment: Assignment, out: Path) -> str:
 
 def write_feedback(classroom: Classroom, assignment: Assignment, out: Path) -> str:
     course, written = load_source_course(assignment.course), set[Path]()
+    ledger = ledger_of(classroom.book)
     by_label: dict[str, list[tuple[Standing, Path]]] = defaultdict(list)
 
     def page(standing: Standing) -> bytes:
-        return render("student.html", **student_page_values(classroom.book, course, standing))
+        return render(
+            "student.html", **student_page_values(classroom.book, course, standing, ledger)
+        )
 
     for name, standing in _with_file_names(classroom, assignment):
         write_whole(path := out / "feedback" / f"{name}.html", page(standing))
@@ -67,7 +70,12 @@ def write_feedback(classroom: Classroom, assignment: Assignment, out: Path) -> s
             continue
         # Moodle gives a team's file to every member, so it may hold nothing of one alone.
         student = dataclasses.replace(standing.student, id=team, name=team)
-        alike = {page(dataclasses.replace(own, student=student)) for own, _ in members}
+        alike = {
+            page(
+                dataclasses.replace(own, student=student, slip=own.slip if own.days_late else None)
+            )
+            for own, _ in members
+        }
         if len(alike) == 1:
             pages[moodle_folder(team, label)] = alike.pop()
         else:

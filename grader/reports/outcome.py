@@ -5,6 +5,7 @@ from pathlib import Path
 
 from grader.classroom.enrolment import Enrolment
 from grader.classroom.records import Move
+from grader.classroom.regrouping import Regrouping
 from grader.reports.overview import Overview
 
 
@@ -35,6 +36,7 @@ class Outcome:
     done: list[str] = field(default_factory=list)
     """Sentences that read the same in any front."""
     enrolment: Enrolment | None = None
+    regrouping: Regrouping | None = None
     intake: Intake | None = None
     updates: list[Update] = field(default_factory=list)
     moves: list[Move] = field(default_factory=list)

@@ -10,7 +10,7 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup, escape
 
-from grader.classroom.standings import show_score
+from grader.classroom.standings import show_points, show_score
 from grader.classroom.times import show_time
 from grader.reports.mathematics import prose
 from grader.text import counted, listed
@@ -35,7 +35,7 @@ def environment() -> jinja2.Environment:
         auto_reload=False,
     )
     made.filters.update(score=show_score, time=show_time, prose=prose, code=_with_code)
-    made.filters.update(python=_highlighted)
+    made.filters.update(python=_highlighted, points=show_points)
     style = Markup(
         "".join((TEMPLATES / name).read_text(encoding="utf-8") for name in _STYLE_SHEETS)
     )

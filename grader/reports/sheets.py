@@ -39,7 +39,7 @@ def fill_sheet(
     known = {row.key: row for row in summary.rows}
     most = summary.assignment.max_score
     scale = column.out_of / most if most and abs(column.out_of - most) > 0.005 else 1
-    values, left = {}, defaultdict(list)
+    values, left, above = {}, defaultdict(list), []
     for person, row in sheet.entries:
         own = known.get(students.get(person, 0))
         grade, score = (own.grade, own.score) if own else ("missing", 0.0)
@@ -53,9 +53,15 @@ def fill_sheet(
             left[grade].append(own.student if own else person.name or person.ids[0].value)
         else:
             values[row.line] = column.number(round(score * scale, 4 if scale == 1 else 2))
+            if own and 0 < column.out_of < score * scale - 0.005:
+                above.append(own.student)
     remarks = [f"Filled in {counted(len(values), 'cell')} of {one_line(column.title)}."]
     if scale != 1:
         remarks.append(f"Scaled from {show_score(most)} points to its {show_score(column.out_of)}.")
+    if above:
+        remarks.append(
+            f"Above its maximum by their bonus, which your LMS must allow: {some(above)}."
+        )
     remarks += [f"{_LEFT[grade]}: {some(names)}." for grade, names in left.items()]
     in_sheet = set(students.values())
     graded = (row for row in summary.rows if row.grade != "missing")

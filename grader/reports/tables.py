@@ -15,6 +15,7 @@ def class_table(term: Term) -> bytes:
     """A row a student, with every assignment graded so far."""
     columns = sorted(term.columns, key=lambda column: column.name)
     titles = [f"{x.name}{suffix}" for x in columns for suffix in ("", " out of", " note")]
+    titles += ["slip days left"] if term.slip_days_left else []
     maxima = ["" if x.max_score is None else show_score(x.max_score) for x in columns]
 
     def cells(student: Student) -> Iterator[str]:
@@ -22,6 +23,8 @@ def class_table(term: Term) -> bytes:
         for column, most in zip(columns, maxima, strict=True):
             entry = column.entries.get(student.key, ABSENT)
             yield from (entry.grade, most, entry.notes)
+        if term.slip_days_left:
+            yield term.slip_days_left[student.key]
 
     rows = (list(cells(student)) for student in term.students)
     return to_csv(itertools.chain([["student", "name", *titles]], rows))

@@ -15,7 +15,8 @@ import msgspec
 from grader.classroom.assignments import Assignment
 from grader.classroom.folder import Classroom
 from grader.classroom.records import Student
-from grader.classroom.standings import standings
+from grader.classroom.slip_days import Ledger
+from grader.classroom.standings import ledger_of, standings
 from grader.classroom.times import in_utc
 from grader.reports.overview import Overview, Tally, overview
 
@@ -60,6 +61,8 @@ class Term:
     """In the order of ids."""
     columns: list[Column] = field(default_factory=list)
     tallies: list[tuple[Assignment, Tally]] = field(default_factory=list)
+    slip_days_left: dict[int, str] = field(default_factory=dict)
+    """By the student's key, in a class that has any."""
 
 
 def percent(score: float, most: float) -> int | None:
@@ -67,15 +70,17 @@ def percent(score: float, most: float) -> int | None:
     return int(100 * score / most + 1e-6) if most else None
 
 
-def read_term(classroom: Classroom, known: Sequence[Overview] = ()) -> Term:
+def read_term(
+    classroom: Classroom, known: Sequence[Overview] = (), ledger: Ledger | None = None
+) -> Term:
     """Of the assignments that are begun. `known` is not worked out again."""
     book, summaries = classroom.book, {item.assignment.name: item for item in known}
     begun = {x: found for x, found in classroom.assignments().items() if book.is_begun(x)}
-    term = Term(list(book.students()))
+    term, ledger = Term(list(book.students())), ledger or ledger_of(book)
     for name in sorted(begun, key=lambda name: _date(classroom, name, begun[name])):
         assignment, summary = begun[name], summaries.get(name)
         if summary is None and isinstance(assignment, Assignment):
-            summary = overview(assignment, standings(book, assignment))
+            summary = overview(assignment, standings(book, assignment, ledger=ledger))
         if summary:
             term.columns.append(column_of(summary))
             term.tallies += [(summary.assignment, item) for item in summary.tallies()]
@@ -88,6 +93,8 @@ def read_term(classroom: Classroom, known: Sequence[Overview] = ()) -> Term:
         for student in term.students
         if student.enrolled or any(student.key in column.entries for column in term.columns)
     ]
+    if ledger.is_in_use:
+        term.slip_days_left = {student.key: str(ledger.left(student)) for student in term.students}
     return term
 
 

@@ -7,7 +7,7 @@ from grader.classroom.records import Adjustment, subject_of
 from grader.classroom.standings import Standing, show_score
 from grader.classroom.times import show_time
 from grader.reports.overview import Overview
-from grader.text import counted, one_line, shorten
+from grader.text import counted, listed, one_line, shorten
 
 
 def table(summary: Overview) -> Iterator[str]:
@@ -42,18 +42,26 @@ def dossier(standing: Standing) -> Iterator[str]:
     for line in standing.lines:
         points = f"{show_score(line.score)}/{show_score(line.max_score)}"
         why = (line.marked.doubt or "manual") if line.marked else line.verdict.mistake or ""
+        why = "; ".join(filter(None, ["bonus" if line.is_bonus else "", why]))
         yield f"  {line.id:{width}}  {line.status:8} {points:>7}  {why}".rstrip()
     yield from record(standing)
 
 
 def record(standing: Standing) -> Iterator[str]:
     """The attempts, and the history of decisions."""
+    if standing.team:
+        others = listed(item.id for item in standing.teammates) if standing.teammates else "nobody"
+        yield f"In the team {standing.team}, with {others}"
+    until = standing.decisions.get(("team_extension", ""))
+    if until and until != standing.decisions.get(("extension", "")):
+        yield f"A teammate's extension holds for the team: {until}"
     numbers = {attempt.id: number for number, attempt in enumerate(standing.attempts, 1)}
     for attempt in standing.attempts:
         time = standing.timing_of(attempt).handed_in
         when = f"handed in {show_time(time)}" if time else f"read {minute(attempt.received)}"
         counts = ", counts" * (attempt is standing.attempt)
-        yield f"Attempt {numbers[attempt.id]}: {when}, from {attempt.arrival.origin}{counts}"
+        by = f" by {standing.authors[attempt.id].id}" if standing.team else ""
+        yield f"Attempt {numbers[attempt.id]}{by}: {when}, from {attempt.arrival.origin}{counts}"
     for item in standing.history:
         what = subject_of(item.kind, item.exercise)
         yield f"{minute(item.made)} {item.author}: {what}: {one_line(_value(item, numbers))}"

@@ -25,6 +25,14 @@ def told(outcome: Outcome, advice: Advice) -> Iterator[str]:
             yield f"Joined: {some(joined)}."
         if enrolment.parted:
             yield f"Parted: {some([f'{one} from {other}' for one, other in enrolment.parted])}."
+    if teams := outcome.regrouping:
+        if teams.sizes:
+            span = " to ".join(map(str, dict.fromkeys([teams.sizes[0], teams.sizes[-1]])))
+            yield f"It has {counted(len(teams.sizes), 'team')} of {span}."
+        for name, students in teams.kept.items():
+            yield f"{name} has work, so these keep the teams that they had there: {some(students)}."
+        if teams.kept:
+            yield advice["team"]
     if intake := outcome.intake:
         source = f" from a {intake.system} download" if intake.system else ""
         yield f"Read {counted(intake.hand_ins, 'hand-in')}{source}, {intake.new} new."

@@ -34,6 +34,7 @@ class _Row(msgspec.Struct):
     score: float
     max_score: float
     message: str
+    bonus: bool = False
 
 
 class _Public(msgspec.Struct):
@@ -49,13 +50,17 @@ class Receipt(msgspec.Struct):
     days_late: int
     public: _Public | None
     counting: int | None = None
+    team: str = ""
+    slip_days_left: int | None = None
 
     @property
     def summary(self) -> str:
         late = f", {counted(self.days_late, 'day')} late" if self.days_late else ""
+        team, days = f" for the team {self.team}" if self.team else "", self.slip_days_left
+        left = "" if days is None else f" You have {counted(days, 'slip day')} left."
         return one_line(
-            f"Handed in {self.assignment} as {self.student}: attempt {self.attempt}, "
-            f"{self.handed_in}{late}. Receipt {self.receipt}."
+            f"Handed in {self.assignment} as {self.student}{team}: attempt {self.attempt}, "
+            f"{self.handed_in}{late}. Receipt {self.receipt}.{left}"
         )
 
     @property
@@ -180,4 +185,4 @@ def _refusal(error: urllib.error.HTTPError) -> str:
 def _mark(row: _Row) -> Mark:
     credit = row.score / row.max_score if row.max_score else 0.0
     verdict = Verdict(row.status, printable(row.message), credit=credit)
-    return Mark(one_line(row.id), row.max_score, verdict)
+    return Mark(one_line(row.id), row.max_score, verdict, row.bonus)

@@ -30,12 +30,14 @@ ADVICE = {
     "exercises": 'Fill in "Exercises".',
     "maximum": 'If it is a column of points, fill in "Out of".',
     "roster": 'Give that to "Set the roster", under Students.',
+    "team": 'To correct a team there, use "Move to a team", under Students.',
     "score": 'Set a score on the student\'s page, or mend the cause and press "Regrade".',
     "rescore": "On the student's page, set the score again or take the judge's.",
     "attempt": 'On the student\'s page, choose the "Attempt that counts".',
     "time": 'On the student\'s page, fill in "Treat as handed in at" or "Extension until".',
     "worksheet": 'Give the current worksheet to "Set the roster", under Students.',
     "download": "Upload a download that has the work, or set a score on the student's page.",
+    "slip_days": "Settle the assignment or mend the file that the slip days wait for.",
 }
 """How a page supplies each field that an operation needs, and settles each hold."""
 

@@ -2,7 +2,11 @@
 
 from fastapi import APIRouter, Depends, Request, Response
 
+from grader.classroom.assignments import Assignment
+from grader.classroom.standings import ledger_of
+from grader.classroom.teams import ROSTER, stored_teams
 from grader.errors import InputError
+from grader.operations import policy
 from grader.operations import students as operations
 from grader.reports import wording
 from grader.reports.tables import to_csv
@@ -18,10 +22,33 @@ routes = APIRouter(prefix="/students", dependencies=[Depends(access.instructor)]
 @routes.get("")
 def show(request: Request) -> Response:
     with class_of(request) as classroom:
-        students = list(classroom.book.students())
-        linked = tokens.students_with_tokens(classroom.book)
-        names = classroom.assignment_names()
-    return page(request, "students.html", students=students, linked=linked, names=names)
+        book, known = classroom.book, classroom.assignments()
+        students, ledger = list(book.students()), ledger_of(book)
+        values = {
+            "linked": tokens.students_with_tokens(book),
+            "names": list(known),
+            "teams": stored_teams(book, ROSTER),
+            "for_teams": [x.name for x in known.values() if isinstance(x, Assignment) and x.teams],
+            "left": {x.key: ledger.left(x) for x in students} if ledger.is_in_use else {},
+            "extra": ledger.extra,
+        }
+    return page(request, "students.html", students=students, **values)
+
+
+@routes.post("/slip-days")
+def give_slip_days(request: Request, form: Form) -> Response:
+    given = (site_of(request).folder, text_of(form, "id"), text_of(form, "days"))
+    outcome = run_in_subprocess(policy.set_extra_slip_days, *given, actor_of(request, form))
+    return outcome_page(request, "Slip days given", outcome)
+
+
+@routes.post("/team")
+def move_to_team(request: Request, form: Form) -> Response:
+    given = (text_of(form, "name") or None, text_of(form, "id"), text_of(form, "team"))
+    folder, actor = site_of(request).folder, actor_of(request, form)
+    return outcome_page(
+        request, "Team set", run_in_subprocess(policy.set_team, folder, *given, actor)
+    )
 
 
 @routes.post("")

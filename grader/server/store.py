@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import msgspec
 
+from grader.classroom.facts import FactReader
 from grader.classroom.gradebook import Gradebook, digest_of
 from grader.classroom.records import Arrival, Attempt
 from grader.results import Result
@@ -29,16 +30,25 @@ class HandIn:
 
 
 def hand_in(
-    book: Gradebook, assignment: str, student: int, upload: Upload, now: datetime
+    book: Gradebook,
+    assignment: str,
+    student: int,
+    upload: Upload,
+    now: datetime,
+    *,
+    has_teams: bool = False,
 ) -> tuple[int, HandIn | None]:
     """Put an attempt on disk. Returns its number, and itself unless it repeats the last one."""
     digest = digest_of(upload)
     with book.transaction():
         book.db.execute("DELETE FROM unconfirmed WHERE student = ?", (student,))
-        attempts = book.attempts(assignment, student)
+        me = book.student(student)
+        facts = FactReader(book, assignment, has_teams=has_teams).of(me)
+        attempts = facts.attempts
         if attempts and (attempts[-1].upload, attempts[-1].arrival.origin) == (digest, ORIGIN):
             return len(attempts), None
-        if sum(now - item.received < timedelta(days=1) for item in attempts) >= ATTEMPTS_A_DAY:
+        own = (item for item in attempts if facts.authors.get(item.id, me) == me)
+        if sum(now - item.received < timedelta(days=1) for item in own) >= ATTEMPTS_A_DAY:
             raise TooMany(f"You have made {ATTEMPTS_A_DAY} attempts in a day, the limit.")
         attempt = book.add_attempt(
             assignment, student, book.save_upload(upload), Arrival(ORIGIN, now)

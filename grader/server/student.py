@@ -21,7 +21,7 @@ from grader.classroom.gradebook import digest_of
 from grader.classroom.lateness import count_days_late
 from grader.classroom.own_releases import own_release
 from grader.classroom.records import Attempt, Student
-from grader.classroom.standings import Standing, standing_of
+from grader.classroom.standings import Standing, ledger_of, standing_of
 from grader.classroom.times import in_utc, show_time
 from grader.course import load_source_course
 from grader.errors import GraderFault, InputError
@@ -52,17 +52,19 @@ _WAIT_SECONDS = 2
 
 def home(request: Request, me: Student) -> Response:
     with class_of(request) as classroom:
+        ledger = ledger_of(classroom.book)
         rows = [
             # The cause of a slip can quote the class's files.
-            _facts(classroom, standing_of(classroom.book, assignment, me.key))
+            _facts(classroom, standing_of(classroom.book, assignment, me.key, ledger=ledger))
             if isinstance(assignment, Assignment)
             else {"name": name, "assignment": None, "is_open": False}
             for name, assignment in classroom.assignments().items()
             if _is_set(classroom, name)
         ]
+        left = ledger.to_show(classroom.book.student(me.key))
     if wants_json(request):
         return JSONResponse({"open": [row["name"] for row in rows if row["is_open"]]})
-    return page(request, "student_home.html", rows=rows)
+    return page(request, "student_home.html", rows=rows, slip_days_left=left)
 
 
 @routes.get("")
@@ -70,7 +72,8 @@ def attempts(request: Request, name: str, me: Me) -> Response:
     with class_of(request) as classroom:
         standing = standing_of(classroom.book, _assignment(classroom, name), me.key)
         receipts = [_receipt(classroom, standing, item) for item in reversed(standing.attempts)]
-        return page(request, "work.html", receipts=receipts, **_facts(classroom, standing))
+        values = _facts(classroom, standing) | _slip_days(classroom, standing)
+        return page(request, "work.html", receipts=receipts, **values)
 
 
 @routes.post("")
@@ -131,14 +134,16 @@ def _keep(
     now: datetime,
 ) -> Response:
     now = now.astimezone(assignment.due.tzinfo if assignment.due else None)
-    number, new = store.hand_in(classroom.book, assignment.name, me.key, upload, now)
+    number, new = store.hand_in(
+        classroom.book, assignment.name, me.key, upload, now, has_teams=assignment.teams
+    )
     if new:
         site_of(request).public.add(new)
         site_of(request).hidden.grade_hand_ins(assignment.name)
         if assignment.leaderboard:
             site_of(request).measuring.ask(assignment.name)
     if wants_json(request):
-        return _as_json(_receipt(classroom, *_attempt(classroom, assignment.name, me, number)))
+        return _as_json(classroom, *_attempt(classroom, assignment.name, me, number))
     return go_to(f"/work/{quote(assignment.name)}/attempts/{number}")
 
 
@@ -151,9 +156,9 @@ async def _results_or_a_moment(request: Request, me: Me) -> None:
 def receipt(request: Request, name: str, number: int, me: Me) -> Response:
     with class_of(request) as classroom:
         standing, attempt = _attempt(classroom, name, me, number)
-        values = _receipt(classroom, standing, attempt)
         if wants_json(request):
-            return _as_json(values)
+            return _as_json(classroom, standing, attempt)
+        values = _receipt(classroom, standing, attempt) | _slip_days(classroom, standing)
         return page(request, "receipt.html", upload=classroom.book.upload(attempt.upload), **values)
 
 
@@ -235,7 +240,11 @@ def _why_unpublished(classroom: Classroom, standing: Standing) -> str | None:
 
 
 def _is_extended(standing: Standing) -> bool:
-    has_own = standing.decisions.keys() & {("extension", ""), ("moodle_due", "")}
+    has_own = standing.decisions.keys() & {
+        ("extension", ""),
+        ("team_extension", ""),
+        ("moodle_due", ""),
+    }
     return bool(has_own and standing.timing.due) and not _is_past_due(standing)
 
 
@@ -261,9 +270,7 @@ def _why_closed(classroom: Classroom, standing: Standing) -> str | None:
 
 def _counting(standing: Standing) -> Attempt | None:
     """None where that follows from hidden verdicts, as the best attempt does."""
-    is_chosen = standing.attempt and standing.attempt.id == standing.decisions.get(("attempt", ""))
-    is_known = is_chosen or standing.assignment.attempt == "latest" or len(standing.attempts) == 1
-    return standing.attempt if is_known else None
+    return None if standing.takes_the_best else standing.attempt
 
 
 def _assignment(classroom: Classroom, name: str) -> Assignment:
@@ -300,6 +307,9 @@ def _facts(classroom: Classroom, standing: Standing) -> dict[str, Any]:
         "due": standing.timing.due,
         "is_past_due": _is_past_due(standing),
         "count": len(standing.attempts),
+        "team": standing.team,
+        "teammates": [member.name or member.id for member in standing.teammates],
+        "slip_days_used": standing.slip and standing.slip.spent.known,
         "chosen": ("attempt", "") in standing.decisions
         and counting
         and _number(standing, counting),
@@ -310,12 +320,23 @@ def _facts(classroom: Classroom, standing: Standing) -> dict[str, Any]:
     }
 
 
+def _slip_days(classroom: Classroom, standing: Standing) -> dict[str, Any]:
+    """Those left for the term, and those that a late attempt here can draw on."""
+    ledger, student = ledger_of(classroom.book), standing.student
+    left = ledger.to_show(student)
+    at_hand = ledger.left(student, standing.assignment).known if left else None
+    is_spending = standing.assignment.late_percent_per_day and not standing.excused
+    return {"slip_days_left": left, "at_hand": at_hand if is_spending else None}
+
+
 def _receipt(classroom: Classroom, standing: Standing, attempt: Attempt) -> dict[str, Any]:
     assignment, timing = standing.assignment, standing.timing_of(attempt)
     zone, counting = assignment.due.tzinfo if assignment.due else None, _counting(standing)
     return {
         "assignment": assignment.name,
         "student": standing.student.id,
+        "team": standing.team,
+        "author": _author(standing, attempt),
         "attempt": _number(standing, attempt),
         "counting": counting and _number(standing, counting),
         "receipt": store.receipt_code(attempt),
@@ -327,5 +348,14 @@ def _receipt(classroom: Classroom, standing: Standing, attempt: Attempt) -> dict
     }
 
 
-def _as_json(receipt: dict[str, Any]) -> Response:
-    return JSONResponse(receipt | {"public": receipt["public"] and receipt["public"].to_json()})
+def _author(standing: Standing, attempt: Attempt) -> str:
+    """Empty unless it is a teammate."""
+    author = standing.authors.get(attempt.id)
+    return author.name or author.id if author and author in standing.teammates else ""
+
+
+def _as_json(classroom: Classroom, standing: Standing, attempt: Attempt) -> Response:
+    receipt = _receipt(classroom, standing, attempt)
+    left = ledger_of(classroom.book).to_show(standing.student)
+    public = receipt["public"] and receipt["public"].to_json()
+    return JSONResponse(receipt | {"public": public, "slip_days_left": left and left.known})

@@ -53,19 +53,24 @@ class Record:
                 return share
         return math.nan if any(number < self.counting for number, _ in own) else automatic
 
-    def percent(self, points, factor, is_timed):
+    def days_late(self, is_timed):
+        """Not a number if Canvas says only that it is late."""
+        if self.is_excused or not self.attempts:
+            return 0
+        hours = self.attempts[self.counting - 1][1]
+        if not is_timed:
+            return math.nan if hours > 0 and not self.extension else 0
+        return max(math.ceil(hours / 24) - self.extension, 0)
+
+    def percent(self, points, most, factor, is_timed, slip_days):
         if self.is_excused or not self.attempts:
             return math.nan
         if (total := self.share("", None)) is not None:
             return 100 * total
-        factors, hours = self.attempts[self.counting - 1]
+        factors = self.attempts[self.counting - 1][0]
         right = (factors[0] == factor, factors[1] == -1)
         score = sum(map(lambda x, y, most: self.share(x, y) * most, EXERCISES, right, points))
-        if not is_timed:  # Canvas says only that it is late
-            days = math.nan if hours > 0 and not self.extension else 0
-        else:
-            days = max(math.ceil(hours / 24) - self.extension, 0)
-        return 100 * score / sum(points) * (1 - days / 10)
+        return 100 * score / most * (1 - max(self.days_late(is_timed) - slip_days, 0) / 10)
 
 
 class RandomTerm:
@@ -77,6 +82,9 @@ class RandomTerm:
         for name in HOMEWORK:
             term.release(name, "double,negate", f"{moodle.DUE} {moodle.ZONE}", 10)
         self.points, self.factor, self.hours = {name: [1, 1] for name in HOMEWORK}, 2, -12.5
+        self.slip_days, self.bonus = 0, self.rng.sample(HOMEWORK, seed % 3)
+        for name in self.bonus:
+            term.edit(name, "bonus = []", 'bonus = ["negate"]')
         self.records = {(name, login): Record() for name in HOMEWORK for login in NAMES}
         self.changes = [(self.last_change(), copy.deepcopy(self.records))]
 
@@ -84,7 +92,7 @@ class RandomTerm:
         weights = {
             self.download: 5, self.download_again: 1, self.roster: 2, self.roster_with_a_slip: 1,
             self.edit_points: 2, self.edit_the_check: 2, self.regrade: 1, self.mark: 5,
-            self.decide: 4, self.undo: 3,
+            self.decide: 4, self.undo: 3, self.edit_slip_days: 2,
         }  # fmt: skip
         (action,) = self.rng.choices(list(weights), list(weights.values()))
         name = self.rng.choice(HOMEWORK)
@@ -160,6 +168,22 @@ class RandomTerm:
         self.term.edit(name, f"{line}{self.points[name][index]}", f"{line}{points}")
         self.points[name][index] = points
 
+    def edit_slip_days(self, _):
+        self.slip_days = self.rng.randrange(5)
+        self.term.set_slip_days(self.slip_days)
+
+    def out_of(self, name):
+        return self.points[name][0] if name in self.bonus else sum(self.points[name])
+
+    def percent(self, name, login):
+        """hw1 spends its days first, by its name. A grade is known if every reading gives it."""
+        spent = self.records["hw1", login].days_late(self.systems["hw1"] != "Canvas")
+        readings = [0] if name == "hw1" else range(9) if math.isnan(spent) else [spent]
+        terms = self.points[name], self.out_of(name), self.factor, self.systems[name] != "Canvas"
+        record = self.records[name, login]
+        found = {record.percent(*terms, max(self.slip_days - days, 0)) for days in readings}
+        return found.pop() if len(found) == 1 else math.nan
+
     def edit_the_check(self, _):
         self.factor = 5 - self.factor
         self.term.set_factor(self.factor)
@@ -181,7 +205,8 @@ class RandomTerm:
         if not (login := self.one_with_work(name)):
             return
         record, points = self.records[name, login], self.points[name]
-        exercise, most = self.rng.choice([*zip(EXERCISES, points, strict=True), ("", sum(points))])
+        whole = ("", self.out_of(name))
+        exercise, most = self.rng.choice([*zip(EXERCISES, points, strict=True), whole])
         own = [mark for mark in record.marks if mark[0] == exercise]
         if (share := self.rng.choice([None, 0, 0.5, 1])) is None:
             record.marks = [mark for mark in record.marks if mark not in own]
@@ -214,8 +239,7 @@ class RandomTerm:
         filled = self.term.fill(sheet_of(NAMES, name), name, out_of=100)
         self.done()
         for login, row in zip(NAMES, csv.DictReader(io.StringIO(filled)), strict=True):
-            record, is_timed = self.records[name, login], self.systems[name] != "Canvas"
-            right = record.percent(self.points[name], self.factor, is_timed)
+            record, right = self.records[name, login], self.percent(name, login)
             assert (row[name] == "EX") == record.is_excused
             cell = float(row[name].replace("EX", "") or "nan")
             assert cell == pytest.approx(right, abs=0.0051, nan_ok=True), (name, login, record)

@@ -55,6 +55,20 @@ def test_each_student_is_graded_on_a_draw_of_their_own(server):
     assert send(server.student("ed"), "hw1", essay_pdf="%PDF").status_code == 200
 
 
+def test_a_team_has_one_draw(server):
+    mlkata(server.home, "release", "pair", "--only", "quiz", "--course", ".")
+    path = server.folder / "assignments/pair.toml"
+    path.write_text(path.read_text().replace("teams = false", "teams = true"))
+    gus, hal = map(server.student, ["gus", "hal"])
+    for student in (gus, hal):
+        server.instructor.post("/students/team", id=student.id, name="pair", team="red")
+    assert download(gus, "pair") == (text := download(hal, "pair"))
+    send(hal, "pair", quiz_py=filled(text))
+    server.wait_for_grading("pair")
+    shown = json.loads(mlkata(server.home, "grade", "--assignment", "pair", "--json"))["students"]
+    assert [x["results"][3]["status"] for x in shown if x["team"]] == ["passed", "passed"]
+
+
 def test_the_marker_and_the_student_see_the_written_answer(server, phone):  # noqa: F811
     student = server.student("fay")
     notebook = json.loads(filled(download(student, "hw2"), bits=0.673))

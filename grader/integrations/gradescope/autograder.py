@@ -13,7 +13,9 @@ from grader.classroom.bundles import zipped
 from grader.classroom.draws import given_draws, issue_draws
 from grader.classroom.folder import Classroom
 from grader.classroom.packing import packed_course
+from grader.classroom.standings import ledger_of
 from grader.course import Course, load_course, load_source_course
+from grader.errors import InputError
 from grader.files import write_whole
 from grader.integrations.gradescope.terms import TERMS_FILE, Terms
 from grader.integrations.gradescope.wheel import own_wheel
@@ -22,6 +24,11 @@ from grader.judge.own_work import own_judge
 
 def write_autograder(classroom: Classroom, assignment: Assignment, out: Path, minutes: int) -> str:
     """`minutes` is the autograder timeout that is set in Gradescope."""
+    if assignment.late_percent_per_day and ledger_of(classroom.book).is_in_use:
+        raise InputError(
+            f"Gradescope would charge {assignment.name} for days that slip days cover, since it "
+            "sees no other assignment. Set its late_percent_per_day to 0, or grade it here."
+        )
     course = load_source_course(assignment.course)
     files = packed_course(course) if assignment.course else {}
     files |= {f"public/{name}": data for name, data in _public(assignment, files).items()}

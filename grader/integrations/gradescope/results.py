@@ -17,7 +17,8 @@ def results(
 ) -> dict[str, Any]:
     """Scores show once grades are published: sooner, resubmitting would probe the hidden cases."""
     marks = [
-        Mark(name, points, graded.get(name, _UNJUDGED)) for name, points in terms.points.items()
+        Mark(name, points, graded.get(name, _UNJUDGED), name in terms.bonus)
+        for name, points in terms.points.items()
     ]
     score = sum(mark.score for mark in marks)
     tests = [_test(mark) for mark in marks]
@@ -38,9 +39,11 @@ def results(
 def _test(mark: Mark) -> dict[str, Any]:
     verdict = mark.verdict
     return {
-        "name": mark.id + " (waits for review)" * (verdict.status == "review"),
+        "name": mark.id
+        + " (bonus)" * mark.is_bonus
+        + " (waits for review)" * (verdict.status == "review"),
         "score": mark.score,
-        "max_score": mark.max_score,
+        "max_score": 0 if mark.is_bonus else mark.max_score,
         "status": "passed" if verdict.status == "passed" else "failed",
         "output": printable(verdict.message),
         "output_format": "text",

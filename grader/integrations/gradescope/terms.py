@@ -19,11 +19,12 @@ class Terms(msgspec.Struct):
     late_percent_per_day: float
     grace_minutes: float
     draws: Draws = {}
+    bonus: frozenset[str] = frozenset()
 
     @staticmethod
     def of(assignment: Assignment, seed: bytes, draws: Draws) -> "Terms":
         late = (assignment.late_percent_per_day, assignment.grace_minutes)
-        return Terms(assignment.name, seed, assignment.points, *late, draws)
+        return Terms(assignment.name, seed, assignment.points, *late, draws, assignment.bonus)
 
     @property
     def assignment(self) -> Assignment:

@@ -40,7 +40,9 @@ class SiteJudge(Judge):
         except ModuleNotFoundError as error:  # in the reference, when it stands in for a helper
             if error.name not in self.course.packages:
                 raise
-            result = Result(tuple(Mark(x.id, x.points, Verdict("review")) for x in exercises))
+            result = Result(
+                tuple(Mark(x.id, x.points, Verdict("review"), x.is_bonus) for x in exercises)
+            )
         missed = sorted(self._absent.intersection(self.course.packages))
         if missed and exercises[1:]:  # alone, each shows what it has missed itself
             return Result(

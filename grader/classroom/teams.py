@@ -1,0 +1,96 @@
+"""Who is in which team: by the roster, unless an assignment has kept or been given another."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from grader.classroom.gradebook import Gradebook
+from grader.classroom.records import Student
+from grader.lms.people import letters
+
+ROSTER = ""
+"""In place of an assignment's name."""
+
+
+@dataclass(frozen=True)
+class Team:
+    name: str
+    members: tuple[Student, ...]
+    folders: tuple[Student, ...]
+    """Records that are nobody's, made for work that came under the team's name."""
+
+
+class Teams:
+    """Of one assignment, whether or not its file has `teams = true`."""
+
+    def __init__(self, book: Gradebook, assignment: str) -> None:
+        self._book = book
+        stored = stored_teams(book, ROSTER) | stored_teams(book, assignment)
+        self.names = {student: name for student, name in stored.items() if name}
+        """By the key of each student who has a team."""
+        self._members: dict[str, list[int]] = defaultdict(list)
+        for student, name in self.names.items():
+            self._members[name.casefold()].append(student)
+        self._folders = {
+            item.key: team
+            for item in (book.strangers() if self.names else ())
+            if item.key not in stored and (team := self._called(item.id) or self._called(item.name))
+        }
+        self._in_folders: dict[str, list[int]] = defaultdict(list)
+        for record, team in self._folders.items():
+            self._in_folders[team].append(record)
+        self._made: dict[str, Team] = {}
+
+    def of(self, student: int) -> Team | None:
+        """None for one who works alone."""
+        return self._team(self.names.get(student, "").casefold() or self._folders.get(student))
+
+    def called(self, text: str) -> Team | None:
+        return self._team(self._called(text))
+
+    def is_folder(self, student: int) -> bool:
+        return student in self._folders
+
+    def _team(self, key: str | None) -> Team | None:
+        if key and key not in self._made:
+            members = sorted(map(self._book.student, self._members[key]), key=lambda x: x.id)
+            folders = tuple(map(self._book.student, self._in_folders[key]))
+            self._made[key] = Team(self.names[members[0].key], tuple(members), folders)
+        return self._made[key] if key else None
+
+    def _called(self, text: str) -> str | None:
+        if text.casefold() in self._members:
+            return text.casefold()
+        found = self._spelt.get(letters(text), ()) if text else ()
+        return next(iter(found)) if len(found) == 1 else None
+
+    @cached_property
+    def _spelt(self) -> dict[str, set[str]]:
+        """An LMS drops spaces and marks, and the folder of team 3 is often `team3`."""
+        spelt = defaultdict(set)
+        for key in self._members:
+            spelt[letters(key)].add(key)
+            spelt[f"team{letters(key)}"].add(key)
+        return spelt
+
+
+def stored_teams(book: Gradebook, assignment: str) -> dict[int, str]:
+    """By student. An empty name is for one who works alone."""
+    query = (
+        "SELECT owner, teams.name FROM teams JOIN students ON students.key = student "
+        "WHERE assignment = ? ORDER BY teams.key"
+    )
+    return dict(book.db.execute(query, (assignment,)))
+
+
+def store_teams(book: Gradebook, assignment: str, names: Mapping[int, str]) -> None:
+    """By the key of a record, with which the team stays if two students are parted."""
+    query = (
+        "SELECT teams.key FROM teams JOIN students ON students.key = student "
+        "WHERE assignment = ? AND owner = (SELECT owner FROM students WHERE key = ?)"
+    )
+    for record, name in names.items():
+        for (row,) in book.db.execute(query, (assignment, record)).fetchall():
+            book.write("teams", row)
+        book.insert("teams", assignment, record, name)
