@@ -11,8 +11,9 @@ import msgspec
 
 from grader.classroom.assignments import Assignment
 from grader.classroom.gradebook import Gradebook
+from grader.classroom.lateness import latest
 from grader.classroom.records import Student
-from grader.classroom.standings import latest, standings
+from grader.classroom.standings import standings
 from grader.course import Exercise, load_source_course
 from grader.course.leaderboards import measure_version
 from grader.results import Measurement
