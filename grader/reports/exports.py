@@ -19,7 +19,6 @@ from grader.lms.names import moodle_folder
 from grader.lms.rosters import Roster
 from grader.reports.pages import render
 from grader.reports.sheets import Filled
-from grader.reports.similarity import Similarity
 from grader.reports.student_page import student_page_values
 from grader.reports.tables import assignment_table
 from grader.text import counted, is_in_a_word, some
@@ -90,12 +89,15 @@ def write_feedback(classroom: Classroom, assignment: Assignment, out: Path) -> s
 
 
 def write_similarity(classroom: Classroom, assignment: Assignment, out: Path) -> str:
-    similarity = Similarity(classroom.book, assignment)
-    page = render("similarity.html", **similarity.page_values())
+    # Only this export needs numpy.
+    from grader.reports.similarity.comparison import Comparison
+    from grader.reports.similarity.page import page_values
+
+    comparison = Comparison(classroom.book, assignment)
+    groups = comparison.groups()
+    page = render("similarity.html", **page_values(comparison, groups))
     write_whole(target := out / "similarity.html", page)
-    copies = sum(len(match.students) for match in similarity.matches if match.with_solution)
-    groups = counted(sum(not match.with_solution for match in similarity.matches), "group")
-    return f"Similarity, {groups} of students alike and {copies} like the solutions: {target}"
+    return f"Similarity, {counted(len(groups), 'group')} more alike than chance explains: {target}"
 
 
 def write_work(classroom: Classroom, assignment: Assignment, out: Path) -> str:

@@ -19,7 +19,9 @@ COMMENT = (
 
 @pytest.fixture
 def pages(graded, adjust, solution):
-    files = {f"{name}/a.py": solution("svd") + RAISING + CHAIN for name in NAMES}
+    work = solution("svd") + RAISING + CHAIN
+    # Two pairs of identical files: what the whole class has is no evidence of copying.
+    files = {f"{name}/a.py": f"{work}\n# {k // 2}" for k, name in enumerate(NAMES)}
     points = {"entropy": 1, "svd": 1, "derive_sigmoid_grad": 1}
     for number in range(16):
         graded({f"{NAMES[2]}/a.py": ""}, {"svd": 8000 + number}, name=f"homework{number}")
@@ -40,7 +42,7 @@ def test_every_page_fits_a_phone_keeps_text_as_text_and_needs_no_network(browser
         page.evaluate("document.querySelectorAll('details').forEach(x => x.open = true)")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
         assert page.locator("img, script:not(main > :last-child)").count() == 0
-        if name in ("class", "term"):
+        if name in ("class", "term", "similarity"):
             assert all(student in page.inner_text("main") for student in NAMES)
         if name != "similarity" and page.locator("mfrac").count():
             above, below = (x.bounding_box() for x in page.locator("mfrac > *").all()[:2])

@@ -1,0 +1,1 @@
+"""Finds hand-ins that are more alike than chance explains, and shows why."""

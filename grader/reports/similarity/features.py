@@ -1,0 +1,146 @@
+"""The features of an answer: small things that another answer may have too."""
+
+import ast
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+
+from grader.reports.similarity.dataflow import COMMUTATIVE, Value, spelled, values_of
+from grader.submissions.syntax import parse_whole
+
+
+class Sort(IntEnum):
+    STEP = 0
+    """A piece of the data flow."""
+    FORM = 1
+    """A statement as it is written, less its names."""
+    NAME = 2
+    COMMENT = 3
+    """A run of words in a comment or a string."""
+    PROSE = 4
+    """One in a written answer."""
+    SYMBOLS = 5
+    """A run of them in a derivation."""
+    WRONG = 6
+    """A way of failing the checks."""
+    FILES = 7
+    """Those that hold the answers, byte for byte."""
+    DOCUMENT = 8
+    """One that is handed in as a written answer, and that only a person can read."""
+
+
+Feature = tuple[Sort, object]
+Features = dict[Feature, set[int]]
+"""Each with the lines where it stands, counted from 1."""
+
+_COMMENT_OR_STRING = re.compile(
+    r"""\#(.*)|\"\"\"((?s:.*?))\"\"\"|'''((?s:.*?))'''|"([^"\n]*)"|'([^'\n]*)'"""
+)
+_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|\w+")
+"""Thai, Japanese and Chinese put no spaces between words."""
+_SYMBOL = re.compile(r"[^\W\d]+|\d+|[^\w\s*\\{}$&]")
+_WIDEST = 8
+
+
+def of_code(text: str, first: int = 0) -> Features:
+    """With `first`, only so many statements are the answer, and the others its helpers."""
+    found: Features = defaultdict(set)
+    with warnings.catch_warnings(action="ignore"):
+        statements = parse_whole(text)
+    if not isinstance(statements, list):
+        return of_words(text, Sort.COMMENT)
+    try:
+        for feature, line in _steps(values_of(statements, first or len(statements))):
+            found[Sort.STEP, feature].add(line)
+        for statement in statements:
+            _add_forms(statement, found)
+    except RecursionError:  # what is nested so deeply is compared as text
+        return of_words(text, Sort.COMMENT)
+    line, position = 1, 0
+    for match in _COMMENT_OR_STRING.finditer(text):
+        line += text.count("\n", position, position := match.start())
+        for feature, lines in of_words(match[match.lastindex or 0], Sort.COMMENT, line).items():
+            found[feature] |= lines
+    return found
+
+
+def of_words(text: str, sort: Sort, line: int = 1) -> Features:
+    return _runs(sort, _WORD, (1, 2, 3), text.casefold(), line)
+
+
+def of_derivation(text: str) -> Features:
+    return _runs(Sort.SYMBOLS, _SYMBOL, (5,), text, 1)
+
+
+def _runs(
+    sort: Sort, token: re.Pattern[str], lengths: Sequence[int], text: str, first: int
+) -> Features:
+    rows = enumerate(text.split("\n"), first)
+    placed = [(word, number) for number, row in rows for word in token.findall(row)]
+    words = [word for word, _ in placed]
+    found: Features = defaultdict(set)
+    for length in lengths:
+        for start in range(len(words) - length + 1):
+            found[sort, " ".join(words[start : start + length])].add(placed[start][1])
+    return found
+
+
+def _steps(values: Sequence[Value]) -> Iterator[tuple[object, int]]:
+    """Each operation with what leads to it, along one path and along all, near and far."""
+    inputs = {
+        value: [
+            (0 if value.operation in COMMUTATIVE else place, item)
+            for place, item in enumerate(value.inputs[:_WIDEST])
+        ]
+        for value in values
+    }
+    shapes = {
+        value: hash((value.operation, *sorted((k, x.operation) for k, x in inputs[value])))
+        for value in values
+    }
+    for value in values:
+        operation, line = value.operation, value.line
+        yield operation, line
+        if len(value.inputs) > 1:
+            yield shapes[value], line
+        for place, item in inputs[value]:
+            yield (operation, place, item.operation), line
+            for further, other in inputs[item]:
+                yield (operation, place, item.operation, further, other.operation), line
+
+
+def _add_forms(node: ast.stmt, found: Features) -> None:
+    """Of the statement and those in it, and the names that they choose."""
+
+    def form(part: object) -> object:
+        match part:
+            case ast.Name(name, context):
+                if isinstance(context, ast.Store):
+                    found[Sort.NAME, name].add(part.lineno)
+                return None
+            case ast.Constant(value):
+                return "" if isinstance(value, str) else repr(type(value)) + spelled(value)
+            case ast.stmt():
+                _add_forms(part, found)
+                return None
+            case ast.AST():
+                own = hash((type(part).__name__, *(form(getattr(part, x)) for x in part._fields)))
+                if isinstance(part, ast.Call | ast.Subscript):
+                    found[Sort.FORM, own].add(part.lineno)
+                elif isinstance(part, ast.Attribute):
+                    found[Sort.FORM, part.attr].add(part.lineno)
+                return own
+            case list():
+                return tuple(filter(None, map(form, part)))
+        return part
+
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        arguments = node.args.args if isinstance(node, ast.FunctionDef) else []
+        for name in (node.name, *(item.arg for item in arguments)):
+            found[Sort.NAME, name].add(node.lineno)
+        form(node.body)
+    else:
+        parts = (form(getattr(node, name)) for name in node._fields)
+        found[Sort.FORM, hash((type(node).__name__, *parts))].add(node.lineno)
