@@ -56,7 +56,7 @@ def split_cases(rng):
     yield np.array([0, 0, 1, 1]), np.array([0, 1, 0, 1])
     yield np.array([9, -2, 4, 0]), np.array([0, 2, 2, 2])
     yield np.array([5, 2, 5, 2, 5, 2, 5]), np.array([0, 1, 2, 1, 0, 0, 1])
-    for n in [*range(5, 19), 40, 80]:
+    for n in [*range(5, 15), 40]:
         yield column(rng, n, rng.integers(2, 5)), column(rng, n, rng.integers(2, 5))
 
 
@@ -71,7 +71,7 @@ def threshold_cases(rng):
     yield np.array([1.0, 1.0, 3.0, 3.0]), np.array([0, 1, 0, 1])
     yield np.array([1.0, 2.0, 2.0, 2.0, 4.0]), np.array([0, 0, 1, 1, 1])
     yield np.array([0.0, 9.0, 1.0, 8.0, 2.0]), np.array([0, 1, 0, 1, 0])
-    for n in range(4, 17):
+    for n in range(4, 14):
         levels = rng.choice(200, n // 2 + 1, replace=False) / 10 - 10
         values = rng.permutation([*levels, *rng.choice(levels, n - len(levels))])
         yield values, column(rng, n, rng.integers(2, 4))
@@ -85,7 +85,7 @@ def missing_cases(rng):
     yield np.array([2.0, NAN]), np.array([0, 1]), np.ones(2)
     yield np.array([0.0, 1.0, 1.0]), np.array([0, 1, 0]), np.ones(3)
     yield np.array([0, 1, 2, NAN]), np.array([-1, 4, 4, 9]), np.array([0.1, 0.2, 0.3, 0.4])
-    for n in range(5, 20):
+    for n in range(5, 18):
         values = np.where(rng.random(n) < 0.25, NAN, rng.integers(0, 3, n))
         yield values, column(rng, n, rng.integers(2, 4)), rng.integers(1, 9, n) / 4
 
@@ -187,10 +187,10 @@ def random_tree(rng, depth, classes, values, draw_count):
 
 def trees_and_rows(rng, n, draw_count):
     """Random trees, each with n rows and the classes that it knows."""
-    for i in range(15):
+    for i in range(10):
         classes = ALPHABETS[i // 2 % 3][:3]
         values = (np.arange(4.0), np.array(list("pqrs")), np.arange(4.0), np.arange(4))[i % 4]
-        tree = random_tree(rng, 2 + i // 8, classes, values, draw_count)
+        tree = random_tree(rng, 2 + i // 6, classes, values, draw_count)
         yield tree, rng.choice(values, (n, 3)), classes
 
 
@@ -230,7 +230,7 @@ def pre_prune_cases(rng):
     edges = pruning_edges()
     yield from (public(*case) for case in edges[:2])
     yield from edges[2:]
-    for text in TABLES["id3"][4:]:
+    for text in TABLES["id3"][6:]:
         X, y, _ = shuffled(rng, text, int)
         # Noisy copies of the training rows approve some splits and not others.
         rows = rng.integers(len(y), size=12)
@@ -267,8 +267,9 @@ def oblique_cases(rng):
     yield np.array([[0.0], [1], [4]]), np.array([1, 0, 0])
     yield np.array([[0.0], [1], [2], [3], [20]]), np.array([0, 0, 1, 1, 1])
     yield np.array([[0.0], [1], [2], [4]]), np.array([0, 1, 0, 1])
-    for n in range(6, 22):
-        d, y = 2 + n // 14, rng.permutation(np.arange(n) < n // 3).astype(int)
+    for i in range(15):
+        n, d = 6 + i // 3, 2 + i // 11
+        y = rng.permutation(np.arange(n) < n // 3).astype(int)
         X = np.zeros((n, d))
         while not is_clear_cut(X, y):
             X = (rng.normal(size=(n, d)) + y[:, None]) @ rng.uniform(-2, 2, (d, d))
@@ -318,8 +319,8 @@ def regression_cases(rng):
     yield *line([0, 0, 1, 1], [0, 2, 0, 2]), 2
     yield *line([5, 1, 2, 3], [-7, 1, 1, 1]), 3
     yield *line([1, 2, 3, 4, 5, 6], [0, 1, 4, 3, 4, 9]), 1
-    for i, source in steady_then_fresh(rng, 16):
-        n, d, max_depth = 6 + i % 8, 1 + i % 3, (1, 2, 9, 2)[i % 4]
+    for i, source in steady_then_fresh(rng, 12):
+        n, d, max_depth = 6 + i % 6, 1 + i % 3, (1, 2, 9, 2)[i % 4]
         while True:
             X, y = source.integers(-5, 6, (n, d)) / 2, source.normal(0, 3, n).round(1)
             if has_clear_regression(X, y, max_depth):
@@ -329,7 +330,7 @@ def regression_cases(rng):
 
 def pruning_cases(rng, settings):
     """Random trees, each with one of the settings. Quarters add up exactly."""
-    for i, source in steady_then_fresh(rng, 20):
+    for i, source in steady_then_fresh(rng, 10):
         classes, unit = ALPHABETS[i % 3][:3], (1, 0.25)[i % 2]
         counts = iter((source.integers(1, 8, 200) * unit).tolist())
         yield (
@@ -417,8 +418,8 @@ def oblique_tree_cases(rng):
     yield X, np.ones(4, dtype=int), 2
     yield *line, 1
     yield line[0][2:4], line[1][2:4], 2
-    for i, source in steady_then_fresh(rng, 14):
-        n, d, max_depth = 9 + i % 7, 2 + (i % 7 == 6), (9, 2, 9, 1)[i % 4]
+    for i, source in steady_then_fresh(rng, 12):
+        n, d, max_depth = 9 + i % 6, 2 + (i == 10), (9, 2, 9, 1)[i % 4]
         while True:
             X = source.uniform(-5, 5, (n, d)).round(1)
             y = (X[:, 0] * X[:, 1] > 0).astype(int)

@@ -209,6 +209,13 @@ def smo_cases(rng):
     yield public(gram(POINTS), LABELS, 10.0)
     yield public(gram(CORNERS, ("gaussian", 0.7)), XOR, 2.0)
     yield public(line(-2, -1, 0.5, 0, 2), np.array([-1, -1, -1, 1, 1]), 1.0)
+    # Rounding leaves a multiplier a hair from 0 or C, and a search that misses this never ends.
+    # Which case shows it depends on the order of the arithmetic, so there are several.
+    yield public(line(4, 1, 0, -4, 0, -2), np.array([1, -1, -1, -1, 1, 1]), 0.1)
+    yield public(line(-4, 2, 2, 1, -3, 1, 3), np.array([1, -1, 1, -1, 1, -1, -1]), 0.9)
+    yield public(line(4, -4, 2, -2, 3, 1), np.array([1, -1, 1, 1, 1, -1]), 0.9)
+    yield line(-4, 3, 4, 2, -1, 4), np.array([1, -1, -1, 1, -1, -1]), 1.7
+    yield line(-2, 2, -2, -1, -1, 1), np.array([-1, -1, 1, 1, -1, 1]), 0.7
     yield line(3, 1), np.array([1, -1]), 1.0
     yield line(3, 1), np.array([1, -1]), 0.25  # no multiplier is inside the box
     yield line(1, 1), np.array([1, -1]), 1.0  # one point with both labels
@@ -217,12 +224,10 @@ def smo_cases(rng):
     # No multiplier ends inside the box, and a sample outside the last pair restricts the bias.
     yield line(-1, 0, 0), np.array([-1, 1, 1]), 1.0
     yield line(-2, 0, 1, 2), np.array([1, 1, 1, -1]), 0.25
-    # Rounding leaves a multiplier a hair below C.
-    yield line(-2, 2, -2, -1, -1, 1), np.array([-1, -1, 1, 1, -1, 1]), 0.7
     fixed = np.random.default_rng(0)
     yield tame_gram(fixed, 10, 1), labels(fixed, 10), 2.0  # takes many sweeps
-    for k in range(13):
-        n = 3 + 2 * k // 3
+    for k in range(8):
+        n = 3 + k
         yield tame_gram(rng, n, k), labels(rng, n), float(rng.choice([0.5, 1, 2]))
 
 

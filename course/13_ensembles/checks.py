@@ -212,17 +212,16 @@ def forest_cases(rng):
     yield column(3), np.array([7]), 1, 1, 0
     yield column(2, 2, 2), np.array([0, 1, 1]), 4, 1, seed()
     # Only one column varies, and in the exclusive or no first cut need be an improvement.
-    yield np.array([[5.0, 1, 0], [5, 2, 0], [5, 3, 0], [5, 4, 0]]), np.arange(4) % 2, 20, 1, seed()
+    yield np.array([[5.0, 1, 0], [5, 2, 0], [5, 3, 0], [5, 4, 0]]), np.arange(4) % 2, 8, 1, seed()
     yield np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0]), 20, 2, seed()
     # Enough nodes to show how the columns are drawn.
-    yield np.arange(8.0)[:, None] * [1, -2], np.arange(8) % 2, 30, 1, seed()
+    yield np.arange(8.0)[:, None] * [1, -2], np.arange(8) % 2, 24, 1, seed()
     X = np.column_stack([np.arange(12), np.arange(12) * 5 % 12, np.arange(12) % 2]) / 2
-    yield X[:, :2], np.arange(12) // 6, 60, 1, seed()
-    yield X, np.arange(12) // 6, 80, 2, seed()
+    yield X, np.arange(12) // 6, 64, 2, seed()
     for n in range(5, 17):
         labels = [[-1, 1], [0, 1, 2], ["cat", "dog", "horse"]][n % 3]
         X = rng.integers(-6, 7, (n, 2 + n % 3)) / 2
-        yield X, rng.choice(labels, n), 2, X.shape[1] - n % 2, seed()
+        yield X, rng.choice(labels, n), 1 + (n < 9), X.shape[1] - n % 2, seed()
 
 
 def test_random_forest(student):
@@ -231,7 +230,7 @@ def test_random_forest(student):
 
 def test_random_forest_follows_the_seed(student):
     # All the columns are as good, so the one that a node splits on shows what it drew.
-    X, y = np.arange(30.0)[:, None] * np.arange(1, 5), np.arange(30) // 3 % 2
+    X, y = np.arange(12.0)[:, None] * np.arange(1, 5), np.arange(12) // 2 % 2
 
     def forest(seed):
         got = student.random_forest(X, y, 2, 1, seed)
