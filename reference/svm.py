@@ -227,7 +227,10 @@ def smo(K: np.ndarray, y: np.ndarray, C: float) -> tuple[np.ndarray, float]:
         b = float(floors[i] + ceilings[j]) / 2
         if floors[i] - ceilings[j] <= 1e-3:  # one bias suits every sample
             return alpha.clip(0, C), b
+        before = alpha
         alpha, _ = smo_step(alpha, b, i, j, y, K, C)  # the pair that disagrees the most
+        if np.array_equal(alpha, before):  # a faulty step, which would be repeated for ever
+            raise RuntimeError("A step on this pair moves nothing.")
 
 
 def svm_decision(

@@ -206,6 +206,7 @@ def predict_cases(rng):
     yield node(0, {0: leaf(a=4), 1: leaf(b=3), 2: leaf(b=3)}), np.array([[NAN]])
     yield node(0, {0: leaf(c=4), 1: cut}), np.array([[NAN, 0.0], [NAN, 2.0], [NAN, NAN]])
     yield node(0, {0: leaf(c=9), 1: node(1, {0: leaf(a=1), 1: leaf(b=2)})}), np.array([[1, 7]])
+    yield node(0, {0: leaf(c=2), 1: cut}), np.array([[NAN, 0.0]])  # not the root's own answer
     yield cut, np.array([[0, NAN], [NAN, 0]])
     # A NaN that is not noticed goes to ">", whose class is not the node's.
     yield node(0, {"<=": leaf(a=3), ">": leaf(b=1)}, threshold=0.5), np.array([[NAN]])

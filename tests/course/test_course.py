@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -17,6 +19,15 @@ def test_answers_in_another_style_pass(mlkata, course):
     # Only a measure has a sentence for a pass. Any other tells of a helper that was replaced.
     assert [item["id"] for item in results if item["message"]] == ["capstone"]
     assert len(results) == len(code)
+
+
+@pytest.mark.parametrize("pair", ["i, j", "j, i"])
+@pytest.mark.parametrize("tolerance", ["C - 1e-10", "> 1e-10"])
+def test_an_smo_that_rounding_can_stall_fails(mlkata, solution, tmp_path, tolerance, pair):
+    text = solution("smo_bounds,smo_step,smo").replace(tolerance, tolerance.replace("1e-10", "0"))
+    (tmp_path / "svm.py").write_text(text.replace("b, i, j, y", f"b, {pair}, y"), encoding="utf-8")
+    done = mlkata("check", "svm.py", "--only", "smo", "--json")
+    assert "moves nothing" in json.loads(done.stdout)["results"][0]["message"]
 
 
 def test_the_ids_that_are_found_without_parsing_are_the_exercises(course):
