@@ -83,7 +83,7 @@ def parts(
     problem: Problem, node: Node, meter: Meter, *, written_out: bool = True
 ) -> tuple[Part, ...]:
     """The whole first. `written_out` looks into the exercise's abbreviations."""
-    found, work = _parts(problem, node, written_out)
+    found, work = _parts(problem, node, written_out or "named" not in node.ops)
     meter.spend_once(("parts", node), work // 8)
     return found
 
@@ -266,20 +266,19 @@ class _Survey:
         try:
             for name, argument in reversed(scope.arguments):
                 node = Node("at", node, argument, value=name) if name in node.free else node
-            samples = [self._numbers(evaluator, node, scope) for evaluator in self.evaluators]
+            symbols = {part.value for part in node.walk() if part.op == "symbol"}
+            spare = symbols.intersection(SPARE_INDICES) - self.problem.vocabulary.entries.keys()
+            samples = tuple(self._numbers(x, node, scope, spare) for x in self.evaluators)
         except PastLimit:
             raise
         except (NoValue, Unreadable):
             return _UNKNOWN
-        inverted = [[x and 1 / x for x in numbers] for numbers in samples]
-        squared = [[x * x for x in numbers] for numbers in samples]
-        powers = {_fingerprint(other)[0] for other in (inverted, squared)} - {CONSTANT}
-        return *_fingerprint(samples), frozenset(filter(None, powers))
+        return _measures(samples)
 
-    def _numbers(self, evaluator: Evaluator, node: Node, scope: _Scope) -> list[float]:
+    def _numbers(
+        self, evaluator: Evaluator, node: Node, scope: _Scope, spare: set[str]
+    ) -> tuple[float, ...]:
         point = evaluator.point
-        symbols = {part.value for part in node.walk() if part.op == "symbol"}
-        spare = symbols.intersection(SPARE_INDICES) - self.problem.vocabulary.entries.keys()
         indices = sorted(node.free & {*point.ranges, *scope.indices, *spare})
         turn = self.evaluators.index(evaluator)
         variables = {
@@ -291,7 +290,7 @@ class _Survey:
         for chosen in itertools.product(*(_values(evaluator, x, node, first) for x in indices)):
             value = evaluator.value(node, variables | dict(zip(indices, chosen, strict=True)))
             numbers += [float(x) if x.sign else 0.0 for x in entries(value)]
-        return numbers
+        return tuple(numbers)
 
 
 def _values(
@@ -303,7 +302,16 @@ def _values(
         return (1, 2)
 
 
-def _fingerprint(samples: list[list[float]]) -> tuple[str | None, str]:
+@lru_cache(maxsize=1024)
+def _measures(samples: tuple[tuple[float, ...], ...]) -> tuple[str | None, str, Keys]:
+    """The lines of a derivation have most of their parts in common."""
+    inverted = [[x and 1 / x for x in numbers] for numbers in samples]
+    squared = [[x * x for x in numbers] for numbers in samples]
+    powers = {_fingerprint(other)[0] for other in (inverted, squared)} - {CONSTANT}
+    return *_fingerprint(samples), frozenset(filter(None, powers))
+
+
+def _fingerprint(samples: Sequence[Sequence[float]]) -> tuple[str | None, str]:
     sizes = [abs(x) for numbers in samples for x in numbers if x]
     if not sizes:
         return ZERO, ""

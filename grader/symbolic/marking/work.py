@@ -37,8 +37,8 @@ class Work:
 
     def is_shown(self) -> bool:
         return any(
-            digest(self._as_written(line)) in self.milestones
-            or (self._aside_shows_work(line) if line.is_aside else self._shows_work(line))
+            (self._aside_shows_work(line) if line.is_aside else self._shows_work(line))
+            or digest(self._as_written(line)) in self.milestones
             for line in self._lines()
         )
 

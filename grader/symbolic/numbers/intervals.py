@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from mpmath import libmp
@@ -200,4 +201,10 @@ class Interval:
             if low != high:
                 raise Unclear("it jumps here")
             return Interval((low, high), self.bits)
-        return Interval(getattr(libmpi, f"mpi_{function}")(ends, self.bits), self.bits)
+        return Interval(_applied(function, ends, self.bits), self.bits)
+
+
+@lru_cache(maxsize=2048)
+def _applied(function: str, ends: tuple[Any, Any], bits: int) -> tuple[Any, Any]:
+    """Line after line takes the same exponentials and logarithms, at the same points."""
+    return getattr(libmpi, f"mpi_{function}")(ends, bits)
