@@ -15,6 +15,15 @@ Node = ast.stmt | Broken
 
 _FIRST_CODE = re.compile(r"^([ \t]*)[^\s#]", re.MULTILINE)
 _MAGIC_CALLS = {"run_cell_magic": "%%{} {}\n{}", "run_line_magic": "%{} {}", "magic": "%{}"}
+_MAY_RUN_A_FILE = re.compile(
+    rf"\bexec\b|get_ipython|{RUN}|%(?:run|load)\b|^[ \t]*(?:run|load) ", re.MULTILINE
+)
+
+
+def may_share_globals(text: str) -> bool:
+    """False if it surely runs no other file among its own globals. This needs no parsing."""
+    has_word = any(word in text for word in ("exec", "run", "load"))  # quicker than the pattern
+    return has_word and _MAY_RUN_A_FILE.search(text) is not None
 
 
 def parse_script(text: str, lines_above: int = 0) -> tuple[str, list[Node]]:

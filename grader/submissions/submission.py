@@ -12,6 +12,7 @@ from functools import cached_property
 from grader.course import Chapter
 from grader.results import Verdict
 from grader.submissions import assigning
+from grader.submissions.cells import may_share_globals
 from grader.submissions.codebase import Codebase
 from grader.submissions.documents import Documents
 from grader.submissions.names import ANY
@@ -257,10 +258,11 @@ class Submission:
     def _hosts(self) -> dict[str, Source]:
         """For each file that another runs among its own globals, that other."""
         codebase = self.codebase
-        words = ("exec", "run", "load") if len(codebase.texts) > 1 else ()
+        paths = codebase.own_paths if len(codebase.texts) > 1 else []
+        hosts = (codebase.source(x) for x in paths if may_share_globals(codebase.texts[x].text))
         return {
             path: source
-            for source in dict.fromkeys(item for x in words for item in codebase.mentioning(x))
+            for source in hosts
             for statement in source.statements
             for request in statement.imports
             if request.shares_globals
