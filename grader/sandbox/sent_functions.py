@@ -7,9 +7,11 @@ import ast
 import builtins
 import functools
 import inspect
+import linecache
 import symtable
 import sys
 from collections.abc import Iterator
+from types import CodeType
 from typing import Any, TypeVar
 
 from grader.sandbox.values import Function, NotPlain, Ref, pack
@@ -23,7 +25,7 @@ def in_sandbox(function: _F) -> _F:
     name = getattr(function, "__qualname__", repr(function))
     if not (inspect.isfunction(function) and name.isidentifier()):
         raise TypeError(f"in_sandbox takes a top-level function, which {name} is not")
-    (definition,) = ast.parse(inspect.getsource(function.__code__)).body
+    (definition,) = ast.parse(_source_of(function.__code__)).body
     assert isinstance(definition, ast.FunctionDef | ast.AsyncFunctionDef)
     if len(definition.decorator_list) > 1:
         raise TypeError(f"{name} is marked in_sandbox, so it can have no other decorator")
@@ -33,6 +35,13 @@ def in_sandbox(function: _F) -> _F:
     needed = [statement for other in used for statement in _statements_for(other, function)]
     vars(function)[_MARK] = tuple(dict.fromkeys([*needed, source]))
     return function
+
+
+def _source_of(code: CodeType) -> str:
+    """`inspect.getsource` would first resolve the path of every module that is loaded."""
+    linecache.checkcache(code.co_filename)
+    lines = linecache.getlines(code.co_filename)
+    return "".join(inspect.getblock(lines[code.co_firstlineno - 1 :]))
 
 
 def _global_names(scope: symtable.SymbolTable) -> Iterator[str]:

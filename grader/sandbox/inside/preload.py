@@ -18,6 +18,8 @@ from grader.sandbox.packages import Packages
 # The last ones link to system libraries, which a confined process cannot open.
 _COMMON = """collections copy dataclasses fractions functools heapq itertools math operator random
     statistics typing numpy.linalg numpy.ma numpy.random bz2 ctypes hashlib lzma zlib""".split()  # noqa: SIM905
+# What `np.load` and `np.loadtxt` import at their first call, and what else reads a data file.
+_FOR_DATA = ("csv", "encodings.cp437", "gzip", "pathlib", "urllib.parse", "zipfile")
 _NOT_FOR_EXERCISES = ("_test", "_tkinter", "_curses", "_ctypes_test", "_xx", "xx", "readline")
 _NOT_LIBRARY = {"test", "tests", "testing", "conftest", "distutils", "f2py", "__pycache__"}
 
@@ -25,7 +27,7 @@ _NOT_LIBRARY = {"test", "tests", "testing", "conftest", "distutils", "f2py", "__
 def load_packages(packages: Packages, library_paths: list[str]) -> None:
     package_settings.before_import()
     with _importing_only(packages, library_paths):
-        _import_all([*packages.listed, *_COMMON])
+        _import_all([*packages.listed, *_COMMON, *_FOR_DATA])
         # numpy's own late imports are light, and work under confinement.
         for name in packages.listed:
             _import_all(_sub_packages(name) if name != "numpy" else ())
