@@ -45,7 +45,8 @@ def classify(X):
     The points rise from none at 60% right on hidden glyphs to all at 95%.
     """
     train = np.load("data/train.npz")
+    X_train, y_train = train["X"] - 0.5, train["y"]  # each look-up reads the file again
     W = np.zeros((36, 5))
     for _ in range(200):
-        W -= 0.5 * softmax_loss(W, train["X"] - 0.5, train["y"], reg=0.01)[1]
+        W -= 0.5 * softmax_loss(W, X_train, y_train, reg=0.01)[1]
     return ((X - 0.5) @ W).argmax(1)
