@@ -77,6 +77,7 @@ MAGICS = {
         {"utils.py": f"{UTILS}POWER = 2\ndef _squares(y): return shares(y) ** POWER"},
     ],
     "run among our globals": [NP, "%run -i all.py", {"all.py": f"{SHARES}\n{GINI}"}],
+    "the answer by exec": [NP, "exec(open('all.py').read())", {"all.py": f"{SHARES}\n{GINI}"}],
     "exec": [NP, "with open('a.py') as file:\n    exec(file.read())", GINI, {"a.py": SHARES}],
     "a written file": [f"%%writefile made.py\n{UTILS}", "from made import *", GINI],
     "an appended file": [
