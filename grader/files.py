@@ -4,10 +4,11 @@ import contextlib
 import os
 import stat
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 
-def write_whole(path: Path, content: bytes, *, durable: bool = False) -> None:
+def write_whole(path: Path, content: bytes | Iterable[bytes], *, durable: bool = False) -> None:
     """Replace a file in one step, so that a kill or a full disk leaves the old one.
 
     `durable` waits for the disk, so that a power cut does too.
@@ -18,7 +19,7 @@ def write_whole(path: Path, content: bytes, *, durable: bool = False) -> None:
         with draft.open("wb") as file:
             with contextlib.suppress(OSError):  # a private file stays private
                 draft.chmod(path.stat().st_mode)
-            file.write(content)
+            file.writelines([content] if isinstance(content, bytes) else content)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())

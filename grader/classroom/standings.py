@@ -127,7 +127,7 @@ class Standing:
     @property
     def manual(self) -> float | None:
         """A total that the instructor set. It is final: no penalty is taken from it."""
-        return _points(self.marked, self.assignment.full_marks)
+        return _points(self.marked, self.assignment.full_marks) if self.marked else None
 
     @property
     def missing(self) -> bool:

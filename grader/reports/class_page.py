@@ -4,26 +4,32 @@ import contextlib
 import functools
 import statistics
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from html import escape
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
-from grader.classroom.assignments import Assignment
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.standings import show_score
-from grader.course import Course, load_source_course
+from grader.course import load_source_course
 from grader.errors import InputError
 from grader.reports import concerns
-from grader.reports.concerns import Concern
+from grader.reports.concerns import Concerns
 from grader.reports.examples import Example, example_of
 from grader.reports.links import Links, labels
-from grader.reports.overview import Group, Overview, Row, Tally
+from grader.reports.overview import Group, Overview, Tally
+from grader.reports.student_rows import class_rows, tags
 from grader.reports.term import ABSENT, Column, column_of
 from grader.submissions import Submission
 
 _EXAMPLES = 30
 """So many mistakes get one, and as many unexplained groups. Each means reading a hand-in."""
+_NEEDIEST = 7
+_KEPT_EXAMPLES = 500
+_examples: dict[object, Example] = {}
+"""A server shows the same ones again and again."""
 
 
 class ShownGroup(NamedTuple):
@@ -39,108 +45,93 @@ class ShownExercise(NamedTuple):
     """The rows of those in unexplained groups that are too small to be shown."""
 
 
-class ShownStudent(NamedTuple):
-    row: Row
-    link: Markup
-    percent: int | None
-    concerns: Sequence[Concern]
-    losses: Markup
-
-
 def class_page_values(
     book: Gradebook, summary: Overview, earlier: Sequence[Column], links: Links
 ) -> dict[str, Any]:
     """What templates/class.html is rendered with. `earlier` is the term up to this assignment."""
     assignment, rows, column = summary.assignment, summary.rows, column_of(summary)
     exercises = _exercises(book, summary)
-    shown = {group for item in exercises for group, _ in item.groups}
-    names = [
-        f'<a href="{links.student(assignment.name, row.key, row.student)}">{escape(label)}</a>'
-        for row, label in zip(rows, labels((x.student, x.name) for x in rows), strict=True)
-    ]
-    found = {}
+    places = {group: f"e-{group.exercise}" for group in summary.groups.values()}
+    places |= {x: f"g-{x.exercise}-{x.key}" for item in exercises for x, _ in item.groups}
+
+    def address(index: int) -> str:
+        return links.student(assignment.name, rows[index].key, rows[index].student)
+
+    names = labels((row.student, row.name) for row in rows)
+    linked = [f'<a href="{address(index)}">{escape(name)}</a>' for index, name in enumerate(names)]
+    found, columns = {}, [*earlier, column]
     for index, row in enumerate(rows):
-        record = [(item, item.entries.get(row.key, ABSENT)) for item in (*earlier, column)]
+        record = [(item, item.entries.get(row.key, ABSENT)) for item in columns]
         if row.status != "dropped" and (own := concerns.on_assignment(record)):
             found[index] = own
-    in_need = sorted(found, key=lambda index: -sum(item.weight for item in found[index]))
-
-    @functools.cache
-    def loss(group: Group) -> str:
-        place = anchor(group) if group in shown else f"e-{group.exercise}"
-        what = f" {escape(group.title)}" if group.kind != "unexplained" else ""
-        return f'<a href="#{place}"><code>{escape(group.exercise)}</code>{what}</a>'
-
-    def students(indices: Sequence[int]) -> Iterator[ShownStudent]:
-        for index in indices:
-            row, losses = rows[index], " ".join(map(loss, summary.groups_by_row[index]))
-            percent = column.percent(column.entries[row.key])
-            own = found.get(index, ())
-            yield ShownStudent(row, Markup(names[index]), percent, own, Markup(losses))
-
-    def named(indices: Sequence[int]) -> Markup:
-        return Markup(", ".join([names[index] for index in indices]))
-
+    order = concerns.neediest_first(found, len(rows))
     pending = {row.student: index for index, row in enumerate(rows) if row.grade == "pending"}
-    return {
+    reviews = summary.reviews_by_cause().items()
+    return help_values(found, order, names, address) | {
         "summary": summary,
         "assignment": assignment,
         "links": links,
         "figures": _figures(summary),
         "histogram": _histogram(summary),
         "exercises": exercises,
-        "in_need": in_need,
-        "at_ease": [index for index in range(len(rows)) if index not in found],
-        "reasons": Counter(kind for own in found.values() for kind in {x.kind for x in own}),
-        "reviews": [
-            (*why, [pending[x] for x in own]) for why, own in summary.reviews_by_cause().items()
-        ],
-        "students": students,
-        "named": named,
-        "anchor": anchor,
+        "places": places,
+        "reviews": [(*why, [pending[student] for student in own]) for why, own in reviews],
+        "rows": class_rows(summary, column, order, linked, found, places),
+        "named": lambda indices: Markup(", ".join([linked[index] for index in indices])),
     }
 
 
-def anchor(group: Group) -> str:
-    return f"g-{group.exercise}-{group.key}"
+def help_values(
+    found: Mapping[int, Concerns],
+    order: Sequence[int],
+    names: Sequence[str],
+    address: Callable[[int], str],
+) -> dict[str, Any]:
+    """For the panel on who needs help."""
+    first = (index for index in order[:_NEEDIEST] if index in found)
+    return {
+        "in_need": len(found),
+        "neediest": [(names[index], address(index), tags(found[index])) for index in first],
+        "reasons": Counter(kind for own in found.values() for kind in {x.kind for x in own}),
+    }
 
 
-def course_of(assignment: Assignment) -> Course | None:
-    """A course that has been moved must not keep `adjust` from its pages."""
-    with contextlib.suppress(InputError):
-        return load_source_course(assignment.course)
-    return None
-
-
-def chapter_of(course: Course | None, exercise: str) -> str:
-    """As the lesson's folder numbers it, and its heading names it."""
-    with contextlib.suppress(InputError):
-        if chapter := course and course.ids.get(exercise):
+@functools.lru_cache(maxsize=8)
+def chapters_of(course: Path | None) -> dict[str, str]:
+    """By exercise, as the lesson's folder numbers it and its heading names it."""
+    found: dict[str, str] = {}
+    with contextlib.suppress(InputError):  # a course that has moved must not keep back a page
+        for chapter in load_source_course(course).chapters:
             number = chapter.folder.name.partition("_")[0]
-            title = chapter.title
-            return f"Chapter {int(number)}: {title}" if number.isdecimal() else title
-    return ""
+            start = f"Chapter {int(number)}: " if number.isdecimal() else ""
+            found |= dict.fromkeys(chapter.ids, start + chapter.title)
+    return found
 
 
 def _exercises(book: Gradebook, summary: Overview) -> list[ShownExercise]:
-    course = course_of(summary.assignment)
+    assignment, load_once = summary.assignment, functools.cache(load_source_course)
     ranked = sorted(summary.groups.values(), key=lambda group: -group.count)
     with_example = {
         group
         for kind in ("mistake", "unexplained")
         for group in [item for item in ranked if item.kind == kind][:_EXAMPLES]
     }
+    if len(_examples) > _KEPT_EXAMPLES:
+        _examples.clear()
 
     def example(group: Group) -> Example:
-        with contextlib.suppress(InputError):
-            if course and group in with_example:
+        key = (assignment.course, *assignment.points, group.exercise, group.upload, group.example)
+        if group in with_example and key not in _examples:
+            with contextlib.suppress(InputError):
+                course = load_once(assignment.course)
                 submission = Submission(book.upload(group.upload), course.ids)
-                exercise = course.exercise(group.exercise)
-                return example_of(submission, exercise, summary.assignment.points)
-        return Example()
+                shown = example_of(submission, course.exercise(group.exercise), assignment.points)
+                _examples[key] = shown._replace(writing=None)
+        return _examples.get(key, Example())
 
+    chapters = chapters_of(assignment.course)
     found = {
-        tally.exercise: ShownExercise(tally, chapter_of(course, tally.exercise), [], [])
+        tally.exercise: ShownExercise(tally, chapters.get(tally.exercise, ""), [], [])
         for tally in summary.tallies()
     }
     for group in ranked:

@@ -1,8 +1,12 @@
 """Where the names on the class page and the term's page lead."""
 
+import functools
 from collections import Counter
 from collections.abc import Iterable
 from urllib.parse import quote
+
+in_a_path = functools.lru_cache(maxsize=256)(quote)
+"""An assignment's name is in every link."""
 
 
 class Links:
@@ -12,7 +16,7 @@ class Links:
         return "../term.html"
 
     def assignment(self, name: str) -> str:
-        return f"{quote(name)}/class.html"
+        return f"{in_a_path(name)}/class.html"
 
     def student(self, assignment: str, key: int, shown: str) -> str:
         """From that assignment's page."""

@@ -29,6 +29,7 @@ class Row(NamedTuple):
     is_overdue: bool = False
     """Whether nothing was handed in, and the time for it is up."""
     slip_days: int = 0
+    """Those that it is sure to have used."""
 
     @property
     def stands(self) -> bool:
@@ -157,19 +158,20 @@ def _row_of(standing: Standing) -> Row:
     is_owed = grade == "missing" and student.status != "dropped"
     is_overdue = is_owed and (due is None or in_utc(due, None) < datetime.now(UTC))
     shown = (student.id, student.name, grade, "; ".join(standing.notes))
-    return Row(*shown, student.status, student.key, standing.score, is_overdue)
+    slip_days = standing.slip.spent.least if standing.slip else 0
+    return Row(*shown, student.status, student.key, standing.score, is_overdue, slip_days)
 
 
 def _join_groups(summary: Overview, standing: Standing) -> Iterator[Group]:
     """Counts the last row's answers, and gives the groups that they are in."""
     if standing.attempt is None:
         return
-    index = len(summary.rows) - 1
+    index, statuses = len(summary.rows) - 1, summary.statuses
     for line in standing.lines:
         status = line.status
         # Unless the grade is pending, a manual total has settled what waited.
         if status != "review" or summary.rows[index].grade == "pending":
-            summary.statuses[line.id][status] += 1
+            statuses[line.id][status] += 1
         if status == "passed" or (status == "todo" and line.id in summary.assignment.bonus):
             continue
         for key, kind, title in _causes(line):

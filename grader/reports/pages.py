@@ -5,6 +5,7 @@ import functools
 import hashlib
 import io
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import jinja2
@@ -21,8 +22,13 @@ _STYLE_SHEETS = ("style.css", "formulas.css", "print.css")
 
 def render(template: str, **values: object) -> bytes:
     page = io.BytesIO()
-    page.writelines(map(str.encode, environment().get_template(template).generate(values)))
+    page.writelines(stream(template, **values))
     return page.getvalue()
+
+
+def stream(template: str, **values: object) -> Iterator[bytes]:
+    """For a page that grows with the class, and so is never in memory whole."""
+    return map(str.encode, environment().get_template(template).generate(values))
 
 
 @functools.cache
@@ -57,6 +63,7 @@ def _script(templates: jinja2.Environment, name: str) -> Markup:
     return Markup(f"<script>{templates.loader.get_source(templates, name)[0]}</script>")
 
 
+@functools.lru_cache(maxsize=256)
 def _highlighted(code: str) -> Markup:
     from pygments import highlight
     from pygments.formatters.html import HtmlFormatter

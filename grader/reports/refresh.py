@@ -1,6 +1,6 @@
 """Brings the files that show a class's grades up to date, and tells which grades have moved."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from grader.classroom.assignments import Assignment
@@ -10,11 +10,11 @@ from grader.classroom.records import Move
 from grader.course import load_source_course
 from grader.files import write_whole
 from grader.kinds import kind_of
-from grader.reports.class_page import class_page_values
+from grader.reports.class_page import chapters_of, class_page_values
 from grader.reports.links import Links
 from grader.reports.mathematics import mathml
 from grader.reports.overview import Overview, Row
-from grader.reports.pages import environment, render
+from grader.reports.pages import environment, stream
 from grader.reports.tables import class_table
 from grader.reports.term import Term, before, columns_file, packed_columns
 from grader.reports.term_page import term_page_values
@@ -23,6 +23,7 @@ from grader.reports.term_page import term_page_values
 def warm_up(assignment: Assignment) -> None:
     """Load what the class page needs: during grading, that keeps no core idle."""
     load_templates()
+    chapters_of(assignment.course)
     if any(
         kind_of(item).is_typeset
         for item in load_source_course(assignment.course).select(assignment.points)
@@ -49,8 +50,8 @@ def write_pages(classroom: Classroom, term: Term, summaries: Sequence[Overview])
         name = summary.assignment.name
         values = class_page_values(classroom.book, summary, before(name, term.columns), Links())
         path = classroom.reports_folder(name) / "class.html"
-        unwritten |= try_writing(path, render("class.html", **values))
-    page = render("term.html", **term_page_values(term, Links()))
+        unwritten |= try_writing(path, stream("class.html", **values))
+    page = stream("term.html", **term_page_values(term, Links()))
     return unwritten | try_writing(term_page_file(classroom), page)
 
 
@@ -58,7 +59,7 @@ def term_page_file(classroom: Classroom) -> Path:
     return classroom.folder / "reports" / "term.html"
 
 
-def try_writing(path: Path, content: bytes) -> dict[Path, str]:
+def try_writing(path: Path, content: bytes | Iterable[bytes]) -> dict[Path, str]:
     """Gives the cause if it cannot. The grades themselves are in the gradebook."""
     try:
         write_whole(path, content)

@@ -55,6 +55,10 @@ class Column:
         return None if entry.score is None else percent(entry.score, self.max_score or 0)
 
 
+Record = Sequence[tuple[Column, Entry]]
+"""One student's, in the order of the term."""
+
+
 @dataclass
 class Term:
     students: list[Student]
@@ -63,6 +67,9 @@ class Term:
     tallies: list[tuple[Assignment, Tally]] = field(default_factory=list)
     slip_days_left: dict[int, str] = field(default_factory=dict)
     """By the student's key, in a class that has any."""
+
+    def record_of(self, student: Student) -> Record:
+        return [(column, column.entries.get(student.key, ABSENT)) for column in self.columns]
 
 
 def percent(score: float, most: float) -> int | None:
@@ -101,7 +108,7 @@ def read_term(
 def column_of(summary: Overview) -> Column:
     most, entries, shared = summary.assignment.max_score, {}, dict[Entry, Entry]()
     for row, groups in zip(summary.rows, summary.groups_by_row, strict=True):
-        mistakes = tuple([group.title for group in groups if group.is_named])
+        mistakes = tuple([group.title for group in groups if group.is_named]) if groups else ()
         score = row.score if row.stands else None
         entry = Entry(row.grade, row.notes, score, row.is_overdue, mistakes, row.slip_days)
         entries[row.key] = shared.setdefault(entry, entry)

@@ -1,6 +1,6 @@
 """The staff's pages on the class as a whole."""
 
-from urllib.parse import quote, quote_plus
+from urllib.parse import quote_plus
 
 from fastapi import APIRouter, Depends, Request, Response
 
@@ -10,7 +10,7 @@ from grader.classroom.standings import standings
 from grader.errors import InputError
 from grader.reports import wording
 from grader.reports.class_page import class_page_values
-from grader.reports.links import Links
+from grader.reports.links import Links, in_a_path
 from grader.reports.overview import overview
 from grader.reports.term import before, load_columns, read_term
 from grader.reports.term_page import term_page_values
@@ -27,7 +27,7 @@ class _ServerLinks(Links):
         return "/term"
 
     def assignment(self, name: str) -> str:
-        return f"/class/{quote(name)}"
+        return f"/class/{in_a_path(name)}"
 
     def student(self, assignment: str, key: int, shown: str) -> str:
         return f"{self.assignment(assignment)}/student?id={quote_plus(shown)}"
@@ -36,7 +36,7 @@ class _ServerLinks(Links):
         return self.student(assignment, key, shown)
 
     def exercise(self, assignment: str, exercise: str) -> str:
-        return f"{self.assignment(assignment)}/mark/{quote(exercise)}"
+        return f"{self.assignment(assignment)}/mark/{in_a_path(exercise)}"
 
     def group(self, assignment: str, exercise: str, key: str) -> str:
         return f"{self.exercise(assignment, exercise)}/groups/{key}"

@@ -98,6 +98,23 @@ def test_who_needs_help_and_why(term):
         assert not place or place in pages[file].ids
 
 
+def test_the_term_counts_slip_days_and_bonus_points(graded, work, tmp_path):
+    (tmp_path / "mlkata-class/class.toml").write_text("slip_days = 3")
+    files = {"ann/a.py": work(), "bob/a.py": work(without="gini")}
+    files |= {
+        "ann/timestamp.txt": "2020-01-02 12:00 UTC",
+        "bob/timestamp.txt": "2019-12-31 12:00 UTC",
+    }
+    terms = {"due": PAST, "late_percent_per_day": 10, "bonus": frozenset(["gini"])}
+    classroom, _ = graded(files, POINTS, **terms)
+    enrol(classroom, {"ann": "Ann", "bob": "Bob"})
+    assert rows(page := classroom.folder / "reports/term.html") == {
+        "Ann": "Ann ann 4 133% 4 of 3 2 1 left",
+        "Bob": "Bob bob 3 100% 3 of 3 0 3 left",
+    }
+    assert "No exercise has cost" in part(page, "teach")
+
+
 def test_a_hard_assignment_is_nobodys_fall(graded, work):
     graded({f"{name}/a.py": work() for name in "abc"}, POINTS, name="hw0")
     classroom, _ = graded({f"{name}/a.py": work(without="gini") for name in "abc"}, POINTS)
