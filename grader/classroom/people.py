@@ -154,13 +154,6 @@ class Directory:
         student = self.records[key]
         return not student.name or name_key(student.id.split(" (")[0]) == name_key(student.name)
 
-    def identify(self, people: Sequence[Person]) -> dict[Person, int]:
-        """Each one's student, if known."""
-        known = self.by_id(people)
-        return {x: self.records[key].owner for x, key in known.items()} | self.by_name(
-            people, known
-        )
-
     def admit(self, people: Iterable[Person]) -> dict[Person, int]:
         """The record under which each one's work goes. Somebody new gets one."""
         distinct = list(dict.fromkeys(people))

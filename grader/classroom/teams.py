@@ -1,7 +1,8 @@
 """Who is in which team: by the roster, unless an assignment has kept or been given another."""
 
+import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -73,6 +74,14 @@ class Teams:
             spelt[letters(key)].add(key)
             spelt[f"team{letters(key)}"].add(key)
         return spelt
+
+
+def alike(names: Iterable[str]) -> list[list[str]]:
+    """Names of different teams that may be slips for one, such as `Team 1` and `Team1`."""
+    groups: dict[str, dict[str, str]] = defaultdict(dict)
+    for name in filter(None, names):
+        groups[letters(unicodedata.normalize("NFKC", name))][name.casefold()] = name
+    return [list(group.values()) for group in groups.values() if len(group) > 1]
 
 
 def stored_teams(book: Gradebook, assignment: str) -> dict[int, str]:

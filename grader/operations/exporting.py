@@ -8,12 +8,10 @@ from grader.classroom import choosing, publishing
 from grader.classroom.assignments import Assignment
 from grader.classroom.folder import Classroom, open_class
 from grader.classroom.history import changing
-from grader.classroom.standings import standings
 from grader.errors import InputError
-from grader.lms.people import Person
-from grader.lms.rosters import Roster, read_roster
+from grader.lms.rosters import read_roster
 from grader.lms.sheets import grade_column
-from grader.operations.filing import Filing
+from grader.operations.sheet_rows import match_rows
 from grader.operations.updating import Actor, conclude, judge
 from grader.reports import exports, sheets
 from grader.reports.outcome import Outcome
@@ -46,23 +44,11 @@ def export(
             column = grade_column(
                 sheet, assignment.name, wanted.column, wanted.out_of, is_bonus=is_bonus
             )
-            students = sheets.students_in(classroom.book, summary, sheet)
-            by_sheet = _grades_by(sheet, classroom, assignment)
+            students, by_sheet = match_rows(classroom, summary, sheet)
             filled = sheets.fill_sheet(summary, sheet, column, students, by_sheet)
             told.append(exports.write_sheet(sheet, filled, out))
         told += [exports.WRITERS[kind](classroom, assignment, out) for kind in wanted.kinds]
     return outcome, "\n".join(told).split("\n")
-
-
-def _grades_by(sheet: Roster, classroom: Classroom, assignment: Assignment) -> dict[Person, str]:
-    """As they would be with the sheet for a roster. It may know of an extension or a namesake."""
-    with classroom.book.trial():
-        (filing := Filing(classroom, [assignment], sheet, outcome := Outcome())).file()
-        grades = {x.student.key: x.grade for x in standings(classroom.book, assignment)}
-        owners = {item.key: item.owner for item in classroom.book.records()}
-    renamed = outcome.enrolment.renamed if outcome.enrolment else []
-    found = {x: grades.get(owners[key], "missing") for x, key in filing.records.items()}
-    return found | dict.fromkeys(renamed, "pending")
 
 
 def publish(place: Path, name: str, actor: Actor) -> Outcome:

@@ -9,7 +9,7 @@ from grader.classroom.folder import Classroom
 from grader.classroom.people import Directory
 from grader.classroom.regrouping import regroup
 from grader.classroom.replacing import Fit, renumbered
-from grader.classroom.teams import ROSTER, Teams, stored_teams
+from grader.classroom.teams import ROSTER, Teams, alike, stored_teams
 from grader.errors import Needs
 from grader.lms.downloads import Download
 from grader.lms.people import Person
@@ -87,6 +87,8 @@ class Filing:
         book, records, listed = self._classroom.book, self._directory.records, roster.teams()
         wanted = {key: "" for key in stored_teams(book, ROSTER) if records[key].status == "dropped"}
         wanted |= {self.records[person]: name for person, name in (listed or {}).items()}
+        for names in alike(wanted.values()):
+            self.questions.append(f"{some(list(map(repr, names)))} are taken as different teams.")
         name = correcting.name if correcting and listed is not None else None
         self._outcome.regrouping = done = regroup(self._classroom, wanted, name)
         if name and done.corrected and book.is_begun(name):

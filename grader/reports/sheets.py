@@ -3,16 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from grader.classroom import worksheets
-from grader.classroom.gradebook import Gradebook
-from grader.classroom.people import Directory
 from grader.classroom.standings import show_score
-from grader.errors import InputError, Needs
-from grader.lms.people import Person, letters
+from grader.lms.people import Person
 from grader.lms.rosters import Roster
 from grader.lms.sheets import Column
 from grader.reports.overview import Overview
-from grader.text import counted, listed, one_line, some
+from grader.text import counted, one_line, some
 
 _LEFT = {
     "pending": "Pending review, so left as they were",
@@ -68,42 +64,3 @@ def fill_sheet(
     if absent := [row.student for row in graded if row.key not in in_sheet]:
         remarks.append(f"Graded, but not in the sheet: {some(absent)}.")
     return Filled(sheet.table.with_cells(column.index, values, column.dropped), remarks)
-
-
-def students_in(book: Gradebook, summary: Overview, sheet: Roster) -> dict[Person, int]:
-    """The student of each row, if the class knows them."""
-    name = summary.assignment.name
-    directory, path = Directory(book, name), sheet.table.path
-    graded = {row.key for row in summary.rows if row.grade != "missing"}
-    if sheet.layout:
-        teams = worksheets.teams_in(sheet)
-        folders = [directory.records[key] for key in worksheets.participants(directory).values()]
-        if any(
-            letters(item.name) in teams and not directory.owner(item.key).status for item in folders
-        ):
-            raise Needs(
-                "roster", f"The work was handed in by teams, whose members only {path} names."
-            )
-        worksheets.require_same_assignment(directory, sheet, [])
-    students = directory.identify(list(sheet.lines))
-    # A row may have the ids of two students, whom no roster has yet joined.
-    for person, line in sheet.lines.items():
-        holders = {directory.records[key].owner for x in person.ids for key in directory.with_id(x)}
-        if len(found := sorted(holders & graded)) > 1:
-            both = listed(directory.records[key].id for key in found)
-            raise Needs("roster", f"{path}, line {line}, is both {both}, who each have a grade.")
-        students.update((person, key) for key in found)
-    owners: dict[int, Person] = {}
-    for person, student in students.items():
-        if (other := owners.setdefault(student, person)) != person:
-            raise InputError(
-                f"{path}: both {other.ids[0].value} and {person.ids[0].value} could be "
-                f"{directory.records[student].id}. Remove the row that is not."
-            )
-    if {row.key for row in summary.rows}.isdisjoint(students.values()):
-        raise Needs(
-            "roster",
-            f"{path} lists none of the students of {name}. If it is the right file, "
-            "the class needs a roster that has both kinds of id.",
-        )
-    return students

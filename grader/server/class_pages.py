@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from grader.classroom.assignments import Assignment
 from grader.classroom.publishing import hides_names
-from grader.classroom.standings import standings
+from grader.classroom.standings import ledger_of, standings
 from grader.errors import InputError
 from grader.reports import wording
 from grader.reports.class_page import class_page_values
@@ -44,9 +44,12 @@ class _ServerLinks(Links):
 
 def home(request: Request) -> Response:
     with class_of(request) as classroom:
-        known = classroom.assignments()
+        known, ledger = classroom.assignments(), ledger_of(classroom.book)
         rows = [
-            (overview(item, standings(classroom.book, item)), state_of(classroom, item))
+            (
+                overview(item, standings(classroom.book, item, ledger=ledger)),
+                state_of(classroom, item),
+            )
             for item in known.values()
             if isinstance(item, Assignment)
         ]

@@ -83,6 +83,7 @@ class RandomTerm:
             term.release(name, "double,negate", f"{moodle.DUE} {moodle.ZONE}", 10)
         self.points, self.factor, self.hours = {name: [1, 1] for name in HOMEWORK}, 2, -12.5
         self.slip_days, self.bonus = 0, self.rng.sample(HOMEWORK, seed % 3)
+        self.has_slip_days = seed % 12 >= 4
         for name in self.bonus:
             term.edit(name, "bonus = []", 'bonus = ["negate"]')
         self.records = {(name, login): Record() for name in HOMEWORK for login in NAMES}
@@ -169,7 +170,7 @@ class RandomTerm:
         self.points[name][index] = points
 
     def edit_slip_days(self, _):
-        self.slip_days = self.rng.randrange(5)
+        self.slip_days = self.rng.randrange(5) if self.has_slip_days else 0
         self.term.set_slip_days(self.slip_days)
 
     def out_of(self, name):
@@ -236,6 +237,9 @@ class RandomTerm:
     def export(self, name):
         if not self.one_with_work(name):
             return
+        if self.slip_days:  # they are one budget only once the homeworks' ids are joined
+            self.term.roster(sheet_of(NAMES), yes=True)
+            self.done()
         filled = self.term.fill(sheet_of(NAMES, name), name, out_of=100)
         self.done()
         for login, row in zip(NAMES, csv.DictReader(io.StringIO(filled)), strict=True):

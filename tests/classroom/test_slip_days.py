@@ -155,6 +155,15 @@ def test_days_are_given_to_all_or_to_one_and_taken_back(term, mlkata):
     assert term.grades("b") == {"ann": "0.8", "bob": "0.8"}
 
 
+def test_a_sheet_that_would_join_two_budgets_is_not_filled_from_one(term):
+    hand_in(term, "b", 3, student="101")
+    hand_in(term, "a", 1)
+    sheet = "id,login,a\n101,ann,\n"
+    assert term.fill(sheet, "a", out_of=1) == sheet
+    term.roster(sheet, yes=True)
+    assert term.fill(sheet, "a", out_of=1).endswith("ann,0.90\n")
+
+
 def test_feedback_shows_the_days_and_gradescope_cannot_know_them(term):
     hand_in(term, "b", 2)
     exporting.export(term.folder, "b", exporting.Export(["feedback"]), term.actor())

@@ -147,6 +147,12 @@ def test_a_roster_has_each_student_in_one_team(term):
         term.roster(ROSTER + "ann,Blue\n")
 
 
+@pytest.mark.parametrize("name", ["Red.", "R ed", "\uff32ed"])
+def test_names_of_teams_that_are_nearly_one_are_asked_about(term, name):
+    with pytest.raises(Needs, match="taken as different teams"):
+        term.roster(ROSTER.replace("bob,red", f"bob,{name}"))
+
+
 def test_an_lms_s_download_counts_for_the_team(term):
     term.roster("id,name,email,team\nann,Ann Lee,ann@example.edu,Red\nbob,Bob Ray,,Red\n", yes=True)
     term.grade({"HW_bob_attempt_2026-03-03-11-00-00_a.py": RIGHT})

@@ -90,3 +90,13 @@ def test_days_are_the_calendar_s_when_the_clocks_change(term, due, handed_in, da
     term.release(due=f"{due} America/New_York", percent=10)
     term.grade({"ann/a.py": RIGHT, "ann/timestamp.txt": handed_in})
     assert term.standing("ann").days_late == days
+
+
+def test_an_export_writes_the_class_page_only_if_something_has_changed(term):
+    term.grade({"ann.py": RIGHT})
+    (page := term.folder / "reports/hw1/class.html").write_text("as it was")
+    term.fill(SHEET.format(""))
+    assert page.read_text() == "as it was"
+    term.edit("hw1", "double = 1", "double = 7")
+    term.fill(SHEET.format(""))
+    assert "7 points" in page.read_text()
