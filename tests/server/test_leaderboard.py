@@ -142,3 +142,11 @@ def test_students_see_aliases_and_the_staff_see_names(tmp_path, write_files, req
     assert re.search(f"{alias}.*ann-7", staff) and "&lt;row 10" in staff
     teacher.post("/class/hw/leaderboards", off="guess")
     assert ann.get("/work/hw/leaderboard").status_code == 404
+
+    teacher.post("/class/hw/leaderboards", on="guess")
+    roster = b"id,name,team\nann-7,Ann,owls\nbob-7,Bob,owls\n"
+    teacher.post("/students/roster", {"file": ("roster.csv", roster)})
+    teacher.set_terms("hw", teams="yes")
+    board_after(ann, off_by(0.75))
+    seen = bob.get("/work/hw/leaderboard").text
+    assert f"Your team is <b>{alias}</b>" in seen and "rank is 1 of 1" in seen and "0.75" in seen
