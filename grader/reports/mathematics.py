@@ -4,6 +4,7 @@ import functools
 import html
 import re
 import unicodedata
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from markupsafe import Markup, escape
@@ -31,11 +32,15 @@ _ENVIRONMENTS = {
     "cases": "dcases",
 }
 """Those that the library lays out, each with the others that mean the same."""
-_REWRITTEN = [
+_FENCES = {"p": "()", "b": "[]", "v": "||", "B": (r"\{", r"\}"), "V": (r"\|", r"\|")}
+_REWRITTEN: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(\\begin\{align(?:ed)?at\*?\})\{\d+\}", r"\1"),
     *((rf"\\(begin|end)\{{(?:{x})\*?\}}", rf"\\\1{{{y}}}") for y, x in _ENVIRONMENTS.items()),
     (r"\\\\\[[-\d. ]+[a-z]{2}\]", r"\\\\"),
     (r"\\\\\s*(?=\\end\{)|\\label\{[^{}]*\}|\\no(?:number|tag)\b", ""),
+    (r"(?=\\tag\b)", r"\\qquad"),
+    (r"\\begin\{([pbBvV])matrix\}", lambda x: rf"\left{_FENCES[x[1]][0]}\begin{{matrix}}"),
+    (r"\\end\{([pbBvV])matrix\}", lambda x: rf"\end{{matrix}}\right{_FENCES[x[1]][1]}"),
     (r"\\operatorname\*", r"\\operatorname"),
     (r"(\\operatorname\{[a-z]+)(?:\\[,;: ]| )+", "\\1\u2009"),
     (r"\\mathrm\{([A-Za-z]+)\}", r"\\text{\1}"),
@@ -75,14 +80,14 @@ def mathml(latex: str, is_large: bool = False) -> Markup | None:
 
     if len(latex) > _LONGEST or re.search(r"\\(def|(re)?new|Declare)", latex):
         return None  # macros can expand without end
-    style = ' displaystyle="true"' if is_large else ""
+    display, style = ("block", ' displaystyle="true"') if is_large else ("inline", "")
 
     def written(piece: formula_layout.Piece) -> str:
         content = "".join(map(_written, piece.parts))
         return f'<math{style} style="--ems: {piece.ems}">{content}</math>'
 
     try:
-        _mend(root := convert_to_element(_rewritten(latex)))
+        _mend(root := convert_to_element(_rewritten(latex), display=display))
         lines = ["<wbr>".join(map(written, line)) for line in formula_layout.lines_of(root)]
     except Exception:  # the library's errors have no common base
         return None
@@ -110,6 +115,8 @@ def _mend(parent: "Element") -> None:
             element.text = element.text[1:]  # such as \arg, or an author's own \tr
         elif element.tag in ("mi", "mn") and (variant := element.get("mathvariant")):
             element.text = "".join(_styled(char, variant) for char in element.text)
+        elif element.tag == "mtable":
+            _rule_cells(element)
         _mend(element)
     if parent.tag not in formula_layout.ROWS:
         return
@@ -123,6 +130,15 @@ def _mend(parent: "Element") -> None:
             name.tag = "mo"
             name.set("lspace", _THIN if follows else "0")
             name.set("rspace", "0" if has_bracket else _THIN)
+
+
+def _rule_cells(table: "Element") -> None:
+    """A style sheet can draw an array's lines only if each row and cell names its own."""
+    for name, groups in (("rowlines", [table]), ("columnlines", list(table))):
+        lines = table.get(name, "").split()
+        for group in groups:
+            for item, line in zip(group[:-1], lines, strict=False):
+                item.set(name, line)
 
 
 def _styled(char: str, variant: str) -> str:

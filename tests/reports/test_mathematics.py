@@ -33,6 +33,8 @@ def signs(html):
         (r"$\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}$", "[1234]", "<mtable"),
         (r"$$\begin{cases} 1 & \text{if $x>0$} \\ 0 \end{cases}$$", "{1ifx>00", "<mi>x</mi>"),
         (r"$\mathbbm{1} = 95% + 1$", "\U0001d7d9=95%+1", "<math"),
+        (r"$\begin{vmatrix} a \\ b \end{vmatrix}$", "|ab|", 'stretchy="true"'),
+        (r"$\begin{array}{c|c} 1 & 2 \end{array}$", "12", 'columnlines="solid"><mn>1'),
         (r"$ x^2 $", "x2", "<msup>"),
     ],
 )
