@@ -165,7 +165,7 @@ def _page(
     submission = Submission(upload, course.ids)
     exercises = [course.exercise(line.id) for line in standing.lines]
     with PARSING:
-        answers = [example_of(submission, item, course.ids) for item in exercises]
+        answers = [example_of(submission, item, standing.assignment.points) for item in exercises]
     texts = {path: code.text for path, code in submission.codebase.texts.items()}
     texts |= {path: readable_text(path, data) or "" for path, data in upload.attachments.items()}
     kept = list(upload.files | upload.attachments)

@@ -3,6 +3,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from grader.classroom.adjusting import ByRubric
+from grader.classroom.history import changing
+from grader.classroom.rubrics import save_item
 from grader.operations import adjusting
 from grader.operations.students import set_roster
 from grader.operations.updating import Actor
@@ -113,6 +116,17 @@ def test_the_term_counts_slip_days_and_bonus_points(graded, work, tmp_path):
         "Bob": "Bob bob 3 100% 3 of 3 0 3 left",
     }
     assert "No exercise has cost" in part(page, "teach")
+
+
+def test_what_markers_take_off_is_grouped_too(graded, work, adjust):
+    classroom, assignment = graded({f"{x}/a.py": work() for x in ("ann", "bob", "cy")}, POINTS)
+    with changing(classroom, "instructor", "Added an item"):
+        item = save_item(classroom.book, assignment, "gini", None, "A <needless> loop", -0.5)
+    for name in ("ann", "bob"):
+        adjust(name, "gini", score=ByRubric(start=None, items=(item,)))
+    adjust("cy", "gini", score=0.5)
+    teach = part(classroom.reports_folder("hw1") / "class.html", "teach")
+    assert teach.endswith("3 of 3 A <needless> loop2 Marked down by hand1")
 
 
 def test_a_hard_assignment_is_nobodys_fall(graded, work):
