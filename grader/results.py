@@ -1,6 +1,6 @@
 """The verdicts that the judge gives, and that every interface shows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Status = Literal["passed", "failed", "error", "timeout", "todo", "review", "answered"]
@@ -53,6 +53,8 @@ class Verdict:
     parts: tuple[Part, ...] = ()
     evidence: Evidence | None = None
     """On one's own work: the call that the message is about, or on a pass one that printed."""
+    also_calls: tuple[str, ...] = field(default=(), compare=False)
+    """The student's other answers that its check calls."""
 
 
 PASSED = Verdict("passed", credit=1.0)

@@ -131,6 +131,11 @@ class Gradebook(Database):
                 text = _json(_read_judged(earlier) | judged)
                 self.db.execute("UPDATE attempts SET judged = ? WHERE key = ?", (text, attempt))
 
+    def verdicts(self, attempt: int, upload: str) -> dict[str, Judged]:
+        """Empty if that attempt has been taken back, though another may have its key by now."""
+        query = "SELECT judged FROM attempts WHERE key = ? AND upload = ?"
+        return _read_judged(self.one(query, attempt, upload) or "{}")
+
     def unjudged(self, assignment: str) -> frozenset[int]:
         query = "SELECT key FROM attempts WHERE assignment = ? AND judged = '{}'"
         return frozenset(key for (key,) in self.db.execute(query, (assignment,)))

@@ -1,19 +1,21 @@
 """Has the judge decide what is not yet decided, and stores each result as it comes."""
 
 import dataclasses
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from grader.classroom.assignments import Assignment
 from grader.classroom.draws import draws_for
 from grader.classroom.fingerprints import fingerprints
 from grader.classroom.folder import Classroom
+from grader.classroom.gradebook import Gradebook
 from grader.classroom.publishing import published
 from grader.classroom.records import Attempt, Judged
 from grader.classroom.standings import ledger_of, standings
 from grader.course import load_source_course
 from grader.course.questions import Draws
 from grader.judge.pool import Job, Setting
+from grader.judge.resubmission import EarlierAttempt
 from grader.kinds.questions.draws import is_drawn
 from grader.results import Result, Verdict
 from grader.text import printable
@@ -34,6 +36,8 @@ class Backlog:
     """Attempts that do not count, and whose verdicts are out of date."""
     draws: dict[int, Draws]
     """By attempt, those that it may name."""
+    earlier: dict[int, tuple[int, str]]
+    """By attempt, the id and the digest of an earlier one whose verdicts may serve for it."""
 
 
 def find_backlog(
@@ -44,6 +48,7 @@ def find_backlog(
     current = fingerprints(course, exercises, classroom.seed)
     shared: dict[tuple[str, ...], tuple[str, ...]] = {}
     items, unused, draws = {}, set(), dict[int, Draws]()
+    earlier = {}
     has_draws = any(map(is_drawn, exercises))
     # A student's feedback can be on another attempt than the one that counts by now.
     ledger = ledger_of(classroom.book)
@@ -58,10 +63,13 @@ def find_backlog(
                     continue
                 if assignment.attempt == "best" or attempt is standing.attempt:
                     items[attempt.id] = (attempt.id, attempt.upload, shared.setdefault(ids, ids))
+                    if other := _last_judged(standing.attempts, attempt, current):
+                        earlier[attempt.id] = other.id, other.upload
                 elif attempt.judged:
                     unused.add(attempt.id)
     setting = Setting(course.folder, classroom.seed, unconfined)
-    return Backlog(setting, current, list(items.values()), sorted(unused - items.keys()), draws)
+    unused -= items.keys()
+    return Backlog(setting, current, list(items.values()), sorted(unused), draws, earlier)
 
 
 def grade_backlog(
@@ -70,15 +78,35 @@ def grade_backlog(
     """Yields the id of each attempt once its verdicts are stored."""
     book = classroom.book
     book.forget_verdicts(backlog.unused)  # so that they are judged again if they come to count
-    jobs = (
-        Job(key, dataclasses.replace(book.upload(digest), draws=backlog.draws.get(key, {})), ids)
-        for key, digest, ids in backlog.items
-    )
+    jobs = (_job(book, backlog, *item) for item in backlog.items)
     for attempt, result in grader(backlog.setting, jobs):
         current = _with_draws(backlog.fingerprints, backlog.draws.get(attempt))
         judged = {mark.id: _judged(mark.verdict, current[mark.id]) for mark in result.marks}
         book.save_verdicts(attempt, judged)
         yield attempt
+
+
+def _job(
+    book: Gradebook, backlog: Backlog, key: int, digest: str, ids: tuple[str, ...]
+) -> Job[int]:
+    upload = dataclasses.replace(book.upload(digest), draws=backlog.draws.get(key, {}))
+    if key not in backlog.earlier:
+        return Job(key, upload, ids)
+    other, files = backlog.earlier[key]
+    verdicts = _up_to_date(book.verdicts(other, files), backlog.fingerprints)
+    return Job(key, upload, ids, EarlierAttempt(book.upload(files), verdicts))
+
+
+def _last_judged(
+    attempts: Sequence[Attempt], attempt: Attempt, current: dict[str, str]
+) -> Attempt | None:
+    """Of the same record, since two that are joined now may prove to be two people."""
+    own = (x for x in reversed(attempts) if x.student == attempt.student and x is not attempt)
+    return next((item for item in own if _up_to_date(item.judged, current)), None)
+
+
+def _up_to_date(judged: dict[str, Judged], current: dict[str, str]) -> dict[str, Verdict]:
+    return {name: x.verdict for name, x in judged.items() if x.fingerprint == current.get(name)}
 
 
 def is_graders_fault(verdict: Verdict) -> bool:

@@ -98,7 +98,7 @@ def _grade(client: Client, run: str, jobs: Iterator[Job[Key]]) -> Iterator[tuple
             # Batches start small, so that a small class reaches every worker too.
             if not (batch := _take(jobs, min(1 + sent // (4 * threads), _BATCH_JOBS))):
                 break
-            work = Batch([(job.upload, job.ids) for job in batch])
+            work = Batch([Job(None, job.upload, job.ids, job.earlier) for job in batch])
             future = client.submit(grade_batch, run, work, key=f"{run}-{sent}")
             running[future] = [job.key for job in batch]
             sent += len(batch)
@@ -115,7 +115,9 @@ def _take(jobs: Iterator[Job[Key]], count: int) -> list[Job[Key]]:
     batch, size = [], 0
     for job in itertools.islice(jobs, count):
         batch.append(job)
-        if (size := size + sum(map(len, job.upload.files.values()))) > _BATCH_BYTES:
+        uploads = [job.upload, job.earlier.upload] if job.earlier else [job.upload]
+        size += sum(len(content) for upload in uploads for content in upload.files.values())
+        if size > _BATCH_BYTES:
             break
     return batch
 

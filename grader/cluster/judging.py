@@ -13,11 +13,10 @@ from typing import Any
 
 from grader.cluster.compatibility import Versions, require_compatibility, unconfined
 from grader.errors import InputError, explain
-from grader.judge.pool import Setting, grade_upload
+from grader.judge.pool import Job, Setting, grade_upload
 from grader.judge.workers import start_worker
 from grader.results import Result
 from grader.sandbox.processes import ONE_THREAD, NoSandbox
-from grader.submissions import Upload
 
 
 class JudgeProcess:
@@ -30,12 +29,12 @@ class JudgeProcess:
             env=os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
         )
 
-    def grade(self, upload: Upload, ids: tuple[str, ...]) -> Result | None:
+    def grade(self, job: Job[None]) -> Result | None:
         """None if the process has ended."""
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
         try:
-            pickle.dump((self._terms, upload, ids), requests)
+            pickle.dump((self._terms, job), requests)
             requests.flush()
             reply = pickle.load(replies)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
@@ -54,13 +53,13 @@ def _serve() -> None:
     start_worker()
     is_compatible = False
     while True:
-        (setting, wanted, packages), upload, ids = pickle.load(sys.stdin.buffer)
+        (setting, wanted, packages), job = pickle.load(sys.stdin.buffer)
         reply: Any
         try:
             if not is_compatible:  # a worker may join, or be upgraded, after the client has asked
                 require_compatibility(wanted, packages)
                 is_compatible = True
-            reply = grade_upload(setting, upload, ids)
+            reply = grade_upload(setting, job.upload, job.ids, job.earlier)
         except NoSandbox as error:
             reply = str(unconfined(error))
         except Exception as error:

@@ -14,9 +14,8 @@ from grader.cluster.judging import JudgeProcess
 from grader.course.model import bundled_course
 from grader.errors import InputError
 from grader.files import write_whole
-from grader.judge.pool import Setting, unjudged
+from grader.judge.pool import Job, Setting, unjudged
 from grader.results import Result
-from grader.submissions import Upload
 
 _TRIES = 3
 
@@ -24,7 +23,7 @@ _TRIES = 3
 class Batch:
     """Dask would search a list or a dataclass for tasks, and quote students' work in its logs."""
 
-    def __init__(self, jobs: list[tuple[Upload, tuple[str, ...]]]) -> None:
+    def __init__(self, jobs: list[Job[None]]) -> None:
         self.jobs = jobs
 
 
@@ -49,7 +48,7 @@ class Run(WorkerPlugin):  # type: ignore[misc]
             judge.end()
         shutil.rmtree(self._folder, ignore_errors=True)
 
-    def grade(self, upload: Upload, ids: tuple[str, ...]) -> Result:
+    def grade(self, job: Job[None]) -> Result:
         setting = Setting(self._folder if self.course else bundled_course(), self.seed)
         thread = threading.get_ident()
         for _ in range(_TRIES):
@@ -57,10 +56,10 @@ class Run(WorkerPlugin):  # type: ignore[misc]
                 raise InputError("It was stopped.")
             if thread not in self._judges:
                 self._judges[thread] = JudgeProcess(setting, self.versions, self.packages)
-            if result := self._judges[thread].grade(upload, ids):
+            if result := self._judges[thread].grade(job):
                 return result
             self._judges.pop(thread).end()
-        return unjudged(setting, ids)
+        return unjudged(setting, job.ids)
 
 
 @dataclass
@@ -84,7 +83,7 @@ def grade_batch(run: str, batch: Batch) -> list[Result] | str:
     try:
         if not isinstance(plugin, Run):
             raise InputError("It did not get the course. See that it has the same mlkata.")
-        return [plugin.grade(*job) for job in batch.jobs]
+        return [plugin.grade(job) for job in batch.jobs]
     except InputError as error:
         return refusal(worker.name, worker.address, str(error))
 

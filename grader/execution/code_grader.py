@@ -44,12 +44,20 @@ class CodeGrader:
         results = self._runner.run(
             submission, [task for item in ordered for task in tasks_of(item)]
         )
-        return {
-            item.id: combined(
-                item, {x.part: self._settle(submission, x, results) for x in tasks_of(item)}
-            )
-            for item in ordered
-        }
+        verdicts = {}
+        for item in ordered:
+            settled = {x.part: self._settle(submission, x, results) for x in tasks_of(item)}
+            verdicts[item.id] = self._with_calls(submission, item, combined(item, settled))
+        return verdicts
+
+    def _with_calls(self, submission: Submission, exercise: Exercise, verdict: Verdict) -> Verdict:
+        """So that a resubmission needs no plan to tell whether the verdict still holds."""
+        if verdict.status == "review" or not isinstance(submission.answer(exercise.id), Answer):
+            return verdict
+        plan = self._runner.plan_or_fault(exercise)
+        if isinstance(plan, Plan) and (others := plan.called - {exercise.id}):
+            return dataclasses.replace(verdict, also_calls=tuple(sorted(others)))
+        return verdict
 
     def _settle(self, submission: Submission, task: Task, results: Results) -> Verdict:
         """The verdict, with a slip in a helper or in another part's method charged there alone."""
@@ -73,7 +81,8 @@ class CodeGrader:
     def _faulty_helpers(self, submission: Submission, task: Task, results: Results) -> list[str]:
         """The functions, and the methods as `Class.name`, that it needs and that are at fault."""
         exercise, answer = task.exercise, submission.answer(task.exercise.id)
-        helpers = list(called_helpers(submission, exercise).values())
+        called = called_helpers(submission, exercise).values()
+        helpers = [item for item in called if item.id not in submission.passed]
         reached: set[str] = set()
         if task.part and exercise.id in exercise.chapter.class_ids and isinstance(answer, Answer):
             with contextlib.suppress(GraderFault, NoPublicCase):

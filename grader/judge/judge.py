@@ -8,9 +8,10 @@ from grader.checks.plans import Plan
 from grader.course import Course, Exercise, SourceCourse
 from grader.course.data import data_folder
 from grader.execution.runtime import Runtime
+from grader.judge.resubmission import EarlierAttempt, kept_verdicts
 from grader.kinds import by_kind
 from grader.kinds.context import Context
-from grader.results import Mark, Result, Verdict
+from grader.results import PASSED, Mark, Result
 from grader.sandbox.deadline import Deadline
 from grader.sandbox.processes import Launcher
 from grader.submissions import Submission, Upload
@@ -41,13 +42,15 @@ class Judge:
         upload: Upload | Submission,
         exercises: Sequence[Exercise],
         deadline: Deadline | None = None,
+        earlier: EarlierAttempt | None = None,
     ) -> Result:
         """Past a `deadline` it raises DeadlinePassed, so that a deadline changes no verdict."""
         submission = Submission(upload, self.course.ids) if isinstance(upload, Upload) else upload
-        verdicts: dict[str, Verdict] = {}
+        verdicts = kept_verdicts(self.context, submission, earlier, exercises) if earlier else {}
+        submission.passed = {name for name, verdict in verdicts.items() if verdict == PASSED}
         self.context.launcher.deadline = deadline
         try:
-            for kind, own in by_kind(exercises):
+            for kind, own in by_kind(item for item in exercises if item.id not in verdicts):
                 verdicts |= kind.grade_all(self.context, submission, own)
         finally:
             self.context.launcher.deadline = None

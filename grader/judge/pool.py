@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from grader.course import Course, Exercise, load_course
+from grader.judge.resubmission import EarlierAttempt
 from grader.judge.workers import CONTEXT, start_worker, worker_pool
 from grader.kinds import by_kind
 from grader.results import Mark, Result, Verdict
@@ -45,18 +46,21 @@ class Job(Generic[Key]):
     """The caller's own. It never leaves this process."""
     upload: Upload
     ids: tuple[str, ...]
+    earlier: EarlierAttempt | None = None
 
 
 _judges: dict[Setting, "Judge"] = {}
 
 
-def grade_upload(setting: Setting, upload: Upload, ids: tuple[str, ...]) -> Result:
+def grade_upload(
+    setting: Setting, upload: Upload, ids: tuple[str, ...], earlier: EarlierAttempt | None = None
+) -> Result:
     """Grade in this process, with a judge that is kept for the next call."""
     if setting not in _judges:
         course = load_course(setting.course)
         _new_judge(setting, course, Launcher(course.packages, trusted=setting.unconfined))
     judge = _judges[setting]
-    return judge.grade(upload, [judge.course.exercise(name) for name in ids])
+    return judge.grade(upload, [judge.course.exercise(name) for name in ids], earlier=earlier)
 
 
 def grade_all(
@@ -89,7 +93,8 @@ def _grade_until_a_worker_dies(
         try:
             while ahead or running:
                 while ahead:
-                    future = pool.submit(grade_upload, setting, ahead[0].upload, ahead[0].ids)
+                    job = ahead[0]
+                    future = pool.submit(grade_upload, setting, job.upload, job.ids, job.earlier)
                     running[future] = ahead.pop(0)
                 done = wait(running, return_when=FIRST_COMPLETED).done
                 for future in done:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from types import SimpleNamespace
 from typing import TYPE_CHECKING
@@ -62,6 +62,23 @@ class Derivation(JudgedAlone):
             advice = 'Write the derivation as one plain string, r"""...""".'
             return Verdict("error", f"{advice}\n{place}")
         return symbolic.judge_derivation(exercise.spec, text, own_work=context.own_work)
+
+    def still_valid(
+        self,
+        context: Context,
+        submission: Submission,
+        earlier: Submission,
+        verdicts: Mapping[str, Verdict],
+        exercises: Sequence[Exercise],
+    ) -> set[str]:
+        def text(work: Submission, exercise: Exercise) -> str | None:
+            answer = self.find(work, exercise)
+            return None if isinstance(answer, Verdict) else answer.text
+
+        # A review may come of a proof that ran out of time.
+        marked = {name for name, item in verdicts.items() if item.status in ("passed", "failed")}
+        texts = {x.id: (text(submission, x), text(earlier, x)) for x in exercises if x.id in marked}
+        return {name for name, (now, before) in texts.items() if now and now == before}
 
     def faults(self, context: Context, exercise: Exercise) -> Iterator[str]:
         needs_reference = "reference" in exercise.spec and exercise.chapter.reference

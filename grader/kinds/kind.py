@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grader.course import Exercise
@@ -145,6 +145,17 @@ class Kind(ABC):
         self, context: Context, submission: Submission, exercises: Sequence[Exercise]
     ) -> dict[str, Verdict]:
         """By id."""
+
+    def still_valid(
+        self,
+        context: Context,
+        submission: Submission,
+        earlier: Submission,
+        verdicts: Mapping[str, Verdict],
+        exercises: Sequence[Exercise],
+    ) -> set[str]:
+        """The ids whose `verdicts` on an earlier attempt are what judging this one would give."""
+        return set()
 
     # For authors
 

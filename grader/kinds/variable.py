@@ -61,6 +61,10 @@ class Variable(Code):
         plan = Plan((batch,), (), frozenset([exercise.id]))
         return dataclasses.replace(plan, parts=dict.fromkeys(exercise.parts, plan))
 
+    def still_valid(self, *_: object) -> set[str]:
+        """A value depends on where each statement stands, so it is judged each time."""
+        return set()
+
     def places(
         self, submission: Submission, exercise: Exercise
     ) -> list[tuple[Source, list[Statement]]]:

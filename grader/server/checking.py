@@ -7,10 +7,12 @@ import hashlib
 import io
 import zipfile
 from pathlib import Path
+from typing import NamedTuple
 
 from grader.course import Exercise, Release
 from grader.files import write_whole
 from grader.judge.judge import Judge
+from grader.judge.resubmission import EarlierAttempt
 from grader.kinds import kind_of
 from grader.learner.workspace import course_at
 from grader.results import Result
@@ -23,34 +25,54 @@ _BRIEF_SECONDS = 1.5
 _BRIEF_CHARACTERS = 1_000_000
 _RELEASES_KEPT = 3
 
-
-_Checker = tuple[Judge, list[Exercise]]
-_checkers: dict[str, _Checker] = {}
+_checkers: dict[str, tuple[Judge, list[Exercise]]] = {}
 
 
-def check(release: Path, upload: Upload, *, unconfined: bool, brief: bool) -> Result | None:
-    """A `brief` check of slow work is dropped and gives None. It never gives another verdict."""
-    judge, exercises = _checker(release, unconfined)
-    deadline = Deadline(_BRIEF_SECONDS, _BRIEF_CPU_SECONDS) if brief else None
+class Checked(NamedTuple):
+    result: Result
+    release: str
+    """The digest of the release that gave it."""
+
+
+def check(
+    release: Path,
+    upload: Upload,
+    last: tuple[Upload, Checked] | None,
+    *,
+    unconfined: bool,
+    brief: bool,
+) -> Checked | None:
+    """A `brief` check of slow work is dropped and gives None. It never gives another verdict.
+
+    `last` is the same student's last hand-in that has results.
+    """
+    digest, judge, exercises = _checker(release, unconfined)
     submission = Submission(upload, judge.course.ids)
-    size = sum(len(code.text) for code in submission.codebase.texts.values())
-    if brief and size > _BRIEF_CHARACTERS:
+    if brief and _is_long(submission):
         return None
+    earlier = None
+    if last and last[1].release == digest and not _is_long(Submission(last[0])):
+        earlier = EarlierAttempt(last[0], {mark.id: mark.verdict for mark in last[1].result.marks})
+    deadline = Deadline(_BRIEF_SECONDS, _BRIEF_CPU_SECONDS) if brief else None
     try:
-        return judge.grade(submission, exercises, deadline)
+        return Checked(judge.grade(submission, exercises, deadline, earlier), digest)
     except DeadlinePassed:
         return None
 
 
 def warm_up(release: Path, *, unconfined: bool) -> None:
     """Spare the first student the wait for numpy, sympy and the sandboxes' parent."""
-    judge, exercises = _checker(release, unconfined)
+    _, judge, exercises = _checker(release, unconfined)
     for exercise in exercises:
         kind_of(exercise).prepare(judge.context, exercise)
     judge.context.launcher.launch().end()
 
 
-def _checker(release: Path, unconfined: bool) -> _Checker:
+def _is_long(submission: Submission) -> bool:
+    return sum(len(code.text) for code in submission.codebase.texts.values()) > _BRIEF_CHARACTERS
+
+
+def _checker(release: Path, unconfined: bool) -> tuple[str, Judge, list[Exercise]]:
     content = release.read_bytes()
     digest = hashlib.sha256(content).hexdigest()[:16]
     if digest not in _checkers:
@@ -66,4 +88,4 @@ def _checker(release: Path, unconfined: bool) -> _Checker:
         launcher = Launcher(course.packages, trusted=unconfined)
         judge = Judge(course, launcher, b"", own_work=False)
         _checkers[digest] = judge, course.select(ids)
-    return _checkers[digest]
+    return digest, *_checkers[digest]

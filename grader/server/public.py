@@ -11,11 +11,14 @@ from concurrent.futures import Future
 from pathlib import Path
 
 from grader.classroom.folder import open_class
+from grader.classroom.gradebook import Gradebook
 from grader.results import Mark, Result, Verdict
 from grader.server import checking, store
+from grader.server.checking import Checked
 from grader.server.store import HandIn
 from grader.server.work_queue import Job, Lane, WorkQueue
 from grader.server.workers import Worker
+from grader.submissions import Upload
 
 _log = logging.getLogger("mlkata")
 _MAX_QUICK_WORKERS = 8
@@ -28,6 +31,8 @@ class PublicChecks:
         self._quick = queue.new_lane(min(cores + 1, _MAX_QUICK_WORKERS), self._warm_up)
         self._slow = queue.new_lane((cores + 1) // 2)
         self._pending: dict[HandIn, Future[None]] = {}
+        self._last: dict[tuple[int, str], tuple[HandIn, str]] = {}
+        """By student and assignment: the hand-in checked last, and its release's digest."""
 
     def resume(self) -> None:
         """Take up what the last run of the server has left."""
@@ -59,17 +64,30 @@ class PublicChecks:
         with open_class(self._folder) as classroom:
             release = classroom.release_file(hand_in.assignment)
             upload = classroom.book.upload(hand_in.upload)
+            last = self._last_checked(classroom.book, hand_in)
             try:
-                result = worker.call(
-                    checking.check, release, upload, unconfined=self._unconfined, brief=brief
+                checked = worker.call(
+                    checking.check, release, upload, last, unconfined=self._unconfined, brief=brief
                 )
             except Exception as error:
-                result = None
+                checked = None
                 if not (brief or self._queue.is_stopping):
                     _log.error("The public checks of %s failed: %s", hand_in.assignment, error)
-                    result = Result((Mark(hand_in.assignment, 0, _UNCHECKED),))
-            if result is None:
+                    checked = Checked(Result((Mark(hand_in.assignment, 0, _UNCHECKED),)), "")
+            if checked is None:
                 self._enqueue(self._slow, hand_in)
             else:
-                store.save_public(classroom.book, hand_in.attempt, result)
+                store.save_public(classroom.book, hand_in.attempt, checked.result)
+                self._last[hand_in.student, hand_in.assignment] = hand_in, checked.release
                 self._pending.pop(hand_in).set_result(None)
+
+    def _last_checked(self, book: Gradebook, hand_in: HandIn) -> tuple[Upload, Checked] | None:
+        if (known := self._last.get((hand_in.student, hand_in.assignment))) is None:
+            return None
+        last, release = known
+        # Its assignment may have been removed since, and its key given to another attempt.
+        query = "SELECT 1 FROM attempts WHERE key = ? AND student = ? AND upload = ?"
+        is_there = book.one(query, last.attempt, last.student, last.upload)
+        if not (is_there and (result := store.public_result(book, last.attempt))):
+            return None
+        return book.upload(last.upload), Checked(result, release)

@@ -87,6 +87,8 @@ class Submission:
             *upload.problems,
             *(why for path, why in unreadable if path in upload.files),
         ]
+        self.passed: set[str] = set()
+        """The exercises whose pass is kept from an earlier attempt."""
         self._answers: dict[str, Answer | Verdict] = {}
         self._settings: dict[str, dict[Source, assigning.Settings]] = {}
         self._reaches: dict[tuple[Source, str], Reach] = {}

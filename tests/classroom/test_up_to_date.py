@@ -2,6 +2,7 @@
 
 import pytest
 
+from grader.classroom.folder import open_class
 from grader.operations import exporting
 from tests.term import NEGATE, RIGHT, WRONG, moved
 
@@ -100,3 +101,26 @@ def test_an_export_writes_the_class_page_only_if_something_has_changed(term):
     term.edit("hw1", "double = 1", "double = 7")
     term.fill(SHEET.format(""))
     assert "7 points" in page.read_text()
+
+
+def test_a_verdict_is_kept_only_from_one_s_own_attempt_under_the_same_checks(term):
+    def note_verdicts():
+        with open_class(term.folder) as classroom:
+            change = """replace(judged, '"message":""', '"message":"kept"')"""
+            classroom.book.db.execute(f"UPDATE attempts SET judged = {change}")
+
+    def kept(student):
+        judged = term.standing(student).attempt.judged
+        return [name for name, item in judged.items() if item.verdict.message == "kept"]
+
+    def work(text, number):  # no two alike, since `term` remembers results by the files
+        return f"{text}{NEGATE}# resubmission {number}\n"
+
+    term.grade({"ann.py": work(WRONG, 1)})
+    note_verdicts()
+    term.grade({"ann.py": work(RIGHT, 2), "bob.py": work(WRONG, 3)})
+    assert (kept("ann"), kept("bob"), term.grades()) == (["negate"], [], {"ann": "2", "bob": "1"})
+    note_verdicts()
+    term.set_factor(3)
+    term.grade({"ann.py": work(RIGHT, 4)})
+    assert (kept("ann"), term.grades()) == ([], {"ann": "1", "bob": "2"})

@@ -294,3 +294,22 @@ def test_a_days_attempts_are_limited(tmp_path):
                 upload = Upload({"a.py": b"%d" % count})
                 store.hand_in(classroom.book, "hw1", ann, upload, datetime.now(UTC))
     assert count == limits.ATTEMPTS_A_DAY
+
+
+def test_public_results_are_kept_until_the_answer_or_the_release_changes(own_server, mlkata):
+    def message_after(person, body, attempt):
+        with open_class(own_server.folder) as classroom:
+            change = """replace(public, '"message":""', '"message":"kept"')"""
+            classroom.book.db.execute(f"UPDATE hand_ins SET public = {change}")
+        person.hand_in(body)
+        return person.public(attempt)["results"][0]["message"]
+
+    ann, bob = own_server.student(), own_server.student()
+    assert message_after(ann, "return -x", 1) == ""
+    assert message_after(ann, "return -x\n# done", 2) == "kept"
+    assert message_after(bob, "return -x", 1) == ""
+    assert message_after(ann, "return 0 - x", 3) == ""
+    checks = own_server.home / "course/01_signs/checks.py"
+    checks.write_text(checks.read_text().replace("public(1)", "public(2)"))
+    assert mlkata("release", "hw1", cwd=own_server.home).returncode == 0
+    assert message_after(ann, "return 0 - x\n# done", 4) == ""

@@ -6,7 +6,7 @@ import ast
 import contextlib
 import importlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from grader.course import Exercise
@@ -87,6 +87,18 @@ class Code(Kind):
         if not context.own_work:
             return verdicts
         return {x: with_import_advice(verdicts[x], submission.answer(x)) for x in verdicts}
+
+    def still_valid(
+        self,
+        context: Context,
+        submission: Submission,
+        earlier: Submission,
+        verdicts: Mapping[str, Verdict],
+        exercises: Sequence[Exercise],
+    ) -> set[str]:
+        from grader.execution.resubmission import still_valid
+
+        return still_valid(context.launcher, submission, earlier, verdicts, exercises)
 
     def lint(self, exercise: Exercise) -> Iterable[str]:
         from grader.kinds.code.lint import findings

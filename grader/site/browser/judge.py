@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from grader.course import Course, Exercise
 from grader.judge.judge import Judge
 from grader.judge.own_work import PRACTICE_SEED
+from grader.judge.resubmission import EarlierAttempt
 from grader.results import DONE, Mark, Result, Verdict
 from grader.sandbox.deadline import Deadline
 from grader.sandbox.processes import Launcher
@@ -33,10 +34,11 @@ class SiteJudge(Judge):
         upload: Upload | Submission,
         exercises: Sequence[Exercise],
         deadline: Deadline | None = None,
+        earlier: EarlierAttempt | None = None,
     ) -> Result:
         self._absent.clear()
         try:
-            result = super().grade(upload, exercises, deadline)
+            result = super().grade(upload, exercises, deadline, earlier)
         except ModuleNotFoundError as error:  # in the reference, when it stands in for a helper
             if error.name not in self.course.packages:
                 raise
