@@ -36,7 +36,7 @@ class Teams:
         self._folders = {
             item.key: team
             for item in (book.strangers() if self.names else ())
-            if item.key not in stored and (team := self._called(item.id) or self._called(item.name))
+            if item.key not in stored and (team := self._called(item.name or item.id))
         }
         self._in_folders: dict[str, list[int]] = defaultdict(list)
         for record, team in self._folders.items():

@@ -47,6 +47,12 @@ def test_a_folder_may_have_the_team_s_name(term, read_csv, folder):
     assert graded(term) == {"ann": "2", "bob": "2", "cy": "0", "di": "0"}
 
 
+def test_a_stranger_s_number_in_an_lms_names_no_team(term):
+    term.roster(ROSTER.replace("Blue", "7"))
+    term.grade({"roezoe_7_1001_a.py": RIGHT, "teamred_8_1002_a.py": RIGHT}, to="hw2")
+    assert graded(term, "hw2").keys() == {"7", "ann", "bob"}
+
+
 def test_a_class_s_first_teams_take_the_work_that_it_has(term):
     term.undo()
     term.grade({"red/a.py": RIGHT, "cy/a.py": WRONG})
