@@ -70,6 +70,8 @@ class Ledger:
         except InputError as error:
             self._for_all = Days(0, ANY_NUMBER, str(error))
         self._needs: dict[tuple[str, int], Days] = {}
+        self._left: dict[int, list[Days]] = {}
+        """By student: the days that they were given, and those after each assignment in turn."""
         self._readers: dict[str, FactReader] = {}
 
     @property
@@ -86,12 +88,11 @@ class Ledger:
 
     def left(self, student: Student, before: Assignment | None = None) -> Days:
         """When the turn of that assignment comes, or else after all the work so far."""
-        days = self.given(student)
-        for name, item in self._begun.items():
-            is_earlier = before is None or (name != before.name and _turn(item) < _turn(before))
-            if is_earlier and days.most:
-                days = days.less(self._needed(name, item, student))
-        return days
+        count = self._count_before(before) if before else len(self._begun)
+        days = self._left.setdefault(student.key, [self.given(student)])
+        while len(days) <= count and days[-1].most:
+            days.append(days[-1].less(self._needed(*self._begun[len(days) - 1], student)))
+        return days[min(count, len(days) - 1)]
 
     def spend(self, assignment: Assignment, student: Student, needed: Days) -> Slip:
         if not needed.most:
@@ -104,9 +105,19 @@ class Ledger:
         self._needs[assignment.name, student.key] = needed
 
     @functools.cached_property
-    def _begun(self) -> dict[str, Assignment | InputError]:
-        every = self._classroom.assignments().items()
-        return {name: item for name, item in every if self._classroom.book.is_begun(name)}
+    def _begun(self) -> list[tuple[str, Assignment | InputError]]:
+        """In their turns."""
+        every = sorted(self._classroom.assignments().items(), key=lambda pair: _turn(pair[1]))
+        return [(name, item) for name, item in every if self._classroom.book.is_begun(name)]
+
+    @functools.cached_property
+    def _places(self) -> dict[str, int]:
+        return {name: place for place, (name, _) in enumerate(self._begun)}
+
+    def _count_before(self, assignment: Assignment) -> int:
+        if assignment.name in self._places:
+            return self._places[assignment.name]
+        return sum(_turn(item) < _turn(assignment) for _, item in self._begun)
 
     def _needed(self, name: str, assignment: Assignment | InputError, student: Student) -> Days:
         if (name, student.key) not in self._needs:
