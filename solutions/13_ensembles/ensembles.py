@@ -1,4 +1,4 @@
-# mlkata:7735d26f00b6
+# mlkata:cb68733ebf07
 """Ensembles: many weak classifiers combined into a strong one, by boosting or by bagging.
 
 X holds one sample a row, shape (n, d). A stump is a tuple (feature, threshold, polarity), with an
@@ -311,8 +311,8 @@ def capstone(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> tuple[np.ndarra
         return np.sum(A**2, axis=1)[:, None] + np.sum(B**2, axis=1) - 2 * A @ B.T
 
     def vote(gaps: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
-        nearest = np.argpartition(gaps, k, axis=1)[:, :k]
-        return (labels[nearest].mean(axis=1) > 0.5).astype(int)
+        reach = np.partition(gaps, k - 1, axis=1)[:, [k - 1]]  # the gap to the k-th nearest
+        return ((gaps <= reach) @ (2.0 * labels - 1) > 0).astype(int)
 
     def learn(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
         """Scale, tune and predict by nearest neighbours. Every choice rests on X and y alone."""
