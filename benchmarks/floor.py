@@ -5,25 +5,30 @@ Nothing is confined, compared or stored, and reading and compiling are left out 
 
 import contextlib
 import gc
-import json
 import os
 import sys
 import time
 import warnings
 from pathlib import Path
+from types import CodeType
+
+import numpy.ma  # noqa: F401 (np.unique would import it in every fork)
+from peer_checks import CASES, OutOfTime, result_of, run_tests, time_limit
+from student_code import code_of
 
 
-def code_of(student: Path) -> str:
-    texts = [path.read_text(encoding="utf-8") for path in sorted(student.glob("*.py"))]
-    for path in sorted(student.glob("*.ipynb")):
-        texts += ["".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"]]
-    return "\n".join(texts)
+def run(program: CodeType) -> None:
+    exec(program, answers := {})
+    for name, cases in CASES.items():
+        with contextlib.suppress(OutOfTime), time_limit(name):
+            for function, args, script, *_ in cases:
+                with contextlib.suppress(Exception):
+                    result_of(answers, function, args, script)
+            with contextlib.suppress(BaseException):  # pytest's failures are no Exception
+                run_tests(name, answers)
 
 
 def main() -> None:
-    import numpy.ma  # noqa: F401 (np.unique would import it in every fork)
-    from peer_checks import CASES, result_of, run_tests
-
     warnings.simplefilter("ignore")
     programs = [compile(code_of(path), "work", "exec") for path in Path(sys.argv[1]).iterdir()]
     with contextlib.suppress(Exception):
@@ -36,13 +41,7 @@ def main() -> None:
             os.sched_setaffinity(0, {core})
             for program in programs[seat :: len(cores)]:
                 if os.fork() == 0:
-                    exec(program, answers := {})
-                    for name, cases in CASES.items():
-                        with contextlib.suppress(BaseException):
-                            run_tests(name, answers)
-                        for function, args, script, *_ in cases:
-                            with contextlib.suppress(Exception):
-                                result_of(answers, function, args, script)
+                    run(program)
                     os._exit(0)
                 os.wait()
             os._exit(0)

@@ -3,16 +3,18 @@
 A derivation is judged by its last line alone, which is all that those tools' users can do.
 """
 
+import contextlib
 import copy
 import operator
 import os
 import pickle
+import signal
 from types import SimpleNamespace
 
 import numpy as np
 
 with open(os.environ["PEER_CASES"], "rb") as file:
-    CASES, TESTS = pickle.load(file)
+    CASES, TESTS, SECONDS = pickle.load(file)
 
 RESULTS = {"derive_sigmoid_grad": "s (1 - s)", "derive_adaboost_alpha": "log((1 - eps)/eps)/2"}
 
@@ -24,6 +26,25 @@ def check_derivation(name, answer):
     last = answer.strip().splitlines()[-1].rpartition("=")[2]
     got, want = (sympy.parse_expr(text, symbols, "all") for text in (last, RESULTS[name]))
     assert sympy.simplify(sympy.exp(2 * got) - sympy.exp(2 * want)) == 0
+
+
+class OutOfTime(BaseException):
+    """No `except Exception` can swallow it."""
+
+
+@contextlib.contextmanager
+def time_limit(name):
+    """The same as mlkata's, since a slip in a helper can make a right answer endless."""
+
+    def stop(*_):
+        raise OutOfTime
+
+    signal.signal(signal.SIGPROF, stop)
+    signal.setitimer(signal.ITIMER_PROF, SECONDS[name])
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def result_of(answers, function, args, script):
@@ -52,7 +73,12 @@ def check(name, answers):
     if name in RESULTS:
         check_derivation(name, answers[name])
         return
-    run_tests(name, answers)
+    with time_limit(name):
+        run_tests(name, answers)
+        check_cases(name, answers)
+
+
+def check_cases(name, answers):
     for function, args, script, want, rule in CASES[name]:
         got = result_of(answers, function, copy.deepcopy(args) if rule else args, script)
         if rule:

@@ -1,6 +1,7 @@
 """Grades a class as it is done today: with nbgrader, and with a pytest process a student."""
 
 import dataclasses
+import functools
 import inspect
 import os
 import re
@@ -14,10 +15,10 @@ from pathlib import Path
 import cloudpickle
 import nbformat
 from classes import HEADLINE
-from floor import code_of
 from measure import CORES, timed
 from nbformat.v4 import new_code_cell, new_notebook
 from nbgrader.api import Gradebook
+from student_code import code_of
 
 from grader.checks.cases import Batch
 from grader.checks.plans import Plan
@@ -31,10 +32,10 @@ from grader.sandbox.processes import ONE_THREAD
 Passes = dict[str, dict[str, bool]]
 
 _TEST_FILE = """
-import os, pathlib, pytest, floor, peer_checks
+import os, pathlib, pytest, peer_checks, student_code
 
 answers = {{}}
-exec(floor.code_of(pathlib.Path(os.environ["WORK"])), answers)
+exec(student_code.code_of(pathlib.Path(os.environ["WORK"])), answers)
 
 @pytest.mark.parametrize("name", {ids})
 def test(name):
@@ -59,14 +60,23 @@ def share_cases(folder: Path, ids: list[str], seed: bytes, course: Course | None
     # No import finds a course's modules.
     for name in [name for name in sys.modules if name.startswith("_course_")]:
         cloudpickle.register_pickle_by_value(sys.modules[name])
-    (folder / "cases.pickle").write_bytes(cloudpickle.dumps((cases, tests)))
-    for name in ("peer_checks.py", "floor.py"):
+    with (folder / "cases.pickle").open("wb") as file:
+        _Pickler(file).dump((cases, tests, {x.id: x.seconds for x in code}))
+    for name in ("peer_checks.py", "floor.py", "student_code.py"):
         shutil.copy(Path(__file__).with_name(name), folder)
     for data in {data_folder(exercise.chapter) for exercise in code} - {None}:
         shutil.copytree(data, folder / "data", dirs_exist_ok=True)
     os.environ["PEER_CASES"] = str(folder / "cases.pickle")
     # As mlkata has it, and as the peers do best.
     os.environ.update(ONE_THREAD, MPLBACKEND="Agg")
+
+
+class _Pickler(cloudpickle.Pickler):
+    def reducer_override(self, value: object) -> object:
+        """cloudpickle would refer to a course's cached function by its name."""
+        if hasattr(type(value), "cache_info") and value.__module__.startswith("_course_"):
+            return functools.cache, (value.__wrapped__,)
+        return super().reducer_override(value)
 
 
 def _rule(batch: Batch, ids: list[str]) -> Batch | None:
