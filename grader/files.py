@@ -8,35 +8,37 @@ from collections.abc import Iterable
 from pathlib import Path
 
 
-def write_whole(path: Path, content: bytes | Iterable[bytes], *, durable: bool = False) -> None:
+def write_atomically(
+    path: Path, content: bytes | Iterable[bytes], *, durable: bool = False
+) -> None:
     """Replace a file in one step, so that a kill or a full disk leaves the old one.
 
     `durable` waits for the disk, so that a power cut does too.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    temporary = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        with draft.open("wb") as file:
+        with temporary.open("wb") as file:
             with contextlib.suppress(OSError):  # a private file stays private
-                draft.chmod(path.stat().st_mode)
+                temporary.chmod(path.stat().st_mode)
             file.writelines([content] if isinstance(content, bytes) else content)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        _replace(draft, path)
+        _replace(temporary, path)
     except BaseException as error:
         with contextlib.suppress(OSError):
-            draft.chmod(stat.S_IWRITE)  # Windows deletes no read-only file
+            temporary.chmod(stat.S_IWRITE)  # Windows deletes no read-only file
         with contextlib.suppress(OSError):
-            draft.unlink()
+            temporary.unlink()
         if isinstance(error, OSError):
             error.filename, error.filename2 = str(path), None
         raise
 
 
-def _replace(draft: Path, path: Path) -> None:
+def _replace(temporary: Path, path: Path) -> None:
     try:
-        draft.replace(path)
+        temporary.replace(path)
     except PermissionError as error:
         if sys.platform == "win32":  # which says only "Access is denied"
             error.strerror = "It is open in another program, such as Excel, or is read-only"

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-_OBEYED = re.compile(
+_CONTROLS = re.compile(
     r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029"  # controls, and other ends of a line
     r"\u202a-\u202e\u2066-\u2069"  # they reorder the text that follows
     r"\ud800-\udfff]"  # halves of characters, which cannot be written
@@ -17,7 +17,7 @@ def printable(text: str) -> str:
 
     What scripts need for their spelling stays: joiners, their own spaces, marks of direction.
     """
-    return _OBEYED.sub(lambda found: _escaped(found[0]), text.expandtabs(4))
+    return _CONTROLS.sub(lambda found: _escaped(found[0]), text.expandtabs(4))
 
 
 def one_line(text: str) -> str:
@@ -42,7 +42,7 @@ def as_markdown(text: str) -> str:
     return re.sub(r"`[^`]*`|\$[^$]*\$|([*_\[])", lambda x: f"\\{x[1]}" if x[1] else x[0], text)
 
 
-def squeezed(text: str) -> str:
+def without_spaces(text: str) -> str:
     """Without white space, for comparing texts that may be wrapped differently."""
     return "".join(text.split())
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from grader.course import Chapter, Course
-from grader.course.data import hidden_twins, shipped_data
+from grader.course.data import copies_of_hidden, shipped_data
 from grader.errors import InputError
 
 
@@ -13,5 +13,5 @@ def data_faults(course: Course, chapter: Chapter) -> Iterator[str]:
     except InputError as error:
         yield str(error)
         return
-    for path, twin in hidden_twins(course, shipped.values()):
+    for path, twin in copies_of_hidden(course, shipped.values()):
         yield f"{path}:1: students get this file, and it is the same as {twin}. Delete one."

@@ -12,8 +12,8 @@ from grader.course import Chapter, Course, Exercise, SourceCourse
 from grader.course.definitions import definitions_of, given_code
 from grader.course.findings import Advice
 from grader.course.loading import chapter_name
+from grader.course.parsing import parse_python, place, read_text
 from grader.course.questions import GENERATORS, QUESTIONS
-from grader.course.settings import parse_python, place, read_text
 from grader.errors import InputError
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_file

@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.authoring.build import build
 from grader.course import load_source_course
 from grader.errors import InputError
-from grader.files import write_whole
+from grader.files import write_atomically
 
 _STARTER = Path(__file__).with_name("starter")
 _SETTINGS = """\
@@ -35,7 +35,7 @@ def new_course(folder: Path) -> None:
     if not (folder / ".gitattributes").exists():
         files[folder / ".gitattributes"] = _ATTRIBUTES.encode()
     for path, content in files.items():
-        write_whole(path, content)
+        write_atomically(path, content)
     course = load_source_course(folder)
     build(course, course.exercises)
 

@@ -7,8 +7,8 @@ from grader.course import Exercise
 from grader.course.data import shipped_data
 from grader.course.definitions import definitions_of
 from grader.course.model import FORMAT, STUBS
+from grader.course.parsing import as_toml
 from grader.course.pictures import pictures_in
-from grader.course.settings import as_toml
 from grader.judge.judge import Judge
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_file

@@ -3,7 +3,7 @@
 import importlib.util
 from collections.abc import Iterator
 
-from grader.checks.measures import proven_measure
+from grader.checks.measures import validated_measure
 from grader.course import Chapter, Exercise
 from grader.course.findings import Advice
 from grader.course.leaderboards import MEASURES, has_measure
@@ -45,7 +45,7 @@ def chance_findings(judge: Judge, exercises: list[Exercise]) -> Iterator[str]:
             if exercise in faults:
                 yield faults[exercise]
             else:
-                yield from kind_of(exercise).weaknesses_by_chance(judge.context, exercise)
+                yield from kind_of(exercise).seed_weaknesses(judge.context, exercise)
     except InputError as error:
         yield str(error)
 
@@ -78,10 +78,10 @@ def _stubs_that_score(judge: Judge, chapter: Chapter, exercises: list[Exercise])
 
 def _failing_measures(judge: Judge, exercises: list[Exercise]) -> Iterator[str]:
     for exercise in filter(has_measure, exercises):
-        with proven_measure(judge.course, exercise, judge.context.seed) as proven:
+        with validated_measure(judge.course, exercise, judge.context.seed) as validated:
             source = chapter_file(exercise.chapter, exercise.chapter.exercises, solved=True)
             work = Submission(Upload({"solution.py": source.encode()}), judge.course.ids)
-            taken = measure_answer(judge.context.launcher, proven, work)
+            taken = measure_answer(judge.context.launcher, validated, work)
         if taken.value is None:
             where = exercise.chapter.files(MEASURES)[-1]
             yield f"{where}:1: the solution of {exercise.id} gets no rank. Mend it.\n{taken.detail}"

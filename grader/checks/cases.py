@@ -10,7 +10,7 @@ import numpy as np
 from grader.checks.comparison import TOLERANCE, expect
 from grader.checks.failures import Failure, returned_none, show
 from grader.checks.forms import conform
-from grader.checks.time_limit import in_time
+from grader.checks.time_limit import with_time_limit
 from grader.checks.uses import Reader, Use
 from grader.sandbox.arguments import Arguments
 from grader.sandbox.values import unpack
@@ -91,7 +91,7 @@ class Batch:
         shaped = self.shaped(got, case)
         try:
             with np.errstate(all="ignore"):
-                in_time(self.rule, shaped, case.want, *case.args)
+                with_time_limit(self.rule, shaped, case.want, *case.args)
         except Failure:
             raise
         except AssertionError as error:

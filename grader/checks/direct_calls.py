@@ -77,7 +77,7 @@ class DirectCalls:
         self.attempted: list[tuple[str, _Action]] = []
         """Those that raised too."""
 
-    def perform(self, target: Proxy | None, attribute: str, call: Call | None) -> Any:
+    def dispatch(self, target: Proxy | None, attribute: str, call: Call | None) -> Any:
         origin = _Origin(attribute, "", "") if target is None else self._origins[target._ref.handle]
         action = (origin.name, attribute, call is not None)
         callee: Any = self._reference
@@ -102,7 +102,7 @@ class DirectCalls:
             self._admit(ref, _Origin(origin.exercise, self._name_at(action, path, ref), text))
         return unpack(result, lambda ref: self._proxies[ref.handle])
 
-    def first_misshapen(self, recompute: Backend) -> tuple[Arguments, Failure] | None:
+    def first_wrong_shape(self, recompute: Backend) -> tuple[Arguments, Failure] | None:
         """The first call whose result has not the form of the reference's."""
         for exchange in self.exchanges:
             _, action, _, _, arguments, result = exchange
@@ -165,7 +165,7 @@ def _request(
     if target is None and call and not keywords and not inspect.isclass(callee):
         return Arguments.of(args), text
     trace = Trace(origin.exercise, names, values)
-    return trace.arguments(trace.perform(target, attribute, call), text), text
+    return trace.arguments(trace.dispatch(target, attribute, call), text), text
 
 
 def _objects_in(value: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[tuple[Any, ...], Ref]]:

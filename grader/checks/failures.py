@@ -16,14 +16,14 @@ UNUSABLE = frozenset(["not_an_index", "matrix_for_number", "matrix_for_tuple", "
 
 
 class Failure(AssertionError):
-    """The answer is wrong. `gist` says how without quoting the case, so it fits a hidden one."""
+    """The answer is wrong. `redacted` says how without quoting the case, for a hidden one."""
 
     wanted: object = None
     """What it was compared with, if that is all that was asked of it."""
 
-    def __init__(self, message: str, mistake: str | None = None, gist: str = "") -> None:
+    def __init__(self, message: str, mistake: str | None = None, redacted: str = "") -> None:
         super().__init__(message)
-        self.mistake, self.gist = mistake, gist
+        self.mistake, self.redacted = mistake, redacted
 
 
 def require(condition: Any, message: str, mistake: str | None = None) -> None:
@@ -33,18 +33,18 @@ def require(condition: Any, message: str, mistake: str | None = None) -> None:
 
 def unusable(name: str, fault: str, fix: str, mistake: str) -> Failure:
     """A value of a type that the statement cannot use. `fault` and `fix` must quote no value."""
-    gist = f"The result, or a part of it, {fault}. {fix}"
-    return Failure(sentence(f"{name} {fault}. {fix}"), mistake, gist)
+    redacted = f"The result, or a part of it, {fault}. {fix}"
+    return Failure(sentence(f"{name} {fault}. {fix}"), mistake, redacted)
 
 
 def returned_none() -> Failure:
-    gist = "The function returned None."
-    return Failure(f"{gist} Is a `return` missing?", "returned_none", gist)
+    redacted = "The function returned None."
+    return Failure(f"{redacted} Is a `return` missing?", "returned_none", redacted)
 
 
 def not_plain(what: str) -> Failure:
-    gist = "Return numbers, strings, arrays and frames, or lists, tuples and dicts of them."
-    return Failure(f"The result is {shorten(one_line(what), 200)}. {gist}", None, gist)
+    redacted = "Return numbers, strings, arrays and frames, or lists, tuples and dicts of them."
+    return Failure(f"The result is {shorten(one_line(what), 200)}. {redacted}", None, redacted)
 
 
 def sentence(text: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from grader.checks.failures import Failure, sentence, show, unusable
-from grader.checks.tables import misfit
+from grader.checks.tables import shape_mismatch
 from grader.sandbox.library_values import FRAME, INDEX, SERIES, SPARSE
 from grader.sandbox.values import library_codec, noun_of
 
@@ -42,7 +42,7 @@ def conform(got: Any, like: Any, name: str = "the result", *, strict: bool = Tru
             _require_unpacks(got, name)
         items = as_list(got, name)
         if len(items) != len(like):
-            raise _misshapen(f"{name} has {len(items)} items, and should have {len(like)}.")
+            raise _wrong_shape(f"{name} has {len(items)} items, and should have {len(like)}.")
         return type(like)(
             conform(item, model, part_name(name, position), strict=strict)
             for position, (item, model) in enumerate(zip(items, like, strict=True))
@@ -51,7 +51,7 @@ def conform(got: Any, like: Any, name: str = "the result", *, strict: bool = Tru
         mapping = as_dict(got, name, *like)
         for key in mapping:
             if key not in like:
-                raise _misshapen(f"{name} has the key {show(key, 60)}, and should not.")
+                raise _wrong_shape(f"{name} has the key {show(key, 60)}, and should not.")
         return {
             key: conform(mapping[key], like[key], part_name(name, key), strict=strict)
             for key in like
@@ -62,13 +62,13 @@ def conform(got: Any, like: Any, name: str = "the result", *, strict: bool = Tru
         return _conform_array(got, np.asarray(like), name, strict)
     if codec in (FRAME, SERIES, SPARSE):
         if library_codec(got) is not codec:
-            raise _mistyped(got, name, noun_of(like))
-        if fault := misfit(got, like):
-            raise _misshapen(f"{name} {fault}")
+            raise _wrong_type(got, name, noun_of(like))
+        if fault := shape_mismatch(got, like):
+            raise _wrong_shape(f"{name} {fault}")
         return got
     got = _scalar(got)
     if not isinstance(got, type(like)):
-        raise _mistyped(got, name, noun_of(like))
+        raise _wrong_type(got, name, noun_of(like))
     return got
 
 
@@ -81,7 +81,7 @@ def as_integer(value: Any, name: str = "the result") -> int:
         return int(whole)
     number = as_number(value, name)
     if not _is_whole(number):
-        raise _mistyped(number, name, "a whole number")
+        raise _wrong_type(number, name, "a whole number")
     return round(number)
 
 
@@ -93,26 +93,26 @@ def as_list(value: Any, name: str = "the result") -> list[Any]:
     if isinstance(value, np.ndarray) and value.ndim:
         return value.tolist() if value.ndim == 1 else list(np.asarray(value))
     if not isinstance(value, list | tuple):
-        raise _mistyped(value, name, "a list or a tuple")
+        raise _wrong_type(value, name, "a list or a tuple")
     return list(value)
 
 
 def as_parts(value: Any, *names: str) -> tuple[Any, ...]:
     wanted = f"a tuple ({', '.join(names)})"
     if not (isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim)):
-        raise _mistyped(value, "the result", wanted)
+        raise _wrong_type(value, "the result", wanted)
     _require_unpacks(value, "the result")
     if len(parts := as_list(value)) != len(names):
-        raise _misshapen(f"the result has {len(parts)} items, and should be {wanted}.")
+        raise _wrong_shape(f"the result has {len(parts)} items, and should be {wanted}.")
     return tuple(parts)
 
 
 def as_dict(value: Any, name: str = "the result", *keys: Any) -> dict[Any, Any]:
     if not isinstance(value, dict):
-        raise _mistyped(value, name, "a dict")
+        raise _wrong_type(value, name, "a dict")
     for key in keys:
         if key not in value:
-            raise _misshapen(f"{name} lacks the key {show(key, 60)}.")
+            raise _wrong_shape(f"{name} lacks the key {show(key, 60)}.")
     return value
 
 
@@ -125,7 +125,7 @@ def as_array(
     array = _shaped(value, name, shape, labels=dtype is object)
     if dtype is object:
         if not all(isinstance(item, (str, type(None), *_NUMBERS)) for item in array.flat):
-            raise _mistyped(value, name, "an array of labels")
+            raise _wrong_type(value, name, "an array of labels")
         return array
     array = _numbers(array, name, complex if dtype is complex else float)
     _require_finite(np.isfinite(array).all(), array, name)
@@ -135,7 +135,7 @@ def as_array(
 def _conform_array(got: Any, like: np.ndarray, name: str, strict: bool) -> np.ndarray:
     if like.dtype.kind in "mM":
         if (array := _shaped(got, name, like.shape, labels=False)).dtype.kind != like.dtype.kind:
-            raise _mistyped(got, name, f"an array of {like.dtype.name.partition('[')[0]}")
+            raise _wrong_type(got, name, f"an array of {like.dtype.name.partition('[')[0]}")
         return array
     dtype = _DTYPES.get(like.dtype.kind)
     array = _shaped(got, name, like.shape, labels=dtype is None)
@@ -154,13 +154,13 @@ def _shaped(value: Any, name: str, shape: Sequence[int | None] | None, labels: b
     if type(value) is not np.ndarray:
         value = _without_labels(value)
     if not isinstance(value, np.ndarray | list | tuple) and shape != ():
-        raise _mistyped(value, name, "an array")
+        raise _wrong_type(value, name, "an array")
     try:
         # As objects, so that numpy neither turns numbers into strings nor pads a long string.
         is_ready = isinstance(value, np.ndarray) and not labels
         array = np.asarray(value, dtype=None if is_ready else object)
     except ValueError:
-        raise _misshapen(f"{name} has rows of different lengths.") from None
+        raise _wrong_shape(f"{name} has rows of different lengths.") from None
     if shape is None or array.shape == shape:
         return array
     if isinstance(value, np.matrix) and len(shape) == 1 and 1 in array.shape:
@@ -170,7 +170,7 @@ def _shaped(value: Any, name: str, shape: Sequence[int | None] | None, labels: b
     lengths = zip(shape, array.shape, strict=False)
     if array.ndim != len(shape) or any(want not in (None, got) for want, got in lengths):
         wanted = str(tuple(shape)).replace("None", "any")
-        raise _misshapen(f"{name} has shape {array.shape}, and should have shape {wanted}.")
+        raise _wrong_shape(f"{name} has shape {array.shape}, and should have shape {wanted}.")
     return array
 
 
@@ -188,7 +188,7 @@ def _numbers(array: np.ndarray, name: str, kind: type) -> np.ndarray:
         array = np.array(items, dtype=complex).reshape(array.shape)
     if array.dtype.kind == "c" and kind is float:
         if (np.abs(array.imag) > _NEARLY_ZERO).any():
-            raise _mistyped(array, name, "real, not complex")
+            raise _wrong_type(array, name, "real, not complex")
         array = array.real
     return array.astype(kind, copy=False)
 
@@ -196,9 +196,9 @@ def _numbers(array: np.ndarray, name: str, kind: type) -> np.ndarray:
 def _whole(array: np.ndarray, name: str, dtype: type) -> np.ndarray:
     rounded = np.round(array)
     if (np.abs(array - rounded) > _NEARLY_ZERO).any() or (np.abs(rounded) > 2**62).any():
-        raise _mistyped(array, name, "an array of whole numbers")
+        raise _wrong_type(array, name, "an array of whole numbers")
     if dtype is bool and not ((rounded == 0) | (rounded == 1)).all():
-        raise _mistyped(array, name, "an array of booleans")
+        raise _wrong_type(array, name, "an array of booleans")
     return rounded.astype(dtype)
 
 
@@ -208,12 +208,12 @@ def _number(value: Any, name: str, kind: type) -> Any:
         fix = "Take the number out with .item()."
         raise unusable(name, "is a 1 x 1 np.matrix, not a number", fix, "matrix_for_number")
     if isinstance(value, np.ndarray):
-        raise _misshapen(f"{name} has shape {value.shape}, and should be a single number.")
+        raise _wrong_shape(f"{name} has shape {value.shape}, and should be a single number.")
     if not isinstance(value, _NUMBERS):
-        raise _mistyped(value, name, "a number")
+        raise _wrong_type(value, name, "a number")
     if isinstance(value, complex) and kind is float:
         if abs(value.imag) > _NEARLY_ZERO:
-            raise _mistyped(value, name, "a real number")
+            raise _wrong_type(value, name, "a real number")
         value = value.real
     try:
         return kind(value)
@@ -224,7 +224,7 @@ def _number(value: Any, name: str, kind: type) -> Any:
 def _as_set(value: Any, name: str) -> set[Any]:
     def hashable(item: Any) -> Any:
         if isinstance(item := _scalar(item), dict):
-            raise _mistyped(item, f"an item of {name}", "a number, a string or a tuple")
+            raise _wrong_type(item, f"an item of {name}", "a number, a string or a tuple")
         if isinstance(item, list | tuple | np.ndarray):
             return tuple(map(hashable, item.tolist() if isinstance(item, np.ndarray) else item))
         return frozenset(item) if isinstance(item, set) else item
@@ -268,10 +268,10 @@ def _require_finite(is_finite: Any, value: Any, name: str) -> None:
         raise Failure(message, "not_finite", f"The result holds {what}.")
 
 
-def _mistyped(value: Any, name: str, wanted: str) -> Failure:
+def _wrong_type(value: Any, name: str, wanted: str) -> Failure:
     message = sentence(f"{name} is {show(value, 120)}, and should be {wanted}.")
-    return Failure(message, gist="The result, or a part of it, has the wrong type.")
+    return Failure(message, redacted="The result, or a part of it, has the wrong type.")
 
 
-def _misshapen(message: str) -> Failure:
-    return Failure(sentence(message), gist="The result, or a part of it, has the wrong shape.")
+def _wrong_shape(message: str) -> Failure:
+    return Failure(sentence(message), redacted="The result, or a part of it, has the wrong shape.")

@@ -15,15 +15,15 @@ import pytest
 from _pytest.config import _prepareconfig, default_plugins, essential_plugins
 
 from grader.checks.direct_calls import Backend, DirectCalls, Expectations
-from grader.checks.plans import Misshapen, Plan, RecordedTest, StudentError
+from grader.checks.plans import Plan, RecordedTest, StudentError, WrongShape
 from grader.checks.plugin import CoursePlugin
 from grader.checks.recording import ReferenceRecording
 from grader.checks.reference_calls import ReferenceCalls
-from grader.checks.time_limit import Endless, in_time
+from grader.checks.time_limit import CourseCodeTimeout, with_time_limit
 from grader.course import Chapter, Exercise, SourceCourse
 from grader.course.definitions import definitions_of
 from grader.course.modules import import_reference, module_name, working_in
-from grader.course.settings import suggest
+from grader.course.parsing import suggest
 from grader.errors import GraderFault, InputError, explain
 from grader.sandbox.budget import Stopped
 
@@ -78,7 +78,9 @@ class HiddenChecks:
     ) -> RecordedTest:
         interactive = functools.partial(self._interact, test, recording.expected)
         with working_in(exercise.chapter), _silenced():
-            probes = in_time(recording.probes, exercise.names, more=exercise.seconds)
+            probes = with_time_limit(
+                recording.probes, exercise.names, extra_seconds=exercise.seconds
+            )
         return RecordedTest(
             _place(test),
             test.name,
@@ -117,14 +119,14 @@ class HiddenChecks:
             raise AssertionError(str(error)) from error
         except (pytest.skip.Exception, SystemExit) as error:
             raise GraderFault(f"{_place(test)}: {test.name} stopped half way.") from error
-        except Endless as error:
+        except CourseCodeTimeout as error:
             raise GraderFault(f"{_place(test)}: {test.name} hangs. {explain(error)}") from error
         except (AssertionError, GraderFault, Stopped, StudentError):
             raise
         except Exception as error:
             # A test that crashes is at fault, unless it was handed a result of the wrong form.
-            if found := calls.first_misshapen(reference):
-                raise Misshapen(*found) from error
+            if found := calls.first_wrong_shape(reference):
+                raise WrongShape(*found) from error
             raise
 
     def _run(self, test: pytest.Function, calls: DirectCalls | None) -> None:
@@ -133,8 +135,10 @@ class HiddenChecks:
         test._initrequest()
         with working_in(self._plugin.homes[test.path]), _silenced():
             try:
-                in_time(lambda: test.ihook.pytest_runtest_setup(item=test), more=seconds)
-                in_time(test.runtest, more=seconds)
+                with_time_limit(
+                    lambda: test.ihook.pytest_runtest_setup(item=test), extra_seconds=seconds
+                )
+                with_time_limit(test.runtest, extra_seconds=seconds)
             finally:
                 test.ihook.pytest_runtest_teardown(item=test, nextitem=None)
 
@@ -154,8 +158,8 @@ class HiddenChecks:
         try:
             seconds = sum(x.seconds for x in chapter.exercises if x.id in chapter.variables)
             with working_in(chapter), _silenced():
-                in_time(import_reference, self._course, chapter, more=seconds)
-                in_time(importlib.import_module, module_name(self._course, path))
+                with_time_limit(import_reference, self._course, chapter, extra_seconds=seconds)
+                with_time_limit(importlib.import_module, module_name(self._course, path))
         except (Exception, SystemExit, pytest.skip.Exception) as error:
             raise _unimportable(error, path, self._course) from error
         self._errors.clear()

@@ -17,22 +17,22 @@ from grader.checks.direct_calls import Backend, DirectCalls, Expectations
 from grader.checks.failures import require
 from grader.checks.recording import seeded
 from grader.checks.reference_calls import ReferenceCalls
-from grader.checks.student import Student
-from grader.checks.time_limit import in_time
+from grader.checks.student import StudentFixture
+from grader.checks.time_limit import with_time_limit
 from grader.course import Course, Exercise
-from grader.course.data import hidden_twins
+from grader.course.data import copies_of_hidden
 from grader.course.leaderboards import MEASURES, ROWS, has_measure, leaderboard_files
 from grader.course.modules import import_copy
 from grader.errors import InputError, explain
 
 
-class ProvenMeasure:
+class ValidatedMeasure:
     """One that has given a number for the reference."""
 
     def __init__(self, course: Course, exercise: Exercise, seed: bytes, copy: Path) -> None:
         self.exercise, self._seed, self._copy = exercise, seed, copy
-        with self._apart():
-            module = in_time(import_copy, course, copy / MEASURES)
+        with self._in_copy():
+            module = with_time_limit(import_copy, course, copy / MEASURES)
         if not isinstance(found := getattr(module, exercise.id), Measure):
             raise TypeError('put a line like @measure("accuracy", best="highest") above it')
         self.measure, self._expected = found, Expectations()
@@ -47,20 +47,26 @@ class ProvenMeasure:
         return self._run(DirectCalls(self._module, backend, self._expected, is_recording=False))
 
     def _run(self, calls: DirectCalls) -> float:
-        student, rng = Student(self._module, calls), seeded(self._seed, self.exercise.id)
-        with self._apart():
-            value = float(in_time(self.measure.function, student, rng, more=self.exercise.seconds))
+        student, rng = StudentFixture(self._module, calls), seeded(self._seed, self.exercise.id)
+        with self._in_copy():
+            value = float(
+                with_time_limit(
+                    self.measure.function, student, rng, extra_seconds=self.exercise.seconds
+                )
+            )
         require(math.isfinite(value), f"The {self.measure.name} is {value}.")
         return value
 
     @contextlib.contextmanager
-    def _apart(self) -> Iterator[None]:
+    def _in_copy(self) -> Iterator[None]:
         with contextlib.chdir(self._copy), contextlib.redirect_stdout(io.StringIO()):
             yield
 
 
 @contextlib.contextmanager
-def proven_measure(course: Course, exercise: Exercise, seed: bytes) -> Iterator[ProvenMeasure]:
+def validated_measure(
+    course: Course, exercise: Exercise, seed: bytes
+) -> Iterator[ValidatedMeasure]:
     """Raises InputError with the reason, if the exercise can have no leaderboard."""
     refusal, files = f"{exercise.id} can have no leaderboard", leaderboard_files(exercise.chapter)
     if not has_measure(exercise):
@@ -69,7 +75,7 @@ def proven_measure(course: Course, exercise: Exercise, seed: bytes) -> Iterator[
             f"function or class to call, and a measure on other rows in "
             f"{exercise.chapter.folder / MEASURES}."
         )
-    for path, twin in hidden_twins(course, files.values()):
+    for path, twin in copies_of_hidden(course, files.values()):
         raise InputError(f"{path}:1: {refusal}, as this is the same as {twin}. Give it other rows.")
     with tempfile.TemporaryDirectory() as temporary:
         copy = Path(temporary) / "chapter"
@@ -77,7 +83,7 @@ def proven_measure(course: Course, exercise: Exercise, seed: bytes) -> Iterator[
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, copy / name)
         try:
-            proven = ProvenMeasure(course, exercise, seed, copy)
+            validated = ValidatedMeasure(course, exercise, seed, copy)
         except (Exception, SystemExit) as error:
             cause = explain(error).replace(str(copy), str(files[MEASURES].parent))
             advice = "Mend it."
@@ -86,4 +92,4 @@ def proven_measure(course: Course, exercise: Exercise, seed: bytes) -> Iterator[
             raise InputError(
                 f"{files[MEASURES]}:1: {refusal}, as its measure fails. {cause}. {advice}"
             ) from None
-        yield proven
+        yield validated

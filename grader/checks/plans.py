@@ -18,7 +18,7 @@ class StudentError(Exception):
     """The student's code raised, in an interactive test."""
 
 
-class Misshapen(Exception):
+class WrongShape(Exception):
     """An interactive test has crashed, as one call gave it a result of the wrong form."""
 
     def __init__(self, arguments: Arguments, failure: Failure) -> None:

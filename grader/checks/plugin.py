@@ -10,7 +10,7 @@ import pytest
 from grader.checks.direct_calls import DirectCalls
 from grader.checks.recording import ReferenceRecording, seeded
 from grader.checks.reference_calls import ReferenceCalls
-from grader.checks.student import Student
+from grader.checks.student import StudentFixture
 from grader.course import Chapter, Course
 from grader.course.modules import import_reference, module_name, working_in
 
@@ -52,9 +52,9 @@ class CoursePlugin:
         return seeded(self._seed, request.node.name)
 
     @pytest.fixture
-    def student(self, request: pytest.FixtureRequest, reference: ModuleType) -> Student:
+    def student(self, request: pytest.FixtureRequest, reference: ModuleType) -> StudentFixture:
         if self.calls is not None:
-            return Student(reference, self.calls)
+            return StudentFixture(reference, self.calls)
         calls = ReferenceCalls(self._course, self.homes[request.path])
         self.recording = self.recording_type(calls, self._seed, request.node.name)
         return self.recording.student

@@ -13,8 +13,8 @@ _OPERATORS = """getitem setitem contains len neg abs add sub mul truediv pow mat
     rtruediv rpow rmatmul setattr"""
 
 
-class Performer(Protocol):
-    def perform(self, target: "Proxy | None", attribute: str, call: Call | None) -> Any:
+class Dispatcher(Protocol):
+    def dispatch(self, target: "Proxy | None", attribute: str, call: Call | None) -> Any:
         """Read the attribute, if there is one, then make the call, if there is one.
 
         With no target, the attribute is a name in the student's file.
@@ -24,21 +24,21 @@ class Performer(Protocol):
 class Proxy(Remote):
     """It equals only itself, so that no `__eq__` of the student's can pass an assertion."""
 
-    _performer: Performer
+    _dispatcher: Dispatcher
 
-    def __init__(self, performer: Performer, ref: Ref) -> None:
-        vars(self).update(_performer=performer, _ref=ref)
+    def __init__(self, dispatcher: Dispatcher, ref: Ref) -> None:
+        vars(self).update(_dispatcher=dispatcher, _ref=ref)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):  # numpy and pytest ask for many
             raise AttributeError(name)
-        return self._performer.perform(self, name, None)
+        return self._dispatcher.dispatch(self, name, None)
 
     def __call__(self, /, *args: Any, **keywords: Any) -> Any:
-        return self._performer.perform(self, "", (args, keywords))
+        return self._dispatcher.dispatch(self, "", (args, keywords))
 
     def __iter__(self) -> Any:
-        return iter(self._performer.perform(self, "__iter__", ((), {})))
+        return iter(self._dispatcher.dispatch(self, "__iter__", ((), {})))
 
     def __bool__(self) -> bool:
         return True
@@ -47,9 +47,9 @@ class Proxy(Remote):
         return f"<{self._ref.noun}>"
 
 
-def _passing_on(name: str) -> Callable[..., Any]:
-    return lambda proxy, *args: proxy._performer.perform(proxy, name, (args, {}))
+def _forwarding(name: str) -> Callable[..., Any]:
+    return lambda proxy, *args: proxy._dispatcher.dispatch(proxy, name, (args, {}))
 
 
 for _name in _OPERATORS.split():
-    setattr(Proxy, f"__{_name}__", _passing_on(f"__{_name}__"))
+    setattr(Proxy, f"__{_name}__", _forwarding(f"__{_name}__"))

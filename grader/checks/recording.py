@@ -12,7 +12,7 @@ from grader.checks.comparison import TOLERANCE
 from grader.checks.direct_calls import DirectCalls, Exchange, Expectations
 from grader.checks.proxies import Proxy
 from grader.checks.reference_calls import ReferenceCalls
-from grader.checks.student import Student
+from grader.checks.student import StudentFixture
 from grader.checks.tracing import Trace, parameters_of
 from grader.sandbox.arguments import Arguments
 from grader.sandbox.values import Ref, as_is, unpack
@@ -33,7 +33,7 @@ class ReferenceRecording:
         self.batches: list[Batch] = []
         self.expected = Expectations()
         self.calls = DirectCalls(reference.module, reference, self.expected, is_recording=True)
-        self.student = Student(reference.module, self.calls, self.check)
+        self.student = StudentFixture(reference.module, self.calls, self.check)
         self._traces: list[Trace] = []
 
     @property
@@ -87,7 +87,7 @@ class ReferenceRecording:
 
     def _traced(self, name: str, script: Callable[..., Any], args: tuple[Any, ...]) -> Arguments:
         trace = Trace(name, parameters_of(script, len(args)), args)
-        with self.student._performing_with(trace):
+        with self.student._dispatching_to(trace):
             result = script(*args)
         if name not in trace.roots:
             raise TypeError(f"the script does not call student.{name}")
@@ -120,7 +120,7 @@ def _replayed(name: str, exchanges: list[Exchange]) -> Arguments:
             count = len(item.call[0])
             call = tuple(values[:count]), dict(zip(item.call[1], values[count:], strict=True))
         target = None if item.target is None else slots[item.target._ref.handle]
-        slot = trace.perform(target, item.action[1], call)
+        slot = trace.dispatch(target, item.action[1], call)
         if isinstance(result := unpack(item.result, as_is), Ref):
             slots.setdefault(result.handle, slot)
         else:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.checks.time_limit import in_time
+from grader.checks.time_limit import with_time_limit
 from grader.course import Chapter, Course
 from grader.course.modules import import_reference, working_in
 from grader.sandbox.arguments import Arguments
@@ -46,7 +46,7 @@ class ReferenceCalls(LocalCalls):
 
     def __call__(self, name: str, arguments: Arguments) -> bytes:
         with working_in(self._chapter), np.errstate(all="ignore"):
-            return self.packed(in_time(self.result, name, arguments))
+            return self.packed(with_time_limit(self.result, name, arguments))
 
     def data(self, name: str, arguments: Arguments) -> bytes:
         """The packed result of a case, which has to be data."""

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
-from grader.checks.proxies import Performer
+from grader.checks.proxies import Dispatcher
 
 
-class Student:
+class StudentFixture:
     """`student.f(x)` calls f, and `student.f.check(cases)` checks it. So it is with a class.
 
     A variable is read anew each time, as a copy.
@@ -19,36 +19,36 @@ class Student:
     def __init__(
         self,
         reference: ModuleType,
-        performer: Performer,
+        dispatcher: Dispatcher,
         check: Callable[..., None] = lambda *_, **__: None,
     ) -> None:
-        self._reference, self._performer, self._check = reference, performer, check
+        self._reference, self._dispatcher, self._check = reference, dispatcher, check
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or not hasattr(self._reference, name):
             raise AttributeError(f"{name} is no exercise of this chapter")
 
         if not callable(getattr(self._reference, name)):
-            return self._performer.perform(None, name, None)
+            return self._dispatcher.dispatch(None, name, None)
 
         def call(*args: Any, **keywords: Any) -> Any:
-            return self._performer.perform(None, name, (args, keywords))
+            return self._dispatcher.dispatch(None, name, (args, keywords))
 
         def read(attribute: str) -> Any:
-            return getattr(self._performer.perform(None, name, None), attribute)
+            return getattr(self._dispatcher.dispatch(None, name, None), attribute)
 
         found = _Class(call, read) if inspect.isclass(getattr(self._reference, name)) else call
         vars(found)["check"] = functools.partial(self._check, name)
         return found
 
     @contextlib.contextmanager
-    def _performing_with(self, performer: Performer) -> Iterator[None]:
+    def _dispatching_to(self, dispatcher: Dispatcher) -> Iterator[None]:
         """Any public name here would hide an exercise."""
-        outer, self._performer = self._performer, performer
+        outer, self._dispatcher = self._dispatcher, dispatcher
         try:
             yield
         finally:
-            self._performer = outer
+            self._dispatcher = outer
 
 
 class _Class:

@@ -14,7 +14,7 @@ Difference = tuple[str, Any, Any]
 """A place, what the result holds there, and what it should."""
 
 
-def misfit(got: Any, like: Any) -> str | None:
+def shape_mismatch(got: Any, like: Any) -> str | None:
     """How the shape or the columns differ, for two values of one type."""
     codec = library_codec(like)
     if codec is FRAME and (mine := got.columns.tolist()) != (theirs := like.columns.tolist()):

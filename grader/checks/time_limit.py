@@ -22,11 +22,11 @@ _SLEEP_COUNTS = 1 / 20
 Value = TypeVar("Value")
 
 
-class Endless(Exception):
+class CourseCodeTimeout(Exception):
     """Its traceback ends at the line that was running."""
 
 
-class _Overdue(BaseException):
+class _Interrupt(BaseException):
     """No `except Exception` in the course's code can swallow it."""
 
 
@@ -63,7 +63,7 @@ class _Watch:
                 for run in self.runs:
                     run.seconds_left -= min(spent, 5 * _TICK)
                     if run.seconds_left < 0:
-                        thread, error = ctypes.c_ulong(run.thread), ctypes.py_object(_Overdue)
+                        thread, error = ctypes.c_ulong(run.thread), ctypes.py_object(_Interrupt)
                         ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, error)
                 if not self.runs:
                     self.is_on = False
@@ -74,19 +74,21 @@ class _Watch:
 _watches: dict[int, _Watch] = {}
 
 
-def in_time(work: Callable[..., Value], *args: Any, more: float = 0) -> Value:
-    """`work(*args)`, unless it takes longer than the limit and `more` seconds."""
+def with_time_limit(work: Callable[..., Value], *args: Any, extra_seconds: float = 0) -> Value:
+    """`work(*args)`, unless it takes longer than the limit and `extra_seconds` seconds."""
     if IS_BROWSER:  # which has no threads: there the page ends a judge that falls silent
         return work(*args)
     watch = _watches.get(os.getpid()) or _watches.setdefault(os.getpid(), _Watch())
-    run = _Run(threading.get_ident(), seconds := SECONDS + more)
+    run = _Run(threading.get_ident(), seconds := SECONDS + extra_seconds)
     try:
         try:
             watch.add(run)
             return work(*args)
         finally:
             watch.discard(run)
-    except _Overdue as overdue:
+    except _Interrupt as overdue:
         watch.discard(run)  # it may have struck in the `finally`
-        error = Endless(f"the course's code was stopped at its limit of {seconds:g} s of CPU time")
+        error = CourseCodeTimeout(
+            f"the course's code was stopped at its limit of {seconds:g} s of CPU time"
+        )
         raise error.with_traceback(overdue.__traceback__) from None

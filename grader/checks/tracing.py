@@ -53,7 +53,7 @@ class Trace:
         """The names in the student's file that it uses."""
         return [step.attribute for step in self._steps if step.target is None]
 
-    def perform(self, target: Proxy | None, attribute: str, call: Call | None) -> Any:
+    def dispatch(self, target: Proxy | None, attribute: str, call: Call | None) -> Any:
         packed_target = b"" if target is None else self._packed(target)
         # An attribute gets a copy, since an object may change its own state in place.
         packed = call and self._packed(call, shares_arguments=attribute != "__setattr__")

@@ -14,7 +14,7 @@ import msgspec
 from grader.classroom.times import EXAMPLE, parse_time, show_time
 from grader.course import Course, Exercise
 from grader.course.model import bundled_course
-from grader.course.settings import read_toml, suggest
+from grader.course.parsing import read_toml, suggest
 from grader.errors import InputError
 
 _NAME = re.compile(r"\w([\w .()+-]{0,78}[\w)])?")

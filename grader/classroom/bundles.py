@@ -14,7 +14,7 @@ from grader.learner.lone_notebooks import carried_at
 from grader.learner.workspace import MARKER, find_workspace, read_marker
 from grader.lms.downloads import ONE_STUDENT
 from grader.submissions.given_data import without_data
-from grader.submissions.uploads import LEFT_OUT, MAX_ATTACHED_BYTES, Gatherer, Upload
+from grader.submissions.uploads import LEFT_OUT, MAX_ATTACHED_BYTES, Upload, UploadBuilder
 from grader.text import one_line, some
 
 _OVERHEAD = 1000
@@ -39,9 +39,9 @@ def work_to_submit(path: Path, course: Course | None) -> Upload:
         raise InputError(f"{one_line(str(path))} does not exist. Check the path.")
     chapters = course.chapters if course else ()
     given = sum(file.stat().st_size for item in chapters for file in data_files(item).values())
-    gatherer = Gatherer(MAX_ATTACHED_BYTES + given)  # the data takes no room from the work
-    gatherer.add_path(path, path.name)
-    upload = without_data(gatherer.upload(), chapters)
+    builder = UploadBuilder(MAX_ATTACHED_BYTES + given)  # the data takes no room from the work
+    builder.add_path(path, path.name)
+    upload = without_data(builder.upload(), chapters)
     kept = {x: data for x, data in upload.attachments.items() if x not in (MARKER, SETTINGS_FILE)}
     return dataclasses.replace(upload, attachments=kept)
 

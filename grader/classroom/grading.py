@@ -14,13 +14,13 @@ from grader.classroom.records import Attempt, Judged
 from grader.classroom.standings import ledger_of, standings
 from grader.course import load_source_course
 from grader.course.questions import Draws
-from grader.judge.pool import Job, Setting
+from grader.judge.pool import GradingJob, JudgeConfig
 from grader.judge.resubmission import EarlierAttempt
 from grader.kinds.questions.draws import is_drawn
 from grader.results import Result, Verdict
 from grader.text import printable
 
-Grader = Callable[[Setting, Iterable[Job[int]]], Iterator[tuple[int, Result]]]
+Grader = Callable[[JudgeConfig, Iterable[GradingJob[int]]], Iterator[tuple[int, Result]]]
 """Grades jobs in any order, as `grader.judge.pool.grade_all` does."""
 
 
@@ -28,7 +28,7 @@ Grader = Callable[[Setting, Iterable[Job[int]]], Iterator[tuple[int, Result]]]
 class Backlog:
     """The verdicts of an assignment that are missing or out of date."""
 
-    setting: Setting
+    setting: JudgeConfig
     fingerprints: dict[str, str]
     items: list[tuple[int, str, tuple[str, ...]]]
     """An attempt's id, the digest of its files, and the exercises to judge."""
@@ -67,7 +67,7 @@ def find_backlog(
                         earlier[attempt.id] = other.id, other.upload
                 elif attempt.judged:
                     unused.add(attempt.id)
-    setting = Setting(course.folder, classroom.seed, unconfined)
+    setting = JudgeConfig(course.folder, classroom.seed, unconfined)
     unused -= items.keys()
     return Backlog(setting, current, list(items.values()), sorted(unused), draws, earlier)
 
@@ -88,13 +88,13 @@ def grade_backlog(
 
 def _job(
     book: Gradebook, backlog: Backlog, key: int, digest: str, ids: tuple[str, ...]
-) -> Job[int]:
+) -> GradingJob[int]:
     upload = dataclasses.replace(book.upload(digest), draws=backlog.draws.get(key, {}))
     if key not in backlog.earlier:
-        return Job(key, upload, ids)
+        return GradingJob(key, upload, ids)
     other, files = backlog.earlier[key]
     verdicts = _up_to_date(book.verdicts(other, files), backlog.fingerprints)
-    return Job(key, upload, ids, EarlierAttempt(book.upload(files), verdicts))
+    return GradingJob(key, upload, ids, EarlierAttempt(book.upload(files), verdicts))
 
 
 def _last_judged(

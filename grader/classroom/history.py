@@ -10,7 +10,7 @@ from pathlib import Path
 from grader.classroom.folder import Classroom
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.records import Change, Move
-from grader.files import write_whole
+from grader.files import write_atomically
 
 _FILE = "file"
 _CHANGE = """
@@ -129,7 +129,7 @@ def _content(path: Path) -> bytes | None:
 
 def _replace(classroom: Classroom, path: Path, content: bytes | None, mark: str) -> None:
     if content is not None:
-        write_whole(path, content)
+        write_atomically(path, content)
     elif path.exists():  # an instructor's edits are never deleted
         (folder := classroom.folder / "removed").mkdir(exist_ok=True)
         path.replace(folder / f"{path.stem}-{mark}{path.suffix}")

@@ -10,8 +10,8 @@ from grader.classroom.bundles import zipped
 from grader.course import Chapter, Exercise
 from grader.course.data import DIGESTS, large_files
 from grader.course.model import DATA
+from grader.course.parsing import as_toml
 from grader.course.pictures import PICTURE_TYPES
-from grader.course.settings import as_toml
 from grader.learner.notebooks import chapter_notebooks
 from grader.learner.setup_cell import Setup
 from grader.learner.workspace import MARKER, Marker

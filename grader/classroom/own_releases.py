@@ -13,7 +13,7 @@ from grader.classroom.draws import given_draws, issue_draws
 from grader.classroom.folder import open_class
 from grader.classroom.standings import standing_of
 from grader.course import load_source_course
-from grader.kinds.questions.draws import posed
+from grader.kinds.questions.draws import with_draw
 from grader.learner.restating import restate
 
 
@@ -33,7 +33,7 @@ def own_release(folder: Path, name: str, student: int) -> bytes:
         )
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         files = {path: archive.read(path) for path in archive.namelist()}
-    for exercise in (posed(item, own[item.id]) for item in exercises if item.id in own):
+    for exercise in (with_draw(item, own[item.id]) for item in exercises if item.id in own):
         stem = f"{assignment.name}/{exercise.chapter.folder.name}/{exercise.chapter.name}"
         for path in files.keys() & {f"{stem}.py", f"{stem}.ipynb"}:
             files[path] = restate(path, files[path], exercise)

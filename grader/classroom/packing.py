@@ -7,7 +7,7 @@ from grader.classroom.fingerprints import shared_paths
 from grader.course import SourceCourse
 from grader.course.data import shipped_data
 from grader.course.model import FORMAT
-from grader.course.settings import as_toml, read_toml
+from grader.course.parsing import as_toml, read_toml
 
 
 def packed_course(course: SourceCourse) -> dict[str, bytes]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from grader.course.settings import read_text, read_toml
+from grader.course.parsing import read_text, read_toml
 from grader.errors import InputError
 
 POLICY_FILE = "class.toml"

@@ -23,9 +23,9 @@ from grader.course import Chapter, Course, Exercise, load_source_course, pytest_
 from grader.course.data import large_files, shipped_data, with_digests
 from grader.course.generated import stamped
 from grader.course.model import DATA
+from grader.course.parsing import as_toml
 from grader.course.pictures import with_pictures_from
 from grader.course.questions import Draw
-from grader.course.settings import as_toml
 from grader.errors import InputError, Needs
 from grader.judge.own_work import own_judge
 from grader.kinds.handouts import chapter_files

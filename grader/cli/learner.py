@@ -105,12 +105,12 @@ def list_exercises(as_json: bool, course_path: Path | None) -> None:
             ]
         )
         return
-    from grader.course.study_order import as_taught
+    from grader.course.study_order import in_lesson_order
     from grader.learner.progress import standings
     from grader.learner.terminal import print_chapters
 
     found = standings(workspace.find_workspace(Path.cwd()), course, exercises)
-    print_chapters(as_taught(exercises), found)
+    print_chapters(in_lesson_order(exercises), found)
     if "edited" in found.values():
         click.echo("\nedited: not checked as it is now. `mlkata check` does that.")
 

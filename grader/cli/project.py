@@ -7,7 +7,7 @@ import click
 
 from grader.cli import options
 from grader.course import Course
-from grader.files import shown_path, write_whole
+from grader.files import shown_path, write_atomically
 from grader.learner.findings import print_faults, print_findings, print_projects
 from grader.learner.own_projects import own_version
 from grader.learner.workspace import course_at, find_workspace, read_work
@@ -62,7 +62,7 @@ def _run(course: Course, chosen: Project, path: Path) -> int:
     root = find_workspace(path)
     picture = chosen.picture_in(root) if root else Path.cwd() / chosen.picture_name
     print_findings(chosen, outcome.findings)
-    write_whole(picture, outcome.png)
+    write_atomically(picture, outcome.png)
     click.echo(f"\nThe picture: {one_line(shown_path(picture))}")
     if root and (script := root / FOLDER / chosen.path.name).is_file():
         click.echo(f"To try other settings or data, edit {one_line(shown_path(script))}")

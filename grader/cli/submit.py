@@ -28,7 +28,7 @@ def submit(
 ) -> None:
     """Check your work, and write the one zip to hand in, or send it to a class server."""
     from grader.classroom.bundles import submission_file, submission_zip, why_empty, work_to_submit
-    from grader.files import write_whole
+    from grader.files import write_atomically
     from grader.judge.own_work import own_judge
     from grader.learner import workspace
     from grader.submissions import Upload
@@ -57,7 +57,7 @@ def submit(
         with contextlib.redirect_stdout(sys.stderr), own_judge(course) as judge:
             result = judge.grade(upload if takes_files else Upload(upload.files), exercises)
         _show(result)
-        write_whole(target, submission_zip(upload))
+        write_atomically(target, submission_zip(upload))
         count = counted(len(upload.files) + len(upload.attachments), "file")
         click.echo(f"Wrote {count} to {target}. Hand in that zip.")
     _name_what_is_no_code(upload)

@@ -19,7 +19,7 @@ from grader.cluster.plugin import Batch, Run, Sweeper, grade_batch, refusal
 from grader.course import load_source_course
 from grader.course.model import bundled_course
 from grader.errors import InputError
-from grader.judge.pool import Job, Key, Setting
+from grader.judge.pool import GradingJob, JudgeConfig, Key
 from grader.results import Result
 
 _CONNECT_SECONDS = 10
@@ -32,7 +32,7 @@ _GO_ON = "What was finished is kept: run again to go on."
 
 
 def grade_on_cluster(
-    setting: Setting, jobs: Iterable[Job[Key]], address: str
+    setting: JudgeConfig, jobs: Iterable[GradingJob[Key]], address: str
 ) -> Iterator[tuple[Key, Result]]:
     course = load_source_course(setting.course)
     files = {} if course.folder == bundled_course() else packed_course(course)
@@ -89,7 +89,9 @@ def _require_fit_workers(client: Client, run: Run) -> None:
         raise InputError(f"The scheduler cannot load mlkata: {error}. Install the same.") from None
 
 
-def _grade(client: Client, run: str, jobs: Iterator[Job[Key]]) -> Iterator[tuple[Key, Result]]:
+def _grade(
+    client: Client, run: str, jobs: Iterator[GradingJob[Key]]
+) -> Iterator[tuple[Key, Result]]:
     running: dict[Future, list[Key]] = {}
     sent = 0
     while True:
@@ -98,7 +100,7 @@ def _grade(client: Client, run: str, jobs: Iterator[Job[Key]]) -> Iterator[tuple
             # Batches start small, so that a small class reaches every worker too.
             if not (batch := _take(jobs, min(1 + sent // (4 * threads), _BATCH_JOBS))):
                 break
-            work = Batch([Job(None, job.upload, job.ids, job.earlier) for job in batch])
+            work = Batch([GradingJob(None, job.upload, job.ids, job.earlier) for job in batch])
             future = client.submit(grade_batch, run, work, key=f"{run}-{sent}")
             running[future] = [job.key for job in batch]
             sent += len(batch)
@@ -111,7 +113,7 @@ def _grade(client: Client, run: str, jobs: Iterator[Job[Key]]) -> Iterator[tuple
                 yield from zip(running.pop(future), results, strict=True)
 
 
-def _take(jobs: Iterator[Job[Key]], count: int) -> list[Job[Key]]:
+def _take(jobs: Iterator[GradingJob[Key]], count: int) -> list[GradingJob[Key]]:
     batch, size = [], 0
     for job in itertools.islice(jobs, count):
         batch.append(job)

@@ -8,7 +8,7 @@ from pathlib import Path
 from grader.classroom.fingerprints import package_versions
 from grader.classroom.packing import files_under
 from grader.course.model import bundled_course
-from grader.course.settings import read_toml
+from grader.course.parsing import read_toml
 from grader.errors import InputError
 from grader.sandbox.processes import NoSandbox, require_confinement
 

@@ -13,14 +13,14 @@ from typing import Any
 
 from grader.cluster.compatibility import Versions, require_compatibility, unconfined
 from grader.errors import InputError, explain
-from grader.judge.pool import Job, Setting, grade_upload
+from grader.judge.pool import GradingJob, JudgeConfig, grade_upload
 from grader.judge.workers import start_worker
 from grader.results import Result
 from grader.sandbox.processes import ONE_THREAD, NoSandbox
 
 
 class JudgeProcess:
-    def __init__(self, setting: Setting, wanted: Versions, packages: tuple[str, ...]) -> None:
+    def __init__(self, setting: JudgeConfig, wanted: Versions, packages: tuple[str, ...]) -> None:
         self._terms = setting, wanted, packages
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
@@ -29,7 +29,7 @@ class JudgeProcess:
             env=os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
         )
 
-    def grade(self, job: Job[None]) -> Result | None:
+    def grade(self, job: GradingJob[None]) -> Result | None:
         """None if the process has ended."""
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies

@@ -13,8 +13,8 @@ from grader.cluster.compatibility import Versions
 from grader.cluster.judging import JudgeProcess
 from grader.course.model import bundled_course
 from grader.errors import InputError
-from grader.files import write_whole
-from grader.judge.pool import Job, Setting, unjudged
+from grader.files import write_atomically
+from grader.judge.pool import GradingJob, JudgeConfig, unjudged
 from grader.results import Result
 
 _TRIES = 3
@@ -23,7 +23,7 @@ _TRIES = 3
 class Batch:
     """Dask would search a list or a dataclass for tasks, and quote students' work in its logs."""
 
-    def __init__(self, jobs: list[Job[None]]) -> None:
+    def __init__(self, jobs: list[GradingJob[None]]) -> None:
         self.jobs = jobs
 
 
@@ -40,7 +40,7 @@ class Run(WorkerPlugin):  # type: ignore[misc]
     def setup(self, worker: Worker) -> None:
         self._folder = Path(tempfile.mkdtemp(prefix="mlkata-", dir=worker.local_directory))
         for name, content in self.course.items():
-            write_whole(self._folder / name, content)
+            write_atomically(self._folder / name, content)
 
     def teardown(self, worker: Worker) -> None:
         self._is_over = True
@@ -48,8 +48,8 @@ class Run(WorkerPlugin):  # type: ignore[misc]
             judge.end()
         shutil.rmtree(self._folder, ignore_errors=True)
 
-    def grade(self, job: Job[None]) -> Result:
-        setting = Setting(self._folder if self.course else bundled_course(), self.seed)
+    def grade(self, job: GradingJob[None]) -> Result:
+        setting = JudgeConfig(self._folder if self.course else bundled_course(), self.seed)
         thread = threading.get_ident()
         for _ in range(_TRIES):
             if self._is_over:

@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from grader.course.model import DATA, HIDDEN, Chapter, Course
-from grader.course.settings import as_toml, read_toml
+from grader.course.parsing import as_toml, read_toml
 from grader.errors import InputError
-from grader.files import write_whole
+from grader.files import write_atomically
 
 MAX_BYTES = 50 * 2**20
 MAX_FILES = 500
@@ -65,7 +65,7 @@ def shipped_data(chapters: Iterable[Chapter]) -> dict[str, Path]:
     return shipped
 
 
-def hidden_twins(course: Course, paths: Collection[Path]) -> Iterator[tuple[Path, Path]]:
+def copies_of_hidden(course: Course, paths: Collection[Path]) -> Iterator[tuple[Path, Path]]:
     """Each of these files that is the same as a hidden one, with that one."""
     folders = [folder for item in course.chapters for folder in item.files(HIDDEN) if paths]
     hidden = sorted(path for folder in folders for path in folder.rglob("[!.]*") if path.is_file())
@@ -92,7 +92,7 @@ def with_digests(public: dict[str, bytes], chapter: Chapter) -> dict[str, bytes]
     return files | ({f"{home}/{DIGESTS}": as_toml(digests)} if digests else {})
 
 
-def lacking_data(chapter: Chapter) -> dict[str, str]:
+def missing_data(chapter: Chapter) -> dict[str, str]:
     """The files that a release's chapter has no copy of yet, each with its digest."""
     if chapter.reference or not (path := chapter.folder / DIGESTS).is_file():
         return {}
@@ -106,12 +106,12 @@ def lacking_data(chapter: Chapter) -> dict[str, str]:
 
 def complete_data(chapter: Chapter, work: Path) -> None:
     """Copy in what is lacking, if the student's folder `work` has it as it was released."""
-    for name, digest in lacking_data(chapter).items():
+    for name, digest in missing_data(chapter).items():
         # Colab puts an uploaded file beside the notebook.
         for path in (work / DATA / name, work / PurePosixPath(name).name):
             with contextlib.suppress(OSError):
                 if hashlib.sha256(content := path.read_bytes()).hexdigest() == digest:
-                    write_whole(chapter.folder / DATA / name, content)
+                    write_atomically(chapter.folder / DATA / name, content)
                     break
 
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from grader.course.model import STUBS, Chapter
-from grader.course.settings import parse_python
+from grader.course.parsing import parse_python
 from grader.course.variables import GIVEN, HEADING, names_in
 from grader.errors import InputError
 

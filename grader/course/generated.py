@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
-from grader.files import write_whole
+from grader.files import write_atomically
 
 State = Literal["missing", "current", "outdated", "edited"]
 
@@ -30,7 +30,7 @@ def write_generated(root: Path, files: Mapping[str, str]) -> dict[Path, State]:
     states = {root / name: state_of(root / name, text) for name, text in files.items()}
     for name, text in files.items():
         if states[root / name] in ("missing", "outdated"):
-            write_whole(root / name, stamped(name, text).encode())
+            write_atomically(root / name, stamped(name, text).encode())
     return states
 
 

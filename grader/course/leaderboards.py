@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.course.data import data_files, files_in
 from grader.course.model import DATA, Chapter, Exercise
-from grader.course.settings import read_text
+from grader.course.parsing import read_text
 
 MEASURES, ROWS = "leaderboard.py", "leaderboard"
 """A chapter's file of measures, and its folder of rows for them."""

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from grader.course.model import FORMAT, Chapter, Course, Release, SourceCourse, bundled_course
-from grader.course.settings import place, read_toml
+from grader.course.parsing import place, read_toml
 from grader.errors import InputError, Needs
 
 

@@ -7,7 +7,7 @@ import msgspec
 
 from grader.course.definitions import Body, Definition, definitions_of
 from grader.course.model import Exercise, read_tables
-from grader.course.settings import convert, place
+from grader.course.parsing import convert, place
 from grader.errors import InputError
 from grader.text import listed
 

@@ -10,8 +10,8 @@ from typing import Annotated, Any
 
 import msgspec
 
+from grader.course.parsing import convert, place, read_text, read_toml, suggest
 from grader.course.questions import QUESTIONS, Difficulty, Draw, read_question
-from grader.course.settings import convert, place, read_text, read_toml, suggest
 from grader.course.variables import GIVEN, HEADING, names_in
 from grader.errors import InputError
 from grader.text import counted

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from grader.course.settings import read_text
-from grader.files import write_whole
+from grader.course.parsing import read_text
+from grader.files import write_atomically
 
 SETTINGS_FILE = "pytest.ini"
 SETTINGS = """\
@@ -22,4 +22,4 @@ def configure_pytest(folder: Path) -> None:
     """Write the settings, unless the folder has some for pytest, which ours would override."""
     has_own = any((folder / name).exists() for name in _OWN_FILES)
     if not (has_own or any(_SECTION.search(read_text(folder / name)) for name in _SHARED_FILES)):
-        write_whole(folder / SETTINGS_FILE, SETTINGS.encode())
+        write_atomically(folder / SETTINGS_FILE, SETTINGS.encode())

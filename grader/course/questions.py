@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 import msgspec
 
-from grader.course.settings import convert, place, suggest
+from grader.course.parsing import convert, place, suggest
 from grader.errors import InputError
 from grader.text import listed
 
@@ -39,12 +39,12 @@ Draws = dict[str, tuple[Draw, ...]]
 """By the id of their question."""
 
 
-class Mistake(msgspec.Struct, forbid_unknown_fields=True):
+class MistakeTable(msgspec.Struct, forbid_unknown_fields=True):
     says: str
     answer: int | float | str | None = None
 
 
-class Table(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
+class QuestionTable(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     kind: str
     statement: str
     points: Annotated[float, msgspec.Meta(ge=0, le=10**6)] = 1.0
@@ -69,20 +69,20 @@ class Table(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
                 yield key, f"has a backslash in `{key}` that became a control character. {fix}"
 
 
-class NumberTable(Table, kw_only=True):
+class NumberTable(QuestionTable, kw_only=True):
     answer: int | float | None = None
     tolerance: Annotated[float, msgspec.Meta(ge=0)] | None = None
     generator: str = ""
-    mistakes: dict[str, Mistake] = {}
+    mistakes: dict[str, MistakeTable] = {}
     drawn: bool = False
     """What a release has in place of `generator`."""
 
     def texts(self) -> Iterator[tuple[str, str]]:
-        yield from Table.texts(self)
+        yield from QuestionTable.texts(self)
         yield from (("mistakes", item.says) for item in self.mistakes.values())
 
     def faults(self) -> Iterator[Fault]:
-        yield from Table.faults(self)
+        yield from QuestionTable.faults(self)
         if self.released:
             return
         if self.drawn:
@@ -104,10 +104,10 @@ class NumberTable(Table, kw_only=True):
                 yield name, f"needs a number as the `answer` of its mistake {name}. Give it one."
 
 
-class ChoiceTable(Table, kw_only=True):
+class ChoiceTable(QuestionTable, kw_only=True):
     options: dict[str, str]
     answer: str | list[str] | None = None
-    mistakes: dict[str, Mistake] = {}
+    mistakes: dict[str, MistakeTable] = {}
     multiple: bool = False
     """What a release has in place of a list as the `answer`."""
 
@@ -118,12 +118,12 @@ class ChoiceTable(Table, kw_only=True):
         return frozenset(letter.lower() for letter in right)
 
     def texts(self) -> Iterator[tuple[str, str]]:
-        yield from Table.texts(self)
+        yield from QuestionTable.texts(self)
         yield from (("options", text) for text in self.options.values())
         yield from (("mistakes", item.says) for item in self.mistakes.values())
 
     def faults(self) -> Iterator[Fault]:
-        yield from Table.faults(self)
+        yield from QuestionTable.faults(self)
         keys = [key.lower() for key in self.options]
         if len(keys) < 2:
             yield "options", "needs two options or more. Add some."
@@ -146,25 +146,25 @@ class ChoiceTable(Table, kw_only=True):
                 yield name, f"needs a wrong option's letter as the `answer` of its mistake {name}."
 
 
-class WrittenTable(Table, kw_only=True):
+class WrittenTable(QuestionTable, kw_only=True):
     answer: str = ""
     """A model answer."""
 
     takes_files: ClassVar[bool] = True
 
     def texts(self) -> Iterator[tuple[str, str]]:
-        yield from Table.texts(self)
+        yield from QuestionTable.texts(self)
         yield "answer", self.answer
 
 
-_TABLES: dict[str, type[Table]] = {
+_TABLES: dict[str, type[QuestionTable]] = {
     "number": NumberTable,
     "choice": ChoiceTable,
     "written": WrittenTable,
 }
 
 
-def read_question(spec: dict[str, Any], path: Path, name: str) -> Table:
+def read_question(spec: dict[str, Any], path: Path, name: str) -> QuestionTable:
     if not isinstance(kind := spec.get("kind"), str) or kind not in _TABLES:
         fix = 'Give it kind = "number", "choice" or "written".'
         fault = "has no kind" if kind is None else f"has the unknown kind {kind!r}"
@@ -172,7 +172,7 @@ def read_question(spec: dict[str, Any], path: Path, name: str) -> Table:
             f"{place(path, name, *['kind'][: kind is not None])}: [{name}] {fault}. "
             f"{suggest(str(kind), _TABLES, fix)}"
         )
-    table: Table = convert(spec, _TABLES[kind], path, name)
+    table: QuestionTable = convert(spec, _TABLES[kind], path, name)
     for key, fault in table.faults():
         keys = [key] if key in spec or key in spec.get("mistakes", ()) else []
         raise InputError(f"{place(path, name, *keys)}: [{name}] {fault}")

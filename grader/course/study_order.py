@@ -13,7 +13,7 @@ def placed_in(lesson: str) -> list[str]:
     return re.findall(r"\w+", " ".join(PLACED.findall(lesson)))
 
 
-def as_taught(exercises: Iterable[Exercise]) -> list[Exercise]:
+def in_lesson_order(exercises: Iterable[Exercise]) -> list[Exercise]:
     """Chapter by chapter. Those that a lesson does not name follow those that it does."""
     chapters: dict[str, list[Exercise]] = {}
     for exercise in exercises:

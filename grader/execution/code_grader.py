@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from grader.checks.plans import Plan
 from grader.course import Course, Exercise, SourceCourse
 from grader.errors import GraderFault, NoPublicCase
-from grader.execution.exercise_run import room_for
+from grader.execution.exercise_run import max_result_bytes
 from grader.execution.faults import verdict_on_fault
 from grader.execution.methods import methods_of_parts, needed_from, reached_by
 from grader.execution.reference_helpers import ReferenceHelpers
@@ -20,7 +20,7 @@ from grader.submissions import Submission
 from grader.submissions.submission import Answer
 from grader.text import listed
 
-_SOUND = ("passed", "answered")
+_NOT_FAILED = ("passed", "answered")
 
 
 class CodeGrader:
@@ -63,7 +63,7 @@ class CodeGrader:
         """The verdict, with a slip in a helper or in another part's method charged there alone."""
         result = results[task]
         is_untouched = not isinstance(submission.answer(task.exercise.id), Answer)
-        if isinstance(result, Verdict) and (is_untouched or result.status in _SOUND):
+        if isinstance(result, Verdict) and (is_untouched or result.status in _NOT_FAILED):
             return result
         faulty = self._faulty_helpers(submission, task, results)
         if faulty and self._has_reference and (submission.variables.keys() & {task.id, *faulty}):
@@ -116,12 +116,17 @@ class CodeGrader:
             return first  # which tells of the fault
         if self._retried[0] != (key := (submission, task.id, faulty)):
             with self._helpers.serving(task.exercise, faulty, RESULT_BYTES) as replacements:
-                lean = submission.with_given(task.id, faulty)
-                self._retried = key, self._runner.run(lean, tasks_of(task.exercise), replacements)
+                reduced = submission.with_given(task.id, faulty)
+                self._retried = (
+                    key,
+                    self._runner.run(reduced, tasks_of(task.exercise), replacements),
+                )
         again = self._retried[1][task]
         # A failure may quote what the code raised, and so the course's value of a variable.
         is_better = isinstance(again, Verdict) and again.credit > first.credit
-        return _noting(again, faulty) if isinstance(again, Verdict) and is_better else first
+        return (
+            _with_helper_note(again, faulty) if isinstance(again, Verdict) and is_better else first
+        )
 
     def _retry_with_reference_helpers(
         self, submission: Submission, task: Task, faulty: list[str], first: Verdict | Deferred
@@ -129,25 +134,27 @@ class CodeGrader:
         exercise = task.exercise
         if isinstance(plan := self._runner.plan_or_fault(exercise), GraderFault):
             return verdict_on_fault(plan, own_work=self._own_work)
-        room = room_for(case for batch in plan.batches for case in batch.public + batch.hidden)
+        room = max_result_bytes(
+            case for batch in plan.batches for case in batch.public + batch.hidden
+        )
         with self._helpers.serving(exercise, faulty, room) as replacements:
             # Each call of such a helper is a round trip, which the student is not to pay for.
-            patient = dataclasses.replace(exercise, seconds=3 * exercise.seconds)
+            extended = dataclasses.replace(exercise, seconds=3 * exercise.seconds)
             again = self._runner.run_alone(
-                submission, Task(task.id, task.part, patient), replacements
+                submission, Task(task.id, task.part, extended), replacements
             )
         if first is Deferred.HELPER_NEVER_ENDS and again.credit < 1:
             first = self._runner.run_alone(submission, task)
         # The student's methods may keep their state under other names than the course's do.
-        is_misfit = again.status == "error" and any("." in name for name in faulty)
+        is_incompatible = again.status == "error" and any("." in name for name in faulty)
         if isinstance(first, Verdict) and (
-            first.credit > again.credit or (is_misfit and first.status == "failed")
+            first.credit > again.credit or (is_incompatible and first.status == "failed")
         ):
             return first
-        return again if again.status == "todo" else _noting(again, faulty)
+        return again if again.status == "todo" else _with_helper_note(again, faulty)
 
 
-def _noting(verdict: Verdict, faulty: list[str]) -> Verdict:
+def _with_helper_note(verdict: Verdict, faulty: list[str]) -> Verdict:
     note = f"Checked with the course's {listed(faulty)} in place of yours, "
     note += "so that a slip costs once."
     return _reworded(verdict, lambda text: f"{text}\n{note}".strip())
@@ -155,7 +162,9 @@ def _noting(verdict: Verdict, faulty: list[str]) -> Verdict:
 
 def _failed_parts(exercise: Exercise, results: Results) -> list[str]:
     found = {task.part: results[task] for task in tasks_of(exercise)}
-    return [part for part, x in found.items() if isinstance(x, Deferred) or x.status not in _SOUND]
+    return [
+        part for part, x in found.items() if isinstance(x, Deferred) or x.status not in _NOT_FAILED
+    ]
 
 
 def _reworded(verdict: Verdict, change: Callable[[str], str]) -> Verdict:

@@ -15,20 +15,20 @@ import msgspec
 from grader.checks.awards import Award, collecting
 from grader.checks.cases import Batch, Case
 from grader.checks.failures import Failure, not_plain
-from grader.checks.plans import InteractiveTest, Misshapen, Plan, StudentError
+from grader.checks.plans import InteractiveTest, Plan, StudentError, WrongShape
 from grader.course import Exercise
 from grader.errors import GraderFault, explain
 from grader.execution.causes import quote
 from grader.execution.runtime import Runtime
 from grader.sandbox.arguments import Arguments
 from grader.sandbox.budget import Budget, Stopped, TooSlow
-from grader.sandbox.protocol import RESULT_BYTES, Outcome, Terms
+from grader.sandbox.protocol import RESULT_BYTES, CallOutcome, Restrictions
 from grader.sandbox.values import NotPlain, unpack
 from grader.submissions.submission import Answer
 
-_NOTHING = Outcome()
-_REMEMBERED = 32
-_REMEMBERED_BYTES = 2**20
+_NOTHING = CallOutcome()
+_CACHED_RESULTS = 32
+_CACHED_BYTES = 2**20
 
 
 class Trial(NamedTuple):
@@ -38,7 +38,7 @@ class Trial(NamedTuple):
     arguments: Arguments | None
     """None if the process died somewhere in a batch."""
     is_public: bool
-    outcome: Outcome = _NOTHING
+    outcome: CallOutcome = _NOTHING
     failure: Failure | Stopped | None = None
     batch: Batch | None = None
     case: Case | None = None
@@ -69,7 +69,9 @@ class ExerciseRun:
         self.test_calls: list[Trial] = []
         """Those of the last interactive test that ran, in order."""
         self.awards: list[Award] = []
-        self.terms = Terms(exercise.barred, exercise.may_loop, exercise.in_place, plan.parameters)
+        self.restrictions = Restrictions(
+            exercise.barred, exercise.may_loop, exercise.in_place, plan.parameters
+        )
         self._one_by_one = one_by_one
         self._budget = budget or Budget(exercise.seconds)
         self._quickest = math.inf
@@ -79,7 +81,7 @@ class ExerciseRun:
         return self.runtime.program.answers[self.exercise.id]
 
     @property
-    def seconds_foreseen(self) -> float:
+    def estimated_seconds(self) -> float:
         """In a release: the least that grading's cases are likely to take."""
         return self._quickest * self.plan.graded_cases if self.plan.graded_cases else 0.0
 
@@ -93,7 +95,7 @@ class ExerciseRun:
         return is_missing and not self.runtime.program.submission.has_attempted(self.exercise.id)
 
     @property
-    def is_timeout_unforeseen(self) -> bool:
+    def failed_on_time_alone(self) -> bool:
         """Whether time alone failed it, where a release's `check` on a quick machine might not."""
         if not self.has_timed_out or len(self.wrong) > 1:
             return False
@@ -141,14 +143,18 @@ class ExerciseRun:
 
     def _run(self, batch: Batch, cases: tuple[Case, ...], is_public: bool) -> None:
         name, done, size = batch.function, 0, 1 if self._one_by_one else len(cases)
-        room = room_for(cases)
+        room = max_result_bytes(cases)
         while done < len(cases) and not self.was_stopped:
             chunk = cases[done : done + size]
             try:
-                outcomes = self._call(name, [case.arguments for case in chunk], self.terms, room)
+                outcomes = self._call(
+                    name, [case.arguments for case in chunk], self.restrictions, room
+                )
                 for case, outcome in zip(chunk, outcomes, strict=False):
-                    fault = self._fault_of(batch, case, outcome)
-                    self._note(Trial(name, case.arguments, is_public, outcome, fault, batch, case))
+                    failure = self._failure_of(batch, case, outcome)
+                    self._note(
+                        Trial(name, case.arguments, is_public, outcome, failure, batch, case)
+                    )
                     room -= len(outcome.value)
                 # Slow work gets as many cases at a time as it has just managed.
                 done, size = done + len(outcomes), len(outcomes)
@@ -163,8 +169,8 @@ class ExerciseRun:
             self.wrong.append(trial)
 
     def _call(
-        self, function: str, cases: list[Arguments], terms: Terms, room: int
-    ) -> list[Outcome]:
+        self, function: str, cases: list[Arguments], restrictions: Restrictions, room: int
+    ) -> list[CallOutcome]:
         """The outcomes of the first case or more."""
         if self._budget.is_spent:
             limit = f"{self.exercise.seconds:g} s"
@@ -172,15 +178,15 @@ class ExerciseRun:
                 f"It is too slow: its calls end, but all the cases must take under {limit}."
             )
         self._budget.start_call()
-        returned = self.runtime.call_some(function, cases, self._budget, terms, room)
+        returned = self.runtime.call_some(function, cases, self._budget, restrictions, room)
         self._quickest = min(self._quickest, returned.quickest)
         return returned.outcomes
 
-    def _raised(self, outcome: Outcome) -> bool:
+    def _raised(self, outcome: CallOutcome) -> bool:
         is_refused = outcome.barred in self.exercise.barred or outcome.loop
         return outcome.raised is not None and not is_refused
 
-    def _fault_of(self, batch: Batch, case: Case, outcome: Outcome) -> Failure | None:
+    def _failure_of(self, batch: Batch, case: Case, outcome: CallOutcome) -> Failure | None:
         if outcome.raised and self._raised(outcome):
             return None
         if outcome.barred or outcome.loop or outcome.not_plain or outcome.changed is not None:
@@ -189,17 +195,17 @@ class ExerciseRun:
             return case.judged[outcome.value]
         started, awarded = time.thread_time(), len(self.awards)
         failure = self._apply_rule(batch, case, outcome)
-        is_small = len(outcome.value) < _REMEMBERED_BYTES
+        is_small = len(outcome.value) < _CACHED_BYTES
         if len(outcome.value) > 2 * len(case.packed_want) + 99:
             # Reading a result that is out of all proportion goes on its author's account.
             self._budget.charge(time.thread_time() - started)
-        elif is_small and len(self.awards) == awarded and len(case.judged) < _REMEMBERED:
+        elif is_small and len(self.awards) == awarded and len(case.judged) < _CACHED_RESULTS:
             case.judged[outcome.value] = failure
         return failure
 
-    def _apply_rule(self, batch: Batch, case: Case, outcome: Outcome) -> Failure | None:
+    def _apply_rule(self, batch: Batch, case: Case, outcome: CallOutcome) -> Failure | None:
         try:
-            self._require_fair_means(outcome, case.arguments)
+            self._check_restrictions(outcome, case.arguments)
             with collecting(self.awards):
                 batch.assert_correct(_unpacked(outcome.value), case)
         except Failure as failure:
@@ -208,10 +214,12 @@ class ExerciseRun:
             raise GraderFault(f"The rule of {self.exercise.id} raised {explain(error)}") from error
         return None
 
-    def _require_fair_means(self, outcome: Outcome, arguments: Arguments) -> None:
+    def _check_restrictions(self, outcome: CallOutcome, arguments: Arguments) -> None:
         if outcome.barred in self.exercise.barred:
-            gist = "It calls a library function that this exercise bars."
-            raise Failure(f"It calls {outcome.barred}, which this exercise bars.", "barred", gist)
+            redacted = "It calls a library function that this exercise bars."
+            raise Failure(
+                f"It calls {outcome.barred}, which this exercise bars.", "barred", redacted
+            )
         if loop := outcome.loop:
             lead = f"It uses {loop.kind}, and this exercise asks for operations on whole arrays."
             text = "\n".join([lead, *quote(self.runtime, [(loop.path, loop.line)])])
@@ -225,16 +233,16 @@ class ExerciseRun:
 
     def interact(self, test: InteractiveTest) -> None:
         calls = self.test_calls = []
-        terms = msgspec.structs.replace(self.terms, keeps_objects=True)
-        room = room_for(self.plan.probes)
+        restrictions = msgspec.structs.replace(self.restrictions, keeps_objects=True)
+        room = max_result_bytes(self.plan.probes)
 
         def call(function: str, arguments: Arguments) -> bytes:
             calls.append(Trial(function, arguments, False))
-            (outcome,) = self._call(function, [arguments], terms, room)
+            (outcome,) = self._call(function, [arguments], restrictions, room)
             calls[-1] = Trial(function, arguments, False, outcome)
             if outcome.raised and self._raised(outcome):
                 raise _as_exception(outcome.raised.kind)
-            self._require_fair_means(outcome, arguments)
+            self._check_restrictions(outcome, arguments)
             return outcome.value
 
         failure: Failure | Stopped | None = None
@@ -252,7 +260,7 @@ class ExerciseRun:
         except AssertionError as error:
             line = traceback.extract_tb(error.__traceback__)[-1].line
             failure = Failure(str(error) or f"This does not hold: {line}")
-        except Misshapen as error:
+        except WrongShape as error:
             del calls[[trial.arguments is error.arguments for trial in calls].index(True) + 1 :]
             failure = error.failure
         except GraderFault:
@@ -270,7 +278,7 @@ def _unpacked(value: bytes) -> Any:
         raise not_plain(str(error)) from None
 
 
-def room_for(cases: Iterable[Case]) -> int:
+def max_result_bytes(cases: Iterable[Case]) -> int:
     """A list takes up to nine times the bytes of the reference's array."""
     return RESULT_BYTES + 10 * sum(len(case.packed_want) for case in cases)
 

@@ -31,23 +31,25 @@ def quoted_trial(run: ExerciseRun, diagnosis: Diagnosis | None, reveal: bool) ->
         candidates = wrong[:-1]
     quotable = [trial for trial in candidates if trial.is_public or reveal] or candidates
     if diagnosis:
-        quotable = [item for item in quotable if id(item.case) not in diagnosis.aside] or quotable
+        quotable = [
+            item for item in quotable if id(item.case) not in diagnosis.unexplained
+        ] or quotable
     return min(quotable, key=lambda item: item.size)
 
 
 def failed_verdict(run: ExerciseRun, diagnosis: Diagnosis | None, reveal: bool) -> Verdict:
     trial = quoted_trial(run, diagnosis, reveal)
-    full = _account(run, trial)
+    full = _full_report(run, trial)
     is_quotable = trial.is_public or reveal
-    account = full if is_quotable else _gist(run, trial)
+    report = full if is_quotable else _redacted_report(run, trial)
     # A rule may have said the very sentence of the known mistake.
-    before = [diagnosis.says] if diagnosis and diagnosis.says not in account else []
+    before = [diagnosis.says] if diagnosis and diagnosis.says not in report else []
     after = [time_advice(run.answer)] if type(trial.failure) is OutOfTime else []
     after += top_level_causes(run.runtime, run.answer)
-    summary = "\n".join([*before, _fault(run, trial), *after]) if reveal else ""
+    summary = "\n".join([*before, _failure_text(run, trial), *after]) if reveal else ""
     return Verdict(
         _status(trial),
-        "\n".join(filter(None, [*before, account, *after])),
+        "\n".join(filter(None, [*before, report, *after])),
         diagnosis.name if diagnosis else getattr(trial.failure, "mistake", None),
         detail="" if is_quotable else full,
         behaviour=run.behaviour,
@@ -71,9 +73,9 @@ def _status(trial: Trial) -> Status:
     return "failed" if trial.failure else "error"
 
 
-def _account(run: ExerciseRun, trial: Trial) -> str:
+def _full_report(run: ExerciseRun, trial: Trial) -> str:
     """Everything about one call: for a public case, or for one who may see the hidden ones."""
-    lines = [_fault(run, trial)]
+    lines = [_failure_text(run, trial)]
     if trial.arguments is not None:
         call, arguments = _call(run, trial.function, trial.arguments)
         lead = (
@@ -90,7 +92,7 @@ def _account(run: ExerciseRun, trial: Trial) -> str:
     return "\n".join(lines)
 
 
-def _fault(run: ExerciseRun, trial: Trial) -> str:
+def _failure_text(run: ExerciseRun, trial: Trial) -> str:
     raised = None if trial.failure else trial.outcome.raised
     return traceback_text(run.runtime, raised) if raised else printable(str(trial.failure))
 
@@ -130,16 +132,16 @@ def _results(trial: Trial) -> list[str]:
     return lines
 
 
-def _gist(run: ExerciseRun, trial: Trial) -> str:
+def _redacted_report(run: ExerciseRun, trial: Trial) -> str:
     """Built from the judge's own words: the student's could spell out the case."""
     if isinstance(trial.failure, TooSlow):
         return str(trial.failure)
     if isinstance(trial.failure, Stopped):
         return f"It does not finish a hidden case. {trial.failure}"
     if isinstance(trial.failure, Failure) and trial.function in run.answer.variables:
-        return f"It fails a hidden check of {trial.function}. {trial.failure.gist}".strip()
+        return f"It fails a hidden check of {trial.function}. {trial.failure.redacted}".strip()
     if isinstance(trial.failure, Failure):
-        return f"It fails a hidden case. {trial.failure.gist}".strip()
+        return f"It fails a hidden case. {trial.failure.redacted}".strip()
     assert trial.outcome.raised is not None
     kind, frames = trial.outcome.raised.kind, trial.outcome.raised.frames
     is_known = isinstance(getattr(builtins, kind, None), type) or kind == "LinAlgError"

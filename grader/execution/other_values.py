@@ -15,7 +15,7 @@ from grader.execution.tasks import combined
 from grader.results import Verdict
 from grader.sandbox.processes import Launcher
 from grader.submissions import Submission
-from grader.submissions.program import Program, Reading
+from grader.submissions.program import Program, RunMode
 from grader.submissions.submission import Answer
 
 MOST_PLACES = 200
@@ -32,16 +32,16 @@ def better_values(
     ends = {item.id: submission.places_to_read(item.id) for item in plans}
     names = [name for item, plan in plans.items() for name in (item.id, *sorted(plan.called))]
     kept = {name: own for name, own in ends.items() if len(own) <= MOST_PLACES}
-    program = Program(submission, names, Reading.WHOLE, kept)
+    program = Program(submission, names, RunMode.WHOLE, kept)
     runtime = Runtime(launcher, program, data=data_folder(next(iter(plans)).chapter))
     with contextlib.closing(runtime):
         for exercise, plan in plans.items():
             name, first = exercise.id, verdicts[exercise.id]
             if name not in kept:
-                yield name, _waiting(f"{name} may change more than {MOST_PLACES} times.", first)
+                yield name, _review(f"{name} may change more than {MOST_PLACES} times.", first)
             for end in kept.get(name, ()):
                 if (verdict := _verdict_at(runtime, exercise, plan, end)).credit > first.credit:
-                    yield name, _weighed(program.answers[name], end, verdict, first)
+                    yield name, _pass_or_review(program.answers[name], end, verdict, first)
                     break
 
 
@@ -49,21 +49,21 @@ def _verdict_at(runtime: Runtime, exercise: Exercise, plan: Plan, end: int) -> V
     verdicts = {}
     for part, own in (plan.parts or {"": plan}).items():
         run = ExerciseRun(exercise, own, runtime, one_by_one=False)
-        run.terms = msgspec.structs.replace(run.terms, read_at=end)
+        run.restrictions = msgspec.structs.replace(run.restrictions, read_at=end)
         run.run_public()
         run.run_hidden()
         verdicts[part] = Verdict("failed", "It is not right.") if run.wrong else awarded(run)
     return combined(exercise, verdicts)
 
 
-def _weighed(answer: Answer, end: int, better: Verdict, first: Verdict) -> Verdict:
+def _pass_or_review(answer: Answer, end: int, better: Verdict, first: Verdict) -> Verdict:
     """To pass any value that a variable has had would reward guessing. To fail it may be wrong."""
     if end == answer.end:  # it needed code that the walk could not see, such as a seed
         return better
     place = answer.source.quote(answer.source.statements[end - 1].line)
-    return _waiting(f"{answer.variables[0]} earns more with its value after {place}", first)
+    return _review(f"{answer.variables[0]} earns more with its value after {place}", first)
 
 
-def _waiting(cause: str, first: Verdict) -> Verdict:
+def _review(cause: str, first: Verdict) -> Verdict:
     fix = "Keep one answer, below the exercise's statement."
     return Verdict("review", f"{cause}\n{fix}\n{first.message}", detail=first.detail)

@@ -14,19 +14,19 @@ from grader.execution.runtime import Runtime
 from grader.sandbox.arguments import Arguments, pickled
 from grader.sandbox.budget import Budget
 from grader.sandbox.processes import Launcher
-from grader.sandbox.session import Memory, Pure, value_of
+from grader.sandbox.sandbox import CachedFunction, CallCache, value_of
 from grader.sandbox.values import Function, NotPlain
 from grader.submissions.program import getter_of
 
 _DISPATCH = "\ndef _by_name(name, args, kwargs):\n    return globals()[name](*args, **kwargs)\n"
-_REMEMBERED_BYTES = 8 * 2**20
+_CACHE_BYTES = 8 * 2**20
 
 
 class ReferenceHelpers:
     def __init__(self, course: Course, launcher: Launcher) -> None:
         self._course, self._launcher = course, launcher
         # A class has the same cases, so it makes the same calls of a helper.
-        self._memory = Memory(_REMEMBERED_BYTES)
+        self._cache = CallCache(_CACHE_BYTES)
 
     @contextlib.contextmanager
     def serving(
@@ -46,7 +46,7 @@ class ReferenceHelpers:
             return value_of(outcome)
 
         with contextlib.closing(runtime):
-            served = {x: Pure(x, functools.partial(call, x), self._memory) for x in names}
+            served = {x: CachedFunction(x, functools.partial(call, x), self._cache) for x in names}
             yield {**served, **dict(self._getters(exercise, variables))}
 
     def _getters(self, exercise: Exercise, names: list[str]) -> Iterator[tuple[str, Function]]:

@@ -10,14 +10,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from grader.course import Exercise
 from grader.execution.causes import top_level_causes
-from grader.execution.doubts import doubt
+from grader.execution.review_reasons import review_reason
 from grader.execution.runtime import Runtime
 from grader.execution.task_runner import called_helpers
 from grader.results import DONE, PASSED, Verdict
 from grader.sandbox.processes import Launcher
 from grader.submissions import Submission
 from grader.submissions.names import effects_of_calls
-from grader.submissions.program import Program, Reading, may_differ
+from grader.submissions.program import Program, RunMode, may_differ
 from grader.submissions.sources import Source
 from grader.submissions.statements import SETTINGS, Statement
 from grader.submissions.submission import Answer
@@ -95,7 +95,7 @@ class _Keys:
         if verdict != PASSED:
             # With no process yet, these tell what the files alone add to a failure.
             unstarted = Runtime(self._launcher, Program(self._submission, [name]))
-            key += [doubt(unstarted, answer), top_level_causes(unstarted, answer)]
+            key += [review_reason(unstarted, answer), top_level_causes(unstarted, answer)]
         if _may_quote_a_place(verdict, answer):
             key.append({(x.path, item.line, tuple(x.code.cells)) for x, item in reach})
         return key
@@ -107,7 +107,7 @@ class _Keys:
             return False
         if any(item.broken or _may_draw(item) for _, item in reach):
             return False
-        return not may_differ(answer, Reading.ABORTING, "failed")
+        return not may_differ(answer, RunMode.ABORTING, "failed")
 
     def _has_state(self, answer: Answer) -> bool:
         positions = answer.reach.positions.items()

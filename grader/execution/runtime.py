@@ -10,16 +10,24 @@ from grader.course.definitions import reference_for
 from grader.sandbox.arguments import Arguments
 from grader.sandbox.budget import Budget, Stopped
 from grader.sandbox.processes import IS_BROWSER, Launcher
-from grader.sandbox.protocol import RESULT_BYTES, Load, Outcome, Raised, Redefine, Returned, Terms
-from grader.sandbox.session import Session
+from grader.sandbox.protocol import (
+    RESULT_BYTES,
+    CallOutcome,
+    Load,
+    Raised,
+    Redefine,
+    Restrictions,
+    Returned,
+)
+from grader.sandbox.sandbox import Sandbox
 from grader.sandbox.values import Function
 from grader.submissions import Submission, Upload
-from grader.submissions.program import Place, Program, Reading
+from grader.submissions.program import Place, Program, RunMode
 
 LOAD_SECONDS = 3.0
 """For a top-level statement. All of them together may take up to twice as long."""
 _MAX_HUNG = 8
-_NO_TERMS = Terms()
+_UNRESTRICTED = Restrictions()
 
 
 class Runtime:
@@ -35,8 +43,8 @@ class Runtime:
         self.load_failures: dict[Place, Raised] = {}
         self._watched, self._data = sorted(set(watched)), data
         self.replacements = replacements or {}
-        self._session: Session | None = None
-        self._hopeless: Stopped | None = None
+        self._sandbox: Sandbox | None = None
+        self._load_error: Stopped | None = None
 
     @staticmethod
     def of_text(
@@ -46,7 +54,7 @@ class Runtime:
         program = Program(
             _parsed(text, chapter if chapter and chapter.variables else None),
             names,
-            Reading.IMPORTED,
+            RunMode.IMPORTED,
         )
         return Runtime(launcher, program, data=data_folder(chapter) if chapter else None)
 
@@ -63,12 +71,14 @@ class Runtime:
         name: str,
         cases: Sequence[Arguments],
         budget: Budget,
-        terms: Terms = _NO_TERMS,
+        restrictions: Restrictions = _UNRESTRICTED,
         room: int = RESULT_BYTES,
-    ) -> list[Outcome]:
-        outcomes: list[Outcome] = []
+    ) -> list[CallOutcome]:
+        outcomes: list[CallOutcome] = []
         while len(outcomes) < len(cases):
-            outcomes += self.call_some(name, cases[len(outcomes) :], budget, terms, room).outcomes
+            outcomes += self.call_some(
+                name, cases[len(outcomes) :], budget, restrictions, room
+            ).outcomes
         return outcomes
 
     def call_some(
@@ -76,11 +86,11 @@ class Runtime:
         name: str,
         cases: Sequence[Arguments],
         budget: Budget,
-        terms: Terms = _NO_TERMS,
+        restrictions: Restrictions = _UNRESTRICTED,
         room: int = RESULT_BYTES,
     ) -> Returned:
         """One round trip, which takes all the cases unless they are slow."""
-        returned = self._running().call(name, cases, terms, budget, room)
+        returned = self._running().call(name, cases, restrictions, budget, room)
         if any(item.raised and item.raised.kind == "MemoryError" for item in returned.outcomes):
             self.close()  # it may still hold what it filled
         return returned
@@ -94,42 +104,42 @@ class Runtime:
         return self._running().cpu_seconds()
 
     def close(self) -> None:
-        if self._session is not None:
-            self._session.close()
+        if self._sandbox is not None:
+            self._sandbox.close()
 
-    def _running(self) -> Session:
-        while self._session is None or not self._session.is_open:
-            if self._hopeless is not None:
-                raise self._hopeless
-            self._session = _new_session(self.launcher, self._data)
-            self._load(self._session)
-        return self._session
+    def _running(self) -> Sandbox:
+        while self._sandbox is None or not self._sandbox.is_open:
+            if self._load_error is not None:
+                raise self._load_error
+            self._sandbox = _new_sandbox(self.launcher, self._data)
+            self._load(self._sandbox)
+        return self._sandbox
 
-    def _load(self, session: Session) -> None:
+    def _load(self, sandbox: Sandbox) -> None:
         program, replaced = self.program, list(self.replacements)
         modules, names = program.modules(replaced), program.exercises
         request = Load(modules, program.homes, names, replaced, self._watched, program.variables)
         # Scratch work is run only on the off chance, and must not hold up a wrong answer for long.
-        least = LOAD_SECONDS / 6 if program.reading is Reading.WHOLE else LOAD_SECONDS
+        least = LOAD_SECONDS / 6 if program.mode is RunMode.WHOLE else LOAD_SECONDS
         budget = Budget(max(least, program.seconds))
         try:
-            loaded = session.load(request, list(self.replacements.values()), budget)
+            loaded = sandbox.load(request, list(self.replacements.values()), budget)
             self.load_failures = {(path, index): raised for path, index, raised in loaded.failures}
         except Stopped as error:
-            started = session.last_started
+            started = sandbox.last_started
             place = started and (started.path, started.index)
             if not place or place in program.hung or len(program.hung) >= _MAX_HUNG:
-                self._hopeless = Stopped(error.status, f"The top-level code failed. {error}")
+                self._load_error = Stopped(error.status, f"The top-level code failed. {error}")
             else:
                 program.hung[place] = str(error)
 
 
-def _new_session(launcher: Launcher, data: Path | None) -> Session:
+def _new_sandbox(launcher: Launcher, data: Path | None) -> Sandbox:
     if not IS_BROWSER:
-        return Session(launcher, data)
-    from grader.sandbox.inline.session import InlineSession
+        return Sandbox(launcher, data)
+    from grader.sandbox.inline.sandbox import InlineSandbox
 
-    return InlineSession(launcher, data)
+    return InlineSandbox(launcher, data)
 
 
 @functools.lru_cache(maxsize=16)

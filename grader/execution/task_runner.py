@@ -14,10 +14,10 @@ from grader.course import Course, Exercise, SourceCourse
 from grader.course.data import data_folder
 from grader.errors import GraderFault
 from grader.execution.causes import quote
-from grader.execution.doubts import doubt
 from grader.execution.exercise_run import ExerciseRun
 from grader.execution.faults import verdict_on_fault
 from grader.execution.feedback import evidence_of, failed_verdict
+from grader.execution.review_reasons import review_reason
 from grader.execution.runtime import Runtime
 from grader.execution.speed import SpeedCheck
 from grader.execution.tasks import Task
@@ -25,7 +25,7 @@ from grader.results import PASSED, Verdict
 from grader.sandbox.processes import Launcher
 from grader.sandbox.values import Function
 from grader.submissions import Submission
-from grader.submissions.program import Program, Reading, may_differ
+from grader.submissions.program import Program, RunMode, may_differ
 from grader.submissions.submission import Answer
 from grader.text import printable, shorten
 
@@ -99,14 +99,14 @@ class TaskRunner:
         replacements: dict[str, Function] | None = None,
     ) -> Results:
         """An answer passes if it does in any way that its author may have run it."""
-        results = self._run_as(Reading.MAIN, submission, tasks, replacements)
-        for reading in (Reading.IMPORTED, Reading.ABORTING, Reading.WHOLE):
-            again = [x for x in tasks if _may_differ(submission, x.exercise, reading, results[x])]
+        results = self._run_as(RunMode.MAIN, submission, tasks, replacements)
+        for mode in (RunMode.IMPORTED, RunMode.ABORTING, RunMode.WHOLE):
+            again = [x for x in tasks if _may_differ(submission, x.exercise, mode, results[x])]
             if not again:
                 continue
             # What was deferred over a helper has no verdict yet, and the helper may pass now.
             both = [x for x in tasks if x in again or isinstance(results[x], Deferred)]
-            for task, result in self._run_as(reading, submission, both, replacements).items():
+            for task, result in self._run_as(mode, submission, both, replacements).items():
                 if credit_of(result) > credit_of(results[task]) or isinstance(
                     results[task], Deferred
                 ):
@@ -115,7 +115,7 @@ class TaskRunner:
 
     def _run_as(
         self,
-        reading: Reading,
+        mode: RunMode,
         submission: Submission,
         tasks: Sequence[Task],
         replacements: dict[str, Function] | None,
@@ -136,7 +136,7 @@ class TaskRunner:
             ]
             watched = [name for task in plans for name in task.exercise.barred]
             data = data_folder(next(iter(plans)).exercise.chapter) if holder else None
-            program = Program(submission, names, reading)
+            program = Program(submission, names, mode)
             runtime = Runtime(self._launcher, program, watched, replacements, data)
             with contextlib.closing(runtime):
                 results |= self._run_in(runtime, plans)
@@ -185,9 +185,9 @@ class TaskRunner:
 
     def _conclude(self, run: ExerciseRun, part: str) -> Verdict:
         if not (wrong := run.wrong):
-            verdict = _foreseen_timeout(run) or self._speed.verdict(run) or awarded(run)
+            verdict = _predicted_timeout(run) or self._speed.verdict(run) or awarded(run)
             return _with_prints(run, verdict) if self._own_work else verdict
-        if cause := doubt(run.runtime, run.answer):
+        if cause := review_reason(run.runtime, run.answer):
             return Verdict("review", cause)
         if run.has_found_no_function:
             return run.runtime.program.submission.absent(run.exercise.id)
@@ -200,9 +200,9 @@ class TaskRunner:
                 raise GraderFault(f"The rule refuses the reference's result: {error}") from error
         if run.was_stopped or any(item.outcome.raised or item.outcome.not_plain for item in wrong):
             self._require_working_sandbox(self._course.exercise(run.exercise.id))
-        if run.is_timeout_unforeseen and (too_slow := self._speed.verdict(run)):
+        if run.failed_on_time_alone and (too_slow := self._speed.verdict(run)):
             return too_slow
-        if run.is_timeout_unforeseen and self._has_reference and not self._own_work:
+        if run.failed_on_time_alone and self._has_reference and not self._own_work:
             cause = failed_verdict(run, None, reveal=False).message
             return Verdict("review", f"It was right until time ran out.\n{cause}")
         return failed_verdict(run, self._diagnoser.diagnose(run, part), self._own_work)
@@ -262,25 +262,23 @@ def _stub_reached(run: ExerciseRun) -> str | None:
 
 
 def _may_differ(
-    submission: Submission, exercise: Exercise, reading: Reading, result: Verdict | Deferred
+    submission: Submission, exercise: Exercise, mode: RunMode, result: Verdict | Deferred
 ) -> bool:
     if credit_of(result) == 1 or not isinstance(answer := submission.answer(exercise.id), Answer):
         return False
     if isinstance(result, Verdict):
-        return may_differ(answer, reading, result.status)
-    return may_differ(
-        answer, reading, "failed" if result is Deferred.HELPER_IS_WRONG else "timeout"
-    )
+        return may_differ(answer, mode, result.status)
+    return may_differ(answer, mode, "failed" if result is Deferred.HELPER_IS_WRONG else "timeout")
 
 
-def _foreseen_timeout(run: ExerciseRun) -> Verdict | None:
+def _predicted_timeout(run: ExerciseRun) -> Verdict | None:
     # Hidden cases are larger than public ones, so half of the limit has to be left for that.
-    if 2 * run.seconds_foreseen <= (limit := run.exercise.seconds):
+    if 2 * run.estimated_seconds <= (limit := run.exercise.seconds):
         return None
     # The first calls may have paid for an import or a table, which later ones will not.
     again = ExerciseRun(run.exercise, run.plan, run.runtime, one_by_one=False)
     again.run_public()
-    if again.wrong or 2 * (seconds := again.seconds_foreseen) <= limit:
+    if again.wrong or 2 * (seconds := again.estimated_seconds) <= limit:
         return None
     return Verdict(
         "timeout",

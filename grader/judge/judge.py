@@ -10,7 +10,7 @@ from grader.course.data import data_folder
 from grader.execution.runtime import Runtime
 from grader.judge.resubmission import EarlierAttempt, kept_verdicts
 from grader.kinds import by_kind
-from grader.kinds.context import Context
+from grader.kinds.context import GradingContext
 from grader.results import PASSED, Mark, Result
 from grader.sandbox.deadline import Deadline
 from grader.sandbox.processes import Launcher
@@ -26,7 +26,10 @@ class Judge:
     """
 
     def __init__(self, course: Course, launcher: Launcher, seed: bytes, *, own_work: bool) -> None:
-        self.course, self.context = course, Context(course, launcher, seed, own_work=own_work)
+        self.course, self.context = (
+            course,
+            GradingContext(course, launcher, seed, own_work=own_work),
+        )
 
     def __enter__(self) -> Self:
         return self

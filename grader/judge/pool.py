@@ -31,7 +31,7 @@ Key = TypeVar("Key")
 
 
 @dataclass(frozen=True)
-class Setting:
+class JudgeConfig:
     """All that a worker needs to set up its judge."""
 
     course: Path
@@ -41,7 +41,7 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Job(Generic[Key]):
+class GradingJob(Generic[Key]):
     key: Key
     """The caller's own. It never leaves this process."""
     upload: Upload
@@ -49,52 +49,52 @@ class Job(Generic[Key]):
     earlier: EarlierAttempt | None = None
 
 
-_judges: dict[Setting, "Judge"] = {}
+_judges: dict[JudgeConfig, "Judge"] = {}
 
 
 def grade_upload(
-    setting: Setting, upload: Upload, ids: tuple[str, ...], earlier: EarlierAttempt | None = None
+    config: JudgeConfig, upload: Upload, ids: tuple[str, ...], earlier: EarlierAttempt | None = None
 ) -> Result:
     """Grade in this process, with a judge that is kept for the next call."""
-    if setting not in _judges:
-        course = load_course(setting.course)
-        _new_judge(setting, course, Launcher(course.packages, trusted=setting.unconfined))
-    judge = _judges[setting]
+    if config not in _judges:
+        course = load_course(config.course)
+        _new_judge(config, course, Launcher(course.packages, trusted=config.unconfined))
+    judge = _judges[config]
     return judge.grade(upload, [judge.course.exercise(name) for name in ids], earlier=earlier)
 
 
 def grade_all(
-    setting: Setting, jobs: Iterable[Job[Key]], workers: int
+    config: JudgeConfig, jobs: Iterable[GradingJob[Key]], workers: int
 ) -> Iterator[tuple[Key, Result]]:
     """Results as they finish. `jobs` is read only a little ahead, so memory stays flat."""
     waiting = iter(jobs)
-    while suspects := (yield from _grade_until_a_worker_dies(setting, waiting, workers)):
+    while suspects := (yield from _grade_until_a_worker_dies(config, waiting, workers)):
         for job in suspects:
-            if (yield from _grade_until_a_worker_dies(setting, iter([job]), 1)):
-                yield job.key, unjudged(setting, job.ids)
+            if (yield from _grade_until_a_worker_dies(config, iter([job]), 1)):
+                yield job.key, unjudged(config, job.ids)
 
 
-def unjudged(setting: Setting, ids: tuple[str, ...]) -> Result:
+def unjudged(config: JudgeConfig, ids: tuple[str, ...]) -> Result:
     message = "The grader itself stopped on this work. It waits for review."
     verdict = Verdict("review", message, detail="The process that judged it died.")
-    course = load_course(setting.course)
+    course = load_course(config.course)
     return Result(tuple(Mark(name, course.exercise(name).points, verdict) for name in ids))
 
 
 def _grade_until_a_worker_dies(
-    setting: Setting, jobs: Iterator[Job[Key]], workers: int
-) -> Generator[tuple[Key, Result], None, list[Job[Key]]]:
+    config: JudgeConfig, jobs: Iterator[GradingJob[Key]], workers: int
+) -> Generator[tuple[Key, Result], None, list[GradingJob[Key]]]:
     """Returns the jobs that were under way if one does."""
-    running: dict[Future[Result], Job[Key]] = {}
+    running: dict[Future[Result], GradingJob[Key]] = {}
     ahead = list(itertools.islice(jobs, 4 * workers))
     if not ahead:
         return []
-    with _judging_pool(setting, min(workers, len(ahead)), ahead[0].ids) as pool:
+    with _judging_pool(config, min(workers, len(ahead)), ahead[0].ids) as pool:
         try:
             while ahead or running:
                 while ahead:
                     job = ahead[0]
-                    future = pool.submit(grade_upload, setting, job.upload, job.ids, job.earlier)
+                    future = pool.submit(grade_upload, config, job.upload, job.ids, job.earlier)
                     running[future] = ahead.pop(0)
                 done = wait(running, return_when=FIRST_COMPLETED).done
                 for future in done:
@@ -108,21 +108,21 @@ def _grade_until_a_worker_dies(
 
 @contextlib.contextmanager
 def _judging_pool(
-    setting: Setting, count: int, ids: tuple[str, ...]
+    config: JudgeConfig, count: int, ids: tuple[str, ...]
 ) -> Iterator[ProcessPoolExecutor]:
     """Forked workers share one import of the judge, made while their sandboxes' parents start."""
     with contextlib.ExitStack() as stack:
         start = start_worker
         if CONTEXT.get_start_method() == "fork":
-            course = load_course(setting.course)
+            course = load_course(config.course)
             indices: SimpleQueue[int] = CONTEXT.SimpleQueue()
             launchers = []
             for index in range(count):
                 indices.put(index)
-                launchers.append(Launcher(course.packages, trusted=setting.unconfined))
+                launchers.append(Launcher(course.packages, trusted=config.unconfined))
                 stack.callback(launchers[-1].close)
             _import_for(course.select(ids))
-            start = functools.partial(_init_worker, setting, course, launchers, indices)
+            start = functools.partial(_init_worker, config, course, launchers, indices)
         yield stack.enter_context(worker_pool(count, start))
 
 
@@ -134,17 +134,17 @@ def _import_for(exercises: list[Exercise]) -> None:
 
 
 def _init_worker(
-    setting: Setting, course: Course, launchers: list[Launcher], indices: "SimpleQueue[int]"
+    config: JudgeConfig, course: Course, launchers: list[Launcher], indices: "SimpleQueue[int]"
 ) -> None:
     start_worker()
     gc.freeze()
-    _new_judge(setting, course, launcher := launchers[index := indices.get()])
+    _new_judge(config, course, launcher := launchers[index := indices.get()])
     if sys.platform == "linux" and len(cores := sorted(os.sched_getaffinity(0))) == len(launchers):
         # A judge and its sandbox take turns. On one core they share a cache and wake no other.
         launcher.share_core(cores[index])
 
 
-def _new_judge(setting: Setting, course: Course, launcher: Launcher) -> None:
+def _new_judge(config: JudgeConfig, course: Course, launcher: Launcher) -> None:
     from grader.judge.judge import Judge  # while the launcher warms up
 
-    _judges[setting] = Judge(course, launcher, setting.seed, own_work=False)
+    _judges[config] = Judge(course, launcher, config.seed, own_work=False)

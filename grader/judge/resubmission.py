@@ -11,7 +11,7 @@ from grader.results import Verdict
 from grader.submissions import Submission, Upload
 
 if TYPE_CHECKING:
-    from grader.kinds.context import Context
+    from grader.kinds.context import GradingContext
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class EarlierAttempt:
 
 
 def kept_verdicts(
-    context: "Context",
+    context: "GradingContext",
     submission: Submission,
     attempt: EarlierAttempt,
     exercises: Sequence[Exercise],

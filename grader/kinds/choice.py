@@ -11,20 +11,20 @@ import msgspec
 from grader.course import Exercise
 from grader.course.questions import ChoiceTable
 from grader.kinds.answer_forms import AnswerForm
-from grader.kinds.questions.question import tidied
+from grader.kinds.questions.question import dedented
 from grader.kinds.questions.valued import (
-    Invalid,
-    OtherType,
-    Reading,
-    Unclear,
+    Interpretation,
+    InvalidValue,
+    UnclearValue,
     ValuedQuestion,
+    WrongType,
     quote_value,
 )
 from grader.results import PASSED, Verdict
+from grader.submissions.question_values import plain_value
 from grader.submissions.sources import Source
 from grader.submissions.statements import Statement
 from grader.submissions.submission import Answer
-from grader.submissions.variables import plain_value
 from grader.text import listed
 
 Letters = frozenset[str]
@@ -37,11 +37,11 @@ _LETTER_FIRST = re.compile(r"\(?(\w)[).:]\s*(.+)")
 class Choice(ValuedQuestion):
     def instructions(self, exercise: Exercise, *, in_notebook: bool) -> list[str]:
         table = _table(exercise)
-        options = "\n".join(f"- ({key}) {tidied(text)}" for key, text in table.options.items())
+        options = "\n".join(f"- ({key}) {dedented(text)}" for key, text in table.options.items())
         what = "a list of the letters of all that apply" if _takes_several(table) else "one letter"
         return [options, f"Set `{exercise.id}` to {what}, in quotes."]
 
-    def assignment(self, exercise: Exercise) -> str:
+    def solution_code(self, exercise: Exercise) -> str:
         return f"{exercise.id} = {json.dumps(_table(exercise).answer, ensure_ascii=False)}\n"
 
     def public_keys(self, exercise: Exercise) -> dict[str, Any]:
@@ -57,24 +57,26 @@ class Choice(ValuedQuestion):
             return names
         return super().literal(answer)
 
-    def read(self, exercise: Exercise, value: object) -> Reading:
+    def read(self, exercise: Exercise, value: object) -> Interpretation:
         table = _table(exercise)
         items = list(value) if isinstance(value, list | tuple | set | frozenset) else [value]
         meanings = [self._meanings(exercise, table, item) for item in items]
         unsure = [own for own in meanings if len(own) > 1]
         if len(unsure) > 1:
-            raise Unclear("Its items may be letters, or the text of options. Write the letters.")
+            raise UnclearValue(
+                "Its items may be letters, or the text of options. Write the letters."
+            )
         sure = frozenset[str]().union(*(own[0] for own in meanings if len(own) == 1))
         found = [sure | letters for letters in unsure[0]] if unsure else [sure]
         found = [x for x in found if len(x) == 1 or _takes_several(table)] or found
         if not found[0]:
-            raise OtherType(f"{exercise.id} chooses no option.")
+            raise WrongType(f"{exercise.id} chooses no option.")
         if len(found[0]) > 1 and not _takes_several(table):
-            raise Invalid(f"Choose one option. {exercise.id} has {self.show(found[0])}.")
+            raise InvalidValue(f"Choose one option. {exercise.id} has {self.show(found[0])}.")
         if len(found) == 1:
-            return Reading(found[0])
+            return Interpretation(found[0])
         either = ", or ".join(map(self.show, found))
-        return Reading(
+        return Interpretation(
             None, tuple(found), f"It may mean {either}. Write the letter as it is listed."
         )
 
@@ -95,10 +97,10 @@ class Choice(ValuedQuestion):
         if found:
             return list(dict.fromkeys(found))
         if not is_scalar or isinstance(item, float):
-            raise OtherType(f"{exercise.id} must name an option, not {quote_value(item)}. {fix}")
+            raise WrongType(f"{exercise.id} must name an option, not {quote_value(item)}. {fix}")
         if is_spelt and letters.isalpha() and letters.isascii():
-            raise Invalid(f"There is no option {min(set(letters) - options.keys())}. {fix}")
-        raise Unclear(f"{quote_value(text)} cannot be read as an option. {fix}")
+            raise InvalidValue(f"There is no option {min(set(letters) - options.keys())}. {fix}")
+        raise UnclearValue(f"{quote_value(text)} cannot be read as an option. {fix}")
 
     def show(self, meant: Hashable) -> str:
         assert isinstance(meant, frozenset)
@@ -134,7 +136,7 @@ class Choice(ValuedQuestion):
             "choice",
             self.common_statement(exercise),
             label="Choose all that apply" if _takes_several(table) else "Choose one",
-            options=tuple((key, tidied(text)) for key, text in table.options.items()),
+            options=tuple((key, dedented(text)) for key, text in table.options.items()),
             multiple=_takes_several(table),
         )
 

@@ -5,7 +5,7 @@ from grader.execution.code_grader import CodeGrader
 from grader.sandbox.processes import Launcher
 
 
-class Context:
+class GradingContext:
     def __init__(self, course: Course, launcher: Launcher, seed: bytes, *, own_work: bool) -> None:
         self.course, self.launcher, self.seed, self.own_work = course, launcher, seed, own_work
         self.code_grader = CodeGrader(course, launcher, seed, own_work=own_work)

@@ -15,12 +15,12 @@ from grader.course.modules import import_reference
 from grader.errors import InputError, explain
 from grader.kinds.answer_forms import AnswerForm, assigned_text, text_assignment
 from grader.kinds.comments import as_comment, paragraphs
-from grader.kinds.kind import JudgedAlone, Marker, PublicPart, unmarked
+from grader.kinds.kind import IndependentKind, PublicPart, SolutionWrapper, unwrapped
 from grader.results import Verdict
 from grader.text import as_markdown
 
 if TYPE_CHECKING:
-    from grader.kinds.context import Context
+    from grader.kinds.context import GradingContext
     from grader.submissions import Submission
     from grader.submissions.sources import Source
     from grader.submissions.statements import Statement
@@ -28,20 +28,20 @@ if TYPE_CHECKING:
     from grader.symbolic.typesetting import TypesetRow
 
 
-class Derivation(JudgedAlone):
+class Derivation(IndependentKind):
     is_typeset = True
 
     def stub(self, exercise: Exercise) -> str:
         return _with_lines(exercise, "\n")
 
-    def solution(self, exercise: Exercise, mark: Marker = unmarked) -> str:
+    def solution(self, exercise: Exercise, wrap: SolutionWrapper = unwrapped) -> str:
         (chain,) = self.secrets(exercise)
-        return _with_lines(exercise, mark(textwrap.dedent(chain).strip() + "\n", ""))
+        return _with_lines(exercise, wrap(textwrap.dedent(chain).strip() + "\n", ""))
 
     def secrets(self, exercise: Exercise) -> list[str]:
         return [str(exercise.spec.get("solution", ""))]
 
-    def public_part(self, context: Context, exercise: Exercise) -> PublicPart:
+    def public_part(self, context: GradingContext, exercise: Exercise) -> PublicPart:
         return PublicPart(symbolic.public_part(exercise.spec) | {"points": exercise.points}, {})
 
     def is_definition(self, statement: Statement) -> bool:
@@ -50,11 +50,11 @@ class Derivation(JudgedAlone):
     def preload(self) -> None:
         symbolic.preload()
 
-    def prepare(self, context: Context, exercise: Exercise) -> None:
+    def prepare(self, context: GradingContext, exercise: Exercise) -> None:
         symbolic.preload(proofs=context.own_work)
         symbolic.judge_derivation(exercise.spec, "0")
 
-    def grade(self, context: Context, submission: Submission, exercise: Exercise) -> Verdict:
+    def grade(self, context: GradingContext, submission: Submission, exercise: Exercise) -> Verdict:
         if isinstance(answer := self.find(submission, exercise), Verdict):
             return answer
         if (text := answer.text) is None:
@@ -65,7 +65,7 @@ class Derivation(JudgedAlone):
 
     def still_valid(
         self,
-        context: Context,
+        context: GradingContext,
         submission: Submission,
         earlier: Submission,
         verdicts: Mapping[str, Verdict],
@@ -80,7 +80,7 @@ class Derivation(JudgedAlone):
         texts = {x.id: (text(submission, x), text(earlier, x)) for x in exercises if x.id in marked}
         return {name for name, (now, before) in texts.items() if now and now == before}
 
-    def faults(self, context: Context, exercise: Exercise) -> Iterator[str]:
+    def faults(self, context: GradingContext, exercise: Exercise) -> Iterator[str]:
         needs_reference = "reference" in exercise.spec and exercise.chapter.reference
         reference = (
             _functions_in_time(context.course, exercise.chapter) if needs_reference else None
@@ -88,7 +88,7 @@ class Derivation(JudgedAlone):
         for fault in symbolic.verify_derivation(exercise.spec, reference):
             yield f"{exercise.place}: [{exercise.id}] {fault}"
 
-    def weaknesses(self, context: Context, exercise: Exercise) -> Iterator[str]:
+    def weaknesses(self, context: GradingContext, exercise: Exercise) -> Iterator[str]:
         for clash in symbolic.name_clashes(exercise.spec):
             yield Advice(f"{exercise.place}: [{exercise.id}] {clash}")
 
@@ -129,12 +129,14 @@ def _declaration(exercise: Exercise) -> str:
 
 
 def _functions_in_time(course: Course, chapter: Chapter) -> SimpleNamespace:
-    from grader.checks.time_limit import in_time
+    from grader.checks.time_limit import with_time_limit
 
     try:
-        names = vars(in_time(import_reference, course, chapter))
+        names = vars(with_time_limit(import_reference, course, chapter))
     except (Exception, SystemExit) as error:
         cause = f"the file cannot be imported. {explain(error)}. Mend it."
         raise InputError(f"{chapter.reference}:1: {cause}") from None
     functions = {name: item for name, item in names.items() if callable(item)}
-    return SimpleNamespace(**{name: partial(in_time, item) for name, item in functions.items()})
+    return SimpleNamespace(
+        **{name: partial(with_time_limit, item) for name, item in functions.items()}
+    )

@@ -13,20 +13,20 @@ from grader.results import Verdict
 from grader.submissions.submission import Answer
 
 if TYPE_CHECKING:
-    from grader.kinds.context import Context
+    from grader.kinds.context import GradingContext
     from grader.submissions import Submission
     from grader.submissions.decoding import Prose
     from grader.submissions.sources import Source
     from grader.submissions.statements import Statement
     from grader.symbolic.typesetting import TypesetRow
 
-Marker = Callable[[str, str], str]
+SolutionWrapper = Callable[[str, str], str]
 """Gets some lines of a solution and their indentation, and gives what is to stand for them."""
 Cell = tuple[str, str]
 """Of a notebook: its type, `code` or `markdown`, and its text."""
 
 
-def unmarked(lines: str, indent: str) -> str:
+def unwrapped(lines: str, indent: str) -> str:
     return lines
 
 
@@ -57,7 +57,7 @@ class Kind(ABC):
         """Python that states the exercise, with a gap for the answer."""
 
     @abstractmethod
-    def solution(self, exercise: Exercise, mark: Marker = unmarked) -> str:
+    def solution(self, exercise: Exercise, wrap: SolutionWrapper = unwrapped) -> str:
         """The stub, filled in."""
 
     def gap(self, exercise: Exercise) -> str:
@@ -65,12 +65,14 @@ class Kind(ABC):
         lines = self.stub(exercise).splitlines(keepends=True)
         return "".join(itertools.dropwhile(lambda line: line[0] == "#", lines))
 
-    def cells(self, exercise: Exercise, worth: str, mark: Marker | None = None) -> list[Cell]:
+    def cells(
+        self, exercise: Exercise, worth: str, wrap: SolutionWrapper | None = None
+    ) -> list[Cell]:
         """The cell that introduces it, the one to answer in, and any of given code.
 
-        With `mark`, it is solved.
+        With `wrap`, it is solved.
         """
-        text = self.solution(exercise, mark) if mark else self.stub(exercise)
+        text = self.solution(exercise, wrap) if wrap else self.stub(exercise)
         return [("markdown", f"### `{exercise.id}`\n\n{worth}"), ("code", text)]
 
     @abstractmethod
@@ -78,7 +80,7 @@ class Kind(ABC):
         """The texts that would give the answer away."""
 
     @abstractmethod
-    def public_part(self, context: Context, exercise: Exercise) -> PublicPart:
+    def public_part(self, context: GradingContext, exercise: Exercise) -> PublicPart:
         """What a release holds of it."""
 
     # Finding the answer, which runs nothing
@@ -137,18 +139,18 @@ class Kind(ABC):
     def preload(self) -> None:  # noqa: B027
         """Import what grading needs, before workers are forked."""
 
-    def prepare(self, context: Context, exercise: Exercise) -> None:  # noqa: B027
+    def prepare(self, context: GradingContext, exercise: Exercise) -> None:  # noqa: B027
         """Do ahead of time what the first verdict would wait for."""
 
     @abstractmethod
     def grade_all(
-        self, context: Context, submission: Submission, exercises: Sequence[Exercise]
+        self, context: GradingContext, submission: Submission, exercises: Sequence[Exercise]
     ) -> dict[str, Verdict]:
         """By id."""
 
     def still_valid(
         self,
-        context: Context,
+        context: GradingContext,
         submission: Submission,
         earlier: Submission,
         verdicts: Mapping[str, Verdict],
@@ -166,15 +168,15 @@ class Kind(ABC):
         """The findings that need nothing to be run."""
         return ()
 
-    def faults(self, context: Context, exercise: Exercise) -> Iterable[str]:
+    def faults(self, context: GradingContext, exercise: Exercise) -> Iterable[str]:
         """Those of its declaration or its check, which keep even the solution from a verdict."""
         return ()
 
-    def weaknesses(self, context: Context, exercise: Exercise) -> Iterable[str]:
+    def weaknesses(self, context: GradingContext, exercise: Exercise) -> Iterable[str]:
         """Further findings, once its solution has passed."""
         return ()
 
-    def weaknesses_by_chance(self, context: Context, exercise: Exercise) -> Iterable[str]:
+    def seed_weaknesses(self, context: GradingContext, exercise: Exercise) -> Iterable[str]:
         """The ones that depend on the class's seed."""
         return ()
 
@@ -244,11 +246,11 @@ class Kind(ABC):
         return []
 
 
-class JudgedAlone(Kind):
+class IndependentKind(Kind):
     """A kind in which one answer's verdict depends on no other's."""
 
     def grade_all(
-        self, context: Context, submission: Submission, exercises: Sequence[Exercise]
+        self, context: GradingContext, submission: Submission, exercises: Sequence[Exercise]
     ) -> dict[str, Verdict]:
         from grader.execution.faults import verdict_on_fault
 
@@ -261,5 +263,5 @@ class JudgedAlone(Kind):
         return verdicts
 
     @abstractmethod
-    def grade(self, context: Context, submission: Submission, exercise: Exercise) -> Verdict:
+    def grade(self, context: GradingContext, submission: Submission, exercise: Exercise) -> Verdict:
         """An exception makes the work wait for review."""

@@ -18,20 +18,20 @@ from grader.errors import InputError
 from grader.kinds.answer_forms import AnswerForm
 from grader.kinds.questions import draws
 from grader.kinds.questions.numerals import values_of
-from grader.kinds.questions.question import tidied
+from grader.kinds.questions.question import dedented
 from grader.kinds.questions.valued import (
-    Invalid,
-    OtherType,
-    Reading,
-    Unclear,
+    Interpretation,
+    InvalidValue,
+    UnclearValue,
     ValuedQuestion,
+    WrongType,
     quote_value,
 )
 from grader.results import PASSED, Verdict
 from grader.text import listed, shorten, some
 
 if TYPE_CHECKING:
-    from grader.kinds.context import Context
+    from grader.kinds.context import GradingContext
     from grader.submissions import Submission
     from grader.submissions.sources import Source
     from grader.submissions.statements import Statement
@@ -51,13 +51,13 @@ class Number(ValuedQuestion):
         tolerance = _table(exercise).tolerance
         return f"to within {self.show(_exact(tolerance))}" if tolerance else "exactly"
 
-    def assignment(self, exercise: Exercise) -> str:
+    def solution_code(self, exercise: Exercise) -> str:
         return f"{exercise.id} = {_key(exercise)[0]!r}\n"
 
     def public_keys(self, exercise: Exercise) -> dict[str, Any]:
         return {"tolerance": _table(exercise).tolerance or 0.0, "drawn": draws.is_drawn(exercise)}
 
-    def read(self, exercise: Exercise, value: object) -> Reading:
+    def read(self, exercise: Exercise, value: object) -> Interpretation:
         while isinstance(value, list | tuple | set) and len(value) == 1:
             (value,) = value
         if isinstance(value, complex) and not value.imag:
@@ -65,26 +65,28 @@ class Number(ValuedQuestion):
         if isinstance(value, str):
             return self._read_text(exercise, value)
         if isinstance(value, bool) or not isinstance(value, int | float):
-            raise OtherType(f"{exercise.id} must be one number, and it is {quote_value(value)}.")
+            raise WrongType(f"{exercise.id} must be one number, and it is {quote_value(value)}.")
         if isinstance(value, float) and not math.isfinite(value):
-            raise Invalid(f"{exercise.id} must be a finite number, and it is {value}.")
-        return Reading(_exact(value))
+            raise InvalidValue(f"{exercise.id} must be a finite number, and it is {value}.")
+        return Interpretation(_exact(value))
 
-    def _read_text(self, exercise: Exercise, text: str) -> Reading:
+    def _read_text(self, exercise: Exercise, text: str) -> Interpretation:
         numeral = text.strip().strip("$").strip()
         is_percent = numeral.endswith("%")
         if not (values := values_of(numeral.removesuffix("%").removesuffix("\\"))):
             fix = f"Write the number alone, as in {exercise.id} = 1.5."
-            raise Unclear(f"{quote_value(text)} cannot be read as a number. {fix}")
+            raise UnclearValue(f"{quote_value(text)} cannot be read as a number. {fix}")
         shares = [item / 100 for item in values] if is_percent else []
         if len(values) > 1:
             either = " or ".join(map(self.show, shares or values))
             advice = f"{quote_value(text)} may mean {either}. Write it with no comma."
-            return Reading(None, (*shares, *values), advice)
+            return Interpretation(None, (*shares, *values), advice)
         if is_percent:
             advice = f"{quote_value(text)} is {self.show(shares[0])}. If the question asks for a "
-            return Reading(shares[0], (values[0],), advice + "percentage, leave out the % sign.")
-        return Reading(values[0])
+            return Interpretation(
+                shares[0], (values[0],), advice + "percentage, leave out the % sign."
+            )
+        return Interpretation(values[0])
 
     def show(self, meant: Hashable) -> str:
         assert isinstance(meant, Fraction)
@@ -103,7 +105,7 @@ class Number(ValuedQuestion):
         if exercise.draw:
             detail = f"The answer to this draw is {answer!r}."
             message += f" You were asked, in draw {exercise.draw.name}:"
-            message += f"\n{shorten(tidied(draws.statement_of(exercise)), 1000)}"
+            message += f"\n{shorten(dedented(draws.statement_of(exercise)), 1000)}"
         for name, value in mistakes.items():
             if name in table.mistakes and _is_near(meant, value, table):
                 says = " ".join(table.mistakes[name].says.split())
@@ -111,7 +113,7 @@ class Number(ValuedQuestion):
         return Verdict("failed", message, detail=detail, behaviour=self.show(meant))
 
     def as_given(
-        self, context: Context, submission: Submission, exercise: Exercise
+        self, context: GradingContext, submission: Submission, exercise: Exercise
     ) -> Exercise | Verdict:
         if not _table(exercise).generator or exercise.draw:
             return exercise
@@ -119,24 +121,26 @@ class Number(ValuedQuestion):
             return Verdict("review", f"It names several draws, {some(named, 5)}. Keep one.")
         if context.own_work and named:
             if draw := draws.reproduced(exercise, named[0]):
-                return draws.posed(exercise, draw)
+                return draws.with_draw(exercise, draw)
             fix = f"`mlkata draw {exercise.id}` gives you a new one."
             return Verdict("review", f"The course has no draw {shorten(named[0], 40)}. {fix}")
         given = submission.upload.draws.get(exercise.id) or (draws.draw_of(exercise, 0),)
         if len(found := [item for item in given if item.name in named or not named]) == 1:
             # Made again if it can be, so that a slip in the generator's answer can be mended.
-            return draws.posed(exercise, draws.reproduced(exercise, found[0].name) or found[0])
+            return draws.with_draw(exercise, draws.reproduced(exercise, found[0].name) or found[0])
         own = listed(item.name for item in given)
         cause = f"names draw {shorten(named[0], 40)}" if named else "names no draw"
         return Verdict("review", f"It {cause}, and its author was given {own}.")
 
     def as_stated(self, submission: Submission, exercise: Exercise) -> Exercise:
         named = self._named_draws(submission, exercise) if _table(exercise).generator else []
-        return draws.posed(exercise, draws.reproduced(exercise, named[0])) if named else exercise
+        return (
+            draws.with_draw(exercise, draws.reproduced(exercise, named[0])) if named else exercise
+        )
 
     def _named_draws(self, submission: Submission, exercise: Exercise) -> list[str]:
         """Those in the files that answer it, or else in any."""
-        answering = {own[0].source for own in self.settings(submission, exercise)}
+        answering = {own[0].source for own in self.bindings(submission, exercise)}
         sections = [item for item in self.sections(submission, exercise) if item.draws]
         sections = [item for item in sections if item.source in answering] or sections
         return sorted({name for item in sections for name in item.draws})
@@ -166,15 +170,15 @@ class Number(ValuedQuestion):
     def wrong_answers(self, exercise: Exercise) -> dict[str, object]:
         return dict(_key(exercise)[1])
 
-    def faults(self, context: Context, exercise: Exercise) -> Iterator[str]:
+    def faults(self, context: GradingContext, exercise: Exercise) -> Iterator[str]:
         try:
             if draws.is_drawn(exercise):
                 self._try_generator(exercise)
         except InputError as error:
             yield str(error)
 
-    def weaknesses(self, context: Context, exercise: Exercise) -> Iterator[str]:
-        exercise, table = draws.posed(exercise), _table(exercise)
+    def weaknesses(self, context: GradingContext, exercise: Exercise) -> Iterator[str]:
+        exercise, table = draws.with_draw(exercise), _table(exercise)
         yield from super().weaknesses(context, exercise)
         says = [("mistakes", item.says) for item in table.mistakes.values()]
         for key, text in [*(("hints", hint) for hint in table.hints), *says]:

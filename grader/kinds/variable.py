@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING
 from grader.course import Exercise, Release
 from grader.course.definitions import Body, definitions_of, given_code
 from grader.kinds.code import Code
-from grader.kinds.kind import Cell, Marker
+from grader.kinds.kind import Cell, SolutionWrapper
 from grader.results import Verdict
 from grader.submissions import Submission, Upload
-from grader.submissions.assigning import is_given, sections
 from grader.submissions.submission import Answer
+from grader.submissions.variable_spans import is_given, sections
 from grader.text import listed
 
 if TYPE_CHECKING:
     from grader.checks.plans import Plan
-    from grader.kinds.context import Context
+    from grader.kinds.context import GradingContext
     from grader.submissions.sources import Source
     from grader.submissions.statements import Statement
 
@@ -34,20 +34,22 @@ class Variable(Code):
     def stub(self, exercise: Exercise) -> str:
         return definitions_of(exercise.chapter)[exercise.id].with_body(self.gap(exercise))
 
-    def cells(self, exercise: Exercise, worth: str, mark: Marker | None = None) -> list[Cell]:
+    def cells(
+        self, exercise: Exercise, worth: str, wrap: SolutionWrapper | None = None
+    ) -> list[Cell]:
         """The statement is typeset, and given code runs though the answer's cell has raised."""
         head, body, given = definitions_of(exercise.chapter)[exercise.id].pieces
         assert isinstance(head, str) and isinstance(body, Body) and isinstance(given, str)
         heading, *lines = head.splitlines()
         statement = "\n".join(line.removeprefix("#").removeprefix(" ") for line in lines)
-        code = mark(body.text, "") if mark else self.gap(exercise)
+        code = wrap(body.text, "") if wrap else self.gap(exercise)
         cells = [
             ("markdown", f"### `{exercise.id}`\n\n{worth}\n\n{statement}"),
             ("code", f"{heading}\n{code}"),
         ]
         return [*cells, ("code", given.strip())] if given.strip() else cells
 
-    def public_plan(self, context: Context, exercise: Exercise) -> Plan:
+    def public_plan(self, context: GradingContext, exercise: Exercise) -> Plan:
         """It only reads the variables, since their values are the answer."""
         from grader.checks.cases import Batch, Case
         from grader.checks.plans import Plan
@@ -56,7 +58,7 @@ class Variable(Code):
 
         trace = Trace(exercise.id, (), ())
         for name in exercise.names:
-            trace.perform(None, name, None)
+            trace.dispatch(None, name, None)
         batch = Batch(exercise.id, (Case.of(trace.arguments(None, text=""), pack(None)),), ())
         plan = Plan((batch,), (), frozenset([exercise.id]))
         return dataclasses.replace(plan, parts=dict.fromkeys(exercise.parts, plan))
@@ -96,10 +98,10 @@ class Variable(Code):
 
     def has_attempted(self, submission: Submission, exercise: Exercise) -> bool:
         """Another chapter's file may well have a variable of its own by that name."""
-        return any(item.is_stated for item in submission.assigning(exercise.id).values())
+        return any(item.is_stated for item in submission.spans(exercise.id).values())
 
     def grade_all(
-        self, context: Context, submission: Submission, exercises: Sequence[Exercise]
+        self, context: GradingContext, submission: Submission, exercises: Sequence[Exercise]
     ) -> dict[str, Verdict]:
         from grader.execution.faults import verdict_on_fault
         from grader.execution.other_values import better_values
@@ -118,8 +120,8 @@ class Variable(Code):
                     verdicts |= {item.id: fault for item in read}
         waiting = {}
         for item in (x for x in exercises if verdicts[x.id].status == "failed"):
-            if not context.own_work and (slips := _read_off_a_slip(submission, item, verdicts)):
-                cause = f"Its value is typed in, and may be right for the wrong {listed(slips)}."
+            if not context.own_work and (sources := _failed_sources(submission, item, verdicts)):
+                cause = f"Its value is typed in, and may be right for the wrong {listed(sources)}."
                 waiting[item.id] = Verdict("review", cause)
         return verdicts | waiting
 
@@ -130,14 +132,14 @@ class Variable(Code):
             where = exercise.chapter.place(exercise.file, exercise.id, key)
             yield f"{where}: `{key}` holds only for calls. Ask for a function, or take it out."
 
-    def weaknesses(self, context: Context, exercise: Exercise) -> Iterable[str]:
+    def weaknesses(self, context: GradingContext, exercise: Exercise) -> Iterable[str]:
         from grader.kinds.code.check_strength import faults_of_tests
 
-        yield from self.weaknesses_by_chance(context, exercise)
+        yield from self.seed_weaknesses(context, exercise)
         yield from faults_of_tests(context.course, exercise, context.code_grader.plan(exercise))
 
 
-def _read_off_a_slip(
+def _failed_sources(
     submission: Submission, exercise: Exercise, verdicts: dict[str, Verdict]
 ) -> list[str]:
     """The failed steps from whose output a value that was typed in may have been read."""

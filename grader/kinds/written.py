@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 
 from grader.course import Exercise
 from grader.kinds.answer_forms import AnswerForm, assigned_text, text_assignment
-from grader.kinds.kind import Cell, Marker, Writing
-from grader.kinds.questions.question import Question, tidied
+from grader.kinds.kind import Cell, SolutionWrapper, Writing
+from grader.kinds.questions.question import Question, dedented
 from grader.results import Verdict
 from grader.submissions.documents import readable_text
-from grader.submissions.headings import heads
+from grader.submissions.headings import has_heading
+from grader.submissions.question_values import UNANSWERED, bindings_of, plain_value
 from grader.submissions.uploads import stem_of
-from grader.submissions.variables import UNANSWERED, plain_value, settings_of
 from grader.text import some
 
 if TYPE_CHECKING:
-    from grader.kinds.context import Context
+    from grader.kinds.context import GradingContext
     from grader.submissions import Submission
     from grader.submissions.decoding import Prose
     from grader.submissions.sources import Source
@@ -40,13 +40,15 @@ class Written(Question):
     def gap(self, exercise: Exercise) -> str:
         return f'{exercise.id} = r"""\n\n"""\n'
 
-    def assignment(self, exercise: Exercise) -> str:
+    def solution_code(self, exercise: Exercise) -> str:
         text = _model(exercise).replace('"""', "'''")
         return f'{exercise.id} = r"""\n{text}\n"""\n'
 
-    def cells(self, exercise: Exercise, worth: str, mark: Marker | None = None) -> list[Cell]:
+    def cells(
+        self, exercise: Exercise, worth: str, wrap: SolutionWrapper | None = None
+    ) -> list[Cell]:
         statement, _ = super().cells(exercise, worth)
-        return [statement, ("markdown", _model(exercise) if mark else UNANSWERED)]
+        return [statement, ("markdown", _model(exercise) if wrap else UNANSWERED)]
 
     def secrets(self, exercise: Exercise) -> list[str]:
         return [exercise.spec.get("answer", "")]
@@ -56,7 +58,7 @@ class Written(Question):
     def writing(self, submission: Submission, exercise: Exercise) -> Writing:
         """All of it, from every file: a marker can tell a draft from the answer."""
         documents, sections = submission.documents, self.sections(submission, exercise)
-        texts = [_text_of(item) for own in self.settings(submission, exercise) for item in own]
+        texts = [_text_of(item) for own in self.bindings(submission, exercise) for item in own]
         texts += [cell.text for item in sections for cell in item.answers]
         pictures = [picture for text in texts for picture in _INLINE_PICTURE.findall(text)]
         for item in sections:
@@ -95,7 +97,7 @@ class Written(Question):
         return answer.text is not None
 
     def has_attempted(self, submission: Submission, exercise: Exercise) -> bool:
-        if settings_of(submission, exercise.id) and not submission.documents.named(exercise.id):
+        if bindings_of(submission, exercise.id) and not submission.documents.named(exercise.id):
             return super().has_attempted(submission, exercise)
         return self.writing(submission, exercise).is_certain
 
@@ -108,17 +110,17 @@ class Written(Question):
         writing, upload = self.writing(submission, exercise), submission.upload
         contents = upload.files | upload.attachments
         paths = [*writing.files, *submission.documents.unread, *submission.codebase.unreadable]
-        computed = (x for x in settings_of(submission, exercise.id) if x.text is None)
+        computed = (x for x in bindings_of(submission, exercise.id) if x.text is None)
         is_open = not writing.is_certain and self.absent(submission, exercise).status == "review"
         return (
             frozenset(" ".join(text.split()) for text in writing.texts),
             frozenset("".join(picture.split()) for picture in writing.pictures),
             frozenset(contents.get(path, path) for path in paths),
             tuple(item.reach.version() for item in computed),
-            is_open and submission.all_but_code(),
+            is_open and submission.non_code_version(),
         )
 
-    def grade(self, context: Context, submission: Submission, exercise: Exercise) -> Verdict:
+    def grade(self, context: GradingContext, submission: Submission, exercise: Exercise) -> Verdict:
         verdict = self.find(submission, exercise)
         assert isinstance(verdict, Verdict)
         if verdict.status == "answered" and not (context.own_work or exercise.spec.get("released")):
@@ -151,14 +153,14 @@ class Written(Question):
     def answer_cell(self, submission: Submission, exercise: Exercise) -> tuple[Source, int] | None:
         for section in self.sections(submission, exercise):
             for cell in [*section.answers, *section.source.code.prose]:
-                states = heads(cell.text, exercise.id) or cell.text == section.statement
+                states = has_heading(cell.text, exercise.id) or cell.text == section.statement
                 if cell.cell in section.cells and not states:
                     return section.source, cell.cell
         return None
 
 
 def _model(exercise: Exercise) -> str:
-    return tidied(exercise.spec.get("answer", "")) or _NO_MODEL
+    return dedented(exercise.spec.get("answer", "")) or _NO_MODEL
 
 
 def _text_of(answer: Answer) -> str:
@@ -166,7 +168,7 @@ def _text_of(answer: Answer) -> str:
     text = answer.source.string_value(answer.statement)
     if text is None or plain_value(answer.statement) is None:
         return answer.source.text_of(answer.statement)
-    return tidied(text)
+    return dedented(text)
 
 
 def _name_of(path: str) -> str:

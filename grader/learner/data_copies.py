@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from grader.files import write_whole
+from grader.files import write_atomically
 from grader.learner.workspace import RECORDS
 
 _RECORD = f"{RECORDS}/data.json"
@@ -24,11 +24,11 @@ def copy_data(folder: Path, files: Mapping[str, Path | bytes]) -> tuple[list[Pat
             changed.append(path)
             continue
         if present != newest:
-            write_whole(path, content)
+            write_atomically(path, content)
             written.append(path)
         copied[name] = newest
     if copied != before:
-        write_whole(folder / _RECORD, msgspec.json.encode(copied))
+        write_atomically(folder / _RECORD, msgspec.json.encode(copied))
     return written, changed
 
 

@@ -11,17 +11,17 @@ from pathlib import Path
 
 from grader.course import Chapter, Course, Exercise, Release
 from grader.errors import InputError
-from grader.files import write_whole
+from grader.files import write_atomically
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_file, exercise_text
-from grader.kinds.questions.draws import fresh, is_drawn, posed
+from grader.kinds.questions.draws import fresh, is_drawn, with_draw
 from grader.learner.lesson_cells import with_newest_lesson
 from grader.learner.notebooks import exercise_cells, notebook_path
 from grader.learner.restating import encoded_like, restate, saved
 from grader.learner.workspace import RECORDS, read_work
 from grader.submissions import Submission, Upload
-from grader.submissions.decoding import Code
-from grader.submissions.headings import heads
+from grader.submissions.decoding import FileText
+from grader.submissions.headings import has_heading
 from grader.submissions.notebooks import cell_lines
 from grader.submissions.sources import Source, parse
 from grader.text import some
@@ -86,7 +86,9 @@ def redrawn(workspace: Path, course: Course, exercise: Exercise) -> Exercise:
     if isinstance(course, Release):
         raise InputError(f"In an assignment, {name} is graded on the numbers that you were given.")
     work = Submission(read_work(workspace), course.ids)
-    return posed(exercise, fresh(exercise, unlike=kind_of(exercise).as_stated(work, exercise).draw))
+    return with_draw(
+        exercise, fresh(exercise, unlike=kind_of(exercise).as_stated(work, exercise).draw)
+    )
 
 
 def start_again(
@@ -122,7 +124,7 @@ def keep_copies(workspace: Path, files: dict[str, bytes]) -> list[Path]:
     prefix = time.strftime("%Y%m%d-%H%M%S-")
     folder = Path(tempfile.mkdtemp(prefix=prefix, dir=workspace / RECORDS / "replaced"))
     for name, content in files.items():
-        write_whole(folder / name, content, durable=True)
+        write_atomically(folder / name, content, durable=True)
     return [folder / name for name in files]
 
 
@@ -130,12 +132,12 @@ def rewrite(workspace: Path, upload: Upload, edits: dict[str, bytes]) -> None:
     for name, content in edits.items():
         if (workspace / name).read_bytes() != upload.files[name]:
             raise InputError(f"{workspace / name} was saved just now, and is left so. Try again.")
-        write_whole(workspace / name, content, durable=True)
+        write_atomically(workspace / name, content, durable=True)
 
 
 def _missing_given(chapter: Chapter, source: Source) -> str:
     """The imports and helpers of the chapter that the learner's file lacks."""
-    given = parse("", Code(chapter_file(chapter, [], solved=False)))
+    given = parse("", FileText(chapter_file(chapter, [], solved=False)))
     present = set().union(*(item.writes for item in source.statements))
     missing = (given.text_of(item) for item in given.statements if item.writes - present)
     return "\n\n\n".join(dict.fromkeys(missing))
@@ -184,7 +186,7 @@ def _without_markdown(content: bytes, numbers: list[int], exercise: Exercise) ->
     for number in reversed(numbers):
         cell = cells[number - 1]
         cell.pop("attachments", None)
-        if heads("".join(cell["source"]), exercise.id):
+        if has_heading("".join(cell["source"]), exercise.id):
             cell["source"] = statement[1]
         elif number == numbers[0] and gap[0] == "markdown":
             cell["source"] = gap[1]

@@ -15,7 +15,7 @@ from grader.course import Course, Exercise
 from grader.course.data import complete_data, data_files
 from grader.course.model import DATA
 from grader.errors import GraderFault, InputError
-from grader.files import write_whole
+from grader.files import write_atomically
 from grader.judge.own_work import own_judge
 from grader.kinds import kind_of
 from grader.learner import terminal
@@ -120,7 +120,7 @@ def project(name: str) -> None:
             return
         print_findings(chosen, outcome.findings)
         if _shell() is None:
-            write_whole(Path(chosen.picture_name), outcome.png)
+            write_atomically(Path(chosen.picture_name), outcome.png)
             print(f"\nThe picture: {chosen.picture_name}")
         else:
             display = sys.modules["IPython.display"]

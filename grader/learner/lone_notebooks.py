@@ -13,7 +13,7 @@ import click
 import msgspec
 
 from grader.errors import InputError
-from grader.submissions.notebooks import PastLimit, notebook_cells
+from grader.submissions.notebooks import FileTooLarge, notebook_cells
 from grader.submissions.released_cells import Label, labels_in, packed_in
 from grader.submissions.uploads import MAX_BYTES, read_path
 from grader.text import listed
@@ -84,6 +84,6 @@ def _code(name: str, content: bytes) -> list[str]:
     if name.endswith(".ipynb"):
         try:
             return [text for kind, text in notebook_cells(content) if kind == "code"]
-        except (msgspec.DecodeError, UnicodeError, PastLimit, RecursionError):
+        except (msgspec.DecodeError, UnicodeError, FileTooLarge, RecursionError):
             return []  # the judge says what is wrong with it
     return [content.decode(errors="replace").replace("\r\n", "\n")]

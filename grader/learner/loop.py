@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from grader.course import Exercise
-from grader.course.study_order import as_taught, next_to_do
+from grader.course.study_order import in_lesson_order, next_to_do
 from grader.files import shown_path
 from grader.kinds import kind_of
 from grader.learner import keys, terminal
@@ -36,7 +36,7 @@ class Loop:
     ) -> None:
         self._show_lesson = show_lesson
         self._session, self._progress, self._workspace = session, session.progress, workspace
-        self._exercises = as_taught(session.exercises)
+        self._exercises = in_lesson_order(session.exercises)
         self._standings = {item.id: self._standing(item) for item in self._exercises}
         self._waiting: list[Exercise] = []
         """Changed, and not on the screen. They are checked while the learner reads."""

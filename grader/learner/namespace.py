@@ -15,7 +15,7 @@ from typing import Any
 from grader.course import Exercise
 from grader.submissions import Upload
 from grader.submissions.codebase import Codebase
-from grader.submissions.decoding import Code
+from grader.submissions.decoding import FileText
 from grader.submissions.headings import headings_in
 from grader.submissions.reach import reach_of_file
 from grader.submissions.sources import parse
@@ -128,7 +128,7 @@ class Namespace:
     def _runs_binding(self, name: str) -> list[_Run]:
         for count, cell in self._cells.items():
             if count not in self._parsed and name in cell:
-                source = parse(_FILE, Code(f"{cell}\n", [(1, 1)]))
+                source = parse(_FILE, FileText(f"{cell}\n", [(1, 1)]))
                 runs = (_Run(count, item, source.lines[item.lines]) for item in source.statements)
                 self._parsed[count] = [run for run in runs if not run.statement.broken]
         return [

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from grader.course import Chapter, Exercise
-from grader.course.study_order import as_taught
+from grader.course.study_order import in_lesson_order
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_file
 from grader.kinds.kind import Cell
@@ -26,7 +26,7 @@ def chapter_notebooks(
     """The notebook of each chapter of `exercises`, by relative path. A release has `setups`."""
     notebooks, offered = {}, {exercise.id for exercise in exercises}
     for chapter in dict.fromkeys(exercise.chapter for exercise in exercises):
-        own = as_taught(exercise for exercise in exercises if exercise.chapter == chapter)
+        own = in_lesson_order(exercise for exercise in exercises if exercise.chapter == chapter)
         cells = _chapter_cells(chapter, own, offered, setups[chapter] if setups else None)
         notebook = {
             "cells": [],

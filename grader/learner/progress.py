@@ -11,7 +11,7 @@ import msgspec
 
 from grader.course import Course, Exercise
 from grader.errors import InputError
-from grader.files import write_whole
+from grader.files import write_atomically
 from grader.kinds import kind_of
 from grader.learner.workspace import RECORDS, find_workspace, read_work
 from grader.results import Result
@@ -96,7 +96,7 @@ class Progress:
         if self._path and (content := msgspec.json.encode(self._record)) != before:
             # A folder that cannot be written to can still be checked.
             with contextlib.suppress(OSError):
-                write_whole(self._path, content)
+                write_atomically(self._path, content)
                 self._stored = content
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from grader.course import Exercise
 from grader.kinds import kind_of
 from grader.learner.notebooks import exercise_cells, with_cells
-from grader.submissions.headings import heads
+from grader.submissions.headings import has_heading
 
 
 def restate(name: str, content: bytes, exercise: Exercise) -> bytes:
@@ -19,7 +19,7 @@ def restate(name: str, content: bytes, exercise: Exercise) -> bytes:
     notebook, is_changed = json.loads(content), False
     (_, statement), (_, gap), *_ = exercise_cells(exercise)
     for cell in notebook["cells"]:
-        if not heads(text := "".join(cell.get("source", "")), exercise.id):
+        if not has_heading(text := "".join(cell.get("source", "")), exercise.id):
             continue
         if cell.get("cell_type") == "markdown":
             new = statement
@@ -36,7 +36,7 @@ def _with_comment(content: bytes, exercise: Exercise, stub: str) -> bytes:
     comment = "".join(itertools.takewhile(lambda line: line[0] == "#", stub.splitlines(True)))
     lines, is_old = [], False
     for line in content.splitlines(keepends=True):
-        if heads(line.decode("utf-8-sig", errors="replace"), exercise.id):
+        if has_heading(line.decode("utf-8-sig", errors="replace"), exercise.id):
             lines.append(encoded_like(content, comment))
             is_old = True
         elif not (is_old := is_old and line.startswith(b"#")):

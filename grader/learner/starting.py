@@ -11,11 +11,11 @@ from grader.course.definitions import definitions_of
 from grader.course.generated import write_generated
 from grader.course.loading import find_course
 from grader.course.model import bundled_course
+from grader.course.parsing import as_toml
 from grader.course.pictures import pictures_in
 from grader.course.pytest_settings import configure_pytest
-from grader.course.settings import as_toml
 from grader.errors import InputError
-from grader.files import write_whole
+from grader.files import write_atomically
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_files
 from grader.learner.data_copies import copy_data
@@ -51,7 +51,7 @@ def start(workspace: Path, course: Course, notebooks: bool = False) -> list[Path
     written = [path for path, state in states.items() if state in ("missing", "outdated")]
     for name, text in books.items():
         if _is_due(path := workspace / name, text):
-            write_whole(path, text.encode())
+            write_atomically(path, text.encode())
             written.append(path)
     is_fresh = len(written) == len(files) + len(books)
     written += copy_data(workspace, data)[0]
@@ -89,7 +89,7 @@ def _mark(workspace: Path, course: Course) -> None:
         if present:
             raise InputError(f"{workspace} is of the course in {present}. Name a new folder.")
     place = None if course.folder == bundled_course() else str(course.folder)
-    write_whole(workspace / MARKER, as_toml(msgspec.structs.replace(marker, course=place)))
+    write_atomically(workspace / MARKER, as_toml(msgspec.structs.replace(marker, course=place)))
 
 
 def _is_due(notebook: Path, newest: str) -> bool:

@@ -8,10 +8,10 @@ import click
 import msgspec
 
 from grader.course import Chapter, Course, Exercise, load_course
-from grader.course.data import complete_data, lacking_data
+from grader.course.data import complete_data, missing_data
 from grader.course.loading import find_course
 from grader.course.model import DATA
-from grader.course.settings import read_toml
+from grader.course.parsing import read_toml
 from grader.errors import InputError
 from grader.learner.lone_notebooks import carried_at, is_released, unpack
 from grader.projects.practice import is_copy
@@ -84,7 +84,7 @@ def course_at(path: Path, chosen: Path | None) -> tuple[Course, tuple[str, ...] 
 
 def tell_lacking_data(chapter: Chapter, fix: str) -> None:
     """No error: the answers that do not open it can be checked, and all can be handed in."""
-    if names := [f"{chapter.folder.name}/{DATA}/{name}" for name in lacking_data(chapter)]:
+    if names := [f"{chapter.folder.name}/{DATA}/{name}" for name in missing_data(chapter)]:
         told = f"mlkata: Data is missing or changed, so no answer can open it: {some(names, 5)}."
         click.echo(one_line(f"{told} {fix}"), err=True)
 

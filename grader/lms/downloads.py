@@ -20,7 +20,7 @@ from grader.lms.names import (
 from grader.lms.outputs import without_outputs
 from grader.lms.people import Person
 from grader.lms.trees import Archive, Folder, Tree
-from grader.submissions.uploads import Gatherer, Upload
+from grader.submissions.uploads import Upload, UploadBuilder
 from grader.text import one_line
 
 ONE_STUDENT = b"mlkata submit"
@@ -66,10 +66,10 @@ class Download:
     def read(self, hand_in: HandIn) -> Upload:
         if previewed := self._previewed.pop(hand_in, None):
             return previewed
-        gatherer = Gatherer()
+        builder = UploadBuilder()
         for entry in hand_in.entries:
-            self.tree.gather(*entry, gatherer)
-        upload = without_outputs(gatherer.upload())
+            self.tree.gather(*entry, builder)
+        upload = without_outputs(builder.upload())
         if self.system is None:  # it is the collector's, and correcting it changes no work
             upload.attachments.pop(TIMESTAMP, None)
         return upload

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Protocol
 
 from grader.submissions.archives import read_zipped, zip_member, zipped_path
-from grader.submissions.uploads import Gatherer, is_junk
+from grader.submissions.uploads import UploadBuilder, is_junk
 
 _SMALL = 4096
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
@@ -26,7 +26,7 @@ class Tree(Protocol):
     def text(self, path: str) -> str:
         """The start of a file. Empty if there is none."""
 
-    def gather(self, name: str, called: str, gatherer: Gatherer) -> None:
+    def gather(self, name: str, called: str, builder: UploadBuilder) -> None:
         """Add what an entry holds. A file gets the name `called`, which the student gave it."""
 
     def signature(self, name: str) -> object:
@@ -55,12 +55,12 @@ class Folder:
         with open(file, "rb") as stream:
             return stream.read(_SMALL).decode("utf-8-sig", "replace")
 
-    def gather(self, name: str, called: str, gatherer: Gatherer) -> None:
+    def gather(self, name: str, called: str, builder: UploadBuilder) -> None:
         path = self._root / name
         if name in self._links or not (name in self._folders or path.is_file()):
-            gatherer.refuse_link(name)
+            builder.refuse_link(name)
         else:
-            gatherer.add_path(path, called or name)
+            builder.add_path(path, called or name)
 
     def signature(self, name: str) -> object:
         marks: list[object] = []
@@ -107,15 +107,15 @@ class Archive:
         except (KeyError, *_UNREADABLE):
             return ""
 
-    def gather(self, name: str, called: str, gatherer: Gatherer) -> None:
+    def gather(self, name: str, called: str, builder: UploadBuilder) -> None:
         found = (
             zip_member(self._archive, item)._replace(path=inner[1:] if inner else called or name)
             for inner, item in self._entries[name].items()
         )
-        with gatherer.reading(called or name):
+        with builder.reading(called or name):
             if name == "..":
                 raise ValueError("it leads out of the archive")
-            gatherer.add_members("", found)
+            builder.add_members("", found)
 
     def signature(self, name: str) -> object:
         return [(inner, item.file_size, item.CRC) for inner, item in self._entries[name].items()]

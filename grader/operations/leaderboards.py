@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from grader.checks.measures import proven_measure
+from grader.checks.measures import validated_measure
 from grader.classroom import choosing
 from grader.classroom.assignments import Assignment
 from grader.classroom.folder import open_class
@@ -28,7 +28,7 @@ from grader.submissions import Submission
 def require_measures(assignment: Assignment, ids: Iterable[str]) -> None:
     course = load_source_course(assignment.course)
     for name in sorted(ids):
-        with proven_measure(course, course.exercise(name), PRACTICE_SEED):
+        with validated_measure(course, course.exercise(name), PRACTICE_SEED):
             pass
 
 
@@ -56,12 +56,12 @@ def measure_hand_ins(place: Path, name: str | None, actor: Actor) -> list[Leader
         for board in leaderboards(book, assignment):
             uploads = list(dict.fromkeys(entry.upload for entry in board.unmeasured))
             with (
-                proven_measure(course, board.exercise, leaderboard_seed(book)) as proven,
+                validated_measure(course, board.exercise, leaderboard_seed(book)) as validated,
                 contextlib.closing(Launcher(course.packages, trusted=actor.unconfined)) as launcher,
             ):
                 launcher.launch().end()  # a machine with no sandbox fails here, and no student does
                 for at in actor.progress(range(len(uploads)), len(uploads)):
                     work = Submission(book.upload(uploads[at]), course.ids)
-                    taken = measure_answer(launcher, proven, work)
+                    taken = measure_answer(launcher, validated, work)
                     save_measurement(book, board, uploads[at], taken)
         return list(leaderboards(book, assignment))

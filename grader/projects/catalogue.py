@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.course import Chapter, Course, Release
-from grader.course.settings import parse_python, read_text, suggest
+from grader.course.parsing import parse_python, read_text, suggest
 from grader.errors import InputError
 
 PREFIX = "project_"

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from grader.sandbox.display import PLOTS
-from grader.sandbox.inside.absent import Drawing
+from grader.sandbox.inside.fake_packages import FakePlot
 
 
-class _Blank(Drawing):
+class _Blank(FakePlot):
     """Its panels come in an array of the true shape, since a loop over them may give findings."""
 
     def _same(self, *_: Any) -> "_Blank":

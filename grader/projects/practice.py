@@ -11,7 +11,7 @@ from typing import Any
 
 from grader.course import Course, SourceCourse
 from grader.course.model import DATA
-from grader.course.settings import read_text, suggest
+from grader.course.parsing import read_text, suggest
 from grader.errors import InputError
 from grader.projects.catalogue import PREFIX, Project, course_projects, read_project, some_projects
 

@@ -13,7 +13,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from grader.checks.failures import Failure
-from grader.checks.time_limit import in_time
+from grader.checks.time_limit import with_time_limit
 from grader.course import Course
 from grader.course.modules import module_name
 from grader.errors import GraderFault, InputError, explain
@@ -114,7 +114,7 @@ def _run(course: Course, project: Project, runtimes: Mapping[str, Runtime]) -> D
         return findings
 
     try:
-        findings = in_time(draw, more=SECONDS)
+        findings = with_time_limit(draw, extra_seconds=SECONDS)
     except (GraderFault, InputError):
         raise
     except Exception as error:

@@ -14,7 +14,7 @@ from grader.classroom.bundles import zipped
 from grader.classroom.folder import Classroom
 from grader.classroom.standings import Standing, ledger_of, standings
 from grader.course import load_source_course
-from grader.files import write_whole
+from grader.files import write_atomically
 from grader.lms.names import moodle_folder
 from grader.lms.rosters import Roster
 from grader.reports.pages import render
@@ -30,13 +30,13 @@ _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 def write_sheet(sheet: Roster, filled: Filled, out: Path) -> str:
     source = sheet.table.path
-    write_whole(target := out / f"{source.stem}-filled{source.suffix}", filled.content)
+    write_atomically(target := out / f"{source.stem}-filled{source.suffix}", filled.content)
     return "\n".join([*filled.remarks, f"Sheet to upload: {target}"])
 
 
 def write_csv(classroom: Classroom, assignment: Assignment, out: Path) -> str:
     table = assignment_table(assignment, standings(classroom.book, assignment))
-    write_whole(target := out / "scores.csv", table)
+    write_atomically(target := out / "scores.csv", table)
     return f"Scores: {target}"
 
 
@@ -51,7 +51,7 @@ def write_feedback(classroom: Classroom, assignment: Assignment, out: Path) -> s
         )
 
     for name, standing in _with_file_names(classroom, assignment):
-        write_whole(path := out / "feedback" / f"{name}.html", page(standing))
+        write_atomically(path := out / "feedback" / f"{name}.html", page(standing))
         written.add(path)
         labels = [item.arrival.label for item in standing.attempts if item.arrival.label]
         if labels and re.fullmatch(r"Participant \d+", labels[-1]):
@@ -81,7 +81,7 @@ def write_feedback(classroom: Classroom, assignment: Assignment, out: Path) -> s
             apart.append(team)
     if pages:
         content = zipped((f"{folder}/feedback.html", data) for folder, data in pages.items())
-        write_whole(target := out / "moodle-feedback.zip", content)
+        write_atomically(target := out / "moodle-feedback.zip", content)
         told.append(f"Feedback to upload to Moodle: {target}")
     if apart:
         told.append(f"Left out of that, as their members' feedback differs: {some(apart)}.")
@@ -96,7 +96,7 @@ def write_similarity(classroom: Classroom, assignment: Assignment, out: Path) ->
     comparison = Comparison(classroom.book, assignment)
     groups = comparison.groups()
     page = render("similarity.html", **page_values(comparison, groups))
-    write_whole(target := out / "similarity.html", page)
+    write_atomically(target := out / "similarity.html", page)
     return f"Similarity, {counted(len(groups), 'group')} more alike than chance explains: {target}"
 
 
@@ -110,7 +110,7 @@ def write_work(classroom: Classroom, assignment: Assignment, out: Path) -> str:
                 flat = path.replace("/", " - ")
                 suffix = found[0] if (found := re.search(r"\.[A-Za-z0-9]{1,10}$", flat)) else ""
                 file = _file_name(flat.removesuffix(suffix), taken) + suffix
-                write_whole(out / "work" / name / f"attempt {number}" / file, content)
+                write_atomically(out / "work" / name / f"attempt {number}" / file, content)
                 folders.add(out / "work" / name)
                 contents.add(hashlib.sha256(content).digest())
     # That of an id which has since been joined to another, unless somebody has worked in it.

@@ -13,7 +13,7 @@ from grader.classroom.records import Status
 from grader.classroom.standings import Line, Remedy, Standing, in_short
 from grader.classroom.times import in_utc
 from grader.results import Verdict
-from grader.text import shorten, squeezed
+from grader.text import shorten, without_spaces
 
 GroupKind = Literal["mistake", "unexplained", "rubric", "manual", "untouched"]
 
@@ -126,7 +126,9 @@ class Overview:
 
 def group_key(verdict: Verdict) -> str:
     """Equal for an exercise's wrong answers that share a mistake, or else behave alike."""
-    shared = verdict.mistake or verdict.behaviour or squeezed(verdict.message.partition("\n")[0])
+    shared = (
+        verdict.mistake or verdict.behaviour or without_spaces(verdict.message.partition("\n")[0])
+    )
     return _digest(bool(verdict.mistake), shared)
 
 

@@ -8,7 +8,7 @@ from grader.classroom.folder import Classroom
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.records import Move
 from grader.course import load_source_course
-from grader.files import write_whole
+from grader.files import write_atomically
 from grader.kinds import kind_of
 from grader.reports.class_page import chapters_of, class_page_values
 from grader.reports.links import Links
@@ -62,7 +62,7 @@ def term_page_file(classroom: Classroom) -> Path:
 def try_writing(path: Path, content: bytes | Iterable[bytes]) -> dict[Path, str]:
     """Gives the cause if it cannot. The grades themselves are in the gradebook."""
     try:
-        write_whole(path, content)
+        write_atomically(path, content)
     except OSError as error:
         return {path: str(error.strerror)}
     return {}

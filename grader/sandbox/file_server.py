@@ -9,7 +9,7 @@ from pathlib import Path
 from grader.sandbox.inside.readable_paths import readable_paths
 from grader.sandbox.library import STANDARD_LIBRARY
 from grader.sandbox.packages import Packages
-from grader.sandbox.protocol import BLOCK_BYTES, Content, Read
+from grader.sandbox.protocol import BLOCK_BYTES, ReadFile, ReadResult
 
 
 class FileServer:
@@ -24,25 +24,25 @@ class FileServer:
     def _libraries(self) -> list[str]:
         return readable_paths(self._packages.paths, [STANDARD_LIBRARY])
 
-    def read(self, request: Read) -> Content:
+    def read(self, request: ReadFile) -> ReadResult:
         try:
             root, path = self._locate(os.fsdecode(request.path))
             if not _stays_within(root, path):
                 raise PermissionError
             status = os.stat(path)
             if stat.S_ISDIR(status.st_mode):
-                return Content(names=[] if request.offset is None else _names(root, path))
+                return ReadResult(names=[] if request.offset is None else _names(root, path))
             if not stat.S_ISREG(status.st_mode):  # a pipe would hang the judge
                 raise PermissionError
             if request.offset is None:
-                return Content(size=status.st_size)
+                return ReadResult(size=status.st_size)
             with open(path, "rb") as file:
                 file.seek(min(request.offset, status.st_size))
-                return Content(size=status.st_size, block=file.read(BLOCK_BYTES))
+                return ReadResult(size=status.st_size, block=file.read(BLOCK_BYTES))
         except OSError as error:
-            return Content(error=error.errno or errno.EACCES)
+            return ReadResult(error=error.errno or errno.EACCES)
         except ValueError:  # no file can have such a name
-            return Content(error=errno.ENOENT)
+            return ReadResult(error=errno.ENOENT)
 
     def _locate(self, path: str) -> tuple[str, str]:
         """By the name alone, so that a refusal tells nothing of what exists."""

@@ -16,7 +16,7 @@ from typing import IO, Any, Protocol
 from grader.errors import GraderFault, InputError
 from grader.sandbox.deadline import Deadline
 from grader.sandbox.packages import Packages, find_packages
-from grader.sandbox.protocol import MAX_MEMORY_BYTES, ORDER
+from grader.sandbox.protocol import FORK_MESSAGE, MAX_MEMORY_BYTES
 
 IS_BROWSER = sys.platform == "emscripten"
 """There are no processes or threads there, so the sandbox is `inline`."""
@@ -98,32 +98,32 @@ class Launcher:
         is_forking = self._mode not in ("spawned", "inline")
         if not (is_forking or trusted):
             require_confinement()
-        self._parent = _Parent(self._mode, self.installed, memory) if is_forking else None
+        self._fork_server = _ForkServer(self._mode, self.installed, memory) if is_forking else None
 
     def launch(self) -> Process:
-        if self._parent is None:
+        if self._fork_server is None:
             return _Spawned(self.installed, self._memory)
-        if self._parent.has_died():
-            self._parent.close()
-            self._parent = _Parent(self._mode, self.installed, self._memory)
-        if not (trouble := self._parent.wait_until_ready()):
-            return _Forked(self._parent)
+        if self._fork_server.has_died():
+            self._fork_server.close()
+            self._fork_server = _ForkServer(self._mode, self.installed, self._memory)
+        if not (problem := self._fork_server.wait_until_ready()):
+            return _Forked(self._fork_server)
         if not self._trusted:
-            raise NoSandbox(trouble)
+            raise NoSandbox(problem)
         self.close()
         return self.launch()
 
     def share_core(self, core: int) -> None:
         """Keep this process and its sandboxes on one core."""
-        if sys.platform == "linux" and self._parent is not None:
+        if sys.platform == "linux" and self._fork_server is not None:
             with contextlib.suppress(OSError):
-                os.sched_setaffinity(self._parent.pid, {core})
+                os.sched_setaffinity(self._fork_server.pid, {core})
                 os.sched_setaffinity(0, {core})
 
     def close(self) -> None:
-        if self._parent is not None:
-            self._parent.close()
-            self._parent = None
+        if self._fork_server is not None:
+            self._fork_server.close()
+            self._fork_server = None
 
 
 def _environment() -> dict[str, str]:
@@ -161,7 +161,7 @@ def _start_python(
     )
 
 
-class _Parent:
+class _ForkServer:
     """The small process that forks sandboxes. It never sees what they are sent."""
 
     def __init__(self, mode: str, packages: Packages, memory: int) -> None:
@@ -176,26 +176,28 @@ class _Parent:
                 stderr=subprocess.PIPE,
             )
         self.pid = self._process.pid
-        self._trouble: str | None = None
+        self._problem: str | None = None
         self._hang_up = select.poll()
         self._hang_up.register(self._control, select.POLLIN)
 
     def has_died(self) -> bool:
         """It never speaks unasked. Its exit is no guide: a forked worker cannot wait for it."""
-        return self._trouble == "" and bool(self._hang_up.poll(0))
+        return self._problem == "" and bool(self._hang_up.poll(0))
 
     def wait_until_ready(self) -> str:
         """Returns what went wrong, if anything did."""
-        if self._trouble is None:
+        if self._problem is None:
             assert self._process.stderr is not None
-            last_words = self._process.stderr.read().decode(errors="replace").splitlines()
-            self._trouble = "" if self._control.recv(ORDER.size) else ["it died", *last_words][-1]
-        return self._trouble
+            error_lines = self._process.stderr.read().decode(errors="replace").splitlines()
+            self._problem = (
+                "" if self._control.recv(FORK_MESSAGE.size) else ["it died", *error_lines][-1]
+            )
+        return self._problem
 
-    def order(self, letter: bytes, pid: int = 0, *descriptors: int) -> int:
+    def request(self, letter: bytes, pid: int = 0, *descriptors: int) -> int:
         try:
-            socket.send_fds(self._control, [ORDER.pack(letter, pid)], descriptors)
-            return int(ORDER.unpack(self._control.recv(ORDER.size))[1])
+            socket.send_fds(self._control, [FORK_MESSAGE.pack(letter, pid)], descriptors)
+            return int(FORK_MESSAGE.unpack(self._control.recv(FORK_MESSAGE.size))[1])
         except (OSError, struct.error) as error:
             raise GraderFault("The sandbox's parent process has gone.") from error
 
@@ -206,11 +208,11 @@ class _Parent:
 
 
 class _Forked:
-    def __init__(self, parent: _Parent) -> None:
-        self._parent = parent
+    def __init__(self, fork_server: _ForkServer) -> None:
+        self._fork_server = fork_server
         self._socket, theirs = socket.socketpair()
         with theirs:
-            self.pid = parent.order(b"f", 0, theirs.fileno())
+            self.pid = fork_server.request(b"f", 0, theirs.fileno())
         self._socket.setblocking(False)
         self._unsent = bytearray()
         self._events = select.poll()
@@ -242,7 +244,7 @@ class _Forked:
 
     def end(self) -> int:
         with self._socket:
-            return self._parent.order(b"h" if self._hung_up else b"k", self.pid)
+            return self._fork_server.request(b"h" if self._hung_up else b"k", self.pid)
 
 
 class _Spawned:

@@ -24,7 +24,7 @@ CALLED_RAISED = "the function that it called raised"
 """How an answer is told of an error in a function that it was given."""
 
 LENGTH = struct.Struct("<I")
-ORDER = struct.Struct("<ci")
+FORK_MESSAGE = struct.Struct("<ci")
 """To the parent that forks sandboxes, and back: a letter, and a process id or an exit code."""
 
 _Text = Annotated[str, msgspec.Meta(max_length=2 * MAX_PRINTED)]
@@ -34,7 +34,7 @@ class _Message(msgspec.Struct, array_like=True, frozen=True, gc=False, tag=True)
     pass
 
 
-class Step(_Message, frozen=True):
+class LoadStep(_Message, frozen=True):
     """One top-level statement of a student's file."""
 
     index: int
@@ -49,7 +49,7 @@ class Step(_Message, frozen=True):
 
 class Module(_Message, frozen=True):
     path: str
-    steps: list[Step]
+    steps: list[LoadStep]
     imports: dict[str, str]
     """The paths of the student's own modules, by the name that this file imports or runs."""
     undefined: list[str]
@@ -59,7 +59,7 @@ class Module(_Message, frozen=True):
     is_notebook: bool
 
 
-class Library(_Message, frozen=True):
+class LibraryModule(_Message, frozen=True):
     """A module of Python or of an allowed package, for a sandbox that cannot find it."""
 
     path: str
@@ -113,7 +113,7 @@ class Script(_Message, frozen=True):
     """As Python, for messages."""
 
 
-class Terms(_Message, frozen=True):
+class Restrictions(_Message, frozen=True):
     """What an exercise allows."""
 
     barred: tuple[str, ...] = ()
@@ -132,12 +132,12 @@ class Call(_Message, frozen=True):
     """An exercise, or the handle of a function that the sandbox handed over."""
     cases: list[tuple[int, memoryview, Script | None]]
     """For each, the table that the judge's objects in it belong to, and its packed arguments."""
-    terms: Terms
+    restrictions: Restrictions
     room: int
     """Bytes for all the results."""
 
 
-class Answer(_Message, frozen=True):
+class InvokeResult(_Message, frozen=True):
     """The judge's answer to an `Invoke`."""
 
     value: bytes = b""
@@ -146,16 +146,16 @@ class Answer(_Message, frozen=True):
     """Whether the error is that there is no such attribute."""
 
 
-class Found(_Message, frozen=True):
-    """The judge's answer to an `Import`."""
+class ImportResult(_Message, frozen=True):
+    """The judge's answer to an `FindModule`."""
 
-    module: Library | None
+    module: LibraryModule | None
     folder: str | None = None
     """That of a package. A namespace package has nothing else."""
 
 
-class Content(_Message, frozen=True):
-    """The judge's answer to a `Read`."""
+class ReadResult(_Message, frozen=True):
+    """The judge's answer to a `ReadFile`."""
 
     error: int = 0
     size: int = 0
@@ -178,13 +178,13 @@ LoopKind = Literal[
 ]
 
 
-class Loop(_Message, frozen=True):
+class FoundLoop(_Message, frozen=True):
     kind: LoopKind
     path: _Text
     line: int
 
 
-class Outcome(_Message, frozen=True):
+class CallOutcome(_Message, frozen=True):
     """What one call did. All of it is the student's word, and none of it is a verdict."""
 
     value: bytes = b""
@@ -194,7 +194,7 @@ class Outcome(_Message, frozen=True):
     """The position of an argument that was changed in place."""
     not_plain: _Text = ""
     barred: _Text = ""
-    loop: Loop | None = None
+    loop: FoundLoop | None = None
 
 
 class Loaded(_Message, frozen=True):
@@ -203,7 +203,7 @@ class Loaded(_Message, frozen=True):
 
 
 class Returned(_Message, frozen=True):
-    outcomes: Annotated[list[Outcome], msgspec.Meta(max_length=100_000)]
+    outcomes: Annotated[list[CallOutcome], msgspec.Meta(max_length=100_000)]
     """Of the first cases. Slow work is reported as it goes, and the judge asks for the rest."""
     quickest: float = 0.0
     """The CPU seconds of the quickest of them."""
@@ -217,11 +217,11 @@ class Invoke(_Message, frozen=True):
     attribute: _Text = ""
 
 
-class Import(_Message, frozen=True):
+class FindModule(_Message, frozen=True):
     name: _Text
 
 
-class Read(_Message, frozen=True):
+class ReadFile(_Message, frozen=True):
     path: Annotated[bytes, msgspec.Meta(max_length=2**15)]
     """Absolute for a library's file, and otherwise relative to the data folder."""
     offset: Annotated[int, msgspec.Meta(ge=0)] | None
@@ -240,8 +240,8 @@ class Ready(_Message, frozen=True):
 
 
 Command = Load | Redefine | Call
-Request = Command | Answer | Found | Content
-Reply = Ready | Loaded | Returned | Invoke | Import | Read | Starting
+Request = Command | InvokeResult | ImportResult | ReadResult
+Reply = Ready | Loaded | Returned | Invoke | FindModule | ReadFile | Starting
 
 _encode_into = msgspec.msgpack.Encoder().encode_into
 read_request = msgspec.msgpack.Decoder(Request).decode

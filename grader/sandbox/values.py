@@ -28,7 +28,7 @@ class NotPlain(Exception):
     """The value cannot cross to the other process. The message says what it is."""
 
 
-class _Reading(msgspec.Struct):
+class _Decoder(msgspec.Struct):
     resolve: "Resolve | None"
     writable: bool
 
@@ -52,30 +52,30 @@ class _Node(msgspec.Struct, array_like=True, gc=False):
 class _List(_Node, tag=0):
     items: "list[_Value]"
 
-    def thaw(self, reading: _Reading, depth: int) -> Any:
-        return reading.items(self.items, depth)
+    def thaw(self, decoder: _Decoder, depth: int) -> Any:
+        return decoder.items(self.items, depth)
 
 
 class _Tuple(_Node, tag=1):
     items: "list[_Value]"
 
-    def thaw(self, reading: _Reading, depth: int) -> Any:
-        return tuple(reading.items(self.items, depth))
+    def thaw(self, decoder: _Decoder, depth: int) -> Any:
+        return tuple(decoder.items(self.items, depth))
 
 
 class _Set(_Node, tag=2):
     items: "Annotated[list[_Value], msgspec.Meta(max_length=MAX_KEYS)]"
 
-    def thaw(self, reading: _Reading, depth: int) -> Any:
-        return set(reading.keys(self.items, depth))
+    def thaw(self, decoder: _Decoder, depth: int) -> Any:
+        return set(decoder.keys(self.items, depth))
 
 
 class _Dict(_Node, tag=3):
     keys: "Annotated[list[_Value], msgspec.Meta(max_length=MAX_KEYS)]"
     items: "list[_Value]"
 
-    def thaw(self, reading: _Reading, depth: int) -> Any:
-        keys, items = reading.keys(self.keys, depth), reading.items(self.items, depth)
+    def thaw(self, decoder: _Decoder, depth: int) -> Any:
+        keys, items = decoder.keys(self.keys, depth), decoder.items(self.items, depth)
         return dict(zip(keys, items, strict=True))
 
 
@@ -85,12 +85,12 @@ class _Numbers(_Node, tag=4):
     data: memoryview
     is_matrix: bool
 
-    def thaw(self, reading: _Reading, depth: int) -> Any:
+    def thaw(self, decoder: _Decoder, depth: int) -> Any:
         array = np.frombuffer(self.data, _DTYPES[self.dtype])
         if self.shape != array.shape:
             array = array.reshape(_bounded(self.shape, array.size))
         array = array.copy()
-        array.flags.writeable = reading.writable
+        array.flags.writeable = decoder.writable
         return array.view(np.matrix) if self.is_matrix and array.ndim == 2 else array
 
 
@@ -101,17 +101,17 @@ class _Labels(_Node, tag=5):
     shape: tuple[int, ...]
     items: "list[_Value]"
 
-    def thaw(self, reading: _Reading, depth: int) -> Any:
+    def thaw(self, decoder: _Decoder, depth: int) -> Any:
         if self.is_text:
             # Every element takes the room of the longest, so one long string could fill the memory.
             lengths = list(map(str.__len__, self.items))  # type: ignore[arg-type]
             _bounded((len(lengths), max(lengths, default=0)), 4 * sum(lengths))
             array = np.array(self.items, dtype=str)
         else:
-            array = np.fromiter(reading.items(self.items, depth), object, len(self.items))
+            array = np.fromiter(decoder.items(self.items, depth), object, len(self.items))
         if self.shape != array.shape:
             array = array.reshape(_bounded(self.shape, array.size))
-        array.flags.writeable = reading.writable
+        array.flags.writeable = decoder.writable
         return array
 
 
@@ -119,21 +119,21 @@ class _Complex(_Node, tag=6):
     real: float
     imag: float
 
-    def thaw(self, reading: _Reading, depth: int) -> Any:
+    def thaw(self, decoder: _Decoder, depth: int) -> Any:
         return complex(self.real, self.imag)
 
 
 class _BigInt(_Node, tag=7):
     hexadecimal: Annotated[str, msgspec.Meta(max_length=3000)]
 
-    def thaw(self, reading: _Reading, depth: int) -> Any:
+    def thaw(self, decoder: _Decoder, depth: int) -> Any:
         return int(self.hexadecimal, 16)
 
 
 class _Bytes(_Node, tag=8):
     data: bytes
 
-    def thaw(self, reading: _Reading, depth: int) -> Any:
+    def thaw(self, decoder: _Decoder, depth: int) -> Any:
         return self.data
 
 
@@ -141,8 +141,8 @@ class _Library(_Node, tag=10):
     codec: str
     parts: "list[_Value]"
 
-    def thaw(self, reading: _Reading, depth: int) -> Any:
-        parts = reading.items(self.parts, depth)
+    def thaw(self, decoder: _Decoder, depth: int) -> Any:
+        parts = decoder.items(self.parts, depth)
         try:
             return _BY_NAME[self.codec].join(*parts)
         except Exception as error:  # Each library has errors of its own.
@@ -164,10 +164,10 @@ class Ref(_Node, tag=9, eq=False):
         is_function = self.kind in ("function", "source")
         return "a function" if is_function else f"an object of type {self.name}"
 
-    def thaw(self, reading: _Reading, depth: int) -> Any:
-        if reading.resolve is None:
+    def thaw(self, decoder: _Decoder, depth: int) -> Any:
+        if decoder.resolve is None:
             raise NotPlain(self.noun)
-        return reading.resolve(self)
+        return decoder.resolve(self)
 
 
 Refer = Callable[[Any], Ref]
@@ -206,7 +206,7 @@ def unpack(
     """Decode a value. `resolve` gives what a stand-in stands for."""
     try:
         node: Any = _decode(data)
-        return node if type(node) in _NATIVE else node.thaw(_Reading(resolve, writable), 0)
+        return node if type(node) in _NATIVE else node.thaw(_Decoder(resolve, writable), 0)
     except (msgspec.DecodeError, ValueError, TypeError, LookupError, RecursionError) as error:
         raise NotPlain("too large, or not well formed") from error
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.course import Exercise, Release
-from grader.files import write_whole
+from grader.files import write_atomically
 from grader.judge.judge import Judge
 from grader.judge.resubmission import EarlierAttempt
 from grader.kinds import kind_of
@@ -82,7 +82,7 @@ def _checker(release: Path, unconfined: bool) -> tuple[str, Judge, list[Exercise
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             for name in archive.namelist():
                 if not name.endswith("/"):
-                    write_whole(folder / name, archive.read(name))
+                    write_atomically(folder / name, archive.read(name))
         course, ids = course_at(folder / release.stem, None)
         assert isinstance(course, Release)
         launcher = Launcher(course.packages, trusted=unconfined)

@@ -101,7 +101,7 @@ def _timed_refresh(folder: Path, name: str) -> tuple[Outcome, float]:
 
 
 def _grade_in_lulls(
-    folder: Path, grader: Grader, setting: pool.Setting, jobs: Iterable[pool.Job[int]]
+    folder: Path, grader: Grader, setting: pool.JudgeConfig, jobs: Iterable[pool.GradingJob[int]]
 ) -> Iterator[tuple[int, Result]]:
     return grader(setting, in_lulls(folder, jobs))
 

@@ -11,7 +11,7 @@ from typing import Any
 from grader.classroom.bundles import zipped
 from grader.classroom.packing import files_under
 from grader.errors import InputError
-from grader.files import write_whole
+from grader.files import write_atomically
 from grader.site import runtime
 from grader.site.contents import WORK, Subject, site_files
 from grader.site.folder import MANIFEST, require_replaceable, write_site
@@ -75,7 +75,7 @@ def _replies(contents: dict[str, bytes]) -> dict[str, bytes]:
     with tempfile.TemporaryDirectory() as folder:
         for name, content in contents.items():
             if not name.startswith("grader/"):
-                write_whole(Path(folder, name), content)
+                write_atomically(Path(folder, name), content)
         with contextlib.closing(Api(Path(folder, WORK))) as api:
             replies = {_key(x): api.handle(x) for x in api.course_requests()}
             # The page names the workspace itself.

@@ -12,7 +12,7 @@ from grader.course import Course, Exercise, Release, SourceCourse, load_course, 
 from grader.course.data import data_folder
 from grader.course.loading import find_course
 from grader.course.model import bundled_course
-from grader.course.settings import as_toml
+from grader.course.parsing import as_toml
 from grader.errors import InputError
 from grader.kinds.handouts import chapter_files
 from grader.learner import workspace

@@ -4,7 +4,7 @@ import contextlib
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.files import write_whole
+from grader.files import write_atomically
 from grader.submissions.uploads import SITE_RECORD
 
 MANIFEST = "site.json"
@@ -22,7 +22,7 @@ def write_site(folder: Path, files: dict[str, bytes]) -> None:
     earlier = set(record.read_text(encoding="utf-8").splitlines()) if record.is_file() else set()
     _write_record(record, earlier | files.keys())  # so that a build which is cut short can rerun
     for name, content in files.items():
-        write_whole(folder / name, content)
+        write_atomically(folder / name, content)
     for path in (folder / name for name in earlier - files.keys()):
         if path.resolve().is_relative_to(folder.resolve()) and path.is_file():
             path.unlink()
@@ -32,4 +32,4 @@ def write_site(folder: Path, files: dict[str, bytes]) -> None:
 
 
 def _write_record(record: Path, names: set[str]) -> None:
-    write_whole(record, "".join(f"{name}\n" for name in sorted(names)).encode())
+    write_atomically(record, "".join(f"{name}\n" for name in sorted(names)).encode())

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.course import Chapter, Course, Exercise
 from grader.course.definitions import definitions_of, reference_for
-from grader.course.settings import parse_python, read_text
+from grader.course.parsing import parse_python, read_text
 
 
 def lacking_packages(course: Course, present: Collection[str]) -> dict[str, list[str]]:

@@ -19,7 +19,7 @@ import platformdirs
 
 from grader.classroom.bundles import zipped
 from grader.errors import InputError
-from grader.files import write_whole
+from grader.files import write_atomically
 from grader.site import npm
 
 PYODIDE = "314.0.8"
@@ -77,7 +77,7 @@ def _pyodide_archive(tell: Tell) -> bytes:
             f"The registry's Pyodide {PYODIDE} does not have the hash that mlkata expects, so it "
             "is not used. Set npm_config_registry to another registry."
         )
-    write_whole(path, content)
+    write_atomically(path, content)
     return content
 
 
@@ -115,7 +115,7 @@ def _download_wheels(pins: list[str]) -> None:
                 f"online, or set PIP_INDEX_URL to an index that you can reach. pip says: {cause}"
             )
         for content in map(Path.read_bytes, Path(folder).glob("*.whl")):
-            write_whole(cache_folder() / f"{hashlib.sha256(content).hexdigest()}.whl", content)
+            write_atomically(cache_folder() / f"{hashlib.sha256(content).hexdigest()}.whl", content)
 
 
 def _library(wheel: Path) -> Library:
@@ -129,7 +129,7 @@ def _library(wheel: Path) -> Library:
         # xz keeps sympy within the download's budget. It is slow, so its result is kept.
         key = hashlib.sha256("\n".join([wheel.name, *names]).encode()).hexdigest()
         if not (kept := cache_folder() / f"{key}.xz").is_file():
-            write_whole(kept, lzma.compress(_stored(files)))
+            write_atomically(kept, lzma.compress(_stored(files)))
     return Library(module, ".xz", kept.read_bytes())
 
 

@@ -19,14 +19,14 @@ ARCHIVE = re.compile(r"\.(zip|7z|rar|tar|t?gz|t?bz2|t?xz|t?zst)( ?\(\d+\))?$", r
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
 
 
-class Member(NamedTuple):
+class ArchiveMember(NamedTuple):
     path: str
     size: int
     read: Callable[[], bytes]
     is_link: bool = False
 
 
-def members(name: str, content: bytes, room: int) -> tuple[list[Member], int]:
+def members(name: str, content: bytes, room: int) -> tuple[list[ArchiveMember], int]:
     """The files in the archive, and how many bytes of `room` went into unpacking them.
 
     Damage raises whatever the library raises.
@@ -43,7 +43,7 @@ def members(name: str, content: bytes, room: int) -> tuple[list[Member], int]:
             if _is_tar(inner):
                 return list(_in_tar(inner)), len(inner)
             path = ARCHIVE.sub("", name).rpartition("/")[2]
-            return [Member(path, len(inner), io.BytesIO(inner).read)], len(inner)
+            return [ArchiveMember(path, len(inner), io.BytesIO(inner).read)], len(inner)
     if _is_tar(content):
         return list(_in_tar(content)), 0
     # Counted first: once it is open, an entry takes far more memory than it does in the file.
@@ -52,9 +52,11 @@ def members(name: str, content: bytes, room: int) -> tuple[list[Member], int]:
     return [zip_member(archive, item) for item in archive.infolist()], 0
 
 
-def zip_member(archive: zipfile.ZipFile, item: zipfile.ZipInfo) -> Member:
+def zip_member(archive: zipfile.ZipFile, item: zipfile.ZipInfo) -> ArchiveMember:
     read = functools.partial(read_zipped, archive, item, item.file_size + 1)
-    return Member(zipped_path(item), item.file_size, read, stat.S_ISLNK(item.external_attr >> 16))
+    return ArchiveMember(
+        zipped_path(item), item.file_size, read, stat.S_ISLNK(item.external_attr >> 16)
+    )
 
 
 def read_zipped(archive: zipfile.ZipFile, item: zipfile.ZipInfo, limit: int) -> bytes:
@@ -77,7 +79,7 @@ def _is_tar(content: bytes) -> bool:
     return content[257:262] == b"ustar"
 
 
-def _in_tar(content: bytes) -> Iterator[Member]:
+def _in_tar(content: bytes) -> Iterator[ArchiveMember]:
     import tarfile
 
     archive = tarfile.TarFile(fileobj=io.BytesIO(content))
@@ -90,10 +92,10 @@ def _in_tar(content: bytes) -> Iterator[Member]:
         _require_few(count)
         if not item.isdir():
             path = item.name.removeprefix("./")
-            yield Member(path, item.size, functools.partial(read, item), not item.isfile())
+            yield ArchiveMember(path, item.size, functools.partial(read, item), not item.isfile())
 
 
-def _in_7z(content: bytes, room: int) -> Iterator[Member]:
+def _in_7z(content: bytes, room: int) -> Iterator[ArchiveMember]:
     import py7zr.io
 
     unpacked = py7zr.io.BytesIOFactory(room)
@@ -109,7 +111,9 @@ def _in_7z(content: bytes, room: int) -> Iterator[Member]:
 
     for item in items:
         path = item.filename
-        yield Member(path, item.uncompressed, functools.partial(read, path), not item.is_file)
+        yield ArchiveMember(
+            path, item.uncompressed, functools.partial(read, path), not item.is_file
+        )
 
 
 def _require_few(entries: int) -> None:

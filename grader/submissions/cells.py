@@ -60,36 +60,36 @@ def _joined(typed: list[str]) -> list[str]:
     pieces: list[str] = []
     is_continued = False
     for text in reversed(typed):
-        text = text if _stands_alone(text) else cell_code(text)
+        text = text if _compiles(text) else cell_code(text)
         first = _FIRST_CODE.search(text)
         if first and not first[1]:
-            if is_continued and (_stands_alone(whole := "".join([text, *pieces[::-1]]))):
+            if is_continued and (_compiles(whole := "".join([text, *pieces[::-1]]))):
                 cells.append(whole)
-            elif is_continued and not _stands_alone(text):
+            elif is_continued and not _compiles(text):
                 cells.append(whole)  # for the error to be reported in the function
             else:
-                cells += [*map(_flush, pieces), text]
+                cells += [*map(_dedented, pieces), text]
             pieces, is_continued = [], False
         elif is_continued or (first and _is_a_piece(text)):
             pieces.append(text)
             is_continued = True
         else:
-            cells.append(_flush(text))
-    return [*cells, *map(_flush, pieces)][::-1]
+            cells.append(_dedented(text))
+    return [*cells, *map(_dedented, pieces)][::-1]
 
 
 def _is_a_piece(text: str) -> bool:
-    return not (_stands_alone(_flush(text)) or re.match(r"\s*def ", text))
+    return not (_compiles(_dedented(text)) or re.match(r"\s*def ", text))
 
 
-def _flush(text: str) -> str:
+def _dedented(text: str) -> str:
     """Without the first line's indentation, which is how far IPython once went, or the common."""
-    if (first := _FIRST_CODE.search(text)) is None or _stands_alone(flush := textwrap.dedent(text)):
+    if (first := _FIRST_CODE.search(text)) is None or _compiles(flush := textwrap.dedent(text)):
         return text if first is None else flush
     return re.sub(f"(?m)^{first[1]}", "", text)
 
 
-def _stands_alone(text: str) -> bool:
+def _compiles(text: str) -> bool:
     try:
         compile(text, "cell", "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError, MemoryError):

@@ -12,12 +12,12 @@ from functools import cached_property
 
 from grader.course import Chapter
 from grader.course.definitions import definitions_of
-from grader.submissions.assigning import is_gap
-from grader.submissions.decoding import Code, Unreadable, decode
+from grader.submissions.decoding import FileText, UnreadableFile, decode
 from grader.submissions.names import ANY, Import
 from grader.submissions.sources import Source, parse
 from grader.submissions.statements import Statement, leaves_unwritten
 from grader.submissions.uploads import Upload
+from grader.submissions.variable_spans import is_gap
 
 _WORD = re.compile(r"[^\W_]+")
 _ENDING = re.compile(r"(/__init__)?(\.py)?\.(py|ipynb|ipy)$")
@@ -31,7 +31,7 @@ class Codebase:
         variables: Container[str] = (),
     ) -> None:
         self._chapters, self._variables = chapters or {}, variables
-        self.texts: dict[str, Code] = {}
+        self.texts: dict[str, FileText] = {}
         self.unreadable: dict[str, str] = {}
         """By path, the sentence that says why."""
         self._libraries = upload.libraries.keys() - upload.files.keys()
@@ -40,8 +40,10 @@ class Codebase:
         for path, content in (upload.libraries | upload.files).items():
             try:
                 self.texts[path] = code = decode(path, content)
-                self.texts |= {f"{path}/{name}": Code(text) for name, text in code.written.items()}
-            except Unreadable as error:
+                self.texts |= {
+                    f"{path}/{name}": FileText(text) for name, text in code.written.items()
+                }
+            except UnreadableFile as error:
                 self.unreadable[path] = str(error)
 
     def source(self, path: str) -> Source:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from grader.submissions.magics import cell_magic, uncommented
-from grader.submissions.notebooks import PastLimit, notebook_cells
+from grader.submissions.notebooks import FileTooLarge, notebook_cells
 from grader.submissions.released_cells import without_setup
 from grader.text import one_line
 
@@ -26,7 +26,7 @@ _TEXT = re.compile(
 _EXPORTED_CELL = re.compile(r"^get_ipython\(\)\.run_cell_magic(\(.*\))$", re.MULTILINE)
 
 
-class Unreadable(Exception):
+class UnreadableFile(Exception):
     """The file is no Python at all. The message is a sentence that names it and the cause."""
 
 
@@ -42,7 +42,7 @@ class Prose(NamedTuple):
 
 
 @dataclass
-class Code:
+class FileText:
     text: str = ""
     cells: list[tuple[int, int]] = field(default_factory=list)
     """For each code cell, its first line in `text` and its number in the notebook."""
@@ -51,32 +51,32 @@ class Code:
     """The Python files that its `%%writefile` cells make."""
 
 
-def decode(path: str, content: bytes) -> Code:
+def decode(path: str, content: bytes) -> FileText:
     if content.startswith(b"%PDF"):
-        raise Unreadable(f"{path} is a PDF, not code.")
+        raise UnreadableFile(f"{path} is a PDF, not code.")
     try:
         code = _notebook(path, content) if path.endswith(".ipynb") else _script(path, content)
         code.text = without_setup(code.text)
         for text in (code.text, *code.written.values()):
             _require_size(text)
     except (UnicodeError, SyntaxError, LookupError):
-        raise Unreadable(
+        raise UnreadableFile(
             f"{path} is binary, or its encoding is neither UTF-8 nor declared. Save it as UTF-8."
         ) from None
-    except PastLimit as error:
-        raise Unreadable(f"{path} is past the limit of {error}.") from None
+    except FileTooLarge as error:
+        raise UnreadableFile(f"{path} is past the limit of {error}.") from None
     except (msgspec.DecodeError, RecursionError) as error:
-        raise Unreadable(f"{path} is no whole notebook: {one_line(str(error))}.") from None
+        raise UnreadableFile(f"{path} is no whole notebook: {one_line(str(error))}.") from None
     if "\0" in code.text:
-        raise Unreadable(f"{path} is binary, or its encoding is UTF-16. Save it as UTF-8.")
+        raise UnreadableFile(f"{path} is binary, or its encoding is UTF-16. Save it as UTF-8.")
     return code
 
 
-def _notebook(path: str, content: bytes) -> Code:
-    code, texts, line = Code(), [], 1
+def _notebook(path: str, content: bytes) -> FileText:
+    code, texts, line = FileText(), [], 1
     for number, (kind, text) in enumerate(notebook_cells(content), 1):
         if kind == "code":
-            _set_aside(code, Prose(f"{path}, cell {number}", text, line))
+            _note_cell_magic(code, Prose(f"{path}, cell {number}", text, line))
             code.cells.append((line, number))
             texts.append(text)
             line += text.count("\n")
@@ -86,7 +86,7 @@ def _notebook(path: str, content: bytes) -> Code:
     return code
 
 
-def _script(path: str, content: bytes) -> Code:
+def _script(path: str, content: bytes) -> FileText:
     _require_size(text := importlib.util.decode_source(content))
     text, cells = uncommented(text)
     line, position = 1, 0
@@ -94,13 +94,13 @@ def _script(path: str, content: bytes) -> Code:
         line += text.count("\n", position, position := call.start())
         with contextlib.suppress(SyntaxError, ValueError, TypeError, MemoryError):
             cells.append((line, "%%{} {}\n{}".format(*ast.literal_eval(call[1]))))
-    code = Code(text)
+    code = FileText(text)
     for line, cell in cells:
-        _set_aside(code, Prose(f"{path}, line {line}", cell, line))
+        _note_cell_magic(code, Prose(f"{path}, line {line}", cell, line))
     return code
 
 
-def _set_aside(code: Code, cell: Prose) -> None:
+def _note_cell_magic(code: FileText, cell: Prose) -> None:
     """Note a cell whose magic does something else with it than run it."""
     if not (magic := cell_magic(cell.text)) or magic.is_python:
         return
@@ -115,7 +115,7 @@ def _set_aside(code: Code, cell: Prose) -> None:
 
 def _require_size(text: str) -> None:
     if len(text) > MAX_TEXT or (len(text) > MAX_CODE and _code_length(text) > MAX_CODE):
-        raise PastLimit(f"{MAX_CODE:,} characters of code")
+        raise FileTooLarge(f"{MAX_CODE:,} characters of code")
 
 
 def _code_length(text: str) -> int:

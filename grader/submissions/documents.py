@@ -17,7 +17,7 @@ from grader.submissions.notebooks import cell_pictures
 from grader.submissions.sources import Source
 from grader.submissions.statements import Statement
 from grader.submissions.uploads import Upload, stem_of
-from grader.text import one_line, shorten, squeezed
+from grader.text import one_line, shorten, without_spaces
 
 _SETTINGS = (".toml", ".ini", ".json")
 _COLLECTORS = "timestamp.txt"
@@ -72,11 +72,11 @@ class Documents:
         if name not in self._upload.attachments or self._is_unread(name):
             return False
         text = readable_text(name, self._upload.attachments[name]) or ""
-        return is_unedited(text.replace("\r\n", "\n")) or squeezed(text) in self._given_texts
+        return is_unedited(text.replace("\r\n", "\n")) or without_spaces(text) in self._given_texts
 
     @cached_property
     def _given_texts(self) -> set[str]:
-        return {"", *(squeezed(item.lesson) for item in set(self._chapters.values()))}
+        return {"", *(without_spaces(item.lesson) for item in set(self._chapters.values()))}
 
     def pictures(self, path: str, cell: int) -> list[str]:
         """Those of a notebook's cell, in Base64."""
@@ -89,7 +89,11 @@ class Documents:
         line = re.compile(rf"(?m)^[^\w\n]{{0,9}}{name}[*` \t]*[=:][ \t]*(?!None\b)\S.*")
         for prose in self._prose(name):
             is_given = prose.place in self.names and self._is_given(prose.place)
-            if is_given or headings_in(prose.text) or squeezed(prose.text) in self._given_texts:
+            if (
+                is_given
+                or headings_in(prose.text)
+                or without_spaces(prose.text) in self._given_texts
+            ):
                 continue
             if found := line.search(prose.text):
                 return quoted(prose.place, found[0])
@@ -138,7 +142,7 @@ class Documents:
 
 def readable_text(name: str, content: bytes) -> str | None:
     """All that the file says, if it is text: a page without its tags."""
-    if is_for_the_eye(name) or content.startswith((b"%PDF", b"{\\rtf")) or b"\0" in content:
+    if is_visual_document(name) or content.startswith((b"%PDF", b"{\\rtf")) or b"\0" in content:
         return None
     text = content.decode("utf-8-sig", errors="replace")
     if _type_of(name) != "text/html":
@@ -148,7 +152,7 @@ def readable_text(name: str, content: bytes) -> str | None:
     return html.unescape(_TAG.sub(lambda tag: "\n" if tag[1] else "", text))
 
 
-def is_for_the_eye(name: str) -> bool:
+def is_visual_document(name: str) -> bool:
     """Whether it is a picture or a laid-out document, which may be made of text all the same."""
     kind = _type_of(name)
     return kind.startswith("image/") or kind.endswith(("pdf", "postscript", "rtf", "rfc822"))

@@ -11,7 +11,7 @@ _HEADING = re.compile(
 )
 
 
-class Heading(NamedTuple):
+class QuestionHeading(NamedTuple):
     question: str
     draw: str = ""
 
@@ -28,9 +28,11 @@ class Heading(NamedTuple):
         return f", draw {self.draw}" if self.draw else ""
 
 
-def headings_in(text: str) -> list[Heading]:
-    return [Heading(*found) for found in _HEADING.findall(text)] if "Question " in text else []
+def headings_in(text: str) -> list[QuestionHeading]:
+    return (
+        [QuestionHeading(*found) for found in _HEADING.findall(text)] if "Question " in text else []
+    )
 
 
-def heads(text: str, question: str) -> bool:
+def has_heading(text: str, question: str) -> bool:
     return any(item.question == question for item in headings_in(text))

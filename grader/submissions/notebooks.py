@@ -14,7 +14,7 @@ MAX_ITEMS = 8_000_000
 """Braces and quotes in the file: each object or string that is decoded takes memory."""
 
 
-class PastLimit(Exception):
+class FileTooLarge(Exception):
     """The message names the limit."""
 
 
@@ -43,9 +43,9 @@ class _PicturedNotebook(msgspec.Struct):
 def notebook_cells(content: bytes) -> list[tuple[str, str]]:
     """Each cell's type and text."""
     if len(content) > MAX_ITEMS and content.count(b"{") + content.count(b'"') > MAX_ITEMS:
-        raise PastLimit(f"{MAX_ITEMS:,} braces and quotes. Clear its outputs")
+        raise FileTooLarge(f"{MAX_ITEMS:,} braces and quotes. Clear its outputs")
     if len(cells := msgspec.json.decode(_as_json(content), type=_Notebook).cells) > MAX_CELLS:
-        raise PastLimit(f"{MAX_CELLS:,} cells")
+        raise FileTooLarge(f"{MAX_CELLS:,} cells")
     return [(cell.cell_type, "\n".join(cell_lines(cell.source)) + "\n") for cell in cells]
 
 

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import Enum, auto
 
 from grader.results import Status
-from grader.sandbox.protocol import KEEP, Module, Step
-from grader.submissions.assigning import given_after
+from grader.sandbox.protocol import KEEP, LoadStep, Module
 from grader.submissions.names import BUILTINS
 from grader.submissions.reach import reach_of_file
 from grader.submissions.sources import Source
 from grader.submissions.statements import Statement
 from grader.submissions.submission import Answer, Submission
+from grader.submissions.variable_spans import given_after
 
 Place = tuple[str, int]
 """A file's path, and the position of a statement in it."""
@@ -22,7 +22,7 @@ _HANGS_BEFORE_DROPPING = 3
 """After this many statements have hung, the code below them is left out unseen."""
 
 
-class Reading(Enum):
+class RunMode(Enum):
     """The ways in which an author may have run their files."""
 
     MAIN = auto()
@@ -40,11 +40,11 @@ class Program:
         self,
         submission: Submission,
         names: Iterable[str],
-        reading: Reading = Reading.MAIN,
+        mode: RunMode = RunMode.MAIN,
         also_read: Mapping[str, list[int]] | None = None,
     ) -> None:
         """`also_read` has, by exercise, more positions at which to keep its variables."""
-        self.submission, self.reading, self._also_read = submission, reading, also_read or {}
+        self.submission, self.mode, self._also_read = submission, mode, also_read or {}
         answers = {name: submission.answer(name) for name in names}
         self.answers = {name: item for name, item in answers.items() if isinstance(item, Answer)}
         self.answers |= {name: item for item in self.answers.values() for name in item.variables}
@@ -53,7 +53,7 @@ class Program:
         self.hung: dict[Place, str] = {}
         """The statements that ended an earlier process, each with what it did."""
         self._reaches = [answer.reach for answer in self.answers.values()]
-        if reading in (Reading.WHOLE, Reading.ABORTING):
+        if mode in (RunMode.WHOLE, RunMode.ABORTING):
             homes = dict.fromkeys(item.home for item in self.answers.values())
             self._reaches += [reach_of_file(submission.codebase, item) for item in homes]
 
@@ -87,7 +87,7 @@ class Program:
                 self._with_variables(source, list(self._steps(source, own)), replaced),
                 imports[source],
                 undefined,
-                is_main=bool(source.code.cells) or self.reading is not Reading.IMPORTED,
+                is_main=bool(source.code.cells) or self.mode is not RunMode.IMPORTED,
                 is_notebook=bool(source.code.cells),
             )
             for source, own in positions.items()
@@ -100,13 +100,13 @@ class Program:
         is_below = any(path == source.path and hung < index for path, hung in self.hung)
         return is_below and source.statements[index].role == "code"
 
-    def _steps(self, source: Source, positions: set[int]) -> Iterator[Step]:
+    def _steps(self, source: Source, positions: set[int]) -> Iterator[LoadStep]:
         aborting = set()
-        if self.reading is Reading.ABORTING:
+        if self.mode is RunMode.ABORTING:
             reached = set().union(
                 *(x.reach.positions.get(source, ()) for x in self.answers.values())
             )
-            aborting = _doubtful_cells(source, reached)
+            aborting = _cells_that_may_abort(source, reached)
         never_run = aborting and aborting & _broken_cells(source)
         # A leftover stub comes first, so that whatever else binds its name replaces it.
         for index in sorted(positions, key=lambda i: (source.statements[i].role != "stub", i)):
@@ -114,11 +114,11 @@ class Program:
             cell = source.cell(item.line) if source.cell(item.line) in aborting else None
             is_left_out = (source.path, index) in self.hung or self.is_dropped(source, index)
             if not (item.broken or is_left_out or cell in never_run):
-                yield Step(index, item.code, self._binds(item), item.may_hang, cell)
+                yield LoadStep(index, item.code, self._binds(item), item.may_hang, cell)
 
     def _with_variables(
-        self, source: Source, steps: list[Step], replaced: Collection[str]
-    ) -> list[Step]:
+        self, source: Source, steps: list[LoadStep], replaced: Collection[str]
+    ) -> list[LoadStep]:
         """Adds the steps that keep a variable's value, and that put the course's in its place."""
         added: list[tuple[int, str]] = []
         for name in (x for x in self.submission.variables if getter_of(x) in replaced):
@@ -139,7 +139,7 @@ class Program:
             at = next((at for at, later in enumerate(is_later) if later), len(steps))
             compiled = marshal.dumps(compile(code, "<mlkata>", "exec"))
             # It claims a name that stays unbound, so it is run again after a cell that came early.
-            steps.insert(at, Step(-1, compiled, ["<kept>"], False, None))
+            steps.insert(at, LoadStep(-1, compiled, ["<kept>"], False, None))
         return steps
 
     def _binds(self, statement: Statement) -> list[str]:
@@ -152,13 +152,13 @@ def getter_of(variable: str) -> str:
     return f"__course_{variable}__"
 
 
-def may_differ(answer: Answer, reading: Reading, status: Status) -> bool:
+def may_differ(answer: Answer, mode: RunMode, status: Status) -> bool:
     """Whether that reading can give an answer another verdict than the one it has from `MAIN`."""
     reach = answer.reach
-    if reading is Reading.IMPORTED:
+    if mode is RunMode.IMPORTED:
         return any("__name__" in item.reads and not source.code.cells for source, item in reach)
-    if reading is Reading.ABORTING:
-        return any(_doubtful_cells(*item) for item in reach.positions.items())
+    if mode is RunMode.ABORTING:
+        return any(_cells_that_may_abort(*item) for item in reach.positions.items())
     if answer.variables:  # all their values are tried in one whole run, at the end
         return False
     # A wrong value that comes of functions and constants alone is wrong whatever else runs.
@@ -170,7 +170,7 @@ def may_differ(answer: Answer, reading: Reading, status: Status) -> bool:
     )
 
 
-def _doubtful_cells(source: Source, positions: set[int]) -> set[int]:
+def _cells_that_may_abort(source: Source, positions: set[int]) -> set[int]:
     """Those in which one of these statements replaces a value, and may never have been run."""
     ends, cells = _first_ends(source), set()
     for index in positions:

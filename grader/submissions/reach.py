@@ -33,11 +33,11 @@ class Reach:
     """For each file, the path of each of the student's modules that it imports or runs."""
     imported: set[tuple[Source, str]] = field(default_factory=set)
     """The names that it asks of those modules one by one, and not through a star."""
-    foreign: set[str] = field(default_factory=set)
+    external_modules: set[str] = field(default_factory=set)
     """The modules that it imports or runs, and that are none of the student's."""
     unreadable: set[str] = field(default_factory=set)
     """The paths of modules that it needs, and that cannot be read."""
-    rivals: list[list[str]] = field(default_factory=list)
+    ambiguous_imports: list[list[str]] = field(default_factory=list)
     """Files that differ, and of which an import may mean any."""
 
     def __iter__(self) -> Iterator[tuple[Source, Statement]]:
@@ -302,7 +302,7 @@ class _Walk:
             # `from package import module`
             self._import_whole(self._open(importer, Import(inner)))
         if not ({request.module, inner} & self._reach.modules[importer].keys()):
-            self._reach.foreign.add(request.module or inner)
+            self._reach.external_modules.add(request.module or inner)
             return
         for package in packages:
             self._import_whole(self._open(importer, Import(package)))
@@ -333,7 +333,7 @@ class _Walk:
         sources = [self._codebase.source(path) for path in paths]
         forms = ([form_of(item, each) for each in item.statements] for item in sources)
         if len(paths) > 1 and self._is_new(*paths) and len(set(map(tuple, forms))) > 1:
-            self._reach.rivals.append(paths)
+            self._reach.ambiguous_imports.append(paths)
         self.enter(sources[0])
         return sources[0]
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from grader.course import Exercise
 from grader.course.variables import HEADING
 from grader.submissions.decoding import Prose
-from grader.submissions.headings import headings_in, heads
+from grader.submissions.headings import has_heading, headings_in
+from grader.submissions.question_values import UNANSWERED
 from grader.submissions.sources import Source
 from grader.submissions.statements import Statement
 from grader.submissions.submission import Submission
-from grader.submissions.variables import UNANSWERED
-from grader.text import squeezed
+from grader.text import without_spaces
 
 _MARKS = ' \t#"'
 _NEXT_PART = re.compile(r"^(?:# )?(?:### `(\w+)`$|## Project: )", re.MULTILINE)
@@ -24,7 +24,7 @@ _BY_A_TOOL = re.compile(
 
 
 @dataclass
-class Section:
+class QuestionSection:
     """The part of one file from a question's statement to the next exercise."""
 
     source: Source
@@ -41,13 +41,15 @@ class Section:
     """Their numbers in the notebook, code cells included."""
 
 
-def sections_of(submission: Submission, exercise: Exercise, released: str | None) -> list[Section]:
+def sections_of(
+    submission: Submission, exercise: Exercise, released: str | None
+) -> list[QuestionSection]:
     """`released` is all the text that came with the question. None if it differs by student."""
-    name, statement, found = exercise.id, squeezed(exercise.spec["statement"]), []
+    name, statement, found = exercise.id, without_spaces(exercise.spec["statement"]), []
     for path in submission.codebase.own_paths:
         code = submission.codebase.texts[path]
         prose = (item.text for item in code.prose)
-        if name in code.text or any(name in x or statement in squeezed(x) for x in prose):
+        if name in code.text or any(name in x or statement in without_spaces(x) for x in prose):
             reader = _Reader(submission, submission.codebase.source(path), exercise, released)
             if (section := reader.read()).place:
                 found.append(section)
@@ -58,18 +60,18 @@ class _Reader:
     def __init__(
         self, submission: Submission, source: Source, exercise: Exercise, released: str | None
     ) -> None:
-        self._source, self._name, self._section = source, exercise.id, Section(source)
+        self._source, self._name, self._section = source, exercise.id, QuestionSection(source)
         self._ids: Collection[str] = {*submission.chapters, *submission.questions}
         self._parts = {*self._ids, *submission.variables}
-        self._released = None if released is None else squeezed(released)
-        self._lesson = squeezed(exercise.chapter.lesson)
+        self._released = None if released is None else without_spaces(released)
+        self._lesson = without_spaces(exercise.chapter.lesson)
         texts = [source.code.text, *(item.text for item in source.code.prose)]
         self._headed = {item.question for text in texts for item in headings_in(text)}
         questions = (x for x in exercise.chapter.exercises if x.id in submission.questions)
-        self._statements = {item.id: squeezed(item.spec["statement"]) for item in questions}
+        self._statements = {item.id: without_spaces(item.spec["statement"]) for item in questions}
         self._is_inside = self._is_stating = self._is_past_stub = self._is_past_code = False
 
-    def read(self) -> Section:
+    def read(self) -> QuestionSection:
         comments: list[Prose] = []
         for item in self._in_order():
             if isinstance(item, Statement):
@@ -116,7 +118,7 @@ class _Reader:
         found = [item for item in headings_in(prose.text) if item.question in self._ids]
         self._section.draws |= {x.draw for x in found if x.question == self._name and x.draw}
         if found:
-            self._enter(self._name if heads(prose.text, self._name) else "", prose.place)
+            self._enter(self._name if has_heading(prose.text, self._name) else "", prose.place)
             return True
         parts = _NEXT_PART.finditer(prose.text)
         if HEADING.search(prose.text) or any(not x[1] or x[1] in self._parts for x in parts):
@@ -125,7 +127,7 @@ class _Reader:
         return False
 
     def _markdown(self, cell: Prose) -> None:
-        if (text := squeezed(cell.text)) == self._lesson:
+        if (text := without_spaces(cell.text)) == self._lesson:
             return
         is_statement = self._begins(cell)
         unheaded = (x for x in self._statements.items() if x[0] not in self._headed)
@@ -174,7 +176,7 @@ class _Reader:
     def _is_released(self, line: str) -> bool:
         if self._released is None or _is_by_a_tool(line):
             return True
-        return squeezed(line.strip(_MARKS)) in self._released
+        return without_spaces(line.strip(_MARKS)) in self._released
 
 
 def _is_by_a_tool(line: str) -> bool:

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader.submissions.cells import parse_notebook, parse_script
-from grader.submissions.decoding import Code
+from grader.submissions.decoding import FileText
 from grader.submissions.statements import Statement, analyse
 from grader.submissions.syntax import parse_whole
 from grader.text import one_line, shorten
@@ -29,7 +29,7 @@ _FIRST_ANSWER = re.compile(r"^(?:#.*\n){0,20}def [^_]", re.MULTILINE)
 @dataclass(eq=False)
 class Source:
     path: str
-    code: Code
+    code: FileText
     text: str
     """As plain Python, with the lines of `code`."""
     statements: list[Statement]
@@ -108,7 +108,7 @@ class Source:
         return node.value
 
 
-def parse(path: str, code: Code) -> Source:
+def parse(path: str, code: FileText) -> Source:
     given: list[Statement] = []
     head = ""
     with _PARSING, warnings.catch_warnings(action="ignore"):

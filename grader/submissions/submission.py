@@ -11,7 +11,7 @@ from functools import cached_property
 
 from grader.course import Chapter
 from grader.results import Verdict
-from grader.submissions import assigning
+from grader.submissions import variable_spans
 from grader.submissions.cells import may_share_globals
 from grader.submissions.codebase import Codebase
 from grader.submissions.documents import Documents
@@ -90,7 +90,7 @@ class Submission:
         self.passed: set[str] = set()
         """The exercises whose pass is kept from an earlier attempt."""
         self._answers: dict[str, Answer | Verdict] = {}
-        self._settings: dict[str, dict[Source, assigning.Settings]] = {}
+        self._spans: dict[str, dict[Source, variable_spans.VariableSpan]] = {}
         self._reaches: dict[tuple[Source, str], Reach] = {}
 
     def answer(self, name: str) -> Answer | Verdict:
@@ -112,32 +112,34 @@ class Submission:
         """The positions at which its variables may have another value. Its own end is first."""
         answer = self.answer(name)
         assert isinstance(answer, Answer)
-        found = self.assigning(name)[answer.source]
+        found = self.spans(name)[answer.source]
         return list(
-            dict.fromkeys([answer.end, *assigning.changes(answer.source, answer.variables, found)])
+            dict.fromkeys(
+                [answer.end, *variable_spans.changes(answer.source, answer.variables, found)]
+            )
         )
 
-    def assigning(self, name: str) -> dict[Source, assigning.Settings]:
+    def spans(self, name: str) -> dict[Source, variable_spans.VariableSpan]:
         """The files that set an exercise's variables. Those that state it count, if any do."""
-        if name not in self._settings:
+        if name not in self._spans:
             chapter = self.variables[name]
             sources = (
                 x for word in chapter.variables[name] for x in self.codebase.mentioning(word)
             )
-            found = {x: assigning.settings(x, chapter, name, self.chapters) for x in sources}
+            found = {x: variable_spans.span_of(x, chapter, name, self.chapters) for x in sources}
             found = {source: item for source, item in found.items() if item.positions}
-            self._settings[name] = {x: item for x, item in found.items() if item.is_stated} or found
-        return self._settings[name]
+            self._spans[name] = {x: item for x, item in found.items() if item.is_stated} or found
+        return self._spans[name]
 
     def _value(self, source: Source, name: str, given: Collection[str] = ()) -> Answer:
-        names, found = self.variables[name].variables[name], self.assigning(name)[source]
+        names, found = self.variables[name].variables[name], self.spans(name)[source]
         own = (source.statements[x] for x in found.positions if x in found.span)
         # Python never ran a later try that has a syntax error.
         *_, statement = sorted(own, key=lambda item: (not item.broken, name in item.writes))
         spans = {
-            word: self.assigning(other)[source].span
+            word: self.spans(other)[source].span
             for other in given
-            if other in self.variables and source in self.assigning(other)
+            if other in self.variables and source in self.spans(other)
             for word in self.variables[other].variables[other]
         }
         reach = reach_of_variables(self.codebase, source, names, found.span, self.chapters, spans)
@@ -157,11 +159,11 @@ class Submission:
         if isinstance(answer := self.answer(name), Answer):
             reach = answer.reach
             is_whole = not (reach.unreadable or reach.undefined or self.problems)
-            return reach.version(), is_whole or self.all_but_code()
+            return reach.version(), is_whole or self.non_code_version()
         sources = (self._answer(*item, name).reach.version() for item in self._definitions(name))
-        return frozenset(sources), answer.status == "review" and self.all_but_code()
+        return frozenset(sources), answer.status == "review" and self.non_code_version()
 
-    def all_but_code(self) -> object:
+    def non_code_version(self) -> object:
         prose = (item.text for code in self.codebase.texts.values() for item in code.prose)
         unread = (self.upload.files.get(path) for path in self.codebase.unreadable)
         return frozenset(
@@ -233,7 +235,7 @@ class Submission:
         answer = answers[0]
         if broken := answer.statement.broken:
             return Verdict("error", f"{broken.error}\n{answer.source.quote(broken.error_line)}")
-        for paths in answer.reach.rivals:
+        for paths in answer.reach.ambiguous_imports:
             return Verdict("review", f"It may import {some(paths, 5)}, which differ. Keep one.")
         for source in definitions.keys() - {answer.source}:
             if (source, name) in answer.reach.imported:
@@ -274,7 +276,7 @@ class Submission:
     def _definitions(self, name: str) -> list[tuple[Source, Statement]]:
         """From each file, the last that is no stub. A `def` outranks an assignment or an import."""
         if name in self.variables:
-            return [(x, x.statements[own.positions[-1]]) for x, own in self.assigning(name).items()]
+            return [(x, x.statements[own.positions[-1]]) for x, own in self.spans(name).items()]
         written, made, imported = [], [], []
         for source in self.codebase.mentioning(name):
             named = source.binding(name)
@@ -289,22 +291,22 @@ class Submission:
                 if item.role == "import" and self.codebase.module(source, item.imports[0]):
                     imported.append((source, item))
         imported = [item for item in imported if self._is_filled_in(item[0], name)]
-        return written or made or imported or self._makers(name)
+        return written or made or imported or self._dynamic_definitions(name)
 
-    def _makers(self, name: str) -> list[tuple[Source, Statement]]:
+    def _dynamic_definitions(self, name: str) -> list[tuple[Source, Statement]]:
         """Code that may define it without saying so, as `globals().update(...)` does."""
         codebase, found = self.codebase, {}
-        for source in codebase.mentioning(name) + self._making_names:
+        for source in codebase.mentioning(name) + self._dynamic_sources:
             stores = source.writers.get(name, []) + source.writers.get(ANY, [])
             for item in (source.statements[index] for index in stores):
                 if item.effects.stores & {name, ANY}:
                     found[source] = item
-            if source in self._making_names and ANY in source.later_changers:
+            if source in self._dynamic_sources and ANY in source.later_changers:
                 found[source] = source.statements[source.later_changers[ANY][0]]
         return list(found.items())
 
     @cached_property
-    def _making_names(self) -> list[Source]:
+    def _dynamic_sources(self) -> list[Source]:
         texts = self.codebase.texts.items()
         words = {word[0] for _, code in texts for word in _MAKES_NAMES.finditer(code.text)}
         return list(dict.fromkeys(item for x in words for item in self.codebase.mentioning(x)))
@@ -317,7 +319,7 @@ class Submission:
     def absent(self, name: str) -> Verdict:
         """The verdict where no code answers the exercise."""
         stubs = [(s, x) for s in self.codebase.mentioning(name) for x in s.binding(name)]
-        if problems := self.problems or ([] if stubs else self._damage):
+        if problems := self.problems or ([] if stubs else self._signs_of_damage):
             place = self.documents.defining(name)
             return Verdict("review", " ".join(problems[:3]) + (f" See {place}" if place else ""))
         places = (self.documents.below(source, stub, self.chapters) for source, stub in stubs)
@@ -329,7 +331,7 @@ class Submission:
         return Verdict("todo", "Not started." if stubs else f"No file defines {name}.")
 
     @cached_property
-    def _damage(self) -> list[str]:
+    def _signs_of_damage(self) -> list[str]:
         """Signs that what arrived is not what the student meant to hand in."""
         texts = {path: code.text for path, code in self.codebase.texts.items()}
         if not (written := [path for path, text in texts.items() if text.strip()]):

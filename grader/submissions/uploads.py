@@ -10,7 +10,7 @@ from pathlib import Path
 
 from grader.course.questions import Draws
 from grader.errors import InputError
-from grader.submissions.archives import ARCHIVE, Member, members
+from grader.submissions.archives import ARCHIVE, ArchiveMember, members
 from grader.text import one_line, shorten
 
 MAX_BYTES = 128 * 2**20
@@ -62,18 +62,18 @@ def read_path(path: Path, *, code_only: bool = False, stems: Collection[str] = (
     """
     if not path.exists():
         raise InputError(f"{one_line(str(path))} does not exist. Check the path.")
-    gatherer = Gatherer(stems={stem.lower() for stem in stems} if code_only else None)
-    gatherer.add_path(path, path.name)
-    return gatherer.upload()
+    builder = UploadBuilder(stems={stem.lower() for stem in stems} if code_only else None)
+    builder.add_path(path, path.name)
+    return builder.upload()
 
 
 def read_files(files: Iterable[tuple[str, bytes]], room: int = MAX_ATTACHED_BYTES) -> Upload:
     """Read files that are in memory, given as (name, content). `room` is for attachments."""
-    gatherer = Gatherer(room)
+    builder = UploadBuilder(room)
     for name, content in files:
         if not is_junk(name):
-            gatherer.add(name, len(content), io.BytesIO(content).read)
-    return gatherer.upload()
+            builder.add(name, len(content), io.BytesIO(content).read)
+    return builder.upload()
 
 
 def stem_of(path: str) -> str:
@@ -87,7 +87,7 @@ def is_junk(name: str) -> bool:
     return any(part in _JUNK or part.startswith((".", "~$")) for part in parts)
 
 
-class Gatherer:
+class UploadBuilder:
     """Collects an upload. Given `stems`, it takes no note of attachments with other names."""
 
     def __init__(
@@ -148,7 +148,7 @@ class Gatherer:
                 elif _CODE.search(name) or self._stems is None:
                     self.refuse_link(name)
 
-    def add_members(self, prefix: str, found: Iterable[Member], depth: int = 0) -> None:
+    def add_members(self, prefix: str, found: Iterable[ArchiveMember], depth: int = 0) -> None:
         """Raises ValueError, having added nothing, if they would be unsafe to unpack."""
         by_path = {item.path: item for item in found}
         matches = filter(None, map(_ENVIRONMENT.match, by_path))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from grader.course import Chapter, Course, Exercise, Release
-from grader.course.study_order import as_taught
+from grader.course.study_order import in_lesson_order
 from grader.errors import InputError
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_file
@@ -19,7 +19,7 @@ class Catalogue:
     def __init__(self, course: Course, exercises: Sequence[Exercise], assignment: str) -> None:
         self._course, self._assignment = course, assignment
         self._exercises: dict[Chapter, list[Exercise]] = {}
-        for exercise in as_taught(exercises):
+        for exercise in in_lesson_order(exercises):
             self._exercises.setdefault(exercise.chapter, []).append(exercise)
 
     def requests(self) -> list[Json]:

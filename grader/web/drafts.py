@@ -5,7 +5,7 @@ import hashlib
 import json
 from pathlib import Path
 
-from grader.files import write_whole
+from grader.files import write_atomically
 from grader.learner.workspace import RECORDS
 from grader.web.catalogue import Json
 
@@ -20,7 +20,7 @@ def read_draft(workspace: Path, name: str) -> Json | None:
 
 def keep_draft(workspace: Path, name: str, base: str, text: str) -> None:
     if read_draft(workspace, name) != (draft := {"base": base, "text": text}):
-        write_whole(_path(workspace, name), json.dumps({"of": name, **draft}).encode())
+        write_atomically(_path(workspace, name), json.dumps({"of": name, **draft}).encode())
 
 
 def drop_draft(workspace: Path, name: str) -> None:

@@ -2,7 +2,7 @@
 
 import hashlib
 
-from grader.course.study_order import as_taught, next_to_do
+from grader.course.study_order import in_lesson_order, next_to_do
 from grader.learner.editing import redrawn, start_again
 from grader.learner.solutions import worked_solution
 from grader.results import DONE
@@ -16,7 +16,7 @@ def progress(work: Work) -> Json:
     submission, record = work.read(), work.progress()
     standings = {item.id: record.standing(submission, item) for item in work.exercises}
     done = {name for name, standing in standings.items() if standing in DONE}
-    following = next_to_do(as_taught(work.exercises), done, record.current)
+    following = next_to_do(in_lesson_order(work.exercises), done, record.current)
     is_under_way = record.current in standings and record.current not in done
     return {
         "workspace": hashlib.sha256(bytes(work.root)).hexdigest()[:12],

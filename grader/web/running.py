@@ -6,7 +6,7 @@ import sys
 
 from grader.course.pictures import data_url
 from grader.errors import InputError
-from grader.files import write_whole
+from grader.files import write_atomically
 from grader.kinds import kind_of
 from grader.learner.own_projects import own_version
 from grader.projects.catalogue import find_project
@@ -60,6 +60,6 @@ def project(work: Work, name: str) -> Json:
         return {"findings": [], "picture": "", "faults": outcome.faults.to_json()["results"]}
     picture = ""
     if outcome.png:
-        write_whole(chosen.picture_in(work.root), outcome.png)
+        write_atomically(chosen.picture_in(work.root), outcome.png)
         picture = data_url("image/png", outcome.png)
     return {"findings": list(outcome.findings), "picture": picture, "faults": []}

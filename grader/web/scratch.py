@@ -13,7 +13,7 @@ from grader.execution.runtime import Runtime
 from grader.judge.judge import Judge
 from grader.sandbox.arguments import Arguments
 from grader.sandbox.budget import Budget, Stopped
-from grader.sandbox.protocol import MAX_PRINTED, Module, Step
+from grader.sandbox.protocol import MAX_PRINTED, LoadStep, Module
 from grader.submissions import Submission
 from grader.submissions.program import Program
 from grader.submissions.reach import reach_of
@@ -52,7 +52,7 @@ class _ScratchProgram(Program):
     def modules(self, replaced: Collection[str] = ()) -> list[Module]:
         modules, code = super().modules(replaced), compile(_RUNNER_CODE, "<mlkata>", "exec")
         for module in (item for item in modules if item.path == self.homes[_RUNNER]):
-            module.steps.append(Step(-1, marshal.dumps(code), [_RUNNER], False, None))
+            module.steps.append(LoadStep(-1, marshal.dumps(code), [_RUNNER], False, None))
         # A traceback has the lines of those files only that are modules.
         return [*modules, Module(_PATH, [], {}, [], is_main=False, is_notebook=False)]
 

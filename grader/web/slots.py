@@ -13,13 +13,13 @@ from grader.kinds import kind_of
 from grader.kinds.answer_forms import Widget
 from grader.kinds.handouts import chapter_file
 from grader.submissions import Submission
-from grader.submissions.decoding import Code
+from grader.submissions.decoding import FileText
 from grader.submissions.headings import headings_in
+from grader.submissions.question_values import UNANSWERED
 from grader.submissions.sources import Source, parse
 from grader.submissions.statements import Statement
 from grader.submissions.submission import Answer
-from grader.submissions.variables import UNANSWERED
-from grader.text import squeezed
+from grader.text import without_spaces
 from grader.web.texts import Text, text_at
 
 _DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
@@ -119,14 +119,14 @@ def _surroundings(text: Text, own: list[Statement], foreign: list[Statement]) ->
 
 
 def _given(source: Source, exercise: Exercise) -> list[Statement]:
-    firsts = {squeezed(source.text_of(item)): item for item in reversed(source.statements)}
+    firsts = {without_spaces(source.text_of(item)): item for item in reversed(source.statements)}
     return [firsts[text] for text in _given_texts(exercise.chapter) & firsts.keys()]
 
 
 @functools.lru_cache(maxsize=32)
 def _given_texts(chapter: Chapter) -> frozenset[str]:
-    source = parse("", Code(chapter_file(chapter, [], solved=False)))
-    return frozenset(squeezed(source.text_of(item)) for item in source.statements)
+    source = parse("", FileText(chapter_file(chapter, [], solved=False)))
+    return frozenset(without_spaces(source.text_of(item)) for item in source.statements)
 
 
 def _of_neighbours(answers: Sequence[Statement], source: Source, own: Statement) -> list[Statement]:

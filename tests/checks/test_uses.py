@@ -64,8 +64,8 @@ def test_what_cannot_be_used_is_told_how_to_mend_it_without_a_value(read, value,
     with pytest.raises(Failure) as failure:
         read(value, "x")
     assert words in str(failure.value)
-    assert words in failure.value.gist
-    assert "7" not in failure.value.gist
+    assert words in failure.value.redacted
+    assert "7" not in failure.value.redacted
 
 
 def test_the_helpers_that_go_by_value_still_do():

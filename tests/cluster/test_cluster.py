@@ -11,7 +11,7 @@ from grader.cluster.client import grade_on_cluster
 from grader.course import load_course
 from grader.errors import InputError
 from grader.judge.judge import Judge
-from grader.judge.pool import Job, Setting
+from grader.judge.pool import GradingJob, JudgeConfig
 from grader.sandbox.processes import Launcher
 from grader.submissions import Upload
 from tests.cluster.machines import Cluster
@@ -68,7 +68,7 @@ def test_a_class_gets_the_grades_and_feedback_that_one_machine_gives(cluster, ml
 
 
 def test_the_course_and_seed_travel_and_are_taken_back(cluster, own_course, solution):
-    setting = Setting(own_course, b"one seed")
+    setting = JudgeConfig(own_course, b"one seed")
     uploads = [
         halving("return x / 2"),
         halving("return 1"),
@@ -78,7 +78,7 @@ def test_the_course_and_seed_travel_and_are_taken_back(cluster, own_course, solu
 
     def jobs():
         shutil.move(own_course, own_course.with_name("gone"))
-        yield from (Job(key, item, ("halve", "gini")) for key, item in enumerate(uploads))
+        yield from (GradingJob(key, item, ("halve", "gini")) for key, item in enumerate(uploads))
 
     there = dict(grade_on_cluster(setting, jobs(), cluster.address))
     statuses = [[mark.verdict.status for mark in there[key].marks] for key in range(4)]
@@ -99,10 +99,12 @@ def test_the_course_and_seed_travel_and_are_taken_back(cluster, own_course, solu
 def test_a_killed_worker_or_judge_loses_and_doubles_nothing(cluster, own_course):
     pause = "import time; time.sleep(0.01); "
     bodies = [f"{pause}return x / {2 + key % 2}" for key in range(120)]
-    jobs = (Job(key, halving(body), ("halve",)) for key, body in enumerate(bodies))
+    jobs = (GradingJob(key, halving(body), ("halve",)) for key, body in enumerate(bodies))
     scores, family = [], []
     with cluster.worker("doomed") as doomed:
-        for key, result in grade_on_cluster(Setting(own_course, b"seed"), jobs, cluster.address):
+        for key, result in grade_on_cluster(
+            JudgeConfig(own_course, b"seed"), jobs, cluster.address
+        ):
             scores.append((key, result.score, result.pending))
             if len(scores) == 20:
                 family = doomed.children(recursive=True)
@@ -143,10 +145,10 @@ def test_a_worker_with_no_sandbox_is_refused_even_if_it_joins_late(cluster, own_
 
         def jobs():
             stack.enter_context(cluster.worker("open", MLKATA_SANDBOX="spawned"))
-            yield from (Job(key, halving("return x / 2"), ("halve",)) for key in range(200))
+            yield from (GradingJob(key, halving("return x / 2"), ("halve",)) for key in range(200))
 
         with pytest.raises(InputError, match="worker open .* cannot confine"):
-            list(grade_on_cluster(Setting(own_course, b"seed"), jobs(), cluster.address))
+            list(grade_on_cluster(JudgeConfig(own_course, b"seed"), jobs(), cluster.address))
 
 
 def test_an_address_with_no_scheduler_is_named(own_course, monkeypatch):
@@ -155,4 +157,4 @@ def test_an_address_with_no_scheduler_is_named(own_course, monkeypatch):
         unused.bind(("127.0.0.1", 0))
         for address in (f"tcp://127.0.0.1:{unused.getsockname()[1]}", "nonsense://", ""):
             with pytest.raises(InputError, match="No Dask scheduler"):
-                list(grade_on_cluster(Setting(own_course, b"seed"), [], address))
+                list(grade_on_cluster(JudgeConfig(own_course, b"seed"), [], address))

@@ -9,7 +9,7 @@ import pytest
 
 from grader.course import load_course
 from grader.course.pictures import pictures_in
-from grader.course.study_order import as_taught, placed_in
+from grader.course.study_order import in_lesson_order, placed_in
 from tools.figures.__main__ import drawings, drawn
 
 pytestmark = pytest.mark.parametrize("chapter", load_course().chapters, ids=lambda x: x.name)
@@ -38,7 +38,7 @@ def test_its_examples_print_what_they_show(chapter, monkeypatch):
 def test_it_places_each_exercise_once_and_after_those_that_it_uses(chapter):
     placed = placed_in(chapter.lesson)
     assert sorted(placed) == sorted(chapter.ids)
-    for exercise in as_taught(chapter.exercises):
+    for exercise in in_lesson_order(chapter.exercises):
         assert exercise.difficulty, exercise.id
         for helper in exercise.helpers:
             assert placed.index(helper.id) < placed.index(exercise.id), exercise.id

@@ -5,7 +5,7 @@ import pytest
 
 from grader.checks import in_sandbox
 from grader.sandbox.arguments import Arguments
-from grader.sandbox.inside.stand_ins import StandIns
+from grader.sandbox.inside.argument_proxies import ArgumentProxies
 from grader.sandbox.scripts import Objects
 from grader.sandbox.values import unpack
 
@@ -43,7 +43,7 @@ def as_an_answer_gets(function):
     def ask(_):
         raise ConnectionError("it asks the judge")
 
-    resolve = functools.partial(StandIns(ask, Objects()).resolve, 0)
+    resolve = functools.partial(ArgumentProxies(ask, Objects()).resolve, 0)
     return unpack(Arguments.of([function]).data, resolve)[0]
 
 

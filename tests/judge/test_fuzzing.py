@@ -12,7 +12,7 @@ import pytest
 from grader.course.definitions import definitions_of
 from grader.kinds.handouts import chapter_file
 from grader.sandbox import protocol
-from grader.sandbox.session import Session
+from grader.sandbox.sandbox import Sandbox
 from grader.sandbox.values import NotPlain, pack, unpack
 from grader.submissions import Submission, Upload, read_files
 from grader.submissions.submission import Answer
@@ -53,7 +53,7 @@ def damaged(data, rng, scraps=(b"",)):
 @pytest.fixture
 def tampered(judges, course, monkeypatch):
     """Grades solutions while `alter` stands between the student's sandbox and the judge."""
-    judge, receive, load = next(iter(judges.values())), Session._receive, Session.load
+    judge, receive, load = next(iter(judges.values())), Sandbox._receive, Sandbox.load
     students = []
 
     def note(session, request, *rest):
@@ -65,8 +65,8 @@ def tampered(judges, course, monkeypatch):
             reply = receive(session)
             return alter(reply) if session in students else reply
 
-        monkeypatch.setattr(Session, "load", note)
-        monkeypatch.setattr(Session, "_receive", receive_altered)
+        monkeypatch.setattr(Sandbox, "load", note)
+        monkeypatch.setattr(Sandbox, "_receive", receive_altered)
         upload = Upload({"work.py": exercises[0].chapter.source.encode()})
         return [mark.verdict for mark in judge.grade(upload, exercises).marks]
 
@@ -79,7 +79,7 @@ def test_no_result_however_odd_upsets_a_check(tampered, course):
 
     def bend(outcome):
         try:
-            return protocol.Outcome(pack(bent(unpack(outcome.value), rng)))
+            return protocol.CallOutcome(pack(bent(unpack(outcome.value), rng)))
         except NotPlain:
             return outcome
 

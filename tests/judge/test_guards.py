@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from grader.sandbox.protocol import LENGTH, Import, Loaded, Returned, frame
+from grader.sandbox.protocol import LENGTH, FindModule, Loaded, Returned, frame
 from tests.hand_ins import faults
 
 
@@ -25,7 +25,7 @@ def test_a_clever_result_gains_nothing(grade_in_each_mode, work, body):
         LENGTH.pack(5000) + b"\x91" * 5000,
         frame(Returned([])),
         frame(Loaded([])),
-        frame(Import("trees")) * 1000,
+        frame(FindModule("trees")) * 1000,
     ],
     ids=["json", "huge", "deep", "too few", "out of turn", "flood"],
 )

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from grader.judge import workers
-from grader.judge.pool import Job, Setting, grade_all
+from grader.judge.pool import GradingJob, JudgeConfig, grade_all
 from grader.submissions import Upload
 
 COURSE = {
@@ -25,10 +25,10 @@ def test_double(student):
 def test_work_that_kills_a_worker_waits_and_the_rest_is_graded(tmp_path, write_files):
     results = [2, 2, 13, 3] + [2] * 12
     jobs = [
-        Job(key, Upload({"a.py": f"def double(n): return {value}".encode()}), ("double",))
+        GradingJob(key, Upload({"a.py": f"def double(n): return {value}".encode()}), ("double",))
         for key, value in enumerate(results)
     ]
-    graded = sorted(grade_all(Setting(write_files(tmp_path, COURSE), b"seed"), jobs, workers=2))
+    graded = sorted(grade_all(JudgeConfig(write_files(tmp_path, COURSE), b"seed"), jobs, workers=2))
     statuses = [result.marks[0].verdict.status for _, result in graded]
     assert statuses == ["passed", "passed", "review", "failed"] + ["passed"] * 12
 
@@ -39,10 +39,10 @@ def test_an_error_is_no_zero_where_the_solution_cannot_run_either(tmp_path, writ
     body = f"return int(open({str(needed)!r}).read()) * n"
     files = COURSE | {"reference/one.py": COURSE["reference/one.py"].replace("return 2 * n", body)}
     jobs = [
-        Job(key, Upload({"a.py": f"def double(n): {text}".encode()}), ("double",))
+        GradingJob(key, Upload({"a.py": f"def double(n): {text}".encode()}), ("double",))
         for key, text in enumerate([body, "return 2 * n", "return n"])
     ]
-    graded = sorted(grade_all(Setting(write_files(tmp_path, files), b"seed"), jobs, workers=1))
+    graded = sorted(grade_all(JudgeConfig(write_files(tmp_path, files), b"seed"), jobs, workers=1))
     verdicts = [result.marks[0].verdict for _, result in graded]
     assert [verdict.status for verdict in verdicts] == ["review", "passed", "failed"]
     assert (

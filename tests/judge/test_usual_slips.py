@@ -14,7 +14,7 @@ from grader.checks.failures import show
 from grader.course import load_course
 from grader.course.definitions import definitions_of
 from grader.course.mistakes import Mistake
-from grader.execution.diagnosis import known
+from grader.execution.diagnosis import known_mistakes
 from grader.judge.judge import Judge
 from grader.sandbox.processes import Launcher
 from grader.submissions import Upload
@@ -29,7 +29,7 @@ def judge(course):
         pytest.MonkeyPatch.context() as patch,
         Judge(course, launcher, b"", own_work=False) as judge,
     ):
-        patch.setattr(known, "known_mistakes", lambda _: [])
+        patch.setattr(known_mistakes, "known_mistakes", lambda _: [])
         yield judge
 
 
@@ -134,7 +134,7 @@ def test_a_known_mistake_is_not_blamed_on_code_that_only_shares_its_symptom(judg
         "gini": Mistake("not_squared", "Square each share.", zero, Path()),
         "sigmoid": Mistake("overflow", "It divides infinity by infinity.", nan, Path()),
     }
-    monkeypatch.setattr(known, "known_mistakes", lambda exercise: [mistakes[exercise.id]])
+    monkeypatch.setattr(known_mistakes, "known_mistakes", lambda exercise: [mistakes[exercise.id]])
     launcher = Launcher(judge.course.packages, trusted=True)
     with Judge(judge.course, launcher, b"", own_work=True) as own:
         text = "import math, numpy as np\ndef gini(labels): return "
@@ -162,7 +162,7 @@ def test_a_slip_in_a_notebook_is_placed_by_its_cell(judge):
 
 def test_right_results_are_not_put_down_to_two_mistakes_that_cancel(judge, monkeypatch):
     count = Mistake("count", "It is a count.", "def error_rate(y, p): return sum(y != p)", Path())
-    monkeypatch.setattr(known, "known_mistakes", lambda _: [count])
+    monkeypatch.setattr(known_mistakes, "known_mistakes", lambda _: [count])
     text = "def error_rate(y, p): return (y != p).mean() if len(y) != 3 else 1 / 0"
     with Judge(judge.course, Launcher(("numpy",), trusted=True), b"", own_work=True) as own:
         found = verdict(own, "error_rate", text)

@@ -10,7 +10,7 @@ import nbformat
 import pytest
 
 from grader.course import load_course
-from grader.course.study_order import as_taught
+from grader.course.study_order import in_lesson_order
 from grader.kinds.handouts import exercise_text
 from grader.learner.notebooks import exercise_cells
 from grader.learner.starting import start
@@ -56,7 +56,7 @@ def test_a_notebook_runs_unsolved_and_solved_and_its_file_gets_the_same_marks(
 ):
     notebook = nbformat.read(path := folder / "logistic.ipynb", 4)
     code = [x for x in notebook.cells if x.cell_type == "code" and "project(" not in x.source]
-    exercises = as_taught(course.select("logistic"))
+    exercises = in_lesson_order(course.select("logistic"))
     shown = "".join(cells(cell.source) for cell in code)
     assert re.findall(r"^\S+ +\S+", shown.replace("Not started.", "\n"), re.MULTILINE)[:1] == [
         f"todo     {exercises[0].id}"

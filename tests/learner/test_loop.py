@@ -12,7 +12,7 @@ import pexpect
 import pytest
 import watchfiles
 
-from grader.course.study_order import as_taught
+from grader.course.study_order import in_lesson_order
 from grader.learner.saves import saves
 from grader.submissions import read_path
 from tests.programs import eventually
@@ -29,7 +29,7 @@ def terminal(*args):
 
 
 def test_a_learner_goes_from_a_stub_to_a_pass(course, trees, answered):
-    first, second, *_ = as_taught(course.exercises)
+    first, second, *_ = in_lesson_order(course.exercises)
     with terminal() as loop:
         loop.expect_exact(f"{first.id}\x1b[0m ({first.chapter.name}")
         loop.send("n")

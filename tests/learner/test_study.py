@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from grader.course import load_course
-from grader.course.study_order import as_taught, next_to_do
+from grader.course.study_order import in_lesson_order, next_to_do
 from grader.learner.starting import start
 from tests.projects.test_command import COURSE, DOUBLE, invoke
 
@@ -30,7 +30,7 @@ def sums(tmp_path, write_files, monkeypatch):
 
 
 def test_the_core_comes_first_in_the_lessons_order(sums):
-    taught = as_taught(load_course(sums).exercises)
+    taught = in_lesson_order(load_course(sums).exercises)
     done, current = [], None
     while following := next_to_do(taught, done, current):
         done.append(current := following.id)

@@ -7,10 +7,10 @@ import pytest
 from grader.sandbox.arguments import Arguments
 from grader.sandbox.budget import Budget
 from grader.sandbox.processes import Launcher
-from grader.sandbox.protocol import Load, Terms
-from grader.sandbox.session import Session
+from grader.sandbox.protocol import Load, Restrictions
+from grader.sandbox.sandbox import Sandbox
 from grader.submissions import Submission, Upload
-from grader.submissions.program import Program, Reading
+from grader.submissions.program import Program, RunMode
 
 MODES = ["landlock", "sealed", "spawned"] if sys.platform == "linux" else ["spawned"]
 
@@ -37,13 +37,15 @@ def sandbox():
     @contextlib.contextmanager
     def sandbox(launcher, text, names, data=None, path="answer.py"):
         upload = Upload({path: textwrap.dedent(text).encode()})
-        program = Program(Submission(upload), names, Reading.IMPORTED)
+        program = Program(Submission(upload), names, RunMode.IMPORTED)
         request = Load(program.modules(), program.homes, program.exercises, [], [])
-        with contextlib.closing(Session(launcher, data)) as session:
+        with contextlib.closing(Sandbox(launcher, data)) as session:
             assert session.load(request, [], Budget(10)).failures == []
 
             def call(name, *args):
-                return session.call(name, [Arguments.of(args)], Terms(), Budget(10)).outcomes[0]
+                return session.call(
+                    name, [Arguments.of(args)], Restrictions(), Budget(10)
+                ).outcomes[0]
 
             yield call
 

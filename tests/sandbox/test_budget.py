@@ -9,7 +9,7 @@ from grader.execution.runtime import Runtime
 from grader.sandbox.arguments import Arguments
 from grader.sandbox.budget import Budget, Stopped
 from grader.sandbox.processes import Launcher
-from grader.sandbox.session import value_of
+from grader.sandbox.sandbox import value_of
 
 CODE = """
 import time
@@ -30,9 +30,9 @@ def runtime():
 
 def test_waiting_for_a_judge_that_gets_no_core_is_not_sleeping(runtime, monkeypatch):
     runtime.call("ask", [Arguments.of((abs, 1))], Budget(3))
-    read = runtime._session._process.read
+    read = runtime._sandbox._process.read
     monkeypatch.setattr(
-        runtime._session._process, "read", lambda timeout: (read(timeout), time.sleep(0.06))[0]
+        runtime._sandbox._process, "read", lambda timeout: (read(timeout), time.sleep(0.06))[0]
     )
     (outcome,) = runtime.call("ask", [Arguments.of((abs, 12))], Budget(0.3))
     assert value_of(outcome) == 12

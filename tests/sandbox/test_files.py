@@ -7,8 +7,8 @@ import sys
 import numpy as np
 import pytest
 
-from grader.sandbox.protocol import Read, frame
-from grader.sandbox.session import value_of
+from grader.sandbox.protocol import ReadFile, frame
+from grader.sandbox.sandbox import value_of
 
 PRELUDE = """
     import csv, glob, io, json, os, socket, subprocess, sys, threading
@@ -153,7 +153,7 @@ def test_hidden_files_are_refused_below_python_too(run, chapter):
     "path", ["../hidden/labels.txt", "../data/table.csv", "in.csv", "pipe", "a\0", "{}/checks.py"]
 )
 def test_the_judge_refuses_a_made_up_request(launcher, evaluator, chapter, path):
-    request = frame(Read(path.format(chapter).encode(), 0))
+    request = frame(ReadFile(path.format(chapter).encode(), 0))
     code = f"""
         runner = sys._getframe(2).f_locals["self"]
         os.write(runner._channel._outgoing, {request!r})
@@ -161,7 +161,7 @@ def test_the_judge_refuses_a_made_up_request(launcher, evaluator, chapter, path)
     """
     with evaluator(launcher, PRELUDE, data=chapter / "data2") as run:
         reply = value_of(run(code))
-    assert b"Content" in reply and b"secret" not in reply and b"1,2" not in reply
+    assert b"ReadResult" in reply and b"secret" not in reply and b"1,2" not in reply
 
 
 @pytest.mark.parametrize(

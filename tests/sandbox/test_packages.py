@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import scipy.io
 
-from grader.sandbox.session import value_of
+from grader.sandbox.sandbox import value_of
 
 PRELUDE = """
     import io, os

@@ -4,7 +4,7 @@ import sqlite3
 import pytest
 
 from grader.authoring.verify import verify
-from grader.checks.measures import proven_measure
+from grader.checks.measures import validated_measure
 from grader.course import load_course
 from grader.errors import InputError
 from tests.programs import eventually
@@ -103,7 +103,7 @@ def test_a_measure_that_is_unfit_is_refused(tmp_path, write_files, path, text, r
     course = load_course(write_files(tmp_path, COURSE | {f"course/01_guesses/{path}": text}))
     with (
         pytest.raises(InputError, match=f"guess can have no leaderboard.*{reason}"),
-        proven_measure(course, course.exercise("guess"), b""),
+        validated_measure(course, course.exercise("guess"), b""),
     ):
         pass
 

@@ -104,7 +104,7 @@ def test_a_file_that_windows_will_not_replace_is_kept(pretend, monkeypatch, tmp_
     pretend(files)
     monkeypatch.setattr(Path, "replace", refuse)
     with pytest.raises(PermissionError, match=r"open in another program.*scores\.csv"):
-        files.write_whole(path, b"new")
+        files.write_atomically(path, b"new")
     assert (os.listdir(tmp_path), path.read_text()) == (["scores.csv"], "old")
 
 

@@ -13,7 +13,7 @@ from grader.sandbox.processes import Launcher
 from grader.sandbox.protocol import Raised
 from grader.submissions.statements import Statement
 
-_REMEMBERED = 5000
+_CACHE_SIZE = 5000
 _SELF_EXPLAINING = frozenset(["barred", "loop", "changed_argument"])
 
 
@@ -29,7 +29,7 @@ class Diagnoser:
             return _by_error(run, None)
         if run.was_stopped or faults & _SELF_EXPLAINING or (found and _is_sure(found, run)):
             return found
-        if found and _is_far_fetched(found, run):
+        if found and _is_unlikely(found, run):
             found = None
         return self._by_repair(run, part) or _by_error(run, found) or found
 
@@ -42,8 +42,8 @@ class Diagnoser:
         # What goes wrong in the search must not cost the answer its verdict.
         with contextlib.suppress(Exception):
             if repair := find_repair(run):
-                return Diagnosis(repair.edit.slip.name, repair.says, repair.unmended)
-        if len(self._beyond_repair) < _REMEMBERED:
+                return Diagnosis(repair.edit.mistake.name, repair.says, repair.still_failing)
+        if len(self._beyond_repair) < _CACHE_SIZE:
             self._beyond_repair.add(key)
         return None
 
@@ -54,7 +54,7 @@ def _is_sure(found: Diagnosis, run: ExerciseRun) -> bool:
     return found.is_sure
 
 
-def _is_far_fetched(found: Diagnosis, run: ExerciseRun) -> bool:
+def _is_unlikely(found: Diagnosis, run: ExerciseRun) -> bool:
     """`return 0` gives what a wrong formula may give, but holds none of its arithmetic."""
     if not (found.lookalike and found.lookalike.is_constant):
         return False
@@ -76,8 +76,10 @@ def _by_error(run: ExerciseRun, found: Diagnosis | None) -> Diagnosis | None:
     for (_, path, _), alike in cases.items():
         # The case that feedback shows must be the one whose error has been read.
         shown, raised = min(alike, key=lambda item: (not item[0].is_public, item[0].size))
-        if finding := read_error(raised, codebase.source(path)):
-            return Diagnosis(*finding, frozenset(id(x.case) for x in run.wrong if x is not shown))
+        if explanation := read_error(raised, codebase.source(path)):
+            return Diagnosis(
+                *explanation, frozenset(id(x.case) for x in run.wrong if x is not shown)
+            )
     return None
 
 

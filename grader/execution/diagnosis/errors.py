@@ -7,13 +7,13 @@ import ast
 import re
 
 from grader.execution.diagnosis.missing_names import missing_name
-from grader.execution.diagnosis.pairing import Finding
+from grader.execution.diagnosis.pairing import Explanation
 from grader.execution.repairs import arrays, language, shapes
 from grader.execution.repairs.edits import called
 from grader.sandbox.protocol import Raised
 from grader.submissions.sources import Source
 
-_BY_TEXT: dict[str, Finding] = {
+_BY_TEXT: dict[str, Explanation] = {
     r"ufunc 'bitwise_xor' not supported|unsupported operand type\(s\) for \^": language.CARET,
     r"Cannot cast ufunc '\w+' output from dtype\('float\d+'\) to dtype\('int": (
         "integer_array",
@@ -83,7 +83,7 @@ _NO_AXIS = re.compile(r"cannot be interpreted as an integer|is out of bounds for
 _AS_CONDITION = "This line asks a whole array for one True or False."
 
 
-def read_error(raised: Raised, source: Source) -> Finding | None:
+def read_error(raised: Raised, source: Source) -> Explanation | None:
     """`source` is the file of the innermost frame."""
     nodes = _nodes_on(source, raised.frames[-1][1])
     if raised.text.startswith("The truth value of an array with more than one"):
@@ -98,8 +98,8 @@ def read_error(raised: Raised, source: Source) -> Finding | None:
             return "array_for_number", "This line has a whole array where one number is needed."
         is_math = any(arrays.is_from_math(call, source.text) for call in calls)
         return arrays.MATH_FOR_NUMPY if is_math else None
-    findings = (item for pattern, item in _BY_TEXT.items() if re.match(pattern, raised.text))
-    return missing_name(raised, nodes, source) or next(findings, None)
+    explanations = (item for pattern, item in _BY_TEXT.items() if re.match(pattern, raised.text))
+    return missing_name(raised, nodes, source) or next(explanations, None)
 
 
 def _nodes_on(source: Source, line: int) -> list[ast.AST]:
@@ -109,10 +109,10 @@ def _nodes_on(source: Source, line: int) -> list[ast.AST]:
 
 def _lacks_brackets(nodes: list[ast.AST]) -> bool:
     chains = (node for node in nodes if isinstance(node, ast.Compare) and node.ops[1:])
-    return any(map(language.joints_in, chains))
+    return any(map(language.bitwise_operands, chains))
 
 
-def _as_condition(nodes: list[ast.AST]) -> Finding:
+def _as_condition(nodes: list[ast.AST]) -> Explanation:
     if _lacks_brackets(nodes):
         return language.PRECEDENCE
     advice = filter(None, dict.fromkeys(map(_entry_by_entry, nodes)))

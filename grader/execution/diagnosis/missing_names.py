@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from grader.execution.diagnosis.pairing import Finding
+from grader.execution.diagnosis.pairing import Explanation
 from grader.execution.repairs.edits import called
 from grader.sandbox.protocol import Raised
 from grader.submissions.sources import Source
@@ -55,7 +55,7 @@ _PYTHON_2 = {"xrange": "range", "iteritems": "items", "has_key": "in", "unicode"
 _MISSING = re.compile(r"(?:name|no attribute) '(\w+)'|`(?:np\.)?(\w+)` was removed")
 
 
-def missing_name(raised: Raised, nodes: list[ast.AST], source: Source) -> Finding | None:
+def missing_name(raised: Raised, nodes: list[ast.AST], source: Source) -> Explanation | None:
     """`nodes` are those of the line that raised."""
     if raised.kind not in ("NameError", "AttributeError"):
         return None
@@ -83,18 +83,18 @@ def missing_name(raised: Raised, nodes: list[ast.AST], source: Source) -> Findin
     return None
 
 
-def _removed(name: str) -> Finding:
+def _removed(name: str) -> Explanation:
     return "removed_from_numpy", f"numpy no longer has `{name}`. Use {_REMOVED[name]}."
 
 
-def _not_in_numpy(name: str) -> Finding:
+def _not_in_numpy(name: str) -> Explanation:
     if hasattr(np.linalg, name):
         return "not_in_numpy", f"`{name}` is in numpy's linear algebra: write `np.linalg.{name}`."
     advice = " The natural logarithm is `np.log`." if name == "ln" else ""
     return "not_in_numpy", f"numpy has no `{name}`.{advice}"
 
 
-def _undefined(name: str, is_called: bool, source: Source) -> Finding | None:
+def _undefined(name: str, is_called: bool, source: Source) -> Explanation | None:
     text = source.text
     if name in _REMOVED and re.search(rf"from numpy import .*(\*|\b{name}\b)", text):
         needs_np = "np." in _REMOVED[name] and "import numpy as np" not in text

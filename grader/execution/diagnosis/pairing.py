@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from grader.checks.comparison import is_same
-from grader.execution.diagnosis.relations import Pair, Relation
+from grader.execution.diagnosis.relations import Relation, ResultPair
 from grader.text import listed
 
-Relations = Callable[[list[Pair]], Iterable[Relation]]
-Finding = tuple[str, str]
+Relations = Callable[[list[ResultPair]], Iterable[Relation]]
+Explanation = tuple[str, str]
 """A diagnosis's name and its sentence."""
 
 
 @dataclass(frozen=True)
-class Row:
+class ComparedCase:
     """One case: the student's result, and the one that it is held against."""
 
     got: Any
@@ -25,22 +25,22 @@ class Row:
     tolerance: float
 
 
-class Comparison:
+class PartComparison:
     """The parts of the result that differ in some case, where they are numbers that tell much."""
 
-    def __init__(self, rows: Sequence[Row]) -> None:
-        self._parts: dict[str, list[Pair]] = {}
-        self._differing: dict[str, list[Pair]] = {}
+    def __init__(self, rows: Sequence[ComparedCase]) -> None:
+        self._parts: dict[str, list[ResultPair]] = {}
+        self._differing: dict[str, list[ResultPair]] = {}
         for label, part in _split(rows).items():
             pairs = _paired(part)
             differing = [pair for pair in pairs if not pair.agrees(pair.got, pair.want)]
-            if _is_telling(differing):
+            if _is_significant(differing):
                 self._parts[label], self._differing[label] = pairs, differing
             elif differing or not (pairs or all(is_same(row.got, row.want) for row in part)):
                 self._parts.clear()
                 return
 
-    def findings(self, relations: Relations) -> list[Finding]:
+    def explanations(self, relations: Relations) -> list[Explanation]:
         """Each relation that holds in every case, on every part that differs."""
         common: dict[str, Relation] | None = None
         for label, pairs in self._parts.items():
@@ -55,7 +55,7 @@ class Comparison:
         subject = f"Each of {listed(labels)}" if len(labels) > 1 else "".join(labels)
         return [(name, f"{subject} {item.says}") for name, item in (common or {}).items()]
 
-    def swapped_parts(self) -> list[Finding]:
+    def swapped_parts(self) -> list[Explanation]:
         if len(self._parts) == 2 and all(
             one.agrees(one.got, other.want) and one.agrees(other.got, one.want)
             for one, other in zip(*self._parts.values(), strict=True)
@@ -64,7 +64,7 @@ class Comparison:
         return []
 
 
-def _split(rows: Sequence[Row]) -> dict[str, Sequence[Row]]:
+def _split(rows: Sequence[ComparedCase]) -> dict[str, Sequence[ComparedCase]]:
     """A tuple or a dict has parts, provided that they are the same ones in every case."""
     keys = _keys(rows[0].want) if isinstance(rows[0].want, tuple | dict) else None
     if not keys or any(_keys(value) != keys for row in rows for value in (row.got, row.want)):
@@ -81,7 +81,7 @@ def _keys(value: Any) -> set[Any] | None:
     return set(range(len(value))) if isinstance(value, tuple | list) else None
 
 
-def _paired(rows: Sequence[Row]) -> list[Pair]:
+def _paired(rows: Sequence[ComparedCase]) -> list[ResultPair]:
     """Empty unless both sides are numbers in every case."""
     pairs = []
     for row in rows:
@@ -89,7 +89,7 @@ def _paired(rows: Sequence[Row]) -> list[Pair]:
         if isinstance(want, dict) and isinstance(got, dict) and got.keys() == want.keys():
             got, want = [got[key] for key in want], list(want.values())
         try:
-            pairs.append(Pair(_numbers(got), _numbers(want), row.sizes, row.tolerance))
+            pairs.append(ResultPair(_numbers(got), _numbers(want), row.sizes, row.tolerance))
         except (TypeError, ValueError, OverflowError):
             return []
     return pairs
@@ -106,7 +106,7 @@ def _numbers(value: Any) -> np.ndarray:
         return np.concatenate([_numbers(item).ravel() for item in value])  # of different shapes
 
 
-def _is_telling(differing: list[Pair]) -> bool:
+def _is_significant(differing: list[ResultPair]) -> bool:
     """Whether a relation that holds on all these is more than chance."""
     if not differing:
         return False

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.checks.cases import Case
-from grader.execution.diagnosis.pairing import Finding
+from grader.execution.diagnosis.pairing import Explanation
 
 _FEWEST = 3
 """Cases on each side."""
@@ -56,7 +56,7 @@ _PROPERTIES: tuple[tuple[str, str, Callable[[np.ndarray], Any]], ...] = (
 )
 
 
-def patterns(cases: Sequence[Case], parameters: Sequence[str]) -> dict[frozenset[int], Finding]:
+def patterns(cases: Sequence[Case], parameters: Sequence[str]) -> dict[frozenset[int], Explanation]:
     """For each set of cases that one property alone picks out, what to say if just those fail."""
     found: dict[frozenset[int], dict[str, str]] = {}
     for position, parameter in enumerate(parameters):

@@ -9,7 +9,7 @@ import numpy as np
 
 
 @dataclass(frozen=True)
-class Pair:
+class ResultPair:
     """The numbers of a student's result, and those that it is held against."""
 
     got: np.ndarray
@@ -33,7 +33,7 @@ class Relation:
     name: str
     says: str
     """What follows a subject such as "The result"."""
-    holds: Callable[[Pair], bool]
+    holds: Callable[[ResultPair], bool]
 
 
 def _made(name: str, says: str, make: Callable[[np.ndarray], np.ndarray]) -> Relation:
@@ -60,7 +60,7 @@ def _rounded(digits: int) -> Relation:
 
 
 def _off_by(step: int, says: str) -> Relation:
-    def holds(pair: Pair) -> bool:
+    def holds(pair: ResultPair) -> bool:
         return pair.agrees(pair.got, pair.want + step) and not (pair.want % 1).any()
 
     return Relation("one_too_high" if step > 0 else "one_too_low", says, holds)
@@ -78,7 +78,7 @@ def _normalised(axis: int | None, power: int) -> Relation:
     return _short_of("not_normalised", says, divided)
 
 
-def _is_reshaped(pair: Pair, is_larger: bool) -> bool:
+def _is_reshaped(pair: ResultPair, is_larger: bool) -> bool:
     got, want = pair.got, pair.want
     is_so = got.ndim >= want.ndim if is_larger else got.ndim <= want.ndim
     return (
@@ -253,7 +253,7 @@ def size_factors(sizes: list[str]) -> Iterator[Relation]:
     """Factors that differ from case to case, with the size of an argument."""
 
     def relation(size: str, name: str, factor: Callable[[float], float], says: str) -> Relation:
-        def holds(pair: Pair) -> bool:
+        def holds(pair: ResultPair) -> bool:
             scale = factor(np.float64(pair.sizes.get(size, math.nan)))
             return pair.agrees(pair.got, pair.want * (scale if math.isfinite(scale) else 1))
 
@@ -262,7 +262,7 @@ def size_factors(sizes: list[str]) -> Iterator[Relation]:
     return (relation(size, *row) for size in sizes for row in _BY_SIZE)
 
 
-def any_factor(pairs: list[Pair]) -> Iterator[Relation]:
+def any_factor(pairs: list[ResultPair]) -> Iterator[Relation]:
     """The factor is read off the results, so more of them must bear it out. It is never quoted."""
     wanted = np.concatenate([pair.want.ravel() for pair in pairs])
     got = np.concatenate([pair.got.ravel() for pair in pairs])

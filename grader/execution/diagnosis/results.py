@@ -16,15 +16,15 @@ import numpy as np
 from grader.checks.cases import Case
 from grader.checks.failures import UNUSABLE
 from grader.execution.diagnosis import relations
-from grader.execution.diagnosis.known import Behaviour, Known, run_mistakes
-from grader.execution.diagnosis.pairing import Comparison, Finding, Relations, Row
+from grader.execution.diagnosis.known_mistakes import Behaviour, MistakeRun, run_mistakes
+from grader.execution.diagnosis.pairing import ComparedCase, Explanation, PartComparison, Relations
 from grader.execution.diagnosis.patterns import patterns
 from grader.execution.exercise_run import ExerciseRun, Trial
 from grader.sandbox.processes import Launcher
 
 _ENOUGH = 3
 """Wrong results that must agree with a known mistake, where it is not matched exactly."""
-_REMEMBERED = 5000
+_CACHE_SIZE = 5000
 _MAX_BYTES = 2**20
 """Of results to do arithmetic on."""
 _SURE = {item.name for item in relations.FORMS + relations.FACTORS} - {"truncated", "rounded"}
@@ -37,18 +37,18 @@ class Diagnosis:
     name: str
     says: str
     """It quotes no case, so it fits hidden ones too."""
-    aside: frozenset[int] = frozenset()
+    unexplained: frozenset[int] = frozenset()
     """The ids of the cases that it does not explain, which make poor examples of it."""
     is_sure: bool = False
     """Whether the results say all that there is to say, so that the code need not be looked at."""
-    lookalike: Known | None = None
+    lookalike: MistakeRun | None = None
     """The known mistake, if it only raises or always gives one result, as much other code does."""
 
 
 class ResultDiagnoser:
     def __init__(self, launcher: Launcher) -> None:
         self._launcher = launcher
-        self._subjects: dict[tuple[str, str], _Subject] = {}
+        self._facts: dict[tuple[str, str], _ExerciseFacts] = {}
         self._found: dict[bytes, Diagnosis | None] = {}
 
     def diagnose(self, run: ExerciseRun, part: str) -> Diagnosis | None:
@@ -58,44 +58,46 @@ class ResultDiagnoser:
         if run.was_stopped or not faults or faults & {"barred", "loop"}:
             return None
         # A class makes the same few mistakes, bit for bit.
-        key = hashlib.sha256(msgspec.msgpack.encode([name, part, *map(_essence, trials)])).digest()
+        key = hashlib.sha256(
+            msgspec.msgpack.encode([name, part, *map(_signature, trials)])
+        ).digest()
         if key not in self._found:
-            if (name, part) not in self._subjects:
+            if (name, part) not in self._facts:
                 known = run_mistakes(self._launcher, run)
                 cases = [trial.case for trial in trials if trial.case]
                 named = {(case.arguments.script or run.plan).parameters for case in cases}
                 parameters = named.pop() if len(named) == 1 else ()
-                self._subjects[name, part] = _Subject(known, cases, parameters)
-            if len(self._found) >= _REMEMBERED:
+                self._facts[name, part] = _ExerciseFacts(known, cases, parameters)
+            if len(self._found) >= _CACHE_SIZE:
                 self._found.clear()
             with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-                fits = next(filter(None, _Inquiry(self._subjects[name, part], trials).steps()), [])
+                fits = next(filter(None, _Analysis(self._facts[name, part], trials).steps()), [])
             self._found[key] = fits[0] if len(fits) == 1 else None
         return self._found[key]
 
 
-def _as_known(known: Known) -> Diagnosis:
+def _as_known(known: MistakeRun) -> Diagnosis:
     if known.is_constant or known.only_raises:
-        return Diagnosis(*known.finding, lookalike=known)
-    return Diagnosis(*known.finding, is_sure=True)
+        return Diagnosis(*known.explanation, lookalike=known)
+    return Diagnosis(*known.explanation, is_sure=True)
 
 
-def _essence(trial: Trial) -> tuple[object, ...]:
+def _signature(trial: Trial) -> tuple[object, ...]:
     outcome, raised = trial.outcome, trial.outcome.raised
     error = raised and (raised.kind, raised.text)
     return outcome.value, error, outcome.changed, bool(outcome.printed.strip())
 
 
 @dataclass(frozen=True)
-class _Subject:
+class _ExerciseFacts:
     """What is worked out once for an exercise."""
 
-    known: list[Known]
+    known: list[MistakeRun]
     cases: list[Case]
     parameters: tuple[str, ...]
 
     @cached_property
-    def patterns(self) -> dict[frozenset[int], Finding]:
+    def patterns(self) -> dict[frozenset[int], Explanation]:
         return patterns(self.cases, self.parameters)
 
     @cached_property
@@ -108,11 +110,11 @@ class _Subject:
         return [*relations.FACTORS, *relations.size_factors(list(names))]
 
 
-class _Inquiry:
+class _Analysis:
     """One run. Everything in it goes by the id of the case."""
 
-    def __init__(self, subject: _Subject, trials: list[Trial]) -> None:
-        self._subject = subject
+    def __init__(self, facts: _ExerciseFacts, trials: list[Trial]) -> None:
+        self._facts = facts
         trials = sorted(trials, key=lambda trial: not trial.is_wrong)
         self._trials = {id(trial.case): trial for trial in trials}
         self._mine = {id(t.case): Behaviour(t.outcome, t.case) for t in trials if t.case}
@@ -123,27 +125,27 @@ class _Inquiry:
         """The diagnoses that fit, from the surest kind down. The first step to find any decides."""
         # Code that only ever raises behaves like any other that does, so its words must match too.
         only_raises = all(item.outcome.raised for item in self._mine.values())
-        for known in self._subject.known:
+        for known in self._facts.known:
             theirs = known.behaviours
             if all(mine.is_like(theirs[key], only_raises) for key, mine in self._mine.items()):
                 yield [_as_known(known)]
         if self._faults <= UNUSABLE:
             return  # The failure says it all, and right values are close to many a mistake's.
-        gaps = [(known, self._gap(known, only_raises)) for known in self._subject.known]
+        gaps = [(known, self._differing_cases(known, only_raises)) for known in self._facts.known]
         yield [_as_known(known) for known, gap in gaps if gap == frozenset()][:1]
         yield [
-            self._but_for(gap, known.finding)
+            self._except_on(gap, known.explanation)
             for known, gap in gaps
             if gap and self._is_close(known, gap)
         ]
-        if any((script := x.arguments.script) and not script.text for x in self._subject.cases):
+        if any((script := x.arguments.script) and not script.text for x in self._facts.cases):
             return  # A whole test, replayed, has no one result to speak of.
         yield self._printed()
         if sum(len(item.outcome.value) for item in self._mine.values()) <= _MAX_BYTES:
             yield from self._related()
         yield self._by_case()
 
-    def _gap(self, known: Known, word_for_word: bool) -> frozenset[int] | None:
+    def _differing_cases(self, known: MistakeRun, word_for_word: bool) -> frozenset[int] | None:
         """The cases where the two differ, or None unless one of them breaks on each."""
         gap = set()
         for key, mine in self._mine.items():
@@ -155,7 +157,7 @@ class _Inquiry:
             gap.add(key)
         return frozenset(gap)
 
-    def _is_close(self, known: Known, gap: frozenset[int]) -> bool:
+    def _is_close(self, known: MistakeRun, gap: frozenset[int]) -> bool:
         if 2 * len(gap) > len(self._mine):
             return False
         both = [side for key in gap for side in (self._mine[key], known.behaviours[key])]
@@ -165,10 +167,14 @@ class _Inquiry:
             return True  # one slip, which numpy turns into NaN and plain Python into an error
         return sum(not self._mine[key].breaks for key in self._wrong - gap) >= _ENOUGH
 
-    def _but_for(self, aside: frozenset[int], finding: Finding) -> Diagnosis:
-        name, says = finding
-        breaks = any(self._mine[key].breaks for key in aside) and not self._wrong <= aside
-        return Diagnosis(name, says + _BREAKS_TOO * breaks, aside, name in _SURE and not aside)
+    def _except_on(self, unexplained: frozenset[int], explanation: Explanation) -> Diagnosis:
+        name, says = explanation
+        breaks = (
+            any(self._mine[key].breaks for key in unexplained) and not self._wrong <= unexplained
+        )
+        return Diagnosis(
+            name, says + _BREAKS_TOO * breaks, unexplained, name in _SURE and not unexplained
+        )
 
     def _printed(self) -> list[Diagnosis]:
         wrong = [self._mine[key] for key in self._wrong]
@@ -185,49 +191,52 @@ class _Inquiry:
         wanted = {key: item.case.want for key, item in self._mine.items() if key not in broken}
         plain = self._compare(wanted)
 
-        def alone(findings: list[Finding]) -> list[Diagnosis]:
-            return [self._but_for(broken, finding) for finding in findings]
+        def alone(explanations: list[Explanation]) -> list[Diagnosis]:
+            return [self._except_on(broken, explanation) for explanation in explanations]
 
         yield alone(plain.swapped_parts())
-        yield alone(plain.findings(lambda _: relations.FORMS + relations.CHANGES))
-        yield alone(plain.findings(lambda _: relations.NORMALISING))
-        yield alone(plain.findings(lambda _: self._subject.factors))
-        yield alone(plain.findings(lambda _: relations.VAGUE))
+        yield alone(plain.explanations(lambda _: relations.FORMS + relations.CHANGES))
+        yield alone(plain.explanations(lambda _: relations.NORMALISING))
+        yield alone(plain.explanations(lambda _: self._facts.factors))
+        yield alone(plain.explanations(lambda _: relations.VAGUE))
         yield self._with_known(lambda _: relations.FORMS)
         # Two factors in a row could be any two, so such a pair comes last.
-        yield alone(plain.findings(relations.any_factor))
-        yield self._with_known(lambda _: self._subject.factors)
+        yield alone(plain.explanations(relations.any_factor))
+        yield self._with_known(lambda _: self._facts.factors)
 
     def _with_known(self, candidates: Relations) -> list[Diagnosis]:
         fits = []
-        for known, aside, comparison in self._against_known:
-            first_name, first = known.finding
-            for name, says in comparison.findings(candidates):
+        for known, unexplained, comparison in self._against_known:
+            first_name, first = known.explanation
+            for name, says in comparison.explanations(candidates):
                 both = f"{first} Once that is mended, {says[0].lower()}{says[1:]}"
-                fits.append(self._but_for(aside, (f"{first_name}+{name}", both)))
+                fits.append(self._except_on(unexplained, (f"{first_name}+{name}", both)))
         return fits
 
     @cached_property
-    def _against_known(self) -> list[tuple[Known, frozenset[int], Comparison]]:
+    def _against_known(self) -> list[tuple[MistakeRun, frozenset[int], PartComparison]]:
         compared = []
-        for known in self._subject.known:
+        for known in self._facts.known:
             theirs = known.behaviours
-            aside = frozenset(
+            unexplained = frozenset(
                 key for key, mine in self._mine.items() if mine.breaks or theirs[key].breaks
             )
-            kept = [key for key in self._mine if key not in aside]
-            if not any(self._mine[key].is_amiss for key in kept):
+            kept = [key for key in self._mine if key not in unexplained]
+            if not any(self._mine[key].is_wrong for key in kept):
                 continue  # a second change would only undo the known one
-            if len(aside) <= len(kept) and sum(theirs[key].is_amiss for key in kept) >= _ENOUGH:
+            if (
+                len(unexplained) <= len(kept)
+                and sum(theirs[key].is_wrong for key in kept) >= _ENOUGH
+            ):
                 compared.append(
-                    (known, aside, self._compare({key: theirs[key].value for key in kept}))
+                    (known, unexplained, self._compare({key: theirs[key].value for key in kept}))
                 )
         return compared
 
-    def _compare(self, wanted: dict[int, object]) -> Comparison:
-        return Comparison(
+    def _compare(self, wanted: dict[int, object]) -> PartComparison:
+        return PartComparison(
             [
-                Row(self._mine[key].value, want, self._subject.sizes[key], batch.tolerance)
+                ComparedCase(self._mine[key].value, want, self._facts.sizes[key], batch.tolerance)
                 for key, want in wanted.items()
                 if (batch := self._trials[key].batch)
             ]
@@ -237,7 +246,7 @@ class _Inquiry:
         """What sets the failing cases apart, where the others are right."""
         if len(self._wrong) == len(self._mine) or self._faults - {None, "not_finite"}:
             return []  # the failure has a name of its own
-        pattern = self._subject.patterns.get(self._wrong)
+        pattern = self._facts.patterns.get(self._wrong)
         if self._faults == {"not_finite"}:
             return [
                 Diagnosis("not_finite", f"{_NOT_FINITE} {pattern[1] if pattern else ''}".strip())

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from grader.execution.repairs.edits import (
     NUMPY,
-    Definition,
+    CodeMistake,
     Edit,
-    Slip,
+    EditableCode,
     Symptoms,
     called,
     edit,
@@ -16,51 +16,51 @@ from grader.execution.repairs.edits import (
     root_name,
 )
 
-INTEGER_ARRAY = Slip(
+INTEGER_ARRAY = CodeMistake(
     "integer_array",
     "The array that this line makes does not hold floats, so it cannot take a fraction that is "
     "put into it. Give it `dtype=float`, or use `.astype(float)`.",
 )
-MATH_FOR_NUMPY = Slip(
+MATH_FOR_NUMPY = CodeMistake(
     "math_for_numpy",
     "This line needs numpy's function in place of the one from `math`, which takes just one "
     "number, and raises an error where numpy's gives infinity.",
 )
-MAX_FOR_MAXIMUM = Slip(
+MAX_FOR_MAXIMUM = CodeMistake(
     "max_for_maximum",
     "This line needs `np.maximum` or `np.minimum`, which compare two arguments entry by entry. "
     "Python's `max` and `min` cannot, and numpy's take the second argument for an axis.",
 )
-BUILTIN_FOR_NUMPY = Slip(
+BUILTIN_FOR_NUMPY = CodeMistake(
     "builtin_for_numpy",
     "Python's own `sum`, `max`, `min`, `any` and `all` go through an array's rows, not its "
     "entries. This line needs numpy's function of that name.",
 )
-VALUE_FOR_POSITION = Slip(
+VALUE_FOR_POSITION = CodeMistake(
     "value_for_position",
     "This line mixes up values and their positions. `max`, `min` and `sort` give values, and "
     "`argmax`, `argmin` and `argsort` give positions.",
 )
-LIST_FOR_ARRAY = Slip(
+LIST_FOR_ARRAY = CodeMistake(
     "list_for_array",
     "This line makes a list, which is then used as an array. On a list, operators such as `*`, "
     "`+` and `==` do not work entry by entry. Convert it with `np.array`.",
 )
-MISSING_COPY = Slip(
+MISSING_COPY = CodeMistake(
     "missing_copy",
     "This line does not copy: it shares the array or list, so a later change in place shows in "
     "both. Use `.copy()`.",
 )
-TUPLE_OF_INDICES = Slip(
+TUPLE_OF_INDICES = CodeMistake(
     "tuple_of_indices",
     "This call gives a tuple, with an array of positions for each axis. Take the array out of it.",
 )
-LENGTH_OF_MASK = Slip(
+LENGTH_OF_MASK = CodeMistake(
     "length_of_mask",
     "A comparison gives True or False for every entry, and `len` counts both. `np.sum` counts "
     "those that are True.",
 )
-LOOSE_ARGUMENTS = Slip(
+LOOSE_ARGUMENTS = CodeMistake(
     "arguments_not_in_a_tuple",
     "This call takes its sizes or arrays as one tuple, so it needs a second pair of brackets, as "
     "in `np.zeros((2, 3))` and `np.hstack((a, b))`.",
@@ -74,7 +74,7 @@ _MAKERS = ("zeros_like", "empty_like", "ones_like", "full_like", "full", "array"
 _TAKE_TUPLES = ("zeros", "ones", "empty", "concatenate", "hstack", "vstack", "column_stack")
 
 
-def types(code: Definition, _: Symptoms) -> Iterator[Edit]:
+def types(code: EditableCode, _: Symptoms) -> Iterator[Edit]:
     for name, node in code.assignments():
         value = node.value
         if name in code.changed_in_place and _may_hold_integers(value):
@@ -90,7 +90,7 @@ def _may_hold_integers(node: ast.expr) -> bool:
     return is_copy and "float" not in ast.unparse(node)
 
 
-def functions(code: Definition, _: Symptoms) -> Iterator[Edit]:
+def functions(code: EditableCode, _: Symptoms) -> Iterator[Edit]:
     for call in code.nodes(ast.Call):
         name, count = called(call), len(call.args)
         if is_from_math(call, code.source.text):
@@ -121,7 +121,7 @@ def is_from_math(call: ast.Call, text: str) -> bool:
     return called(call) in _MATH and owner(call) == "math"
 
 
-def positions(code: Definition, _: Symptoms) -> Iterator[Edit]:
+def positions(code: EditableCode, _: Symptoms) -> Iterator[Edit]:
     for call in code.calls("max", "min", "sort", "argmax", "argmin", "argsort"):
         if isinstance(call.func, ast.Attribute):
             name = called(call)
@@ -130,7 +130,7 @@ def positions(code: Definition, _: Symptoms) -> Iterator[Edit]:
             yield edit(VALUE_FOR_POSITION, call, code.replace(call.func, text), name)
 
 
-def copies(code: Definition, _: Symptoms) -> Iterator[Edit]:
+def copies(code: EditableCode, _: Symptoms) -> Iterator[Edit]:
     changed = code.changed_in_place
     shared = [x.args[0] for x in code.calls("append") if x.args and root_name(x.args[0]) in changed]
     for name, node in code.assignments():

@@ -17,7 +17,7 @@ Located = ast.expr | ast.stmt | ast.keyword
 _Node = TypeVar("_Node", bound=ast.AST)
 
 
-class Slip(NamedTuple):
+class CodeMistake(NamedTuple):
     name: str
     says: str
 
@@ -30,7 +30,7 @@ class Splice(NamedTuple):
 
 @dataclass(frozen=True)
 class Edit:
-    slip: Slip
+    mistake: CodeMistake
     lines: tuple[int, ...]
     splices: tuple[Splice, ...]
     variant: str = ""
@@ -47,7 +47,7 @@ class Symptoms:
     """Whether an argument or the right result has two axes or more."""
 
 
-class Definition:
+class EditableCode:
     """A function or a class of the student's."""
 
     def __init__(self, source: Source, statement: Statement) -> None:
@@ -115,8 +115,8 @@ class Definition:
         return b"".join([*pieces, self._text[done:]]).decode()
 
 
-def edit(slip: Slip, node: Located, splices: Iterable[Splice], variant: str = "") -> Edit:
-    return Edit(slip, (node.lineno,), tuple(splices), variant)
+def edit(mistake: CodeMistake, node: Located, splices: Iterable[Splice], variant: str = "") -> Edit:
+    return Edit(mistake, (node.lineno,), tuple(splices), variant)
 
 
 def called(node: ast.AST) -> str:

@@ -4,9 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from grader.execution.repairs.edits import (
-    Definition,
+    CodeMistake,
     Edit,
-    Slip,
+    EditableCode,
     Splice,
     Symptoms,
     called,
@@ -16,51 +16,57 @@ from grader.execution.repairs.edits import (
 )
 from grader.execution.repairs.shapes import REDUCTIONS
 
-CARET = Slip("caret_for_power", "In Python `^` is the exclusive or of bits. A power is `**`.")
-PRECEDENCE = Slip(
+CARET = CodeMistake(
+    "caret_for_power", "In Python `^` is the exclusive or of bits. A power is `**`."
+)
+PRECEDENCE = CodeMistake(
     "comparison_needs_brackets",
     "`&` and `|` bind more tightly than a comparison, so `a == 1 & b == 1` begins with `1 & b`. "
     "Put each comparison in brackets.",
 )
-BRACKETS = Slip(
+BRACKETS = CodeMistake(
     "missing_brackets",
     "This line needs brackets. Python takes `**` first, then `*`, `@` and `/` from left to right, "
     "then `+` and `-`, and comparisons last.",
 )
-KEYS_ONLY = Slip(
+KEYS_ONLY = CodeMistake(
     "loop_over_keys",
     "A loop over a dict or a Counter gives its keys. `.values()` gives the values, and `.items()` "
     "gives both.",
 )
-FLOOR_DIVISION = Slip("floor_division", "`//` rounds the quotient down. This line needs `/`.")
-IS_FOR_EQUALS = Slip(
+FLOOR_DIVISION = CodeMistake(
+    "floor_division", "`//` rounds the quotient down. This line needs `/`."
+)
+IS_FOR_EQUALS = CodeMistake(
     "is_for_equals", "`is` asks whether two things are one object. To compare values, use `==`."
 )
-EARLY_RETURN = Slip(
+EARLY_RETURN = CodeMistake(
     "return_inside_loop",
     "This `return` stands inside the loop, so it ends the function before the loop is done.",
 )
-REPEATED_VALUES = Slip(
+REPEATED_VALUES = CodeMistake(
     "loop_over_repeats",
     "This loop visits a value as often as it occurs, and should visit each distinct value once. "
     "`np.unique` and `set` give those.",
 )
-OVERWRITTEN = Slip(
+OVERWRITTEN = CodeMistake(
     "total_overwritten",
     "This line replaces the running total in each round of the loop, so only the last one counts.",
 )
-RESET = Slip(
+RESET = CodeMistake(
     "reset_inside_loop",
     "This line stands inside the loop, so each round starts again. It belongs before the loop.",
 )
-DISCARDED = Slip(
+DISCARDED = CodeMistake(
     "result_discarded",
     "This line makes a new value and leaves the old one as it is. Assign the result.",
 )
-IN_PLACE = Slip(
+IN_PLACE = CodeMistake(
     "in_place_gives_none", "This call works in place and returns None, so do not assign its result."
 )
-NOT_CALLED = Slip("method_not_called", "This line names a method without calling it. Add `()`.")
+NOT_CALLED = CodeMistake(
+    "method_not_called", "This line names a method without calling it. Add `()`."
+)
 
 _PURE = (
     *("append", "delete", "insert", "sort", "sorted", "clip", "round", "reshape", "astype"),
@@ -68,14 +74,14 @@ _PURE = (
 )
 
 
-def operators(code: Definition, _: Symptoms) -> Iterator[Edit]:
+def operators(code: EditableCode, _: Symptoms) -> Iterator[Edit]:
     for node in code.nodes(ast.BinOp):
         if isinstance(node.op, ast.BitXor):
             yield edit(CARET, node, code.between(node.left, node.right, "^", "**"))
         if isinstance(node.op, ast.FloorDiv):
             yield edit(FLOOR_DIVISION, node, code.between(node.left, node.right, "//", "/"))
     for test in code.nodes(ast.Compare):
-        if joints := joints_in(test):
+        if joints := bitwise_operands(test):
             splices = code.wrap(test, "((", "))")
             for joint in joints:
                 sign = "&" if isinstance(joint.op, ast.BitAnd) else "|"
@@ -87,7 +93,7 @@ def operators(code: Definition, _: Symptoms) -> Iterator[Edit]:
             )
 
 
-def brackets(code: Definition, _: Symptoms) -> Iterator[Edit]:
+def brackets(code: EditableCode, _: Symptoms) -> Iterator[Edit]:
     """Only where the line reads as a formula would be written by hand: `x ** 1/p`, `a / 2*b`."""
     for node in code.nodes(ast.expr):
         match node:
@@ -100,7 +106,7 @@ def brackets(code: Definition, _: Symptoms) -> Iterator[Edit]:
                 yield edit(BRACKETS, node, code.wrap(first, "(", "") + code.wrap(last, "", ")"))
 
 
-def joints_in(test: ast.Compare) -> list[ast.BinOp]:
+def bitwise_operands(test: ast.Compare) -> list[ast.BinOp]:
     """The `&` and `|` that have been taken for part of a comparison's sides."""
     joints, pending = [], [test.left, *test.comparators]
     while pending:
@@ -111,7 +117,7 @@ def joints_in(test: ast.Compare) -> list[ast.BinOp]:
     return joints
 
 
-def loops(code: Definition, _: Symptoms) -> Iterator[Edit]:
+def loops(code: EditableCode, _: Symptoms) -> Iterator[Edit]:
     for loop in (x for x in code.nodes(ast.stmt) if isinstance(x, ast.For | ast.While)):
         if last := _final_return(loop.body):
             indent = code.source.lines[loop.lineno - 1][: loop.col_offset]
@@ -119,7 +125,7 @@ def loops(code: Definition, _: Symptoms) -> Iterator[Edit]:
         yield from _totals(code, loop)
 
 
-def iterables(code: Definition, _: Symptoms) -> Iterator[Edit]:
+def iterables(code: EditableCode, _: Symptoms) -> Iterator[Edit]:
     dicts = {name for name, node in code.assignments() if _makes_dict(node.value)}
     for node in code.nodes(ast.AST):
         for head in [node] if isinstance(node, ast.For) else getattr(node, "generators", ()):
@@ -160,7 +166,7 @@ def _picks_by_value(loop: ast.AST, target: ast.expr) -> bool:
     return isinstance(target, ast.Name) and target.id in names
 
 
-def _totals(code: Definition, loop: ast.For | ast.While) -> Iterator[Edit]:
+def _totals(code: EditableCode, loop: ast.For | ast.While) -> Iterator[Edit]:
     inside = set(ast.walk(loop))
     started = {name for name, x in code.assignments() if x.lineno < loop.lineno and _is_start(x)}
     for name, node in code.assignments():
@@ -180,7 +186,7 @@ def _is_start(node: ast.Assign) -> bool:
     )
 
 
-def results(code: Definition, _: Symptoms) -> Iterator[Edit]:
+def results(code: EditableCode, _: Symptoms) -> Iterator[Edit]:
     for statement in code.nodes(ast.Expr):
         if name := _subject(statement.value):
             yield edit(DISCARDED, statement, code.wrap(statement, f"{name} = ", ""))

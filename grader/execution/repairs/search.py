@@ -17,7 +17,7 @@ from grader.checks.plans import Plan
 from grader.errors import GraderFault
 from grader.execution.exercise_run import ExerciseRun, Trial
 from grader.execution.repairs import arrays, language, shapes
-from grader.execution.repairs.edits import NUMPY, Definition, Edit, Slip, Splice, Symptoms
+from grader.execution.repairs.edits import NUMPY, CodeMistake, Edit, EditableCode, Splice, Symptoms
 from grader.execution.runtime import Runtime
 from grader.sandbox.budget import Budget, Stopped
 from grader.sandbox.protocol import Redefine
@@ -55,9 +55,9 @@ _PROPOSERS = (
 
 @dataclasses.dataclass(frozen=True)
 class Repair:
-    code: Definition
+    code: EditableCode
     edit: Edit
-    unmended: frozenset[int] = frozenset()
+    still_failing: frozenset[int] = frozenset()
     """The ids of the cases that fail with it too."""
 
     @property
@@ -65,34 +65,34 @@ class Repair:
         places = map(self.code.source.quote, sorted(set(self.edit.lines))[:3])
         rest = (
             ["Mending that puts most of the failing cases right, but not all."]
-            if self.unmended
+            if self.still_failing
             else []
         )
-        return "\n".join([self.edit.slip.says, *places, *rest])
+        return "\n".join([self.edit.mistake.says, *places, *rest])
 
 
 def find_repair(run: ExerciseRun) -> Repair | None:
     # A public case is a typical one, and the smallest of all is often a corner.
     trial = min(run.wrong, key=lambda item: (not item.is_public, item.size))
     repairs = _proposals(run, trial)
-    if not repairs or not _is_telling(run.plan):
+    if not repairs or not _has_enough_cases(run.plan):
         return None
     with contextlib.closing(run.runtime.fresh()) as runtime, contextlib.suppress(Stopped):
-        bench, one_case = _Bench(run, runtime), _plan_of(run.plan, trial)
+        runner, one_case = _EditRunner(run, runtime), _plan_of(run.plan, trial)
         budget, partial = Budget(_SECONDS), None
         # Code that draws at random or keeps state may pass this time with no edit at all.
-        if bench.failures(repairs[0].code, (), one_case) == []:
+        if runner.failures(repairs[0].code, (), one_case) == []:
             return None
         promising = (
-            x for x in repairs if bench.failures(x.code, x.edit.splices, one_case, budget) == []
+            x for x in repairs if runner.failures(x.code, x.edit.splices, one_case, budget) == []
         )
         for repair in itertools.islice(promising, _MOST_FULL_RUNS):
-            failures = bench.failures(repair.code, repair.edit.splices, run.plan)
+            failures = runner.failures(repair.code, repair.edit.splices, run.plan)
             if failures == []:
                 return repair
             if failures and not partial and _mends_most(run.wrong, failures):
-                unmended = frozenset(id(item.case) for item in failures)
-                partial = dataclasses.replace(repair, unmended=unmended)
+                still_failing = frozenset(id(item.case) for item in failures)
+                partial = dataclasses.replace(repair, still_failing=still_failing)
         return partial
     return None
 
@@ -103,16 +103,16 @@ def _mends_most(before: list[Trial], after: list[Trial]) -> bool:
     return still <= wrong and len(wrong - still) >= max(_ENOUGH_MENDED, 2 * len(still))
 
 
-class _Bench:
+class _EditRunner:
     """A sandbox in which one definition at a time is an edited one."""
 
     def __init__(self, run: ExerciseRun, runtime: Runtime) -> None:
         self._exercise, self._runtime = run.exercise, runtime
-        self._edited: Definition | None = None
+        self._edited: EditableCode | None = None
 
     def failures(
         self,
-        code: Definition,
+        code: EditableCode,
         splices: tuple[Splice, ...],
         plan: Plan,
         budget: Budget | None = None,
@@ -133,7 +133,7 @@ class _Bench:
             raise stopped
         return run.wrong
 
-    def _define(self, code: Definition, splices: tuple[Splice, ...]) -> bool:
+    def _define(self, code: EditableCode, splices: tuple[Splice, ...]) -> bool:
         head = f"import numpy as {NUMPY}\n__rounds__ = iter(range(1, {_MOST_ROUNDS}))\n"
         if (packed := compiled(code.source.path, head + code.edited(splices))) is None:
             return False
@@ -141,7 +141,7 @@ class _Bench:
         return self._runtime.redefine(request, Budget(_SECONDS))
 
 
-def _counting(code: Definition) -> tuple[Splice, ...]:
+def _counting(code: EditableCode) -> tuple[Splice, ...]:
     tests = (loop.test for loop in code.nodes(ast.While))
     return tuple(x for test in tests for x in code.wrap(test, " next(__rounds__) and (", ")"))
 
@@ -154,7 +154,7 @@ def _plan_of(plan: Plan, trial: Trial) -> Plan:
     return plan.only(dataclasses.replace(trial.batch, public=(case,), hidden=()))
 
 
-def _is_telling(plan: Plan) -> bool:
+def _has_enough_cases(plan: Plan) -> bool:
     """In a release, an edit could hit the few public results by luck, if they are simple ones."""
     wants = [case.want for batch in plan.batches for case in batch.public + batch.hidden]
     if plan.interactive_tests or len(wants) >= _ENOUGH_CASES:
@@ -187,10 +187,10 @@ def _holds_matrix(value: object) -> bool:
     return isinstance(value, np.ndarray) and value.ndim > 1
 
 
-def _definitions(run: ExerciseRun) -> list[Definition]:
+def _definitions(run: ExerciseRun) -> list[EditableCode]:
     """The answer's own comes first."""
     found = [
-        Definition(source, item)
+        EditableCode(source, item)
         for source, item in run.answer.reach
         if isinstance(item.node, ast.FunctionDef | ast.ClassDef)
         and not (item.broken or item.condition or item.role == "stub")
@@ -202,11 +202,11 @@ def _definitions(run: ExerciseRun) -> list[Definition]:
 
 def _with_unions(edits: list[Edit]) -> Iterator[Edit]:
     yield from edits
-    alike: dict[tuple[Slip, str], list[Edit]] = defaultdict(list)
+    alike: dict[tuple[CodeMistake, str], list[Edit]] = defaultdict(list)
     for edit in edits:
-        alike[edit.slip, edit.variant].append(edit)
-    for (slip, _), group in alike.items():
+        alike[edit.mistake, edit.variant].append(edit)
+    for (mistake, _), group in alike.items():
         pairs = itertools.combinations(group, 2) if len(group) in (3, 4) else ()
         for chosen in [group, *pairs] if group[1:] else ():
             lines = tuple(line for edit in chosen for line in edit.lines)
-            yield Edit(slip, lines, tuple(splice for edit in chosen for splice in edit.splices))
+            yield Edit(mistake, lines, tuple(splice for edit in chosen for splice in edit.splices))

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from grader.execution.repairs.edits import (
     NUMPY,
-    Definition,
+    CodeMistake,
     Edit,
-    Slip,
+    EditableCode,
     Symptoms,
     called,
     edit,
@@ -17,60 +17,60 @@ from grader.execution.repairs.edits import (
 )
 
 _AXES = "`axis=0` works down each column, and `axis=1` along each row."
-MISSING_AXIS = Slip("axis_not_given", f"A call on this line needs an `axis`. {_AXES}")
-WRONG_AXIS = Slip("wrong_axis", f"A call on this line works along the wrong axis. {_AXES}")
-NEEDLESS_AXIS = Slip(
+MISSING_AXIS = CodeMistake("axis_not_given", f"A call on this line needs an `axis`. {_AXES}")
+WRONG_AXIS = CodeMistake("wrong_axis", f"A call on this line works along the wrong axis. {_AXES}")
+NEEDLESS_AXIS = CodeMistake(
     "wrong_axis", "A call on this line works along one axis, where the whole array is meant."
 )
-MISSING_KEEPDIMS = Slip(
+MISSING_KEEPDIMS = CodeMistake(
     "missing_keepdims",
     "A call on this line drops the axis that it works along, so its result no longer lines up "
     "with the rows. `keepdims=True` keeps that axis.",
 )
-ROWS_AS_VARIABLES = Slip(
+ROWS_AS_VARIABLES = CodeMistake(
     "wrong_axis", "This call takes each row for a variable. `rowvar=False` takes each column."
 )
-STRAY_COLUMN = Slip(
+STRAY_COLUMN = CodeMistake(
     "column_for_vector",
     "This line has a column, of shape (n, 1), where a vector of shape (n,) is needed. Mind that "
     "arithmetic between the two broadcasts to (n, n).",
 )
-MISSING_COLUMN = Slip(
+MISSING_COLUMN = CodeMistake(
     "vector_for_column",
     "An array on this line lacks an axis. Broadcasting lines shapes up from the right, so (n,) "
     "acts as a row. `v[:, None]` makes it a column, of shape (n, 1).",
 )
-STAR_FOR_AT = Slip(
+STAR_FOR_AT = CodeMistake(
     "elementwise_for_matrix_product",
     "`*` multiplies entry by entry, and this line needs a matrix or dot product, which is `@`.",
 )
-AT_FOR_STAR = Slip(
+AT_FOR_STAR = CodeMistake(
     "matrix_product_for_elementwise",
     "`@` and `dot` add the products up, and this line needs them entry by entry, which is `*`.",
 )
-NOT_OUTER = Slip(
+NOT_OUTER = CodeMistake(
     "not_an_outer_product",
     "This line needs each entry of one vector times each entry of the other, which is `np.outer`. "
     "A vector of shape (n,) is neither a row nor a column, and `.T` leaves it as it is.",
 )
-MISALIGNED = Slip(
+MISALIGNED = CodeMistake(
     "misaligned_product",
     "The factors of a matrix product on this line do not fit: (a, b) @ (b, c) gives (a, c). "
     "Look at their shapes, their order, and which is transposed.",
 )
-NOT_INVERSE = Slip(
+NOT_INVERSE = CodeMistake(
     "reciprocal_for_inverse",
     "`A ** -1` and `1 / A` invert each entry. The inverse of a matrix is `np.linalg.inv`.",
 )
-WRONG_SIZE = Slip(
+WRONG_SIZE = CodeMistake(
     "wrong_dimension",
     "This line takes the wrong size of an array. `len(a)` and `a.shape[0]` count its rows, "
     "`a.shape[1]` its columns, and `a.size` all its entries.",
 )
-ROW_FOR_COLUMN = Slip(
+ROW_FOR_COLUMN = CodeMistake(
     "row_for_column", "This line mixes up rows and columns: `a[i]` is a row, `a[:, i]` a column."
 )
-LOOP_OVER_ROWS = Slip(
+LOOP_OVER_ROWS = CodeMistake(
     "row_for_column", "A loop over an array goes through its rows, and this one needs its columns."
 )
 
@@ -83,7 +83,7 @@ _ALONG = ("sort", "argsort", "cumsum", "diff", "flip", "concatenate", "stack", "
 _ARITHMETIC = ast.Add | ast.Sub | ast.Mult | ast.Div
 
 
-def axes(code: Definition, symptoms: Symptoms) -> Iterator[Edit]:
+def axes(code: EditableCode, symptoms: Symptoms) -> Iterator[Edit]:
     has_matrix = symptoms.has_matrix or any(map(_makes_column, code.nodes(ast.expr)))
     for call in code.calls(*REDUCTIONS, *_ALONG):
         if axis := _axis_of(call):
@@ -115,7 +115,7 @@ def _drops_axis(call: ast.Call) -> bool:
     return called(call) in REDUCTIONS and not keyword(call, "keepdims")
 
 
-def _other_axes(code: Definition, call: ast.Call, axis: ast.expr) -> Iterator[Edit]:
+def _other_axes(code: EditableCode, call: ast.Call, axis: ast.expr) -> Iterator[Edit]:
     written = ast.unparse(axis)
     keep = code.add_argument(call, "keepdims=True") if _drops_axis(call) else ()
     if keep and written != "0":
@@ -127,7 +127,7 @@ def _other_axes(code: Definition, call: ast.Call, axis: ast.expr) -> Iterator[Ed
     yield edit(NEEDLESS_AXIS, call, code.replace(axis, "None"))
 
 
-def stray_columns(code: Definition, _: Symptoms) -> Iterator[Edit]:
+def stray_columns(code: EditableCode, _: Symptoms) -> Iterator[Edit]:
     for node in filter(_makes_column, code.nodes(ast.expr)):
         # This raises unless the last axis has length 1, so a pass proves that it was a column.
         yield edit(STRAY_COLUMN, node, code.wrap(node, f"{NUMPY}.squeeze(", ", -1)"))
@@ -147,7 +147,7 @@ def _makes_column(node: ast.expr) -> bool:
     return False
 
 
-def broadcasting(code: Definition, symptoms: Symptoms) -> Iterator[Edit]:
+def broadcasting(code: EditableCode, symptoms: Symptoms) -> Iterator[Edit]:
     has_column = any(map(_makes_column, code.nodes(ast.expr)))
     pairs = [(x.left, x.right) for x in code.nodes(ast.BinOp) if isinstance(x.op, _ARITHMETIC)]
     pairs += [(x.left, x.comparators[0]) for x in code.nodes(ast.Compare)]
@@ -160,7 +160,7 @@ def broadcasting(code: Definition, symptoms: Symptoms) -> Iterator[Edit]:
             yield edit(MISSING_COLUMN, node, code.wrap(node, "(", ")[:, None]"), ast.dump(node))
 
 
-def products(code: Definition, symptoms: Symptoms) -> Iterator[Edit]:
+def products(code: EditableCode, symptoms: Symptoms) -> Iterator[Edit]:
     is_misaligned = "matmul" in symptoms.error or "not aligned" in symptoms.error
     for node, left, right, is_matrix in _products(code):
         a, b = f"({ast.unparse(left)})", f"({ast.unparse(right)})"
@@ -172,11 +172,11 @@ def products(code: Definition, symptoms: Symptoms) -> Iterator[Edit]:
         if symptoms.has_matrix:
             # einsum takes vectors only, where `outer` would flatten a matrix.
             forms.append((NOT_OUTER, NUMPY + ".einsum('i,j', {a}, {b})"))
-        for slip, form in forms:
-            yield edit(slip, node, code.replace(node, form.format(a=a, b=b)), form)
+        for mistake, form in forms:
+            yield edit(mistake, node, code.replace(node, form.format(a=a, b=b)), form)
 
 
-def inverses(code: Definition, symptoms: Symptoms) -> Iterator[Edit]:
+def inverses(code: EditableCode, symptoms: Symptoms) -> Iterator[Edit]:
     for node in code.nodes(ast.BinOp) if symptoms.has_matrix else ():
         match node:
             case ast.BinOp(base, ast.Pow(), ast.UnaryOp(ast.USub(), ast.Constant(1))) | ast.BinOp(
@@ -186,7 +186,7 @@ def inverses(code: Definition, symptoms: Symptoms) -> Iterator[Edit]:
                 yield edit(NOT_INVERSE, node, code.replace(node, inverse))
 
 
-def _products(code: Definition) -> Iterator[tuple[ast.expr, ast.expr, ast.expr, bool]]:
+def _products(code: EditableCode) -> Iterator[tuple[ast.expr, ast.expr, ast.expr, bool]]:
     """Each with its factors, and whether it is a matrix product."""
     for node in code.nodes(ast.BinOp):
         is_product = isinstance(node.op, ast.Mult | ast.MatMult)
@@ -198,7 +198,7 @@ def _products(code: Definition) -> Iterator[tuple[ast.expr, ast.expr, ast.expr, 
                 yield call, left, right, True
 
 
-def dimensions(code: Definition, symptoms: Symptoms) -> Iterator[Edit]:
+def dimensions(code: EditableCode, symptoms: Symptoms) -> Iterator[Edit]:
     if not symptoms.has_matrix:
         return
     for loop in code.nodes(ast.For):

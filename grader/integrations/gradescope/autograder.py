@@ -16,7 +16,7 @@ from grader.classroom.packing import packed_course
 from grader.classroom.standings import ledger_of
 from grader.course import Course, load_course, load_source_course
 from grader.errors import InputError
-from grader.files import write_whole
+from grader.files import write_atomically
 from grader.integrations.gradescope.terms import TERMS_FILE, Terms
 from grader.integrations.gradescope.wheel import own_wheel
 from grader.judge.own_work import own_judge
@@ -44,7 +44,7 @@ def write_autograder(classroom: Classroom, assignment: Assignment, out: Path, mi
         script = script.replace("@SECONDS@", str(60 * minutes - 30))
         files[name] = script.replace("@PYTHON@", python).encode()
     target = out / f"{assignment.name}-gradescope.zip"
-    write_whole(target, zipped(sorted(files.items())))
+    write_atomically(target, zipped(sorted(files.items())))
     target.chmod(0o600)
     return f"Upload {target} to Gradescope. Keep it from students: it holds the class's seed."
 
@@ -53,7 +53,7 @@ def _public(assignment: Assignment, own_course: dict[str, bytes]) -> dict[str, b
     """The public cases. They are cut from the packed course, which proves that it is whole."""
     with tempfile.TemporaryDirectory() as folder:
         for name, content in own_course.items():
-            write_whole(Path(folder, name), content)
+            write_atomically(Path(folder, name), content)
         course = load_course(Path(folder) if own_course else None)
         with own_judge(course) as judge:
             return public_course(judge, with_helpers(course.select(assignment.points)))

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from grader.course import Exercise, load_course
-from grader.files import write_whole
+from grader.files import write_atomically
 from grader.integrations.gradescope.results import results
 from grader.integrations.gradescope.terms import TERMS_FILE, Terms, days_late
 from grader.judge.judge import Judge
@@ -42,7 +42,7 @@ def run(root: Path) -> None:
                 marks = judge.grade(submission, exercises).marks
                 verdicts |= {mark.id: mark.verdict for mark in marks}
                 text = json.dumps(results(terms, graded, public, late), indent=2)
-                write_whole(root / "results" / "results.json", text.encode())
+                write_atomically(root / "results" / "results.json", text.encode())
     for name, verdict in graded.items():
         if verdict.detail:
             print(f"{name}: {verdict.detail}\n")  # Only the course's staff see what is printed.

@@ -25,7 +25,7 @@ from grader.integrations.nbgrader.notebooks import (
     returned,
 )
 from grader.integrations.nbgrader.repair import Master, Work, gather
-from grader.judge.pool import Job, Setting, grade_all
+from grader.judge.pool import GradingJob, JudgeConfig, grade_all
 from grader.judge.workers import core_count
 from grader.results import Result, Verdict
 from grader.submissions import read_path
@@ -71,7 +71,7 @@ class _Run:
         course = _course_of(self._book.masters, root, chosen)
         students = self._students()
         with open_class(class_in(root), create=True) as classroom:
-            setting = Setting(course, classroom.seed, unconfined)
+            setting = JudgeConfig(course, classroom.seed, unconfined)
             draws = given_draws(classroom.book, draws_key(self._settings.coursedir.assignment_id))
         with contextlib.closing(self._judged(setting, draws, students)) as judged:
             while batch := list(itertools.islice(judged, _STUDENTS_A_COMMIT)):
@@ -89,12 +89,12 @@ class _Run:
         return [student for student in students if student in self._book.students]
 
     def _judged(
-        self, setting: Setting, draws: Draws, students: list[str]
+        self, setting: JudgeConfig, draws: Draws, students: list[str]
     ) -> Generator[Judged, None, None]:
         """Each student, once all the parts of their work are judged."""
         under_way: dict[str, tuple[Work, list[Result]]] = {}
 
-        def jobs() -> Iterator[Job[str]]:
+        def jobs() -> Iterator[GradingJob[str]]:
             for student in students:
                 self._run_hook(self._settings.run_pre_convert_hook, student)
                 upload = dataclasses.replace(
@@ -102,7 +102,7 @@ class _Run:
                 )
                 work = gather(upload, self._folders.given_modules, self._book.masters)
                 under_way[student] = work, []
-                yield from (Job(student, files, ids) for files, ids in work.parts)
+                yield from (GradingJob(student, files, ids) for files, ids in work.parts)
 
         for student, result in grade_all(setting, jobs(), core_count()):
             work, results = under_way[student]

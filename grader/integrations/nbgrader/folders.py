@@ -14,7 +14,7 @@ from typing import Any
 from grader.course import Chapter
 from grader.course.data import shipped_data
 from grader.errors import InputError
-from grader.files import write_whole
+from grader.files import write_atomically
 from grader.learner.workspace import RECORDS
 from grader.submissions.uploads import is_junk
 
@@ -104,7 +104,7 @@ class Folders:
             elif old.name not in whole:
                 old.unlink()
         for name, content in whole.items():
-            write_whole(folder / name, content)
+            write_atomically(folder / name, content)
         for name, path in others.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).unlink(missing_ok=True)

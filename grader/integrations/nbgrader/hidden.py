@@ -14,7 +14,7 @@ from grader.classroom.folder import is_class, open_class
 from grader.course import load_source_course
 from grader.integrations.nbgrader.notebooks import account, for_the_judge, read_cells
 from grader.integrations.nbgrader.template import recognise
-from grader.judge.pool import Setting, grade_upload
+from grader.judge.pool import JudgeConfig, grade_upload
 from grader.submissions import Upload, read_path
 
 
@@ -38,7 +38,7 @@ def main(folder: Path, first: str, course: str) -> None:
     root = next(parent for parent in folder.parents if _is_root(parent))
     with open_class(class_in(root)) as classroom:
         place = load_source_course(root / course if course else None).folder
-        setting = Setting(place, classroom.seed, unconfined=True)
+        setting = JudgeConfig(place, classroom.seed, unconfined=True)
         # A course chooses which of the folders on the way is named after the assignment.
         keys = map(draws_key, reversed(folder.relative_to(root).parts))
         draws = next(filter(None, (given_draws(classroom.book, key) for key in keys)), {})

@@ -15,10 +15,10 @@ from grader.classroom.assignments import place_of
 from grader.classroom.draws import choose_draws, store_draws
 from grader.classroom.folder import open_class, open_if_there
 from grader.course import Course, Exercise
-from grader.course.settings import as_toml
-from grader.course.study_order import as_taught
+from grader.course.parsing import as_toml
+from grader.course.study_order import in_lesson_order
 from grader.errors import InputError
-from grader.files import write_whole
+from grader.files import write_atomically
 from grader.integrations.nbgrader.folders import source_data, source_folder
 from grader.integrations.nbgrader.hidden import class_in, draws_key
 from grader.integrations.nbgrader.notebooks import Cell, as_notebook, read_cells, role
@@ -26,7 +26,7 @@ from grader.integrations.nbgrader.template import WRITTEN, TestCell
 from grader.judge.own_work import own_judge
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_file
-from grader.kinds.questions.draws import posed
+from grader.kinds.questions.draws import with_draw
 from grader.learner import workspace
 from grader.learner.data_copies import copy_data
 from grader.learner.lesson_cells import lesson_cell
@@ -53,7 +53,7 @@ def write_source(settings: Any, course: Course, exercises: Sequence[Exercise]) -
     writer = _Writer(settings, _place(course, root), {item.id for item in exercises})
     notebooks = {
         folder / f"{chapter.name}.ipynb": writer.cells(
-            [posed(x, draws.get(x.id)) for x in chapter.exercises if x in released]
+            [with_draw(x, draws.get(x.id)) for x in chapter.exercises if x in released]
         )
         for chapter in dict.fromkeys(item.chapter for item in exercises)
     }
@@ -66,9 +66,9 @@ def write_source(settings: Any, course: Course, exercises: Sequence[Exercise]) -
 
     shutil.rmtree(folder / _COURSE, ignore_errors=True)
     for name, content in public.items():
-        write_whole(folder / _COURSE / name, content)
+        write_atomically(folder / _COURSE / name, content)
     marker = workspace.Marker(workspace.FORMAT, _COURSE, tuple(item.id for item in exercises))
-    write_whole(folder / workspace.MARKER, as_toml(marker))
+    write_atomically(folder / workspace.MARKER, as_toml(marker))
     copy_data(folder, data)
     # A kill can leave a notebook's draft, which nbgrader would release with its solutions.
     for path in [*outdated, *folder.glob(".*.ipynb.[0-9]*")]:
@@ -76,7 +76,7 @@ def write_source(settings: Any, course: Course, exercises: Sequence[Exercise]) -
     for path, cells in notebooks.items():
         if not path.exists():
             content = as_notebook(cells, _KERNEL | {"mlkata_digest": _digest(cells)})
-            write_whole(path, msgspec.json.format(content, indent=1) + b"\n")
+            write_atomically(path, msgspec.json.format(content, indent=1) + b"\n")
     return list(notebooks)
 
 
@@ -121,7 +121,7 @@ class _Writer:
             Cell("markdown", _HOW_TO),
             Cell("code", given, role(_grade_id(f"given-{chapter.name}"), locked=True)),
         ]
-        for item in as_taught(exercises):
+        for item in in_lesson_order(exercises):
             is_graded = item.id in self._graded
             worth = item.worth if is_graded else "No points: it is a helper."
             kind = kind_of(item)

@@ -13,12 +13,12 @@ from grader.course import Exercise
 from grader.course.definitions import Body, Definition, definitions_of
 from grader.errors import GraderFault, NoPublicCase
 from grader.kinds.answer_forms import AnswerForm
-from grader.kinds.kind import Kind, Marker, PublicPart, unmarked
+from grader.kinds.kind import Kind, PublicPart, SolutionWrapper, unwrapped
 from grader.results import Verdict
 
 if TYPE_CHECKING:
     from grader.checks.plans import Plan
-    from grader.kinds.context import Context
+    from grader.kinds.context import GradingContext
     from grader.submissions import Submission
     from grader.submissions.statements import Statement
 
@@ -37,15 +37,15 @@ class Code(Kind):
 
         return _definition(exercise).filled(gap)
 
-    def solution(self, exercise: Exercise, mark: Marker = unmarked) -> str:
-        return _definition(exercise).filled(lambda body: mark(body.text, body.indent))
+    def solution(self, exercise: Exercise, wrap: SolutionWrapper = unwrapped) -> str:
+        return _definition(exercise).filled(lambda body: wrap(body.text, body.indent))
 
     def secrets(self, exercise: Exercise) -> list[str]:
         definition = _definition(exercise)
         # What a constructor does is no secret, and is much the same in any given class.
         return [body.text for body in definition.bodies if body.name != "__init__"]
 
-    def public_part(self, context: Context, exercise: Exercise) -> PublicPart:
+    def public_part(self, context: GradingContext, exercise: Exercise) -> PublicPart:
         from grader.checks.frozen import freeze
 
         table = {
@@ -61,7 +61,7 @@ class Code(Kind):
         }
         return PublicPart(table, freeze(exercise, self.public_plan(context, exercise)))
 
-    def public_plan(self, context: Context, exercise: Exercise) -> Plan:
+    def public_plan(self, context: GradingContext, exercise: Exercise) -> Plan:
         """A release gets its public cases."""
         return context.code_grader.plan(exercise)
 
@@ -73,13 +73,13 @@ class Code(Kind):
         importlib.import_module("grader.checks.hidden")
         importlib.import_module("grader.execution.diagnosis.diagnoser")
 
-    def prepare(self, context: Context, exercise: Exercise) -> None:
+    def prepare(self, context: GradingContext, exercise: Exercise) -> None:
         importlib.import_module("grader.execution.diagnosis.diagnoser")
         with contextlib.suppress(GraderFault, NoPublicCase):  # the verdict will tell of it
             context.code_grader.plan(exercise)
 
     def grade_all(
-        self, context: Context, submission: Submission, exercises: Sequence[Exercise]
+        self, context: GradingContext, submission: Submission, exercises: Sequence[Exercise]
     ) -> dict[str, Verdict]:
         from grader.execution.imports import with_import_advice
 
@@ -90,7 +90,7 @@ class Code(Kind):
 
     def still_valid(
         self,
-        context: Context,
+        context: GradingContext,
         submission: Submission,
         earlier: Submission,
         verdicts: Mapping[str, Verdict],
@@ -105,20 +105,20 @@ class Code(Kind):
 
         return findings(exercise)
 
-    def faults(self, context: Context, exercise: Exercise) -> Iterable[str]:
+    def faults(self, context: GradingContext, exercise: Exercise) -> Iterable[str]:
         try:
             context.code_grader.plan(exercise)
         except GraderFault as fault:
             return [str(fault)]
         return []
 
-    def weaknesses(self, context: Context, exercise: Exercise) -> Iterable[str]:
-        from grader.kinds.code.trials import findings
+    def weaknesses(self, context: GradingContext, exercise: Exercise) -> Iterable[str]:
+        from grader.kinds.code.wrong_answers import findings
 
         return findings(context, exercise)
 
-    def weaknesses_by_chance(self, context: Context, exercise: Exercise) -> Iterable[str]:
-        from grader.kinds.code.trials import uncaught_mistakes
+    def seed_weaknesses(self, context: GradingContext, exercise: Exercise) -> Iterable[str]:
+        from grader.kinds.code.wrong_answers import uncaught_mistakes
 
         return uncaught_mistakes(context, exercise)
 

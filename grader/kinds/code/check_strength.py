@@ -18,7 +18,7 @@ from grader.checks.reference_calls import ReferenceCalls
 from grader.course import Course, Exercise
 from grader.course.findings import Advice
 from grader.errors import GraderFault, InputError, explain
-from grader.kinds.code.malformed import spoilt
+from grader.kinds.code.malformed import corrupted
 from grader.sandbox.arguments import Arguments
 from grader.sandbox.values import NotPlain, pack, unpack
 
@@ -111,8 +111,8 @@ def _can_fail(interactive: InteractiveTest, reference: Backend) -> bool:
     """Only a failed assertion counts: a test that crashes on a result has checked nothing."""
     calls = itertools.count()
 
-    def spoil(choice: int, value: Any) -> Any:
-        results = list(spoilt(value))
+    def corrupt(choice: int, value: Any) -> Any:
+        results = list(corrupted(value))
         # Odd choices vary from call to call, for tests that hold two results against each other.
         return results[(choice // 2 + choice % 2 * next(calls)) % len(results)]
 
@@ -125,9 +125,9 @@ def _can_fail(interactive: InteractiveTest, reference: Backend) -> bool:
         """Leaves alone what a test may need to find its way, as through a tree."""
         return value + 1000 if isinstance(value, float) else value
 
-    spoilers: list[Callable[[Any], Any]] = [shifted]
-    spoilers += [functools.partial(spoil, choice) for choice in range(2 * _WRONG_ANSWERS)]
-    for alter in spoilers:
+    alterations: list[Callable[[Any], Any]] = [shifted]
+    alterations += [functools.partial(corrupt, choice) for choice in range(2 * _WRONG_ANSWERS)]
+    for alter in alterations:
         try:
             with np.errstate(all="ignore"):
                 interactive(_altered(never_raising, alter))
@@ -153,7 +153,7 @@ def _rule_refuses(batch: Batch) -> bool:
     refuses = False
     cases = (*batch.public[:1], *batch.hidden[-1:])
     for case in itertools.chain(cases, batch.public + batch.hidden):
-        for result in spoilt(case.want):
+        for result in corrupted(case.want):
             try:
                 batch.shaped(result, case)
             except Failure:

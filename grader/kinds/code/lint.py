@@ -7,7 +7,7 @@ from grader.course import Exercise
 from grader.course.definitions import definitions_of
 from grader.course.findings import Advice
 from grader.course.mistakes import known_mistakes
-from grader.course.settings import place, suggest
+from grader.course.parsing import place, suggest
 
 
 def findings(exercise: Exercise) -> Iterator[str]:

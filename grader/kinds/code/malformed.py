@@ -11,7 +11,7 @@ from grader.sandbox.values import library_codec
 _WRONG_TYPES: tuple[Any, ...] = (None, "text", [], {}, -7.5, 10**6, [None], np.zeros((2, 3, 4)))
 
 
-def spoilt(value: Any, depth: int = 3) -> Iterator[Any]:
+def corrupted(value: Any, depth: int = 3) -> Iterator[Any]:
     yield from _WRONG_TYPES
     if isinstance(value, np.ndarray) and value.ndim:
         yield from (value[:-1], value[..., None], value.T, value[::-1])
@@ -24,10 +24,10 @@ def spoilt(value: Any, depth: int = 3) -> Iterator[Any]:
     elif isinstance(value, list | tuple) and value and depth:
         yield value[:-1]
         for position in sorted({*range(min(len(value), 3)), len(value) - 1}):
-            for item in spoilt(value[position], depth - 1):
+            for item in corrupted(value[position], depth - 1):
                 yield [*value[:position], item, *value[position + 1 :]]
     elif isinstance(value, dict) and depth:
         for key in list(value)[:6]:
             yield {other: item for other, item in value.items() if other != key}
-            for item in spoilt(value[key], depth - 1):
+            for item in corrupted(value[key], depth - 1):
                 yield value | {key: item}

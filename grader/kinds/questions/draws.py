@@ -15,8 +15,8 @@ from typing import Any
 
 from grader.course import Chapter, Exercise, load_course
 from grader.course.modules import module_name
+from grader.course.parsing import suggest
 from grader.course.questions import GENERATORS, PLACEHOLDER, Draw, is_finite
-from grader.course.settings import suggest
 from grader.errors import InputError, explain
 
 _SEED_DIGITS = 10
@@ -28,7 +28,7 @@ def is_drawn(exercise: Exercise) -> bool:
     return bool(exercise.spec.get("generator") or exercise.spec.get("drawn"))
 
 
-def posed(exercise: Exercise, draw: Draw | None = None) -> Exercise:
+def with_draw(exercise: Exercise, draw: Draw | None = None) -> Exercise:
     """The exercise with that draw, else with the one that it has, else with its first."""
     if not is_drawn(exercise):
         return exercise
@@ -61,7 +61,7 @@ def reproduced(exercise: Exercise, name: str) -> Draw | None:
 def draw_of(exercise: Exercise, seed: int) -> Draw:
     import numpy as np
 
-    from grader.checks.time_limit import in_time
+    from grader.checks.time_limit import with_time_limit
 
     if exercise.spec.get("released"):
         raise InputError(
@@ -70,7 +70,7 @@ def draw_of(exercise: Exercise, seed: int) -> Draw:
         )
     generator = _generator(exercise.chapter, exercise.id, exercise.spec["generator"])
     try:
-        made = in_time(generator, np.random.default_rng(seed))
+        made = with_time_limit(generator, np.random.default_rng(seed))
     except (Exception, SystemExit) as error:
         raise fault_in(exercise, f"fails with {explain(error)}. Mend it") from None
     if not (isinstance(made, dict) and isinstance(made.get("mistakes", {}), dict)):
@@ -78,7 +78,7 @@ def draw_of(exercise: Exercise, seed: int) -> Draw:
     values = {str(key): _plain(value) for key, value in made.items() if key != "mistakes"}
     answer = values.pop("answer", None)
     mistakes = {name: _plain(value) for name, value in made.get("mistakes", {}).items()}
-    _require_sound(exercise, values, answer, mistakes)
+    _validate(exercise, values, answer, mistakes)
     shown = {key: str(value) for key, value in sorted(values.items())}
     digest = hashlib.sha256(ascii([exercise.id, shown]).encode()).hexdigest()
     return Draw(f"{seed:0{_SEED_DIGITS}x}{digest[:6]}", shown, answer, mistakes)
@@ -92,7 +92,7 @@ def fault_in(exercise: Exercise, fault: str) -> InputError:
     return InputError(f"{path}:{line}: {name}, the generator of {exercise.id}, {fault}.")
 
 
-def _require_sound(
+def _validate(
     exercise: Exercise, values: dict[str, Any], answer: Any, mistakes: dict[str, Any]
 ) -> None:
     if not is_finite(answer):
@@ -118,14 +118,14 @@ def _plain(value: Any) -> Any:
 
 @functools.cache
 def _generator(chapter: Chapter, question: str, name: str) -> Callable[..., Any]:
-    from grader.checks.time_limit import in_time
+    from grader.checks.time_limit import with_time_limit
 
     where = f"{chapter.place('questions.toml', question, 'generator')}: [{question}]"
     if not (paths := chapter.files(GENERATORS)):
         raise InputError(f"{where} needs {chapter.folder / GENERATORS}. Write {name}(rng) there.")
     module = module_name(load_course(chapter.folder.parent), paths[-1])
     try:
-        names = vars(in_time(importlib.import_module, module))
+        names = vars(with_time_limit(importlib.import_module, module))
     except (Exception, SystemExit) as error:
         line = error.lineno if isinstance(error, SyntaxError) else 1
         cause = f"the file cannot be imported. {explain(error)}. Mend it."

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from grader.course import Exercise, Release
 from grader.course.data import data_folder
 from grader.execution.causes import top_level_causes, traceback_text
-from grader.execution.doubts import doubt
+from grader.execution.review_reasons import review_reason
 from grader.execution.runtime import LOAD_SECONDS, Runtime
-from grader.kinds.context import Context
+from grader.kinds.context import GradingContext
 from grader.results import Verdict
 from grader.sandbox.arguments import Arguments
 from grader.sandbox.budget import Budget, Stopped
-from grader.sandbox.protocol import Module, Step
+from grader.sandbox.protocol import LoadStep, Module
 from grader.sandbox.values import NotPlain, unpack
 from grader.submissions import Submission
 from grader.submissions.program import Program
@@ -34,7 +34,7 @@ def {getter}(value={name}):
 class Evaluated(NamedTuple):
     value: object
     """An object that cannot leave the sandbox is a NotPlain."""
-    doubt: str | None = None
+    review_reason: str | None = None
     """Why its author may have got another."""
     causes: tuple[str, ...] = ()
     """What went wrong in the code around it."""
@@ -49,7 +49,7 @@ class _ValueProgram(Program):
         self._reaches = [answer.reach]
         self.place = answer.source.path, answer.source.statements.index(answer.statement)
         code = compile(_GETTER_CODE.format(getter=_GETTER, name=name), "<mlkata>", "exec")
-        self._getter = Step(-1, marshal.dumps(code), [_GETTER], False, None)
+        self._getter = LoadStep(-1, marshal.dumps(code), [_GETTER], False, None)
 
     def modules(self, replaced: Collection[str] = ()) -> list[Module]:
         modules = super().modules(replaced)
@@ -61,7 +61,7 @@ class _ValueProgram(Program):
 
 
 def evaluate(
-    context: Context, submission: Submission, exercise: Exercise, answer: Answer
+    context: GradingContext, submission: Submission, exercise: Exercise, answer: Answer
 ) -> Evaluated | Verdict:
     program = _ValueProgram(submission, exercise.id, answer)
     runtime = Runtime(context.launcher, program, data=data_folder(exercise.chapter))
@@ -70,7 +70,7 @@ def evaluate(
             (outcome,) = runtime.call(_GETTER, [Arguments.of(())], Budget(LOAD_SECONDS))
         except Stopped as error:
             return Verdict("review", str(error))
-    cause, causes = doubt(runtime, answer), top_level_causes(runtime, answer)
+    cause, causes = review_reason(runtime, answer), top_level_causes(runtime, answer)
     if not (outcome.raised or program.place in runtime.load_failures):
         try:
             value = NotPlain(outcome.not_plain) if outcome.not_plain else unpack(outcome.value)

@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING, Any
 
 from grader.course import Exercise
 from grader.kinds.comments import as_comment
-from grader.kinds.kind import Cell, JudgedAlone, Marker, PublicPart, unmarked
+from grader.kinds.kind import Cell, IndependentKind, PublicPart, SolutionWrapper, unwrapped
 from grader.kinds.questions import draws
 from grader.results import Verdict
 from grader.submissions.documents import quoted
-from grader.submissions.headings import Heading
-from grader.submissions.sections import Section, sections_of
-from grader.submissions.variables import is_stub, settings_of
-from grader.text import squeezed
+from grader.submissions.headings import QuestionHeading
+from grader.submissions.question_values import bindings_of, is_stub
+from grader.submissions.sections import QuestionSection, sections_of
+from grader.text import without_spaces
 
 if TYPE_CHECKING:
-    from grader.kinds.context import Context
+    from grader.kinds.context import GradingContext
     from grader.submissions import Submission
     from grader.submissions.sources import Source
     from grader.submissions.statements import Statement
@@ -32,13 +32,13 @@ _AROUND_A_STATEMENT = re.compile(
 """A notebook's heading and points, and the instructions for a file."""
 
 
-class Question(JudgedAlone):
+class Question(IndependentKind):
     @abstractmethod
     def instructions(self, exercise: Exercise, *, in_notebook: bool) -> list[str]:
         """The paragraphs that follow the statement."""
 
     @abstractmethod
-    def assignment(self, exercise: Exercise) -> str:
+    def solution_code(self, exercise: Exercise) -> str:
         """The Python that answers it."""
 
     def public_keys(self, exercise: Exercise) -> dict[str, Any]:
@@ -51,20 +51,22 @@ class Question(JudgedAlone):
         return f"{exercise.id} = None\n"
 
     def stub(self, exercise: Exercise) -> str:
-        return self._comment(draws.posed(exercise)) + self.gap(exercise)
+        return self._comment(draws.with_draw(exercise)) + self.gap(exercise)
 
-    def solution(self, exercise: Exercise, mark: Marker = unmarked) -> str:
-        exercise = draws.posed(exercise)
-        return self._comment(exercise) + mark(self.assignment(exercise), "")
+    def solution(self, exercise: Exercise, wrap: SolutionWrapper = unwrapped) -> str:
+        exercise = draws.with_draw(exercise)
+        return self._comment(exercise) + wrap(self.solution_code(exercise), "")
 
-    def cells(self, exercise: Exercise, worth: str, mark: Marker | None = None) -> list[Cell]:
-        heading = _heading(exercise := draws.posed(exercise))
+    def cells(
+        self, exercise: Exercise, worth: str, wrap: SolutionWrapper | None = None
+    ) -> list[Cell]:
+        heading = _heading(exercise := draws.with_draw(exercise))
         parts = [heading.markdown, worth, *self._paragraphs(exercise, in_notebook=True)]
-        code = mark(self.assignment(exercise), "") if mark else self.gap(exercise)
+        code = wrap(self.solution_code(exercise), "") if wrap else self.gap(exercise)
         # A kernel sees only the code cells, so the draw is named there too.
         return [("markdown", "\n\n".join(parts)), ("code", f"{heading.comment}\n{code}")]
 
-    def public_part(self, context: Context, exercise: Exercise) -> PublicPart:
+    def public_part(self, context: GradingContext, exercise: Exercise) -> PublicPart:
         table = {key: exercise.spec[key] for key in ("kind", "statement")}
         table |= {"points": exercise.points, "hints": exercise.hints, "released": True}
         return PublicPart(table | self.public_keys(exercise), {})
@@ -74,21 +76,21 @@ class Question(JudgedAlone):
         return f"{_heading(exercise).comment}\n{as_comment(text.splitlines())}"
 
     def _paragraphs(self, exercise: Exercise, *, in_notebook: bool) -> list[str]:
-        statement = tidied(draws.statement_of(exercise))
+        statement = dedented(draws.statement_of(exercise))
         return [statement, *self.instructions(exercise, in_notebook=in_notebook)]
 
     # Finding the answer
 
-    def sections(self, submission: Submission, exercise: Exercise) -> list[Section]:
+    def sections(self, submission: Submission, exercise: Exercise) -> list[QuestionSection]:
         if draws.is_drawn(exercise):
             return sections_of(submission, exercise, None)
         texts = [x for form in (False, True) for x in self._paragraphs(exercise, in_notebook=form)]
         return sections_of(submission, exercise, " ".join(texts))
 
-    def settings(self, submission: Submission, exercise: Exercise) -> list[list[Answer]]:
+    def bindings(self, submission: Submission, exercise: Exercise) -> list[list[Answer]]:
         """By file. Where a file that states the question sets its variable, no other counts."""
         by_file: dict[Source, list[Answer]] = {}
-        for answer in settings_of(submission, exercise.id):
+        for answer in bindings_of(submission, exercise.id):
             by_file.setdefault(answer.source, []).append(answer)
         if len(by_file) < 2:
             return list(by_file.values())
@@ -114,16 +116,16 @@ class Question(JudgedAlone):
         self, submission: Submission, exercise: Exercise
     ) -> list[tuple[Source, list[Statement]]]:
         """A file that does not state the question may have a variable of its own by that name."""
-        name, settings = exercise.id, settings_of(submission, exercise.id)
+        name, bindings = exercise.id, bindings_of(submission, exercise.id)
         sources = [x.source for x in self.sections(submission, exercise) if x.statement]
-        if any(item.source in sources for item in settings):
-            settings = [item for item in settings if item.source in sources]
+        if any(item.source in sources for item in bindings):
+            bindings = [item for item in bindings if item.source in sources]
         else:
-            settings = [item for item in settings if self.is_attempt(exercise, item)]
+            bindings = [item for item in bindings if self.is_attempt(exercise, item)]
         found: dict[Source, list[Statement]] = {source: [] for source in sources}
         for source in submission.codebase.mentioning(name):
             own = [x for x in source.binding(name) if is_stub(source, x, name)]
-            if own := own + [item.statement for item in settings if item.source is source]:
+            if own := own + [item.statement for item in bindings if item.source is source]:
                 found[source] = sorted(own, key=lambda item: item.line)
         return list(found.items())
 
@@ -132,10 +134,10 @@ class Question(JudgedAlone):
         """Whether it has the form of an answer, wherever it stands."""
 
     def has_attempted(self, submission: Submission, exercise: Exercise) -> bool:
-        settings = settings_of(submission, exercise.id)
-        sections = self.sections(submission, exercise) if settings else []
+        bindings = bindings_of(submission, exercise.id)
+        sections = self.sections(submission, exercise) if bindings else []
         stating = {item.source for item in sections if item.statement}
-        return any(x.source in stating or self.is_attempt(exercise, x) for x in settings)
+        return any(x.source in stating or self.is_attempt(exercise, x) for x in bindings)
 
     # Display
 
@@ -147,10 +149,10 @@ class Question(JudgedAlone):
         if draws.is_drawn(exercise) or not (found := self.statement(submission, exercise)):
             return False
         forms = (self._paragraphs(exercise, in_notebook=form) for form in (False, True))
-        return not any(squeezed("".join(form)) in squeezed(found[1]) for form in forms)
+        return not any(without_spaces("".join(form)) in without_spaces(found[1]) for form in forms)
 
     def guide(self, exercise: Exercise) -> list[tuple[str, str]]:
-        return [("The question", tidied(exercise.spec["statement"]))]
+        return [("The question", dedented(exercise.spec["statement"]))]
 
     def comparable(self, submission: Submission, exercise: Exercise) -> Answer | str | None:
         return None
@@ -158,24 +160,24 @@ class Question(JudgedAlone):
     # Answering in a page
 
     def common_statement(self, exercise: Exercise) -> str:
-        return "" if draws.is_drawn(exercise) else tidied(exercise.spec["statement"])
+        return "" if draws.is_drawn(exercise) else dedented(exercise.spec["statement"])
 
     def own_statement(self, submission: Submission, exercise: Exercise) -> str:
         if not draws.is_drawn(exercise):
             return ""
         if (stated := self.as_stated(submission, exercise)).draw:
-            return tidied(draws.statement_of(stated))
+            return dedented(draws.statement_of(stated))
         # A release holds no draw, so only the student's file has the numbers.
         _, text = self.statement(submission, exercise) or ("", "")
         return _AROUND_A_STATEMENT.sub("", text)
 
 
-def tidied(text: str) -> str:
+def dedented(text: str) -> str:
     return textwrap.dedent(text).strip()
 
 
-def _heading(exercise: Exercise) -> Heading:
-    return Heading(exercise.id, exercise.draw.name if exercise.draw else "")
+def _heading(exercise: Exercise) -> QuestionHeading:
+    return QuestionHeading(exercise.id, exercise.draw.name if exercise.draw else "")
 
 
 def _other_definitions(submission: Submission, name: str) -> Iterator[tuple[Source, Statement]]:

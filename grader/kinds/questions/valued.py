@@ -15,18 +15,18 @@ from grader.kinds.kind import Writing
 from grader.kinds.questions.question import Question
 from grader.results import Verdict
 from grader.submissions import Submission, Upload
+from grader.submissions.question_values import bindings_of, plain_value, typed_value
 from grader.submissions.submission import Answer
-from grader.submissions.variables import plain_value, settings_of, typed_value
 from grader.text import listed, one_line, shorten
 
 if TYPE_CHECKING:
-    from grader.kinds.context import Context
+    from grader.kinds.context import GradingContext
 
-_MOST_SETTINGS = 20
+_MOST_BINDINGS = 20
 """Each may take a sandbox of its own."""
 
 
-class Reading(NamedTuple):
+class Interpretation(NamedTuple):
     """What a value says."""
 
     meant: Hashable | None
@@ -37,22 +37,22 @@ class Reading(NamedTuple):
     """How to leave no doubt."""
 
 
-class Invalid(Exception):
+class InvalidValue(Exception):
     """The value is understood, and cannot be right. The message names the cause."""
 
 
-class OtherType(Invalid):
+class WrongType(InvalidValue):
     """The value is of a type that no answer has, so it may be scratch work."""
 
 
-class Unclear(Exception):
+class UnclearValue(Exception):
     """A person may be able to tell what the value says."""
 
 
 class ValuedQuestion(Question):
     @abstractmethod
-    def read(self, exercise: Exercise, value: object) -> Reading:
-        """Raises Invalid or Unclear. It never looks at the right answer."""
+    def read(self, exercise: Exercise, value: object) -> Interpretation:
+        """Raises InvalidValue or UnclearValue. It never looks at the right answer."""
 
     @abstractmethod
     def show(self, meant: Hashable) -> str: ...
@@ -66,7 +66,7 @@ class ValuedQuestion(Question):
         """A value for each explained mistake, by its name."""
 
     def as_given(
-        self, context: Context, submission: Submission, exercise: Exercise
+        self, context: GradingContext, submission: Submission, exercise: Exercise
     ) -> Exercise | Verdict:
         """The question as it was put to this student."""
         return exercise
@@ -90,39 +90,39 @@ class ValuedQuestion(Question):
     # Finding the answer
 
     def find(self, submission: Submission, exercise: Exercise) -> Answer | Verdict:
-        settings = self.settings(submission, exercise)
-        return settings[0][-1] if settings else self.absent(submission, exercise)
+        bindings = self.bindings(submission, exercise)
+        return bindings[0][-1] if bindings else self.absent(submission, exercise)
 
     def is_attempt(self, exercise: Exercise, answer: Answer) -> bool:
-        with contextlib.suppress(ValueError, Invalid, Unclear):
+        with contextlib.suppress(ValueError, InvalidValue, UnclearValue):
             return bool(self.read(exercise, self.literal(answer)))
         return False
 
     def may_answer(self, submission: Submission, exercise: Exercise) -> bool:
-        return bool(settings_of(submission, exercise.id))
+        return bool(bindings_of(submission, exercise.id))
 
     def version(self, submission: Submission, exercise: Exercise) -> object:
-        settings = settings_of(submission, exercise.id)
-        if settings:
-            reaches = [item.reach for item in settings]
+        bindings = bindings_of(submission, exercise.id)
+        if bindings:
+            reaches = [item.reach for item in bindings]
             is_whole = not any(item.unreadable or item.undefined for item in reaches)
         else:
             is_whole = self.absent(submission, exercise).status == "todo"
         sections = self.sections(submission, exercise)
         return (
-            tuple(item.reach.version() for item in settings),
+            tuple(item.reach.version() for item in bindings),
             frozenset(name for item in sections for name in item.draws),
-            () if settings else tuple(x.text for item in sections for x in item.remarks),
-            is_whole or submission.all_but_code(),
+            () if bindings else tuple(x.text for item in sections for x in item.remarks),
+            is_whole or submission.non_code_version(),
         )
 
     def texts(self, submission: Submission, exercise: Exercise) -> list[str]:
         names = {name for item in self.sections(submission, exercise) for name in item.draws}
-        settings = settings_of(submission, exercise.id)
-        return [*(text for item in settings for text in item.texts()), *sorted(names)]
+        bindings = bindings_of(submission, exercise.id)
+        return [*(text for item in bindings for text in item.texts()), *sorted(names)]
 
     def writing(self, submission: Submission, exercise: Exercise) -> Writing | None:
-        if settings_of(submission, exercise.id):
+        if bindings_of(submission, exercise.id):
             return None
         sections = self.sections(submission, exercise)
         texts = tuple(x.text for item in sections for x in item.answers + item.remarks)
@@ -130,23 +130,23 @@ class ValuedQuestion(Question):
 
     # Grading
 
-    def grade(self, context: Context, submission: Submission, exercise: Exercise) -> Verdict:
+    def grade(self, context: GradingContext, submission: Submission, exercise: Exercise) -> Verdict:
         """In each file the last value counts. A wrong one waits if another may be right."""
-        if not (by_file := self.settings(submission, exercise)):
+        if not (by_file := self.bindings(submission, exercise)):
             return self.absent(submission, exercise)
         if isinstance(given := self.as_given(context, submission, exercise), Verdict):
             return given
-        judging = _Judging(self, context, submission, given)
-        finals = [judging.final(own) for own in by_file[:_MOST_SETTINGS]]
-        verdict = judging.verdict(finals[0])
-        if by_file[_MOST_SETTINGS:] or not all(judging.agree(finals[0], x) for x in finals[1:]):
+        candidates = _Candidates(self, context, submission, given)
+        finals = [candidates.final(own) for own in by_file[:_MOST_BINDINGS]]
+        verdict = candidates.verdict(finals[0])
+        if by_file[_MOST_BINDINGS:] or not all(candidates.agree(finals[0], x) for x in finals[1:]):
             return Verdict("review", f"There are different answers in {_places(finals)}. Keep one.")
-        if verdict.status in ("passed", "answered", "review") or judging.is_released:
+        if verdict.status in ("passed", "answered", "review") or candidates.is_released:
             return verdict
         seen = {item.statement for item in finals}
-        others = [x for x in settings_of(submission, exercise.id) if x.statement not in seen]
-        rivals = (x for x in others if judging.verdict(x).status in ("passed", "review"))
-        if others[_MOST_SETTINGS:] or any(rivals):
+        others = [x for x in bindings_of(submission, exercise.id) if x.statement not in seen]
+        rivals = (x for x in others if candidates.verdict(x).status in ("passed", "review"))
+        if others[_MOST_BINDINGS:] or any(rivals):
             places = _places([*finals, *others])
             return Verdict("review", f"{exercise.id} is set in {places}. Keep only your answer.")
         return verdict
@@ -154,12 +154,12 @@ class ValuedQuestion(Question):
     # For authors
 
     def secrets(self, exercise: Exercise) -> list[str]:
-        return [self.assignment(exercise)] if "answer" in exercise.spec else []
+        return [self.solution_code(exercise)] if "answer" in exercise.spec else []
 
-    def weaknesses(self, context: Context, exercise: Exercise) -> Iterator[str]:
+    def weaknesses(self, context: GradingContext, exercise: Exercise) -> Iterator[str]:
         where = f"{exercise.place}: [{exercise.id}]"
         released = dataclasses.replace(exercise, spec=self.public_part(context, exercise).table)
-        texts = {"": self.assignment(exercise)}
+        texts = {"": self.solution_code(exercise)}
         for name, value in self.wrong_answers(exercise).items():
             texts[name] = f"{exercise.id} = {value!r}\n"
         for name, text in texts.items():
@@ -174,11 +174,15 @@ class ValuedQuestion(Question):
                 )
 
 
-class _Judging:
+class _Candidates:
     """The values that one submission gives one question. Each is worked out once."""
 
     def __init__(
-        self, kind: ValuedQuestion, context: Context, submission: Submission, exercise: Exercise
+        self,
+        kind: ValuedQuestion,
+        context: GradingContext,
+        submission: Submission,
+        exercise: Exercise,
     ) -> None:
         self._kind, self._context = kind, context
         self._submission, self._exercise = submission, exercise
@@ -186,22 +190,22 @@ class _Judging:
         self._is_graded = not (self.is_released or context.own_work)
         self._verdicts: dict[Answer, Verdict] = {}
         self._of_other_type: set[Answer] = set()
-        self._readings: dict[Answer, Reading] = {}
+        self._interpretations: dict[Answer, Interpretation] = {}
 
-    def final(self, settings: list[Answer]) -> Answer:
+    def final(self, bindings: list[Answer]) -> Answer:
         """The last, unless that reuses the name for something else, such as an array."""
-        for answer in settings[::-1][:_MOST_SETTINGS]:
+        for answer in bindings[::-1][:_MOST_BINDINGS]:
             self.verdict(answer)
-            if answer in self._readings:
+            if answer in self._interpretations:
                 return answer
             if answer not in self._of_other_type or self._exercise.id in answer.statement.reads:
                 break
-        return settings[-1]
+        return bindings[-1]
 
     def agree(self, one: Answer, other: Answer) -> bool:
         first, second = self.verdict(one), self.verdict(other)
         if self.is_released:
-            return self._readings.get(one) == self._readings.get(other)
+            return self._interpretations.get(one) == self._interpretations.get(other)
         return first.credit == second.credit and second.status != "review"
 
     def verdict(self, answer: Answer) -> Verdict:
@@ -220,35 +224,39 @@ class _Judging:
         verdict = self._judge_value(answer, found.value)
         if verdict.status == "passed":
             return verdict
-        if found.doubt:
-            return Verdict("review", found.doubt)
+        if found.review_reason:
+            return Verdict("review", found.review_reason)
         return dataclasses.replace(verdict, message="\n".join([verdict.message, *found.causes]))
 
     def _judge_value(self, answer: Answer, value: object) -> Verdict:
         kind, exercise = self._kind, self._exercise
         place = answer.source.quote(answer.statement.line)
         try:
-            reading = kind.read(exercise, value)
-        except Invalid as error:
-            self._of_other_type.update([answer] if isinstance(error, OtherType) else [])
+            interpretation = kind.read(exercise, value)
+        except InvalidValue as error:
+            self._of_other_type.update([answer] if isinstance(error, WrongType) else [])
             return Verdict("error", f"{error}\n{place}")
-        except Unclear as error:
+        except UnclearValue as error:
             broken = answer.statement.broken
             return self._unclear(
                 "\n".join([str(error), *([broken.error] if broken else []), place])
             )
-        self._readings[answer] = reading
-        if reading.meant is None and not self._is_graded:
-            return self._unclear(f"{reading.advice}\n{place}")
+        self._interpretations[answer] = interpretation
+        if interpretation.meant is None and not self._is_graded:
+            return self._unclear(f"{interpretation.advice}\n{place}")
         if self.is_released:
-            told = f"Read as {kind.show(reading.meant)}. Grading tells whether that is right."
-            return Verdict("answered", f"{told} {reading.advice}".strip())
-        meanings = [item for item in (reading.meant, *reading.others) if item is not None]
+            told = (
+                f"Read as {kind.show(interpretation.meant)}. Grading tells whether that is right."
+            )
+            return Verdict("answered", f"{told} {interpretation.advice}".strip())
+        meanings = [
+            item for item in (interpretation.meant, *interpretation.others) if item is not None
+        ]
         first, *rest = (kind.compare(exercise, item) for item in meanings)
-        if reading.meant is not None and first.status == "passed":
+        if interpretation.meant is not None and first.status == "passed":
             return first
         if any(item.status != first.status for item in rest):
-            return self._unclear(f"{reading.advice}\n{place}")
+            return self._unclear(f"{interpretation.advice}\n{place}")
         return first
 
     def _unclear(self, message: str) -> Verdict:

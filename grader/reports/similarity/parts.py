@@ -20,7 +20,7 @@ from grader.submissions import Submission, Upload
 from grader.submissions.sources import Source
 from grader.submissions.statements import Statement
 from grader.submissions.submission import Answer
-from grader.text import listed, squeezed
+from grader.text import listed, without_spaces
 
 REST, FILES = "outside the answers", "whole files"
 """The parts that are no exercise."""
@@ -59,7 +59,9 @@ class Splitter:
             for text in (stubs, chapter.lesson):
                 words = (features.of_words(text, sort) for sort in (Sort.COMMENT, Sort.PROSE))
                 self._released.update(features.of_derivation(text), *words)
-                self._lines.update(map(squeezed, f"{text}\n{_PROMPT.sub('', text)}".split("\n")))
+                self._lines.update(
+                    map(without_spaces, f"{text}\n{_PROMPT.sub('', text)}".split("\n"))
+                )
             self._given.update(re.findall(r"^(?:def|class) (\w+)", stubs, re.MULTILINE))
         self.features = functools.lru_cache(256)(self._features)
 
@@ -113,7 +115,7 @@ class Splitter:
         return own | {feature: set() for feature, _ in part.facts}
 
     def _is_released(self, text: str) -> bool:
-        return all(squeezed(line) in self._lines for line in text.split("\n"))
+        return all(without_spaces(line) in self._lines for line in text.split("\n"))
 
     def _statements(self, answer: Answer) -> list[Placed]:
         constants = (x for x in answer.reach if x[1].role == "constant" and not answer.variables)

@@ -14,7 +14,7 @@ import numpy as np
 from grader.sandbox.budget import EXITED, Stopped
 from grader.sandbox.inline.isolation import Isolation
 from grader.sandbox.inside import audit_hook, file_calls
-from grader.sandbox.inside.barring import holders
+from grader.sandbox.inside.barred_calls import holders
 from grader.sandbox.inside.imports import Libraries
 from grader.sandbox.inside.refusals import name_refused_operations
 from grader.sandbox.inside.runner import Runner

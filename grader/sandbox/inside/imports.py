@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from grader.sandbox.display import DISPLAY
-from grader.sandbox.inside.absent import reexported, stand_in
+from grader.sandbox.inside.fake_packages import fake_package, reexported
 from grader.sandbox.protocol import Module
 
 _import, _import_module = builtins.__import__, importlib.import_module
@@ -73,13 +73,13 @@ class Importer:
             self._libraries.admit(library := name or next(iter(inner), ""))
             return _import(library, globals, locals, fromlist)
         except ModuleNotFoundError:
-            absent = self._stand_in(name or next(iter(inner)))
-            if absent is None:
+            fake = self._fake_package(name or next(iter(inner)))
+            if fake is None:
                 raise
-        vars(absent).update(reexported(name))
+        vars(fake).update(reexported(name))
         wanted = (item for item in source.undefined if item not in caller.f_globals)
-        absent.__all__ = [*wanted, *(item for item in vars(absent) if item[0] != "_")]
-        return absent
+        fake.__all__ = [*wanted, *(item for item in vars(fake) if item[0] != "_")]
+        return fake
 
     def _import_module(self, name: str, package: str | None = None) -> ModuleType:
         source = self._sources.get(sys._getframe(1).f_code.co_filename)
@@ -90,21 +90,21 @@ class Importer:
                 self._libraries.admit(name)
             return _import_module(name, package)
         except ModuleNotFoundError:
-            if source is None or (absent := self._stand_in(name)) is None:
+            if source is None or (fake := self._fake_package(name)) is None:
                 raise
-            return absent
+            return fake
 
     def _reload(self, reload: Callable[[ModuleType], ModuleType]) -> Any:
         """A student's file has not changed since it was loaded."""
         return lambda module: module if module.__spec__ is None else reload(module)
 
-    def _stand_in(self, name: str) -> Any:
+    def _fake_package(self, name: str) -> Any:
         package = name.partition(".")[0]
         if self._libraries.has(package):  # it is here, and has no such part
             return None
         if package not in DISPLAY:
             self._missed.append(package)
-        return stand_in(package) if package in DISPLAY or self._is_lenient else None
+        return fake_package(package) if package in DISPLAY or self._is_lenient else None
 
     def _is_own(self, source: Module, *names: str) -> bool:
         """As in Python, a file can take the name of a module of the standard library."""

@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from grader.sandbox.protocol import Loop, LoopKind
+from grader.sandbox.protocol import FoundLoop, LoopKind
 
 # Given a function that is not the student's, these repeat none of the student's code.
 _NUMPY_LOOPS: dict[CodeType, LoopKind] = {
@@ -25,7 +25,7 @@ _NUMPY_LOOPS: dict[CodeType, LoopKind] = {
 
 class LoopWatch:
     def __init__(self, sources: Container[str], may_loop: Container[str]) -> None:
-        self.found: Loop | None = None
+        self.found: FoundLoop | None = None
         self._sources, self._may_loop = sources, may_loop
         self._seen: dict[FrameType | None, set[object]] = {}
         """For each of the student's running frames, the places that it has been to."""
@@ -38,7 +38,7 @@ class LoopWatch:
             return function(*args, **keywords)
         finally:
             if sys.gettrace() is not trace and self.found is None and not sys.exception():
-                self.found = Loop("sys.settrace", "", 0)
+                self.found = FoundLoop("sys.settrace", "", 0)
             sys.settrace(None)
 
     def _on_call(self, frame: FrameType, *_: Any) -> Any:
@@ -84,7 +84,7 @@ class LoopWatch:
 
     def _refuse(self, kind: LoopKind, frame: FrameType | None, line: int = 0) -> NoReturn:
         path, at = (frame.f_code.co_filename, frame.f_lineno) if frame else ("", 0)
-        self.found = Loop(kind, path if path in self._sources else "", line or at)
+        self.found = FoundLoop(kind, path if path in self._sources else "", line or at)
         raise RuntimeError(f"{kind} is barred in this exercise")
 
 

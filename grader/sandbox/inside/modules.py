@@ -13,7 +13,7 @@ from collections.abc import Callable, Container
 from types import ModuleType
 from typing import Any, NoReturn, cast
 
-from grader.sandbox.inside.absent import Absent, get_ipython, stand_in
+from grader.sandbox.inside.fake_packages import FakeObject, fake_package, get_ipython
 from grader.sandbox.inside.imports import Importer, Libraries
 from grader.sandbox.inside.methods import replace_method
 from grader.sandbox.inside.output import sendable
@@ -24,11 +24,11 @@ from grader.sandbox.protocol import (
     RUN,
     Load,
     Loaded,
+    LoadStep,
     Module,
     Raised,
     Redefine,
     Starting,
-    Step,
 )
 from grader.sandbox.values import Function
 
@@ -62,12 +62,12 @@ class Modules:
             KEEP: self._keep,
             RUN: self._run_file,
             REFUSE: _refuse,
-            "display": stand_in("IPython"),
+            "display": fake_package("IPython"),
             "get_ipython": get_ipython,
         }
         added |= dict.fromkeys(("exit", "quit"), sys.exit)  # `site` defines them, and is not run
         # Nobody is there to answer a debugger, so a stop that was left in costs nothing.
-        added["breakpoint"] = sys.modules["pdb"] = cast(ModuleType, stand_in("IPython"))
+        added["breakpoint"] = sys.modules["pdb"] = cast(ModuleType, fake_package("IPython"))
         vars(builtins).update(added)
 
     @property
@@ -152,7 +152,7 @@ class Modules:
                 elif step.cell is not None and _ends_cell(error, source):
                     ended_cells.add(step.cell)
                 for name in self._exercises.intersection(step.binds):
-                    if callable(names.get(name)) and not isinstance(names[name], Absent):
+                    if callable(names.get(name)) and not isinstance(names[name], FakeObject):
                         answers[name] = names[name]
             # The author ran such a cell after the one that it needs.
             early = [step for step in early if not names.keys() >= set(step.binds)]
@@ -171,7 +171,7 @@ class Modules:
             if inspect.isclass(kind := names.get(owner)):
                 replace_method(kind, method, remote)
 
-    def _run_step(self, path: str, step: Step, names: dict[str, Any]) -> BaseException | None:
+    def _run_step(self, path: str, step: LoadStep, names: dict[str, Any]) -> BaseException | None:
         if step.may_hang:
             self._announce(Starting(path, step.index))
         self._replace(names)
@@ -184,13 +184,13 @@ class Modules:
             self._run_past_imports(step, names)
         return error
 
-    def _run_past_imports(self, step: Step, names: dict[str, Any]) -> None:
+    def _run_past_imports(self, step: LoadStep, names: dict[str, Any]) -> None:
         """Its author had the package, so the rest of it ran. Their own fallback still holds."""
         before = dict(names)
         with self._importer.watching(is_lenient=True):
             _execute(step.code, names)
         for name, value in before.items():
-            if value is not None or isinstance(names.get(name), Absent):
+            if value is not None or isinstance(names.get(name), FakeObject):
                 names[name] = value
 
 

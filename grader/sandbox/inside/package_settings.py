@@ -5,7 +5,7 @@ import os
 import sys
 from types import ModuleType
 
-from grader.sandbox.inside.absent import stand_in
+from grader.sandbox.inside.fake_packages import fake_package
 from grader.sandbox.packages import Packages
 
 
@@ -50,5 +50,5 @@ def _draw_in_memory(packages: Packages) -> None:
 def _draw_no_frames() -> None:
     """`frame.plot()` does nothing, as `plt.plot()` does where the course lacks matplotlib."""
     backend = sys.modules["_no_plots"] = ModuleType("_no_plots")
-    vars(backend)["__getattr__"] = stand_in("matplotlib").__getattr__
+    vars(backend)["__getattr__"] = fake_package("matplotlib").__getattr__
     sys.modules["pandas"].set_option("plotting.backend", backend.__name__)

@@ -14,18 +14,27 @@ import numpy as np
 
 from grader.sandbox import protocol
 from grader.sandbox.inside import file_calls
-from grader.sandbox.inside.absent import Absent, not_found
-from grader.sandbox.inside.barring import Barring
+from grader.sandbox.inside.argument_proxies import ArgumentProxies
+from grader.sandbox.inside.barred_calls import BarredCalls
 from grader.sandbox.inside.channel import Channel
+from grader.sandbox.inside.fake_packages import FakeObject, not_found
 from grader.sandbox.inside.imports import Libraries
 from grader.sandbox.inside.loops import LoopWatch
 from grader.sandbox.inside.methods import call_method
 from grader.sandbox.inside.modules import Modules
 from grader.sandbox.inside.output import Output, sendable
 from grader.sandbox.inside.served_library import ServedLibrary
-from grader.sandbox.inside.stand_ins import StandIns
 from grader.sandbox.inside.working_folder import WorkingFolder
-from grader.sandbox.protocol import Call, Command, Load, Outcome, Redefine, Reply, Script, Terms
+from grader.sandbox.protocol import (
+    Call,
+    CallOutcome,
+    Command,
+    Load,
+    Redefine,
+    Reply,
+    Restrictions,
+    Script,
+)
 from grader.sandbox.scripts import Objects, run_script
 from grader.sandbox.values import Function, NotPlain, Ref, noun_of, pack, unpack
 
@@ -48,8 +57,8 @@ class Runner:
     def __init__(self, channel: Channel, libraries: Libraries) -> None:
         self._channel, self._libraries = channel, libraries
         self._objects = Objects()
-        self._stand_ins = StandIns(self._ask, self._objects)
-        self._barring = Barring()
+        self._proxies = ArgumentProxies(self._ask, self._objects)
+        self._barred_calls = BarredCalls()
         self._output = Output()
         sys.stdout = sys.stderr = self._output
         random.seed(0)  # a fork has seeded it anew
@@ -74,9 +83,9 @@ class Runner:
         sources = (module.path for module in request.modules)
         file_calls.mount(lambda: WorkingFolder(self._ask, sources, request.has_data))
         for name in request.watched:
-            self._barring.watch(name)
+            self._barred_calls.watch(name)
         self._homes, self._variables = request.homes, request.variables
-        replaced = {name: self._stand_ins.function(0, i) for i, name in enumerate(request.replaced)}
+        replaced = {name: self._proxies.function(0, i) for i, name in enumerate(request.replaced)}
         self._modules = Modules(request, replaced, self._channel.send, self._libraries)
         sys.stdin = io.StringIO("\n" * _PROMPTS)  # a prompt at the top level takes its default
         for path in request.homes.values():
@@ -86,8 +95,8 @@ class Runner:
         return protocol.Loaded(self._modules.failures)
 
     def _call(self, request: Call) -> protocol.Returned:
-        outer, self._read_at = self._barring.barred, request.terms.read_at
-        self._barring.barred = [*outer, *request.terms.barred]
+        outer, self._read_at = self._barred_calls.barred, request.restrictions.read_at
+        self._barred_calls.barred = [*outer, *request.restrictions.barred]
         outcomes = []
         room, quickest, end = request.room, math.inf, _clock() + _REPORT_SECONDS
         for case in request.cases:
@@ -98,16 +107,23 @@ class Runner:
             room -= len(outcomes[-1].value)
             if _clock() > end:
                 break
-        self._barring.barred = outer
+        self._barred_calls.barred = outer
         return protocol.Returned(outcomes, quickest)
 
     def _run_case(
         self, request: Call, table: int, arguments: memoryview, script: Script | None, room: int
-    ) -> Outcome:
-        terms, resolve = request.terms, functools.partial(self._stand_ins.resolve, table)
-        watch = None if terms.may_loop is None else LoopWatch(self._modules.paths, terms.may_loop)
+    ) -> CallOutcome:
+        restrictions, resolve = (
+            request.restrictions,
+            functools.partial(self._proxies.resolve, table),
+        )
+        watch = (
+            None
+            if restrictions.may_loop is None
+            else LoopWatch(self._modules.paths, restrictions.may_loop)
+        )
         call = watch.call if watch else operator.call
-        packed, raised, changed, not_plain, self._barring.used = b"", None, None, "", ""
+        packed, raised, changed, not_plain, self._barred_calls.used = b"", None, None, "", ""
         try:
             args = unpack(arguments, resolve)
             before = list(map(_snapshot, args))
@@ -115,23 +131,27 @@ class Runner:
                 value = call(self._function(request.function), *args)
             else:
                 names = {script.subject: request.function}
-                call = self._objects.keeping_instances(call) if terms.keeps_objects else call
+                call = self._objects.keeping_instances(call) if restrictions.keeps_objects else call
                 value = run_script(
                     script, args, lambda x: self._function(names.get(x, x)), resolve, call
                 )
-            packed, not_plain = self._packed(value, terms.keeps_objects, room)
+            packed, not_plain = self._packed(value, restrictions.keeps_objects, room)
             if (after := list(map(_snapshot, args))) != before:
-                changed = _first_change(before, after, script or terms, terms.in_place)
+                changed = _first_change(
+                    before, after, script or restrictions, restrictions.in_place
+                )
         except BaseException as error:
             raised = self._modules.describe(error)
         printed, loop = self._output.take(), watch.found if watch else None
-        return Outcome(packed, raised, printed, changed, not_plain, self._barring.used, loop)
+        return CallOutcome(
+            packed, raised, printed, changed, not_plain, self._barred_calls.used, loop
+        )
 
     def _packed(self, value: Any, keeps_objects: bool, room: int) -> tuple[bytes, str]:
         """The result, or what keeps it from crossing."""
 
         def refer(part: Any) -> Ref:
-            if isinstance(part, Absent):
+            if isinstance(part, FakeObject):
                 raise not_found(part)
             if not keeps_objects:
                 raise NotPlain(noun_of(part))
@@ -156,7 +176,10 @@ class Runner:
 
 
 def _first_change(
-    before: list[object], after: list[object], named: Script | Terms, allowed: tuple[str, ...]
+    before: list[object],
+    after: list[object],
+    named: Script | Restrictions,
+    allowed: tuple[str, ...],
 ) -> int | None:
     names = dict(enumerate(named.parameters))
     changed = (at for at, snapshot in enumerate(before) if snapshot != after[at])

@@ -6,15 +6,15 @@ from importlib.machinery import ExtensionFileLoader, ModuleSpec, SourceFileLoade
 from types import CodeType
 from typing import Any
 
-from grader.sandbox.protocol import Found, Import, Library
+from grader.sandbox.protocol import FindModule, ImportResult, LibraryModule
 
 
 class ServedLibrary:
-    def __init__(self, ask: Callable[[Import], Found]) -> None:
+    def __init__(self, ask: Callable[[FindModule], ImportResult]) -> None:
         self._ask = ask
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        found = self._ask(Import(name))
+        found = self._ask(FindModule(name))
         if module := found.module:
             # A shared library that the parent has mapped is loaded without being opened.
             loader = (
@@ -31,7 +31,7 @@ class ServedLibrary:
 
 
 class _Loader(SourceFileLoader):
-    def __init__(self, name: str, module: Library) -> None:
+    def __init__(self, name: str, module: LibraryModule) -> None:
         super().__init__(name, module.path)
         self._code = module.code
 

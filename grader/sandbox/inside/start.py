@@ -16,7 +16,7 @@ from grader.sandbox.inside.imports import Libraries
 from grader.sandbox.inside.refusals import name_refused_operations
 from grader.sandbox.inside.runner import Runner
 from grader.sandbox.packages import Packages
-from grader.sandbox.protocol import ORDER
+from grader.sandbox.protocol import FORK_MESSAGE
 
 
 def main(mode: str, packages: Packages, memory: int, library_paths: list[str]) -> None:
@@ -36,23 +36,23 @@ def main(mode: str, packages: Packages, memory: int, library_paths: list[str]) -
         preload.map_shared_libraries(packages)
         if sealed:
             preload.load_compiled_modules(library_paths)
-        _forget_the_installation(library_paths)
+        _restrict_imports(library_paths)
         confine = confinement.prepare(packages.paths, memory, library_paths, sealed=sealed)
     except Exception as error:
         sys.exit(f"{type(error).__name__}: {error}")
     _silence(0, 1, 2)
     name_refused_operations()
     gc.freeze()
-    _fork_on_order(control, confine)
+    _serve_forks(control, confine)
 
 
-def _fork_on_order(control: socket.socket, confine: Callable[[], None]) -> NoReturn:
+def _serve_forks(control: socket.socket, confine: Callable[[], None]) -> NoReturn:
     children: set[int] = set()
     try:
-        control.sendall(ORDER.pack(b"r", 0))
+        control.sendall(FORK_MESSAGE.pack(b"r", 0))
         while True:
-            order, descriptors, _, _ = socket.recv_fds(control, ORDER.size, 1)
-            letter, pid = ORDER.unpack(order)
+            request, descriptors, _, _ = socket.recv_fds(control, FORK_MESSAGE.size, 1)
+            letter, pid = FORK_MESSAGE.unpack(request)
             if letter == b"f":
                 if (answer := os.fork()) == 0:
                     _run_forked(descriptors[0], confine)
@@ -61,7 +61,7 @@ def _fork_on_order(control: socket.socket, confine: Callable[[], None]) -> NoRet
             else:
                 children.remove(pid)
                 answer = _end(pid, has_hung_up=letter == b"h")
-            control.sendall(ORDER.pack(letter, answer))
+            control.sendall(FORK_MESSAGE.pack(letter, answer))
     finally:
         for pid in children:
             os.kill(pid, signal.SIGKILL)
@@ -100,7 +100,7 @@ def _run_spawned(packages: Packages, memory: int, library_paths: list[str]) -> N
         for descriptor in (incoming, outgoing):
             msvcrt.setmode(descriptor, os.O_BINARY)
     _silence(0, 1, 2)
-    _forget_the_installation(library_paths)
+    _restrict_imports(library_paths)
     audit_hook.imitate_confinement(packages.paths, memory, library_paths)
     name_refused_operations()
     try:
@@ -109,7 +109,7 @@ def _run_spawned(packages: Packages, memory: int, library_paths: list[str]) -> N
         os._exit(1)
 
 
-def _forget_the_installation(library_paths: list[str]) -> None:
+def _restrict_imports(library_paths: list[str]) -> None:
     """Leave only Python's own modules and the allowed packages importable."""
     sys.path[:] = library_paths
     sys.argv[:] = [""]

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from grader.sandbox.inside.refusals import refusal
-from grader.sandbox.protocol import BLOCK_BYTES, Content
+from grader.sandbox.protocol import BLOCK_BYTES, ReadResult
 
 
 class _Stream(io.RawIOBase):
@@ -39,7 +39,7 @@ class _Stream(io.RawIOBase):
 class ServedFile(_Stream):
     """Holds one block at a time, so a large file costs no more memory than it would on disk."""
 
-    def __init__(self, first: Content, fetch: Callable[[int], Content]) -> None:
+    def __init__(self, first: ReadResult, fetch: Callable[[int], ReadResult]) -> None:
         self._content, self._start, self._fetch = first, 0, fetch
 
     def _size(self) -> int:

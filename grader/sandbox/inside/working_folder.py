@@ -12,14 +12,14 @@ from typing import Any
 
 from grader.sandbox.inside.refusals import refusal
 from grader.sandbox.inside.streams import MemoryFile, ServedFile
-from grader.sandbox.protocol import Content, Read
+from grader.sandbox.protocol import ReadFile, ReadResult
 
 _ROOT = os.path.abspath("/mlkata-sandbox")
 
 
 class WorkingFolder:
     def __init__(
-        self, ask: Callable[[Read], Content], sources: Iterable[str], has_data: bool
+        self, ask: Callable[[ReadFile], ReadResult], sources: Iterable[str], has_data: bool
     ) -> None:
         self._ask, self.current = ask, _ROOT
         self._files: dict[str, bytearray] = {}
@@ -103,15 +103,15 @@ class WorkingFolder:
         """The path relative to the data folder, if it is in there."""
         return next((path[len(data) + 1 :] for data in self._data if _is_within(data, path)), None)
 
-    def _read(self, name: Any, offset: int | None) -> Content:
+    def _read(self, name: Any, offset: int | None) -> ReadResult:
         path = self._absolute(name)
         if (relative := self._within_data(path)) is not None:
-            content = self._ask(Read(os.fsencode(relative), offset))
+            content = self._ask(ReadFile(os.fsencode(relative), offset))
         elif not _is_within(_ROOT, path):
-            content = self._ask(Read(os.fsencode(path), offset))
+            content = self._ask(ReadFile(os.fsencode(path), offset))
         else:
             is_climbing = os.pardir in os.fsdecode(name).replace("\\", "/").split("/")
-            content = Content(error=errno.EACCES if is_climbing else errno.ENOENT)
+            content = ReadResult(error=errno.EACCES if is_climbing else errno.ENOENT)
         if content.error == errno.EACCES:
             raise refusal(f"reading {os.fsdecode(name)}", is_missing=True)
         if content.error or not os.fspath(name):

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from grader.files import write_whole
+from grader.files import write_atomically
 
 Edits = dict[str, str]
 """The text of each file that is not as the site gave it, by path."""
@@ -26,7 +26,7 @@ class Mirror:
             (self.root / name).unlink()
         for name, content in wanted.items():
             if content != present.get(name):
-                write_whole(self.root / name, content)
+                write_atomically(self.root / name, content)
 
     def _read(self) -> dict[str, bytes]:
         paths = (path for path in self.root.rglob("*") if path.is_file())

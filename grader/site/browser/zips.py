@@ -9,7 +9,7 @@ from grader.classroom.packing import files_under
 from grader.course import Course, Exercise
 from grader.course.generated import is_unedited
 from grader.errors import InputError
-from grader.files import write_whole
+from grader.files import write_atomically
 from grader.kinds import kind_of
 from grader.learner.editing import add_missing_stubs, keep_copies, reset
 from grader.learner.progress import fingerprint
@@ -44,7 +44,7 @@ def import_zip(mirror: Mirror, course: Course, content: bytes) -> list[str]:
     own = {name: (mirror.root / name).read_bytes() for name in files.keys() & edits.keys()}
     keep_copies(mirror.root, {name: data for name, data in own.items() if data != files[name]})
     for name, data in files.items():
-        write_whole(mirror.root / name, data)
+        write_atomically(mirror.root / name, data)
     add_missing_stubs(mirror.root, course, course.exercises)
     after, now = _work(mirror, course), mirror.edits()
     changed = [item.id for item, version in versions.items() if fingerprint(after, item) != version]

@@ -13,7 +13,7 @@ import numpy as np
 from grader.sandbox.display import PLOTS, PROGRESS_BARS
 
 
-class Absent:
+class FakeObject:
     """Anything of such a package. It takes any call, but no value can be got out of it."""
 
     def __init__(self, package: str) -> None:
@@ -53,19 +53,19 @@ class Absent:
     __radd__ = __rsub__ = __rmul__ = __rtruediv__ = __rpow__ = __rmatmul__ = _same
 
 
-class Drawing(Absent):
+class FakePlot(FakeObject):
     """Anything of a plotting package. It unpacks into as many parts as are asked for."""
 
     _count = 0
 
-    def _same(self, *_: Any) -> "Drawing":
-        other = Drawing(self._package)
+    def _same(self, *_: Any) -> "FakePlot":
+        other = FakePlot(self._package)
         other._count = self._count
         return other
 
-    def subplots(self, nrows: int = 1, ncols: int = 1, **_: Any) -> "Drawing":
+    def subplots(self, nrows: int = 1, ncols: int = 1, **_: Any) -> "FakePlot":
         """A loop over the axes may do more than draw."""
-        axes = Drawing(self._package)
+        axes = FakePlot(self._package)
         axes._count = nrows * ncols
         return axes
 
@@ -75,7 +75,7 @@ class Drawing(Absent):
     def __len__(self) -> int:  # type: ignore[override]
         return self._count
 
-    def __iter__(self) -> Iterator["Drawing"]:  # type: ignore[override]
+    def __iter__(self) -> Iterator["FakePlot"]:  # type: ignore[override]
         caller = sys._getframe(1)
         operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
         if opcode.opname[operation] == "UNPACK_EX":
@@ -95,23 +95,23 @@ class Drawing(Absent):
     __radd__ = __add__
 
 
-class ProgressBar(Drawing):
+class FakeProgressBar(FakePlot):
     """Anything of a progress bar's package. It goes through what it was given."""
 
     _items: Iterable[Any] = ()
     n: float = 0
     total = None
 
-    def _same(self, *_: Any) -> "ProgressBar":
-        return ProgressBar(self._package)
+    def _same(self, *_: Any) -> "FakeProgressBar":
+        return FakeProgressBar(self._package)
 
-    def __call__(self, *args: Any, **keywords: Any) -> "ProgressBar":
+    def __call__(self, *args: Any, **keywords: Any) -> "FakeProgressBar":
         bar, given = self._same(), [*args[:1], keywords.get("iterable"), keywords.get("sequence")]
         bar._items = next((item for item in given if isinstance(item, Iterable)), ())
         bar.n, bar.total = keywords.get("initial", 0), keywords.get("total")
         return bar
 
-    def trange(self, *bounds: int, **keywords: Any) -> "ProgressBar":
+    def trange(self, *bounds: int, **keywords: Any) -> "FakeProgressBar":
         return self(range(*bounds), **keywords)
 
     def tenumerate(self, items: Iterable[Any], start: int = 0, *_: Any, **__: Any) -> Any:
@@ -132,23 +132,29 @@ class ProgressBar(Drawing):
     def __iter__(self) -> Iterator[Any]:  # type: ignore[override]
         return iter(self._items)
 
-    def __enter__(self) -> "ProgressBar":
+    def __enter__(self) -> "FakeProgressBar":
         return self
 
     tnrange = trange
 
 
-def get_ipython() -> Drawing:
+def get_ipython() -> FakePlot:
     """Code tells that it is in a notebook by the name of this class."""
-    return type("ZMQInteractiveShell", (Drawing,), {})("IPython")
+    return type("ZMQInteractiveShell", (FakePlot,), {})("IPython")
 
 
-def not_found(absent: Absent) -> ModuleNotFoundError:
+def not_found(absent: FakeObject) -> ModuleNotFoundError:
     return ModuleNotFoundError(f"No module named {absent._package!r}")
 
 
-def stand_in(package: str) -> Absent:
-    kind = ProgressBar if package in PROGRESS_BARS else Drawing if package in PLOTS else Absent
+def fake_package(package: str) -> FakeObject:
+    kind = (
+        FakeProgressBar
+        if package in PROGRESS_BARS
+        else FakePlot
+        if package in PLOTS
+        else FakeObject
+    )
     return kind(package)
 
 

@@ -16,12 +16,12 @@ from grader.checks.forms import conform
 from grader.course import Exercise
 from grader.course.definitions import definitions_of, reference_for
 from grader.course.mistakes import Mistake, known_mistakes
-from grader.execution.diagnosis.pairing import Finding
-from grader.execution.exercise_run import ExerciseRun, room_for
+from grader.execution.diagnosis.pairing import Explanation
+from grader.execution.exercise_run import ExerciseRun, max_result_bytes
 from grader.execution.runtime import Runtime
 from grader.sandbox.budget import Budget, Stopped
 from grader.sandbox.processes import Launcher
-from grader.sandbox.protocol import Outcome
+from grader.sandbox.protocol import CallOutcome
 from grader.sandbox.values import NotPlain, unpack
 
 _ARITHMETIC = ("ZeroDivisionError", "OverflowError", "FloatingPointError")
@@ -32,7 +32,7 @@ _OUTSIDE_DOMAIN = re.compile(r"math domain error|expected a (positive|nonnegativ
 class Behaviour:
     """What a function did on one case. It is decoded only if somebody asks."""
 
-    def __init__(self, outcome: Outcome, case: Case) -> None:
+    def __init__(self, outcome: CallOutcome, case: Case) -> None:
         self.outcome, self.case = outcome, case
 
     @cached_property
@@ -44,7 +44,7 @@ class Behaviour:
             return error
 
     @cached_property
-    def is_amiss(self) -> bool:
+    def is_wrong(self) -> bool:
         return not is_same(self.value, self.case.want)
 
     @cached_property
@@ -85,8 +85,8 @@ class Behaviour:
 
 
 @dataclass(frozen=True)
-class Known:
-    finding: Finding
+class MistakeRun:
+    explanation: Explanation
     behaviours: dict[int, Behaviour]
     """By the id of the case."""
     source: str
@@ -99,12 +99,12 @@ class Known:
     @cached_property
     def only_raises(self) -> bool:
         """Whether it gives no wrong result, but for errors."""
-        return all(x.outcome.raised or not x.is_amiss for x in self.behaviours.values()) and any(
+        return all(x.outcome.raised or not x.is_wrong for x in self.behaviours.values()) and any(
             x.outcome.raised for x in self.behaviours.values()
         )
 
 
-def run_mistakes(launcher: Launcher, run: ExerciseRun) -> list[Known]:
+def run_mistakes(launcher: Launcher, run: ExerciseRun) -> list[MistakeRun]:
     exercise, plan = run.exercise, run.plan
     if not (mistakes := known_mistakes(exercise)):
         return []
@@ -113,15 +113,20 @@ def run_mistakes(launcher: Launcher, run: ExerciseRun) -> list[Known]:
     cases = [case for batch in batches for case in batch.public + batch.hidden]
     arguments = [case.arguments for case in cases]
     known = []
-    terms, room = msgspec.structs.replace(run.terms, barred=(), may_loop=None), room_for(cases)
+    restrictions, room = (
+        msgspec.structs.replace(run.restrictions, barred=(), may_loop=None),
+        max_result_bytes(cases),
+    )
     for source, named in _programs(exercise, mistakes, others):
         runtime = Runtime.of_text(launcher, source, [*named, *others], exercise.chapter)
         with contextlib.closing(runtime):
             for name, mistake in named.items():
                 with contextlib.suppress(Stopped):
-                    outcomes = runtime.call(name, arguments, Budget(exercise.seconds), terms, room)
+                    outcomes = runtime.call(
+                        name, arguments, Budget(exercise.seconds), restrictions, room
+                    )
                     by_case = {id(item.case): item for item in map(Behaviour, outcomes, cases)}
-                    known.append(Known((mistake.name, mistake.says), by_case, mistake.source))
+                    known.append(MistakeRun((mistake.name, mistake.says), by_case, mistake.source))
     return known
 
 

@@ -19,7 +19,15 @@ from grader.sandbox.deadline import DeadlinePassed
 from grader.sandbox.file_server import FileServer
 from grader.sandbox.library import find_library
 from grader.sandbox.processes import Launcher
-from grader.sandbox.protocol import Answer, Import, Invoke, Outcome, Reply, Request, Terms
+from grader.sandbox.protocol import (
+    CallOutcome,
+    FindModule,
+    Invoke,
+    InvokeResult,
+    Reply,
+    Request,
+    Restrictions,
+)
 from grader.sandbox.values import Function, NotPlain, Ref, noun_of, pack, unpack
 from grader.text import shorten
 
@@ -27,32 +35,32 @@ _MAX_NESTED_CALLS = 20
 _START_SECONDS = 120
 
 
-class Memory:
+class CallCache:
     """Answers that sandboxes were given, for as long as there is room."""
 
     def __init__(self, room: int) -> None:
-        self.answers: dict[tuple[str, bytes], Answer] = {}
+        self.results: dict[tuple[str, bytes], InvokeResult] = {}
         self._room = room
 
-    def keep(self, name: str, arguments: bytes, answer: Answer) -> None:
+    def keep(self, name: str, arguments: bytes, answer: InvokeResult) -> None:
         if self._room > 0:
-            self.answers[name, arguments] = answer
+            self.results[name, arguments] = answer
             self._room -= len(arguments) + len(answer.value) + 300
 
 
 @dataclass(frozen=True)
-class Pure:
+class CachedFunction:
     """A function for sandboxes to call, whose result depends on its arguments alone."""
 
     name: str
     function: Function
-    memory: Memory
+    cache: CallCache
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         return self.function(*args, **kwargs)
 
 
-class Session:
+class Sandbox:
     """One process, from its start to its end. After `Stopped` it is closed.
 
     `data` is the folder that its code reads as `data/`.
@@ -90,7 +98,7 @@ class Session:
         self,
         function: str | int,
         cases: Sequence[Arguments],
-        terms: Terms,
+        restrictions: Restrictions,
         budget: Budget,
         room: int = protocol.RESULT_BYTES,
     ) -> protocol.Returned:
@@ -101,11 +109,11 @@ class Session:
             if case.objects:
                 self._tables.append(case.fresh_objects())
             sent.append((len(self._tables) - 1, memoryview(case.data), case.script))
-        request = protocol.Call(function, sent, terms, room)
+        request = protocol.Call(function, sent, restrictions, room)
         returned: protocol.Returned = self._exchange(request, protocol.Returned, budget)
         if not 1 <= len(returned.outcomes) <= len(cases):
             self.close()
-            raise _garbled()
+            raise _protocol_error()
         return returned
 
     def cpu_seconds(self) -> float:
@@ -125,14 +133,14 @@ class Session:
         try:
             if self._depth > _MAX_NESTED_CALLS:
                 raise Stopped("error", "Its functions call each other without end.")
-            return self._converse(request, expected)
+            return self._round_trip(request, expected)
         except (Stopped, DeadlinePassed):
             self.close()
             raise
         finally:
             self._depth -= 1
 
-    def _converse(self, request: protocol.Command | None, expected: type[Reply]) -> Reply:
+    def _round_trip(self, request: protocol.Command | None, expected: type[Reply]) -> Reply:
         """Send the request, and answer the sandbox's questions until it replies."""
         message: Request | None = request
         while True:
@@ -142,7 +150,7 @@ class Session:
                 return reply
             if self._received and not isinstance(reply, protocol.Starting):
                 # It asks without waiting for the answers, which would pile up here.
-                raise _garbled()
+                raise _protocol_error()
             message = self._serve(reply)
 
     def _judges_clock(self) -> float:
@@ -158,15 +166,15 @@ class Session:
             self.last_started = question
             self._budget.start_call()
             return None
-        if isinstance(question, Import):
+        if isinstance(question, FindModule):
             return find_library(question.name, self._packages)
-        if isinstance(question, protocol.Read):
+        if isinstance(question, protocol.ReadFile):
             return self._files.read(question)
         if isinstance(question, Invoke):
             return self._invoke(question)
-        raise _garbled()
+        raise _protocol_error()
 
-    def _invoke(self, request: Invoke) -> Answer:
+    def _invoke(self, request: Invoke) -> InvokeResult:
         handles: list[int] = []
 
         def remote(ref: Ref) -> Function:
@@ -183,27 +191,27 @@ class Session:
             target = self._tables[request.table][request.handle]
             function = served_member(target, request.attribute)
             if request.arguments is None:
-                return Answer(pack(function))
-            pure = function if isinstance(function, Pure) else None
-            if pure and (answer := pure.memory.answers.get((pure.name, request.arguments))):
+                return InvokeResult(pack(function))
+            cached = function if isinstance(function, CachedFunction) else None
+            if cached and (answer := cached.cache.results.get((cached.name, request.arguments))):
                 return answer
             args, kwargs = unpack(request.arguments, remote)
             # The student picks the arguments, and a warning would print a line of the check.
             with np.errstate(all="ignore"):
-                answer = Answer(pack(function(*args, **kwargs), itself))
-            if pure and not handles:
-                pure.memory.keep(pure.name, request.arguments, answer)
+                answer = InvokeResult(pack(function(*args, **kwargs), itself))
+            if cached and not handles:
+                cached.cache.keep(cached.name, request.arguments, answer)
             return answer
         except (Stopped, GraderFault):
             raise
         except Exception as error:
             text = shorten(f"{type(error).__name__}: {error}", 300)
             if request.arguments is None:
-                return Answer(error=text, is_missing=True)
-            return Answer(error=f"{protocol.CALLED_RAISED} {text}")
+                return InvokeResult(error=text, is_missing=True)
+            return InvokeResult(error=f"{protocol.CALLED_RAISED} {text}")
 
     def _call_back(self, handle: int, *args: Any) -> Any:
-        (outcome,) = self.call(handle, [Arguments.of(args)], Terms(), self._budget).outcomes
+        (outcome,) = self.call(handle, [Arguments.of(args)], Restrictions(), self._budget).outcomes
         return value_of(outcome)
 
     def _receive(self, *, is_starting: bool) -> Reply:
@@ -213,13 +221,13 @@ class Session:
             if len(self._received) >= header:
                 (length,) = protocol.LENGTH.unpack_from(self._received)
                 if length > self._room + protocol.RESULT_BYTES:
-                    raise _garbled()
+                    raise _protocol_error()
                 if len(self._received) >= header + length:
                     whole, self._received = self._received, self._received[header + length :]
                     try:
                         return protocol.read_reply(memoryview(whole)[header : header + length])
                     except (msgspec.DecodeError, ValueError, RecursionError):
-                        raise _garbled() from None
+                        raise _protocol_error() from None
             since = time.monotonic()
             if (data := self._budget.wait_for(self._process)) is None:
                 raise self._cause_of_death()
@@ -237,7 +245,7 @@ class Session:
         return Stopped("error", CRASHED)
 
 
-def value_of(outcome: Outcome) -> Any:
+def value_of(outcome: CallOutcome) -> Any:
     """The result of a call that is made on another sandbox's behalf."""
     if outcome.raised is not None:
         raise ValueError(f"{outcome.raised.kind}: {outcome.raised.text}")
@@ -246,5 +254,5 @@ def value_of(outcome: Outcome) -> Any:
     return unpack(outcome.value)
 
 
-def _garbled() -> Stopped:
+def _protocol_error() -> Stopped:
     return Stopped("error", "It wrote to the judge's channel, or sent a reply past the size limit.")

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from grader.execution.runtime import Runtime
 from grader.sandbox.display import DISPLAY
 from grader.sandbox.protocol import REFUSE
-from grader.submissions.documents import is_for_the_eye
+from grader.submissions.documents import is_visual_document
 from grader.submissions.names import BUILTINS
 from grader.submissions.sources import Source
 from grader.submissions.statements import Statement
@@ -20,29 +20,29 @@ _HISTORY = re.compile(r"Out|_+|_\d+")
 _REFUSALS = ("PermissionError", "OSError")
 
 
-def doubt(runtime: Runtime, answer: Answer) -> str | None:
-    return next(_doubts(runtime, answer), None)
+def review_reason(runtime: Runtime, answer: Answer) -> str | None:
+    return next(_review_reasons(runtime, answer), None)
 
 
-def _doubts(runtime: Runtime, answer: Answer) -> Iterator[str]:
+def _review_reasons(runtime: Runtime, answer: Answer) -> Iterator[str]:
     submission, reach = runtime.program.submission, answer.reach
     yield from (submission.codebase.unreadable[path] for path in sorted(reach.unreadable))
     if answer.inner:
         yield f"The answer may instead be the function of that name in {answer.inner}."
-    for module in sorted(reach.foreign):
+    for module in sorted(reach.external_modules):
         top = posixpath.basename(module).partition(".")[0]
         if not (
             top in runtime.launcher.installed.modules
             or top in DISPLAY
             or top in sys.stdlib_module_names
         ):
-            causes = _homes_of_module(submission, module, top)
+            causes = _where_module_may_be(submission, module, top)
             yield from (f"It needs {module}, which was not found. {cause}" for cause in causes)
     for name in sorted(reach.undefined):
         if place := submission.documents.defining(name):
             yield f"It needs {name}, which stands in text that is not run: {place}"
     paths = [*submission.documents.names, *submission.codebase.texts.keys() - {answer.source.path}]
-    files = {posixpath.basename(path): path for path in paths if not is_for_the_eye(path)}
+    files = {posixpath.basename(path): path for path in paths if not is_visual_document(path)}
     for source, positions in reach.positions.items():
         for index in sorted(positions):
             statement = source.statements[index]
@@ -52,7 +52,7 @@ def _doubts(runtime: Runtime, answer: Answer) -> Iterator[str]:
                 yield f"{cause}: {source.quote(statement.line)}"
 
 
-def _homes_of_module(submission: Submission, module: str, top: str) -> Iterator[str]:
+def _where_module_may_be(submission: Submission, module: str, top: str) -> Iterator[str]:
     yield from submission.problems
     for path in submission.documents.names:
         if posixpath.basename(path).startswith(top):

@@ -12,7 +12,7 @@ UNANSWERED = "YOUR ANSWER HERE"
 """What a Markdown cell for an answer holds at first, in our notebooks and in nbgrader's."""
 
 
-def settings_of(submission: Submission, name: str) -> list[Answer]:
+def bindings_of(submission: Submission, name: str) -> list[Answer]:
     """File by file, in the order of their lines. Stubs and a loop's counter are none."""
     found = []
     for source in submission.codebase.mentioning(name):

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from grader.sandbox.protocol import CALLED_RAISED, Answer, Invoke
+from grader.sandbox.protocol import CALLED_RAISED, Invoke, InvokeResult
 from grader.sandbox.scripts import Objects
 from grader.sandbox.values import Function, NotPlain, Ref, noun_of, pack, unpack
 
 
-class StandIns:
-    def __init__(self, ask: Callable[[Invoke], Answer], objects: Objects) -> None:
+class ArgumentProxies:
+    def __init__(self, ask: Callable[[Invoke], InvokeResult], objects: Objects) -> None:
         self._ask, self._objects = ask, objects
         self._defined: dict[str, Function] = {}
 
@@ -78,7 +78,7 @@ class StandIns:
 
         return pack((args, kwargs), refer)
 
-    def _invoke(self, stand_in: Any, request: Invoke) -> Any:
+    def _invoke(self, proxy: Any, request: Invoke) -> Any:
         if (answer := self._ask(request)).error:
             raise (AttributeError if answer.is_missing else ValueError)(answer.error)
-        return unpack(answer.value, lambda _: stand_in)
+        return unpack(answer.value, lambda _: proxy)

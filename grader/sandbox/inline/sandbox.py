@@ -11,10 +11,10 @@ from grader.sandbox.inline.interpreter import Interpreter
 from grader.sandbox.inline.watchdog import WATCHDOG
 from grader.sandbox.processes import Launcher
 from grader.sandbox.protocol import Call, Command, Load, Redefine, Reply, frame
-from grader.sandbox.session import Session
+from grader.sandbox.sandbox import Sandbox
 
 
-class InlineSession(Session):
+class InlineSandbox(Sandbox):
     _seconds_of_all = 0.0
     """What all sandboxes have used. The rest of the interpreter's time is the judge's."""
 
@@ -32,9 +32,9 @@ class InlineSession(Session):
         return 0
 
     def _judges_clock(self) -> float:
-        return time.process_time() - InlineSession._seconds_of_all
+        return time.process_time() - InlineSandbox._seconds_of_all
 
-    def _converse(self, request: Command | None, expected: type[Reply]) -> Reply:
+    def _round_trip(self, request: Command | None, expected: type[Reply]) -> Reply:
         assert request is not None
         if isinstance(request, Load):
             self._program = _digest(_identity(request))
@@ -63,7 +63,7 @@ class InlineSession(Session):
         if not is_brief:  # else the deadline stands: the judge works on the student's time
             WATCHDOG.disarm()
         self._seconds += seconds
-        InlineSession._seconds_of_all += seconds
+        InlineSandbox._seconds_of_all += seconds
         self._budget.charge(seconds)
 
 

@@ -4,20 +4,20 @@ import doctest
 import io
 from collections.abc import Iterator
 
-from grader.checks.time_limit import Endless, in_time
+from grader.checks.time_limit import CourseCodeTimeout, with_time_limit
 from grader.course import Course, Exercise
 from grader.course.definitions import definitions_of, reference_for
 from grader.course.findings import Advice
 from grader.course.mistakes import known_mistakes
 from grader.course.modules import import_reference, working_in
-from grader.course.settings import place
+from grader.course.parsing import place
 from grader.kinds.code.check_strength import weaknesses
-from grader.kinds.context import Context
+from grader.kinds.context import GradingContext
 from grader.results import Verdict
 from grader.submissions import Submission, Upload
 
 
-def findings(context: Context, exercise: Exercise) -> Iterator[str]:
+def findings(context: GradingContext, exercise: Exercise) -> Iterator[str]:
     yield from uncaught_mistakes(context, exercise)
     yield from (
         found := list(weaknesses(context.course, exercise, context.code_grader.plan(exercise)))
@@ -27,7 +27,7 @@ def findings(context: Context, exercise: Exercise) -> Iterator[str]:
     yield from _failing_examples(context.course, exercise)
 
 
-def uncaught_mistakes(context: Context, exercise: Exercise) -> Iterator[str]:
+def uncaught_mistakes(context: GradingContext, exercise: Exercise) -> Iterator[str]:
     for mistake in known_mistakes(exercise):
         verdict = _with_function(context, exercise, mistake.source)
         if verdict.status == "passed":
@@ -53,7 +53,7 @@ def uncaught_mistakes(context: Context, exercise: Exercise) -> Iterator[str]:
         yield (Advice if is_harmless else str)(f"{where}: [{exercise.id}.{mistake.name}] {fault}")
 
 
-def _lazy_answers(context: Context, exercise: Exercise) -> Iterator[str]:
+def _lazy_answers(context: GradingContext, exercise: Exercise) -> Iterator[str]:
     function = definitions_of(exercise.chapter)[exercise.id]
     where = context.code_grader.plan(exercise).tests[0].place
     for lazy in ("return None", "return 0"):
@@ -76,15 +76,15 @@ def _failing_examples(course: Course, exercise: Exercise) -> Iterator[str]:
     try:
         examples = doctest.DocTestParser().get_doctest(docstring, names, exercise.id, None, None)
         with working_in(chapter):
-            in_time(lambda: runner.run(examples, out=report.write))
-    except (ValueError, Endless) as error:
+            with_time_limit(lambda: runner.run(examples, out=report.write))
+    except (ValueError, CourseCodeTimeout) as error:
         report.write(str(error))
     if text := report.getvalue():
         details = text[max(text.find("Failed example"), 0) :]
         yield f"{exercise.place}: an example of {exercise.id} is wrong. Mend it.\n{details}"
 
 
-def _with_function(context: Context, exercise: Exercise, function: str) -> Verdict:
+def _with_function(context: GradingContext, exercise: Exercise, function: str) -> Verdict:
     """The verdict on the reference with the exercise's function replaced."""
     original = definitions_of(exercise.chapter)[exercise.id].text
     needed = reference_for(

@@ -16,7 +16,7 @@ from grader.submissions.sources import Source
 from grader.submissions.statements import Statement
 
 
-class Settings(NamedTuple):
+class VariableSpan(NamedTuple):
     positions: list[int]
     """Of the student's statements that may set the variables."""
     span: range
@@ -32,7 +32,7 @@ def sections(source: Source, name: str, exercises: Container[str]) -> list[range
     return [range(start, min(end for end in ends if end >= start)) for start in starts]
 
 
-def settings(source: Source, chapter: Chapter, name: str, exercises: Container[str]) -> Settings:
+def span_of(source: Source, chapter: Chapter, name: str, exercises: Container[str]) -> VariableSpan:
     names, given = chapter.variables[name], given_code(chapter)
     own, statements = sections(source, name, exercises), source.statements
     # Such as a given dict, which the student fills in.
@@ -48,7 +48,7 @@ def settings(source: Source, chapter: Chapter, name: str, exercises: Container[s
     # Later steps may well change a variable that has yet to be given a value.
     starts = starts or [x for x in found if filled_in or statements[x].reads_now.isdisjoint(names)]
     if not starts:
-        return Settings([], range(0), bool(own))
+        return VariableSpan([], range(0), bool(own))
     # Where a heading is gone, its exercise begins with the first of its variables.
     headed = {word for _, words in _headings(source) for word in words}
     unheaded = chapter.variables.keys() - headed - set(names)
@@ -56,10 +56,10 @@ def settings(source: Source, chapter: Chapter, name: str, exercises: Container[s
     ends += [at for at, item in enumerate(statements) if item.binds & unheaded]
     first = min(position for position in found if position >= starts[-1])
     end = min(end for end in (*ends, *_definitions(source, exercises)) if end > first)
-    return Settings(found, range(starts[-1], end), bool(own))
+    return VariableSpan(found, range(starts[-1], end), bool(own))
 
 
-def changes(source: Source, names: Sequence[str], found: Settings) -> list[int]:
+def changes(source: Source, names: Sequence[str], found: VariableSpan) -> list[int]:
     """The positions after each statement that may give one of the variables another value."""
     changing = {*found.positions, *(x for name in names for x in source.changers.get(name, ()))}
     return [position + 1 for position in sorted(changing) if position >= found.positions[0]]

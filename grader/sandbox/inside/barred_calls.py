@@ -9,7 +9,7 @@ from typing import Any
 from grader.sandbox.values import Function
 
 
-class Barring:
+class BarredCalls:
     def __init__(self) -> None:
         self.barred: list[str] = []
         self.used = ""
