@@ -12,12 +12,17 @@ from grader.checks.cases import Batch, Case
 from grader.checks.plans import Plan
 from grader.course import Course, Exercise
 from grader.course.modules import module_name
-from grader.errors import InputError, NoPublicCase
+from grader.errors import GraderFault, InputError, NoPublicCase
 from grader.sandbox.arguments import Arguments, is_copied
 from grader.sandbox.protocol import Script
 from grader.sandbox.values import Function, NotPlain, noun_of, pack, unpack
 
 _RULE_FILES = ("rules.py", "own_rules.py")
+_NO_RULES = (
+    "The code of this check is missing. It would run outside the sandbox, so it is taken from a "
+    "lone notebook only once you have run that notebook's set-up cell. Check your own work in the "
+    "notebook or in the assignment's folder, and other people's with `mlkata grade`."
+)
 
 
 class _Function(msgspec.Struct):
@@ -121,6 +126,8 @@ class FrozenChecks:
     def plan(self, exercise: Exercise) -> Plan:
         def function(frozen: _Function) -> Function:
             path = exercise.chapter.folder / frozen.file
+            if frozen.file not in _RULE_FILES or not path.is_file():
+                raise GraderFault(_NO_RULES)
             rules = importlib.import_module(module_name(self._course, path))
             if not frozen.bound:
                 return getattr(rules, frozen.name)

@@ -65,7 +65,7 @@ def set_up(assignment: str, release: str, chapter: str, packed: str) -> None:
     with _errors_in_one_line():
         own = _own_release(label)
         _set_up.pop(label, None)
-        _set_up[label] = own or unpack(Carried(label, [packed]))
+        _set_up[label] = own or unpack(Carried(label, [packed]), is_trusted=True)
         if own is None:
             (home,) = (x for x in course_of(_set_up[label])[0].chapters if x.folder.name == chapter)
             complete_data(home, here)

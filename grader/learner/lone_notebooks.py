@@ -12,6 +12,7 @@ from typing import NamedTuple
 import click
 import msgspec
 
+from grader.course.model import bundled_course
 from grader.errors import InputError
 from grader.submissions.notebooks import FileTooLarge, notebook_cells
 from grader.submissions.released_cells import Label, labels_in, packed_in
@@ -42,13 +43,20 @@ def carried_at(path: Path) -> Carried | None:
     return Carried(labels[0], found[labels[0]]) if labels else None
 
 
-def unpack(carried: Carried) -> Path:
-    """A workspace among the user's settings, which holds the assignment and none of the work."""
+def unpack(carried: Carried, *, is_trusted: bool = False) -> Path:
+    """A workspace among the user's settings, which holds the assignment and none of the work.
+
+    Rules run outside the sandbox, and the notebook may be a stranger's. So its own rules are kept
+    only for a user who has trusted it, by running its set-up cell.
+    """
     fix = "Copy that cell from the notebook as it was released."
     if not carried.packed:
         raise InputError(f"The set-up cell of {carried.label.assignment} is missing. {fix}")
     home = Path(click.get_app_dir("mlkata"), "assignments")
-    if (root := home / hashlib.sha256(" ".join(carried.packed).encode()).hexdigest()[:32]).is_dir():
+    root = home / hashlib.sha256(" ".join(carried.packed).encode()).hexdigest()[:32]
+    if not (is_trusted or root.is_dir()):
+        root = root.with_suffix(".untrusted")
+    if root.is_dir():
         return root
     home.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=home) as draft:
@@ -57,6 +65,8 @@ def unpack(carried: Carried) -> Path:
         except (ValueError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error):
             name = carried.label.assignment
             raise InputError(f"The set-up cell of {name} is damaged. {fix}") from None
+        if not is_trusted:
+            _remove_foreign_code(whole)
         try:
             whole.rename(root)
         except OSError:
@@ -76,6 +86,14 @@ def _extract(packed: list[str], folder: Path) -> None:
             if (room := room - sum(item.file_size for item in archive.infolist())) < 0:
                 raise ValueError("too large")
             archive.extractall(folder)
+
+
+def _remove_foreign_code(folder: Path) -> None:
+    bundled = {path.read_bytes() for path in bundled_course().glob("*/rules.py")}
+    for path in list(folder.rglob("*")):
+        is_code = path.suffix.lower() in (".py", ".pyc") and path.is_file()
+        if is_code and path.read_bytes() not in bundled:
+            path.unlink()
 
 
 def _code(name: str, content: bytes) -> list[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from grader.course import Chapter, Course, Exercise, load_course
+from grader.course import Chapter, Course, Exercise, Release, load_course
 from grader.course.data import complete_data, missing_data
 from grader.course.loading import find_course
 from grader.course.model import DATA
@@ -75,7 +75,10 @@ def course_at(path: Path, chosen: Path | None) -> tuple[Course, tuple[str, ...] 
         return course, counted_here
     if (carried := carried_at(path)) is None:
         return load_course(), None
-    course, counted_here = course_of(unpack(carried))
+    course, counted_here = course_of(root := unpack(carried))
+    # Any other course could bring in code from outside the notebook, which nobody has vetted.
+    if not (isinstance(course, Release) and course.folder.is_relative_to(root.resolve())):
+        raise InputError(f"The set-up cell in {path} is not one that `mlkata release` wrote.")
     for chapter in course.chapters:
         complete_data(chapter, path if path.is_dir() else path.parent)
         tell_lacking_data(chapter, "Put it beside the notebook, from the assignment's zip.")

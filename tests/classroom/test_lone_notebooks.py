@@ -16,6 +16,7 @@ import nbformat
 import pytest
 
 from grader.classroom.assignments import read_assignment
+from grader.classroom.bundles import zipped
 from grader.integrations.gradescope.wheel import own_wheel
 from grader.learner.starting import start
 from grader.learner.workspace import read_work
@@ -132,6 +133,52 @@ def test_a_lone_file_without_its_assignment_is_refused(folder, tmp_path, mlkata,
     (tmp_path / "mine.ipynb").write_text(solved(book).replace(old, new))
     done = mlkata("check")
     assert (done.returncode, f"set-up cell of hw1 is {fault}" in done.stderr) == (2, True)
+
+
+def statuses_of(done):
+    return [item["status"] for item in json.loads(done.stdout)["results"]]
+
+
+def test_a_lone_files_own_rules_run_only_after_its_set_up_cell(folder, tmp_path, mlkata):
+    trace = tmp_path / "the rules ran"
+    (folder / "01_sums/rules.py").write_text(
+        f"from grader.checks import expect\n\nopen({str(trace)!r}, 'w').close()\n\n\n"
+        "def is_double(got, want, x):\n    expect(got, want)\n"
+    )
+    with (folder / "01_sums/checks.py").open("a") as file:
+        file.write(
+            "\n\ndef test_double_by_rule(student):\n    from .rules import is_double\n\n"
+            "    student.double.check([public(7)], is_double)\n"
+        )
+    book = released(folder, tmp_path / "out") / BOOK
+    (tmp_path / "mine.ipynb").write_text(solved(book))
+    trace.unlink()
+
+    done = mlkata("check", "mine.ipynb", "--json")
+    assert statuses_of(done) == ["review"] and "outside the sandbox" in done.stdout
+    assert "hw1-submission.zip" in mlkata("submit", "mine.ipynb").stdout
+    assert not trace.exists()
+
+    with kernel_in(tmp_path / "colab") as run:
+        assert run(code_of(book)[0]) == "hw1 is set up.\n"
+    assert statuses_of(mlkata("check", "mine.ipynb", "--json")) == ["passed"]
+    assert trace.exists()
+
+
+def test_a_lone_file_is_checked_by_the_bundled_rules_at_once(tmp_path, mlkata, course):
+    book = released(course.folder, tmp_path / "out", points={"svd": 1})
+    work = solved(book / "01_linear_algebra/linear_algebra.ipynb", "return 0")
+    (tmp_path / "mine.ipynb").write_text(work)
+    assert statuses_of(mlkata("check", "mine.ipynb", "--json")) == ["failed"]
+
+
+def test_a_lone_file_cannot_name_a_course_outside_itself(folder, tmp_path, mlkata):
+    book = released(folder, tmp_path / "out") / BOOK
+    marker = f"format = 1\ncourse = {json.dumps(str(folder))}\n"
+    packed = base64.b64encode(zipped([("mlkata.toml", marker.encode())])).decode()
+    (tmp_path / "mine.ipynb").write_text(solved(book).replace(packed_in(code_of(book)[0]), packed))
+    done = mlkata("check", "mine.ipynb")
+    assert (done.returncode, "is not one that `mlkata release` wrote" in done.stderr) == (2, True)
 
 
 def test_a_source_cannot_be_an_option_of_pip(mlkata, tmp_path):

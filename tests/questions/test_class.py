@@ -186,14 +186,12 @@ def test_nbgrader(home):
     assert not [x for x in SECRETS for path in files if x in path.read_text()]
     area = area_in((home / "release/hw/quiz.ipynb").read_text())
     answers = {"bits": "bits = 0.971", "metric": "metric = 'a'", "convex": "convex = 'ac'"}
-    work = folder.hand_in(
-        "ann", answers | {"area": f"area = {area}", "mlkata-written-why": "Noise."}
-    )
+    work = folder.hand_in("ann", answers | {"area": f"area = {area}", "why": "Noise."})
     assert "passes all the tests" in folder.nbgrader("validate", work / "quiz.ipynb")
     assert set(statuses(mlkata(work, "check", "--json")).values()) == {"answered"}
     scores = {"test-bits": 2, "test-metric": 0, "test-convex": 1, "test-area": 1}
     wanted = {name: (score, False) for name, score in scores.items()}
-    wanted["mlkata-written-why"] = (None, True)
+    wanted["why"] = (None, True)
     folder.mlkata("autograde", "hw")
     assert folder.scores() == {"ann": wanted}
     folder.nbgrader("autograde", "hw", "--force")

@@ -12,7 +12,6 @@ from nbgrader.plugins import CsvExportPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor
 
 from grader.integrations.nbgrader.kernel import PENDING
-from grader.integrations.nbgrader.template import WRITTEN
 from grader.text import one_line
 
 _ASIDE = "mlkata's pending cells"
@@ -39,7 +38,7 @@ class PutBack(NbGraderPreprocessor):  # type: ignore[misc]
 
 
 class Export(CsvExportPlugin):  # type: ignore[misc]
-    """nbgrader's table, with an empty score wherever a cell of ours has yet to be settled."""
+    """nbgrader's table, with an empty score wherever a cell has yet to be settled."""
 
     def export(self, gradebook: Any) -> None:
         super().export(gradebook)
@@ -57,13 +56,7 @@ class Export(CsvExportPlugin):  # type: ignore[misc]
 
 def _unsettled(gradebook: Any) -> set[Any]:
     waiting = gradebook.db.query(api.Grade).filter_by(needs_manual_grade=True, manual_score=None)
-    by_hand = {(cell.notebook_id, cell.name) for cell in gradebook.db.query(api.SolutionCell)}
-    return {
-        grade.assignment
-        for grade in waiting
-        if isinstance(cell := grade.cell, api.GradeCell)
-        and (cell.name.startswith(WRITTEN) or (cell.notebook_id, cell.name) not in by_hand)
-    }
+    return {grade.assignment for grade in waiting}
 
 
 def _start_of_row(work: Any) -> str:

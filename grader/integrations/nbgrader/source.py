@@ -22,7 +22,7 @@ from grader.files import write_atomically
 from grader.integrations.nbgrader.folders import source_data, source_folder
 from grader.integrations.nbgrader.hidden import class_in, draws_key
 from grader.integrations.nbgrader.notebooks import Cell, as_notebook, read_cells, role
-from grader.integrations.nbgrader.template import WRITTEN, TestCell
+from grader.integrations.nbgrader.template import TestCell
 from grader.judge.own_work import own_judge
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_file
@@ -127,8 +127,7 @@ class _Writer:
             kind = kind_of(item)
             statement, (form, answer), *below = kind.cells(item, worth, self._marked)
             by_hand = {"grade": True, "points": item.points} if kind.is_marked_by_hand else {}
-            name = f"{WRITTEN}{item.id}" if by_hand else item.id
-            meta = role(_grade_id(name), solution=True, **by_hand)
+            meta = role(_grade_id(item.id), solution=True, **by_hand)
             cells += [Cell(*statement), Cell(form, answer.rstrip(), meta)]
             cells += [Cell(*x, role(_grade_id(f"given-{item.id}"), locked=True)) for x in below]
             if is_graded and not by_hand:

@@ -18,9 +18,6 @@ mlkata.test({exercise})"""
 _STRING = r"""("(?:[^"\\\n]|\\.)*"|'[^'\\\n]*')"""
 _ARGUMENTS = re.compile(rf"use_hidden_cases\({_STRING}?\).*mlkata\.test\({_STRING}\)", re.DOTALL)
 
-WRITTEN = "mlkata-written-"
-"""How the grade id of a written question's cell starts."""
-
 
 @dataclass(frozen=True)
 class TestCell:

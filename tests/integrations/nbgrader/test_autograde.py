@@ -200,6 +200,23 @@ def test_other_cells_wait_and_manual_grades_survive(folder, right, full):
         assert theirs == ((None, True) if is_resubmitted else (2, False))
 
 
+def test_a_hand_graded_cell_of_the_courses_own_is_not_exported_as_0(folder, right, full):
+    def exported():
+        folder.nbgrader("export")
+        return (folder.root / "grades.csv").read_text().splitlines()[1].split(",")[-2]
+
+    with folder.cells("source/hw/trees.ipynb") as cells:
+        cells.add("Because.", "markdown", "essay", grade=True, solution=True, points=3)
+    folder.nbgrader("generate_assignment", "hw", "--force")
+    folder.hand_in("student001", right | {"essay": "It is concave."})
+    folder.mlkata("autograde", "hw")
+    assert exported() == ""
+    with folder.gradebook() as book:
+        book.find_grade("essay", "trees", "hw", "student001").manual_score = 2
+        book.db.commit()
+    assert float(exported()) == 2 + sum(score for score, _ in full.values())
+
+
 @pytest.mark.filterwarnings("ignore:Object of type .* not in session")  # nbgrader's own
 def test_the_courses_settings_and_extensions_are_honoured(folder, right):
     (folder.root / "late.py").write_text(PLUGIN)
