@@ -2,7 +2,7 @@
 
 
 def __getattr__(name: str) -> object:
-    """Each is imported on first use, so that `import grader` stays light."""
+    """Import the public functions on first use, so that `import grader` stays fast."""
     if name == "compare_expressions":
         from grader.symbolic.marking.expressions import compare_expressions
 

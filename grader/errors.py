@@ -1,4 +1,4 @@
-"""The two ways in which a run goes wrong without a student being to blame."""
+"""The errors for which no student is to blame: bad input, and faults of the grader or a check."""
 
 import re
 import traceback
@@ -17,7 +17,7 @@ Field = Literal["assignment", "column", "confirmation", "course", "exercises", "
 
 
 class Needs(InputError):
-    """The user has to say more. Each front adds how: by an option, or by a field of its form."""
+    """An operation lacks an input. The command line names its option, and the server its field."""
 
     def __init__(self, field: Field, cause: str) -> None:
         super().__init__(field, cause)
@@ -45,7 +45,7 @@ class NoPublicCase(Exception):
 
 
 def explain(error: BaseException) -> str:
-    """An unexpected error, with the last line of the course's own code that ran."""
+    """Describe an unexpected error, with the last line of the course's own code that ran."""
     frames = traceback.extract_tb(error.__traceback__)
     frames[:] = [frame for frame in frames if not _LIBRARY.search(frame.filename)] or frames
     place = f" ({frames[-1].filename}:{frames[-1].lineno}: {frames[-1].line})" if frames else ""

@@ -46,9 +46,9 @@ def _replace(temporary: Path, path: Path) -> None:
 
 
 def shown_path(path: Path) -> str:
-    """The shortest way to it from the current folder, or the whole path if there is none.
+    """The shortest relative path from the current folder, or the whole path if there is none.
 
-    On Windows no way leads to another drive, and a mapped drive's folder has two names.
+    On Windows no relative path leads to another drive, and a mapped drive's folder has two names.
     """
     ways = []
     for here in (os.getcwd(), os.path.realpath(os.curdir)):

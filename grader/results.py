@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Status = Literal["passed", "failed", "error", "timeout", "todo", "review", "answered"]
-"""`answered` is a release's word for work that only grading can judge."""
+"""`answered` means that there is an answer, which a release cannot judge. Grading will."""
 DONE = ("passed", "answered")
-"""With these, a student has nothing left to do."""
+"""The statuses with which a student has nothing left to do."""
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Part:
 
     name: str
     share: float
-    """Of the exercise's points, from 0 to 1."""
+    """Its share of the exercise's points, from 0 to 1."""
     status: Status
     credit: float
 
@@ -25,13 +25,13 @@ class Evidence:
     """One call of an answer, in pieces that a page can lay out."""
 
     summary: str
-    """The verdict's message, less what the other pieces say."""
+    """The verdict's message, without what the other fields say."""
     call: str
     arguments: tuple[tuple[str, str], ...]
-    """Each one's name, and its value on one line."""
+    """Each argument's name, and its value on one line."""
     got: bytes
     want: bytes
-    """Both are packed as values cross the channel. Either is empty if there is none to show."""
+    """`got` and `want` are packed values. Either is empty if there is nothing to show."""
     tolerance: float
     printed: str
 
@@ -52,7 +52,7 @@ class Verdict:
     """A fingerprint that is equal for wrong answers which behave alike."""
     parts: tuple[Part, ...] = ()
     evidence: Evidence | None = None
-    """On one's own work: the call that the message is about, or on a pass one that printed."""
+    """Only on one's own work: the call that the message is about, or one that printed."""
     also_calls: tuple[str, ...] = field(default=(), compare=False)
     """The student's other answers that its check calls."""
 
@@ -65,7 +65,7 @@ class Measurement:
     """An answer's figure on a leaderboard."""
 
     name: str
-    """Of the measure, such as `accuracy`."""
+    """The name of the measure, such as `accuracy`."""
     is_lowest_best: bool
     value: float | None
     status: Status = "passed"
@@ -81,7 +81,7 @@ class Mark:
     max_score: float
     verdict: Verdict
     is_bonus: bool = False
-    """Whether its points add to a score, and not to what that is out of."""
+    """Whether its points add to the score but not to the maximum."""
 
     @property
     def score(self) -> float:
@@ -89,7 +89,7 @@ class Mark:
 
     @property
     def points(self) -> str:
-        """Such as `1/2`. What only grading can judge has no score yet."""
+        """The score as text, such as `1/2`, or `?/2` if only grading can judge the answer."""
         score = "?" if self.verdict.status == "answered" else f"{self.score:g}"
         return f"{score}/{self.max_score:g}" + (" bonus" if self.is_bonus else "")
 
@@ -134,12 +134,12 @@ class Result:
 
     @property
     def answered(self) -> list[Mark]:
-        """Those that only grading can judge."""
+        """The marks on answers that only grading can judge."""
         return [mark for mark in self.marks if mark.verdict.status == "answered"]
 
     @property
     def all_passed(self) -> bool:
-        """As far as can be told here."""
+        """Whether every answer passed, or can be judged only by grading."""
         return all(mark.verdict.status in DONE for mark in self.marks)
 
     def to_json(self) -> dict[str, Any]:

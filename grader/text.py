@@ -13,15 +13,15 @@ _JOINERS = "\u200c\u200d"
 
 
 def printable(text: str) -> str:
-    """Escape all that a terminal or a page would obey instead of showing, except line breaks.
+    """Escape the control characters that a terminal or a page would act on, except line breaks.
 
-    What scripts need for their spelling stays: joiners, their own spaces, marks of direction.
+    Characters that some languages need for their spelling stay: joiners, spaces, direction marks.
     """
     return _CONTROLS.sub(lambda found: _escaped(found[0]), text.expandtabs(4))
 
 
 def one_line(text: str) -> str:
-    """For a name or a quotation. Amid plain ASCII an invisible sign spells nothing, and shows."""
+    """Make text printable on one line. In ASCII text, invisible characters are escaped too."""
     text = printable(text).replace("\n", "\\n")
     if text.isprintable() or not "".join(filter(str.isprintable, text)).isascii():
         return text
@@ -38,12 +38,12 @@ def is_in_a_word(char: str) -> bool:
 
 
 def as_markdown(text: str) -> str:
-    """Plain text in which `a*b*c` is a product. Its `code` and $formulas$ stay as they are."""
+    """Escape plain text for Markdown, so that `a*b*c` stays. `code` and $formulas$ are kept."""
     return re.sub(r"`[^`]*`|\$[^$]*\$|([*_\[])", lambda x: f"\\{x[1]}" if x[1] else x[0], text)
 
 
 def without_spaces(text: str) -> str:
-    """Without white space, for comparing texts that may be wrapped differently."""
+    """Remove all white space, to compare texts that may be wrapped differently."""
     return "".join(text.split())
 
 
@@ -52,16 +52,17 @@ def shorten(text: str, limit: int) -> str:
 
 
 def listed(items: Iterable[str]) -> str:
-    """`a`, `a and b`, or `a, b and c`."""
+    """Join items as `a`, `a and b`, or `a, b and c`."""
     *first, last = items
     return f"{', '.join(first)} and {last}" if first else last
 
 
 def some(names: Sequence[str], limit: int = 200) -> str:
-    """`a, b and 3 more`, past the limit."""
+    """Join at most `limit` names, as in `a, b and 3 more`."""
     more = [f"{len(names) - limit} more"] if len(names) > limit else []
     return listed([*names[:limit], *more])
 
 
 def counted(count: float, noun: str) -> str:
+    """Such as `1 point` or `2 points`."""
     return f"{count:.12g} {noun}{'' if count == 1 else 's'}"

@@ -187,10 +187,11 @@ def _leaks(chapter: Chapter) -> Iterator[str]:
                 yield _leak(f"{path}:{line}: students would read", name, answer)
     for exercise in chapter.exercises:
         told = _squeezed("\n".join([*exercise.hints, str(exercise.spec.get("statement", ""))]))
-        for name, answer in answers if told else ():
-            if _squeezed(answer) and _squeezed(answer) in told:
-                where = chapter.place(exercise.file, exercise.id)
-                yield _leak(f"{where}: a hint or statement holds", name, answer)
+        if told:
+            for name, answer in answers:
+                if _squeezed(answer) and _squeezed(answer) in told:
+                    where = chapter.place(exercise.file, exercise.id)
+                    yield _leak(f"{where}: a hint or statement holds", name, answer)
 
 
 def _leak(lead: str, name: str, answer: str) -> str:

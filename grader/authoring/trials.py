@@ -101,7 +101,8 @@ def _failing_projects(judge: Judge, chapter: Chapter) -> Iterator[str]:
         except GraderFault as fault:
             yield f"{where}: {fault}. Mend it."
             continue
-        for mark in outcome.faults.marks[:1] if isinstance(outcome, Refused) else ():
+        if isinstance(outcome, Refused):
+            mark = outcome.faults.marks[0]
             yield (
                 f"{where}: the project fails with the solution of {mark.id}. Mend one of them.\n"
                 f"{mark.verdict.message}"

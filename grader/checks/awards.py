@@ -22,7 +22,7 @@ def award(share: float, says: str) -> None:
     share = 0.0 if math.isnan(share) else round(min(max(float(share), 0.0), 1.0), 6)
     if (given := _given.get()) is not None:
         given.append(Award(share, str(says)))
-    elif share < 1:  # The reference is at work, and has to earn all.
+    elif share < 1:  # Nobody collects awards for the reference, which must earn all.
         raise Failure(f"It earns only {share:.1%} of the points. {says}")
 
 

@@ -52,11 +52,11 @@ class Case:
     packed_want: bytes
     want: Any
     judged: dict[bytes, Failure | None] = field(default_factory=dict, repr=False, compare=False)
-    """What became of the first few distinct results. A class repeats them, bit for bit."""
+    """A cache of the verdicts on the first few distinct results, which a class repeats."""
 
     @staticmethod
     def of(arguments: Arguments, packed_want: bytes) -> "Case":
-        # Read-only, because every student of the class is held against these same arrays.
+        # Read-only, because every student's results are compared with these same arrays.
         args, want = arguments.unpacked(writable=False), unpack(packed_want, writable=False)
         return Case(arguments, args, packed_want, want)
 
@@ -74,7 +74,7 @@ class Batch:
     """How many times the solution's CPU time an answer may take on it."""
 
     def shaped(self, got: Any, case: Case) -> Any:
-        """The result as a rule reads it."""
+        """The result in the form that the rule expects."""
         return got if self._mark("is_free_form", False) else conform(got, case.want)
 
     def _mark(self, name: str, default: Any) -> Any:
@@ -96,6 +96,6 @@ class Batch:
             raise
         except AssertionError as error:
             raise Failure(str(error) or f"{show(got)} is not a right answer.") from error
-        # Last, so that a wrong value is told before the type of a right one.
+        # These come last, so that a wrong value is reported before a wrong type.
         for use in self._mark("uses", ()):
             use.require(got)

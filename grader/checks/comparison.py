@@ -44,7 +44,7 @@ def is_same(got: Any, want: Any, tolerance: float = TOLERANCE) -> bool:
 
 
 def _difference(got: Any, want: Any, name: str, tolerance: float) -> tuple[str, Any, Any] | None:
-    """The first place where two values of one form differ, and what each holds there."""
+    """The first place where two values of the same form differ, and what each holds there."""
     if isinstance(want, np.generic | np.ndarray) and want.dtype.kind in "mM":
         wrong = np.flatnonzero((got != want) & ~(np.isnat(got) & np.isnat(want)))
         return next(((f".flat[{at}]", got.flat[at], want.flat[at]) for at in wrong), None)

@@ -21,12 +21,14 @@ Backend = Callable[[str, Arguments], bytes]
 """Calls the named exercise, as the reference or a student has it, and gives the packed result."""
 
 _Action = tuple[str, str, bool]
-"""What the reference's target is called, the attribute, and whether there is a call."""
+"""The name of the reference's target object, the attribute, and whether it is called."""
 
 
 class Exchange(NamedTuple):
+    """One direct call and its result."""
+
     exercise: str
-    """The name in the student's file that it goes back to."""
+    """The exercise whose code it runs."""
     action: _Action
     target: Proxy | None
     call: Call | None
@@ -41,7 +43,7 @@ class Exchange(NamedTuple):
 
     @property
     def is_plain(self) -> bool:
-        """Whether it is also one call by position, which gives data."""
+        """Whether it stands alone, takes positional arguments, and returns data."""
         has_objects = any(_objects_in(unpack(self.result, as_is)))
         return self.arguments.script is None and self.stands_alone and not has_objects
 
@@ -51,7 +53,7 @@ class Expectations:
     """What the reference gave in a test."""
 
     objects: dict[_Action, dict[tuple[Any, ...], Ref]] = field(default_factory=dict)
-    """Where in a result an object may stand. Anywhere else, its methods could fake any value."""
+    """Where a result may hold an object. Anywhere else, its methods could fake any value."""
     results: dict[_Action, dict[bytes, bytes]] = field(default_factory=lambda: defaultdict(dict))
     """By the packed arguments."""
 
@@ -64,7 +66,7 @@ class _Origin(NamedTuple):
 
 
 class DirectCalls:
-    """With `is_recording`, the backend is the reference, and fills in the expectations."""
+    """Sends a test's calls to a backend. With `is_recording`, that is the reference."""
 
     def __init__(
         self, reference: ModuleType, backend: Backend, expected: Expectations, *, is_recording: bool
@@ -75,7 +77,7 @@ class DirectCalls:
         self._origins: dict[int, _Origin] = {}
         self.exchanges: list[Exchange] = []
         self.attempted: list[tuple[str, _Action]] = []
-        """Those that raised too."""
+        """Every call that was made, including those that raised."""
 
     def dispatch(self, target: Proxy | None, attribute: str, call: Call | None) -> Any:
         origin = _Origin(attribute, "", "") if target is None else self._origins[target._ref.handle]
@@ -103,7 +105,7 @@ class DirectCalls:
         return unpack(result, lambda ref: self._proxies[ref.handle])
 
     def first_wrong_shape(self, recompute: Backend) -> tuple[Arguments, Failure] | None:
-        """The first call whose result has not the form of the reference's."""
+        """The first call whose result has another type or shape than the reference's."""
         for exchange in self.exchanges:
             _, action, _, _, arguments, result = exchange
             wanted = self._expected.results[action].get(arguments.data)
@@ -135,7 +137,7 @@ class DirectCalls:
             self._origins[ref.handle] = origin
 
     def _as_expected(self, value: Any, action: _Action, arguments: Arguments) -> Any:
-        """An array is as good as a list, and would make the test's `==` raise."""
+        """Convert an array to a list if the reference gave one, or the test's `==` would raise."""
         wanted = self._expected.results[action].get(arguments.data)
         if type(value) is np.ndarray and wanted and not self._is_recording:
             with contextlib.suppress(Failure, NotPlain):
@@ -145,7 +147,7 @@ class DirectCalls:
 
 
 def _by_position(function: Callable[..., Any], call: Call) -> Call:
-    """As far as that goes, so that a renamed parameter costs nothing."""
+    """Pass keyword arguments by position where possible, so that a renamed parameter is fine."""
     with contextlib.suppress(TypeError):  # the test may want to see the call refused
         bound = inspect.signature(function).bind(*call[0], **call[1])
         return bound.args, bound.kwargs
@@ -155,7 +157,7 @@ def _by_position(function: Callable[..., Any], call: Call) -> Call:
 def _request(
     origin: _Origin, target: Proxy | None, attribute: str, call: Call | None, callee: Any
 ) -> tuple[Arguments, str]:
-    """With the text that stands for its result in later messages. `callee` is the reference's."""
+    """The call's arguments to send, and its text for messages. `callee` is the reference's."""
     args, keywords = call or ((), {})
     names, values = [*parameters_of(callee, len(args)), *keywords], [*args, *keywords.values()]
     text = ".".join(filter(None, [origin.text, attribute]))
@@ -169,7 +171,7 @@ def _request(
 
 
 def _objects_in(value: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[tuple[Any, ...], Ref]]:
-    """Each with the way to it. The items of a list, a set or a dict all count as one place."""
+    """Yield each object in the value with its path. All items of a list, set or dict share one."""
     if isinstance(value, Ref):
         yield path, value
     elif isinstance(value, tuple):

@@ -109,5 +109,5 @@ def _show_items(container: Any, room: int) -> str:
         if (room := room - len(part) - 2) <= 0:
             break
     if isinstance(container, tuple):
-        return f"({', '.join(parts)}{',' * (len(container) == 1)})"
+        return f"({', '.join(parts)}{',' if len(container) == 1 else ''})"
     return ("[{}]" if isinstance(container, list) else "{{{}}}").format(", ".join(parts))

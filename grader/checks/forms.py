@@ -1,4 +1,4 @@
-"""Holds a result to a type and a shape, accepting any reasonable container or number."""
+"""Converts a result to the wanted type and shape, accepting any reasonable container or number."""
 
 import cmath
 import math
@@ -175,7 +175,7 @@ def _shaped(value: Any, name: str, shape: Sequence[int | None] | None, labels: b
 
 
 def _without_labels(value: Any) -> Any:
-    """A table or a sparse matrix will do for an array."""
+    """Convert a table or a sparse matrix, which is accepted in place of an array."""
     codec = library_codec(value)
     if codec is SPARSE and math.prod(value.shape) <= _MAX_DENSE:
         return value.toarray()

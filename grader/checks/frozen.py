@@ -36,7 +36,7 @@ class _Function(msgspec.Struct):
 class _Case(msgspec.Struct):
     arguments: bytes
     functions: list[_Function | None]
-    """None stands for a library's object, which only the sandbox builds from the arguments."""
+    """None stands for a library's object, which the sandbox builds from the arguments."""
     want: bytes
     script: Script | None = None
 
@@ -53,7 +53,7 @@ class _Plan(msgspec.Struct):
     batches: list[_Batch]
     graded_cases: int = 0
     called: tuple[str, ...] = ()
-    """What its scripts call."""
+    """The student's functions and classes that its scripts call."""
     parts: "dict[str, _Plan]" = {}
 
 
@@ -121,7 +121,7 @@ class FrozenChecks:
         self._course = course
 
     def close(self) -> None:
-        """There is nothing to give back."""
+        """Do nothing, as there is nothing to release."""
 
     def plan(self, exercise: Exercise) -> Plan:
         def function(frozen: _Function) -> Function:

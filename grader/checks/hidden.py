@@ -184,7 +184,7 @@ def subject(test_name: str, chapter: Chapter) -> str | None:
 
 
 def _require_barred_functions(exercise: Exercise, packages: tuple[str, ...]) -> None:
-    """A name that a sandbox cannot find would fail every student."""
+    """Refuse a barred name that does not exist, as it would fail every student."""
     for name in exercise.barred:
         module, _, attribute = name.rpartition(".")
         if module.partition(".")[0] in (*packages, *sys.stdlib_module_names):
@@ -238,7 +238,7 @@ def _place(test: pytest.Function) -> str:
 
 @contextmanager
 def _silenced() -> Iterator[None]:
-    """A solution's prints and progress bars are not for the reader of a grade."""
+    """Hide what a solution prints, such as progress bars."""
     with redirect_stdout(io.StringIO()) as unread, redirect_stderr(unread):
         yield
 

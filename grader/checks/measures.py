@@ -1,7 +1,7 @@
-"""The measure that a leaderboard ranks by.
+"""Runs the measure that a leaderboard ranks by.
 
-An answer can put all that it sees into its score. So a measure runs in a copy of its chapter that
-has no checks and no hidden files, and is never given the seed of grading.
+An answer can leak whatever it sees through its score. So a measure runs in a copy of its chapter
+that has no checks and no hidden files, and is never given the seed of grading.
 """
 
 import contextlib
@@ -27,7 +27,7 @@ from grader.errors import InputError, explain
 
 
 class ValidatedMeasure:
-    """One that has given a number for the reference."""
+    """A measure that has been shown to give a number for the reference."""
 
     def __init__(self, course: Course, exercise: Exercise, seed: bytes, copy: Path) -> None:
         self.exercise, self._seed, self._copy = exercise, seed, copy
@@ -75,7 +75,8 @@ def validated_measure(
             f"function or class to call, and a measure on other rows in "
             f"{exercise.chapter.folder / MEASURES}."
         )
-    for path, twin in copies_of_hidden(course, files.values()):
+    if copied := next(copies_of_hidden(course, files.values()), None):
+        path, twin = copied
         raise InputError(f"{path}:1: {refusal}, as this is the same as {twin}. Give it other rows.")
     with tempfile.TemporaryDirectory() as temporary:
         copy = Path(temporary) / "chapter"

@@ -37,7 +37,7 @@ class RecordedTest:
     attributes: frozenset[str]
     direct_calls: int
     probes: tuple[Case, ...]
-    """Its direct calls as cases. They name mistakes, and score nothing."""
+    """Its direct calls as cases. They serve diagnosis only, and earn no points."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Plan:
     called: frozenset[str]
     """Every function and class of the student's that the plan calls."""
     tests: tuple[RecordedTest, ...] = ()
-    """A release has none."""
+    """The recorded tests. A release has none."""
     parts: dict[str, "Plan"] = field(default_factory=dict)
     graded_cases: int = 0
     """In a release: how many cases grading runs that are no smaller than a public one."""

@@ -27,7 +27,7 @@ class _Checks(pytest.Module):
 
 
 class CoursePlugin:
-    """With no `calls` to go to a student, a test is recorded on the reference."""
+    """Provides the fixtures. While `calls` is None, a test is recorded on the reference."""
 
     recording_type = ReferenceRecording
 

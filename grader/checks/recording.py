@@ -47,7 +47,7 @@ class ReferenceRecording:
     def attributes(self) -> list[str]:
         """The methods and attributes that its direct calls use."""
         actions = (action for _, action in self.calls.attempted if action[0])
-        # A method is called `Class.name`, and to call it is not to call its object.
+        # A bound method's owner is `Class.name`. Calling that is no `__call__` of the object.
         return [name or "__call__" for owner, name, _ in actions if name or "." not in owner]
 
     def check(

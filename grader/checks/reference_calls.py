@@ -35,7 +35,7 @@ class LocalCalls:
         return value if callable(value := getattr(self.module, name)) else copy.deepcopy(value)
 
     def packed(self, value: Any) -> bytes:
-        """With handles to the objects in it."""
+        """Pack a value, with handles in place of the objects in it."""
         return pack(self._objects.known(value), self._objects.keep)
 
 

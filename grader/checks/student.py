@@ -43,7 +43,7 @@ class StudentFixture:
 
     @contextlib.contextmanager
     def _dispatching_to(self, dispatcher: Dispatcher) -> Iterator[None]:
-        """Any public name here would hide an exercise."""
+        """Swap the dispatcher. This is private, as a public name could hide an exercise."""
         outer, self._dispatcher = self._dispatcher, dispatcher
         try:
             yield

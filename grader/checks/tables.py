@@ -18,10 +18,10 @@ def shape_mismatch(got: Any, like: Any) -> str | None:
     """How the shape or the columns differ, for two values of one type."""
     codec = library_codec(like)
     if codec is FRAME and (mine := got.columns.tolist()) != (theirs := like.columns.tolist()):
-        for column in (item for item in theirs if item not in mine):
-            return f"lacks the column {show(column, 60)}. It has {show(mine, 200)}."
-        for column in (item for item in mine if item not in theirs):
-            return f"has the column {show(column, 60)}, and should not."
+        if missing := [item for item in theirs if item not in mine]:
+            return f"lacks the column {show(missing[0], 60)}. It has {show(mine, 200)}."
+        if extra := [item for item in mine if item not in theirs]:
+            return f"has the column {show(extra[0], 60)}, and should not."
         return f"has its columns as {show(mine, 200)}, and should have {show(theirs, 200)}."
     if got.shape == like.shape:
         return None
@@ -33,7 +33,10 @@ def shape_mismatch(got: Any, like: Any) -> str | None:
 def difference(
     got: Any, want: Any, name: str, tolerance: float, is_same: Callable[[Any, Any], bool]
 ) -> Difference | None:
-    """The first, for two values of one shape. `is_same` compares what is no number."""
+    """The first difference of two values of one shape.
+
+    `is_same` compares cells that are no numbers.
+    """
     if (codec := library_codec(want)) is SPARSE:
         return _sparse_difference(got, want, tolerance)
     mine, theirs = got.index.to_flat_index(), want.index.to_flat_index()
@@ -55,7 +58,7 @@ def difference(
 
 
 def _cells(column: Any) -> np.ndarray:
-    """However its missing values are stored, they are all None."""
+    """A column as an array of objects, with None for every kind of missing value."""
     cells = np.array(column.to_numpy(object))
     cells[np.asarray(column.isna())] = None
     return cells
@@ -81,7 +84,7 @@ def _first(got: np.ndarray, want: np.ndarray, is_same: Callable[[Any, Any], bool
 
 
 def _sparse_difference(got: Any, want: Any, tolerance: float) -> Difference | None:
-    """Only where either has an entry, so that neither is made dense."""
+    """Compare only where either matrix has an entry, so that neither is made dense."""
     kind = np.result_type(got.dtype, want.dtype, float)
     mine, theirs = got.astype(kind).tocsr(), want.astype(kind).tocsr()
     gaps = (mine - theirs).tocoo()

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from grader.sandbox.processes import IS_BROWSER
 
 SECONDS = 10.0
-"""Of CPU time. All of a bundled check takes a small part of one second."""
+"""The limit, in CPU time. A whole bundled check takes well under one second."""
 _TICK = 0.2
 _SLEEP_COUNTS = 1 / 20
 
@@ -23,11 +23,11 @@ Value = TypeVar("Value")
 
 
 class CourseCodeTimeout(Exception):
-    """Its traceback ends at the line that was running."""
+    """The course's code ran too long. The traceback ends at the line that was running."""
 
 
 class _Interrupt(BaseException):
-    """No `except Exception` in the course's code can swallow it."""
+    """A BaseException, so that no `except Exception` in the course's code can swallow it."""
 
 
 @dataclass(eq=False)
@@ -54,7 +54,7 @@ class _Watch:
             self.runs.discard(run)
 
     def _keep(self) -> None:
-        """Ends when nothing runs, so that an idle process has no thread of ours."""
+        """The watching thread. It ends when nothing runs, so that an idle process has none."""
         while True:
             before = time.process_time()
             time.sleep(_TICK)
@@ -75,8 +75,8 @@ _watches: dict[int, _Watch] = {}
 
 
 def with_time_limit(work: Callable[..., Value], *args: Any, extra_seconds: float = 0) -> Value:
-    """`work(*args)`, unless it takes longer than the limit and `extra_seconds` seconds."""
-    if IS_BROWSER:  # which has no threads: there the page ends a judge that falls silent
+    """Return `work(*args)`. Raise CourseCodeTimeout after `SECONDS + extra_seconds`."""
+    if IS_BROWSER:  # It has no threads. There the page stops a judge that hangs.
         return work(*args)
     watch = _watches.get(os.getpid()) or _watches.setdefault(os.getpid(), _Watch())
     run = _Run(threading.get_ident(), seconds := SECONDS + extra_seconds)

@@ -12,7 +12,7 @@ from grader.sandbox.protocol import Operation, Script
 from grader.sandbox.values import Ref, pack
 
 _SHARED_ANYWAY = (bool, int, float, str, type(None))
-"""Python may use one object for equal values of these, so identity does not tell an argument."""
+"""Python may share one object among equal values of these types, so `id` tells nothing."""
 
 
 class _Slot(Proxy):
@@ -36,7 +36,7 @@ class _Step(NamedTuple):
 
 
 class Trace:
-    """One case of a script."""
+    """Records the calls of one case of a script."""
 
     def __init__(self, subject: str, parameters: Sequence[str], args: Sequence[Any]) -> None:
         self._subject, self._parameters, self._args = subject, tuple(parameters), tuple(args)
@@ -74,7 +74,7 @@ class Trace:
         return pack(self._with_slots(value, positions), lambda part: refer(part, self._objects))
 
     def _with_slots(self, value: Any, positions: dict[int, int]) -> Any:
-        """An argument is sent once, and is the same object in every call that gets it."""
+        """Replace the case's arguments by references, so that all calls share the same objects."""
         if id(value) in positions:
             return Ref(positions[id(value)], "slot")
         if isinstance(value, _Slot):

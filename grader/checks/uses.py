@@ -77,7 +77,7 @@ class Use:
 
 
 def _items(value: Any, name: str, step: Any) -> Iterable[tuple[Any, Any]]:
-    """A step that leads nowhere raises, which shows the author the fault of the rule."""
+    """The items that one step of a path selects. A bad step raises, as it is the rule's fault."""
     if step is ... and isinstance(value, dict):
         return value.items()
     items = value if isinstance(value, dict) else as_list(value, name)

@@ -41,11 +41,12 @@ def start(directory: Path, notebooks: bool, course_path: Path | None) -> None:
     course, _ = workspace.course_at(directory, course_path)
     was_there = (directory / workspace.MARKER).exists()
     written = starting.start(directory, course, notebooks)
-    for exercise in starting.restated(directory, course) if was_there else ():
-        click.echo(
-            f"The course states {exercise.id} otherwise than your file does."
-            f" `mlkata reset {exercise.id}` brings its stub."
-        )
+    if was_there:
+        for exercise in starting.restated(directory, course):
+            click.echo(
+                f"The course states {exercise.id} otherwise than your file does."
+                f" `mlkata reset {exercise.id}` brings its stub."
+            )
     done = f"Wrote {counted(len(written), 'file')} to" if written else "There is nothing new for"
     steps = ["jupyter lab" if notebooks else "mlkata"]
     if notebooks and importlib.util.find_spec("jupyterlab") is None:

@@ -14,9 +14,9 @@ from grader.files import write_atomically
 
 MAX_BYTES = 50 * 2**20
 MAX_FILES = 500
-"""Of a chapter, and of a release. A hand-in that holds them all is still read whole."""
+"""The limits for a chapter and for a release. A submission with all that is still read whole."""
 SMALL_BYTES = 2**20
-"""So much of a chapter's data is copied into a release's course, and into its notebook."""
+"""Up to this much of a chapter's data is copied into a release's course and notebook."""
 
 DIGESTS = "data-digests.toml"
 """In a release's chapter: the SHA-256 of each data file, by name."""
@@ -49,7 +49,8 @@ def shipped_data(chapters: Iterable[Chapter]) -> dict[str, Path]:
     for chapter in dict.fromkeys(chapters):
         own = data_files(chapter)
         for folder in chapter.files(DATA)[-1:]:
-            for path in sorted(set(_entries(folder)) - set(own.values())):
+            if strays := set(_entries(folder)) - set(own.values()):
+                path = min(strays)
                 raise InputError(
                     f"{path}:1: this is neither a file in {DATA}/ nor a link to one, so it cannot "
                     "ship. Put a copy in its place, or delete it."
@@ -66,14 +67,14 @@ def shipped_data(chapters: Iterable[Chapter]) -> dict[str, Path]:
 
 
 def copies_of_hidden(course: Course, paths: Collection[Path]) -> Iterator[tuple[Path, Path]]:
-    """Each of these files that is the same as a hidden one, with that one."""
+    """Yield each of these files that equals a hidden file, with that hidden file."""
     folders = [folder for item in course.chapters for folder in item.files(HIDDEN) if paths]
     hidden = sorted(path for folder in folders for path in folder.rglob("[!.]*") if path.is_file())
     return ((x, twin) for x in paths for twin in hidden if filecmp.cmp(x, twin, shallow=False))
 
 
 def large_files(chapter: Chapter) -> list[str]:
-    """The names of those that are past `SMALL_BYTES`, when the smallest are taken first."""
+    """The names of the files that do not fit in `SMALL_BYTES`, when the smallest go first."""
     sizes = sorted((path.stat().st_size, name) for name, path in data_files(chapter).items())
     room, large = SMALL_BYTES, []
     for size, name in sizes:
@@ -105,7 +106,7 @@ def missing_data(chapter: Chapter) -> dict[str, str]:
 
 
 def complete_data(chapter: Chapter, work: Path) -> None:
-    """Copy in what is lacking, if the student's folder `work` has it as it was released."""
+    """Copy in the missing files from the student's folder `work`, if they are unchanged there."""
     for name, digest in missing_data(chapter).items():
         # Colab puts an uploaded file beside the notebook.
         for path in (work / DATA / name, work / PurePosixPath(name).name):
@@ -116,7 +117,10 @@ def complete_data(chapter: Chapter, work: Path) -> None:
 
 
 def _entries(path: Path) -> Iterator[Path]:
-    """All below it but folders, hidden files and caches. No link is followed."""
+    """Yield the files and links below the path, without dotfiles and caches.
+
+    No link is followed.
+    """
     if path.is_symlink() or not path.is_dir():
         yield path
         return

@@ -32,15 +32,17 @@ class Body:
 
 @dataclass(frozen=True)
 class Definition:
+    """One exercise's source in the reference."""
+
     pieces: tuple[str | Body, ...]
-    """The statement, which is decorators, signatures, docstrings and given code, and the bodies."""
+    """Its text in order: a string is given to students, and a Body is for them to write."""
     docstring: str
     parameters: tuple[str, ...]
     is_class: bool
     last_line: int = 0
     """Where its variables are read, if it asks for any."""
     assigned: tuple[str, ...] = ()
-    """Those of them that the solution assigns. It only changes the others."""
+    """The variables that the solution assigns. It only changes the others."""
 
     @cached_property
     def text(self) -> str:
@@ -54,7 +56,7 @@ class Definition:
         return "".join(fill(piece) if isinstance(piece, Body) else piece for piece in self.pieces)
 
     def with_body(self, code: str) -> str:
-        """With this code as every body."""
+        """Its text with this code in place of every body."""
         return self.filled(lambda body: body.replaced(code))
 
 
@@ -64,8 +66,8 @@ def definitions_of(chapter: Chapter) -> dict[str, Definition]:
     definitions = _split(
         chapter.source, path, classes, frozenset((chapter.origin or chapter).code_ids)
     )
-    for name in set(chapter.code_ids) - definitions.keys() if chapter.reference else ():
-        where = chapter.places(name)[0]
+    if chapter.reference and (unparsed := set(chapter.code_ids) - definitions.keys()):
+        where = chapter.places(min(unparsed))[0]
         raise InputError(f"{where}: this line of a string looks like an exercise. Indent it.")
     return definitions
 
@@ -118,7 +120,8 @@ def _split(
             )
         else:
             continue
-        for faulty, fault in _faults(node, functions, lines):
+        if found := next(_faults(node, functions, lines), None):
+            faulty, fault = found
             raise InputError(f"{path}:{faulty.lineno}: {faulty.name} {fault}")
         definitions[node.name] = Definition(
             tuple(_pieces(node, functions, lines)),
@@ -151,7 +154,8 @@ def _variables(
     solution = [item for item in code if item.lineno <= given]
     parts = (part for item in solution for part in ast.walk(item))
     used = {(x.id, type(x.ctx)) for x in parts if type(x) is ast.Name}
-    for name in sorted(set(names) - {name for name, _ in used}) if path.name != STUBS else ():
+    if path.name != STUBS and (unused := set(names) - {name for name, _ in used}):
+        name = min(unused)
         raise InputError(f"{where}: the code below does not assign {name}. Write its solution.")
     assigned = tuple(name for name in names if (name, ast.Store) in used)
     text = "".join(lines[first:end]).rstrip() + "\n"
@@ -161,7 +165,7 @@ def _variables(
 
 
 def methods_of(node: ast.ClassDef) -> Iterator[_Function]:
-    """At any depth, as in an inner class or under an `if`, but for those with no code."""
+    """Yield the methods that have code, at any depth, as in an inner class or under an `if`."""
     pending: list[ast.AST] = list(node.body)
     while pending:
         if not isinstance(item := pending.pop(0), _Function):
@@ -211,7 +215,7 @@ def _pieces(
 
 
 def _first_line(node: ast.stmt) -> int:
-    """Counted from 0, with its decorators."""
+    """The statement's first line, with its decorators, counted from 0."""
     return min(item.lineno for item in [node, *getattr(node, "decorator_list", [])]) - 1
 
 

@@ -2,4 +2,4 @@
 
 
 class Advice(str):
-    """A finding that makes no grade wrong. Every other is a fault."""
+    """A finding that makes no grade wrong. A finding that is a plain string is a fault."""

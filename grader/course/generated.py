@@ -18,7 +18,7 @@ _STAMP = re.compile(r"\A(?:# |<!-- )mlkata:([0-9a-f]{12})(?: -->)?\n")
 
 def state_of(path: Path, text: str) -> State:
     if not path.exists():
-        return "edited" if path.is_symlink() else "missing"  # its drive may be away for now
+        return "edited" if path.is_symlink() else "missing"  # it may lead to an unmounted drive
     present = path.read_text(encoding="utf-8", errors="replace")
     if present == stamped(path.name, text):
         return "current"

@@ -29,7 +29,7 @@ def leaderboard_files(chapter: Chapter) -> dict[str, Path]:
 
 
 def measure_version(exercise: Exercise) -> str:
-    """It changes with any of those files, so that all entries are measured alike."""
+    """A digest that changes with any of the measure's files, so that all are measured alike."""
     stats = {name: path.stat() for name, path in leaderboard_files(exercise.chapter).items()}
     files = [(name, stat.st_size, stat.st_mtime_ns) for name, stat in stats.items()]
     return hashlib.sha256(ascii([exercise.seconds, files]).encode()).hexdigest()[:16]

@@ -20,7 +20,7 @@ class _CourseFile(msgspec.Struct, forbid_unknown_fields=True):
     take: tuple[str, ...] = ()
     release: bool = False
     bonus: frozenset[str] = frozenset()
-    """Of a release."""
+    """Only a release has this."""
     format: int = FORMAT
 
 
@@ -112,7 +112,7 @@ def home_of(folder: Path) -> Path:
 
 
 def _packages(file: Path, names: tuple[str, ...]) -> tuple[str, ...]:
-    """numpy is always there, since the sandbox itself runs on it."""
+    """The allowed packages. numpy is always one, since the sandbox itself runs on it."""
     tops = [name.partition(".")[0] for name in names]
     for name in tops:
         if not name.isidentifier():
@@ -128,7 +128,7 @@ def _packages(file: Path, names: tuple[str, ...]) -> tuple[str, ...]:
 def _taken_chapters(
     file: Path, base: Course, names: tuple[str, ...], reference: Path, own: Set[str] = frozenset()
 ) -> Iterator[Chapter]:
-    """A folder of the course with the same name as a taken chapter adds to that chapter."""
+    """Yield the chapters taken from the bundled course. A folder of the same name adds to one."""
     try:
         chosen = base.select(names)
     except InputError as error:

@@ -59,22 +59,22 @@ class Exercise:
     barred: tuple[str, ...] = ()
     seconds: float = 0.0
     parts: dict[str, float] = field(default_factory=dict, compare=False)
-    """Their weights, by name."""
+    """The weight of each part, by name."""
     may_loop: tuple[str, ...] | None = None
     """The only functions and methods in which an answer may loop. None is all."""
     in_place: tuple[str, ...] = ()
     """The arguments that an answer may change."""
     spec: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
-    """Its table, where that is all of it."""
+    """The TOML table of a derivation or a question, which defines it fully."""
     takes_files: bool = False
     """Whether a file that is named after it answers it."""
     draw: Draw | None = field(default=None, repr=False, compare=False)
-    """The one to state it with, if it has a generator."""
+    """The numbers to state it with, if it has a generator."""
     difficulty: Difficulty | None = None
     is_core: bool = True
     """False if a learner may leave it for later."""
     is_bonus: bool = False
-    """Only a release says so."""
+    """Only a release sets this."""
 
     @property
     def place(self) -> str:
@@ -125,7 +125,7 @@ class Chapter:
         return [folder / name for folder in folders if (folder / name).exists()]
 
     def place(self, name: str, *keys: str) -> str:
-        """`file:line` of a table or key in the TOML file of that name that has the last word."""
+        """`file:line` of a table or key in the TOML file of that name. A course's own file wins."""
         having = [path for path in self.files(name) if keys[0] in read_toml(path, dict)]
         return place(having[-1] if having else self.folder / name, *keys)
 
@@ -200,7 +200,7 @@ class Chapter:
 
     @cached_property
     def given_classes(self) -> list[str]:
-        """Those that students get solved."""
+        """The classes that students get solved."""
         return [name for name, entry in self._code_entries.items() if entry.given is True]
 
     @cached_property
@@ -211,13 +211,13 @@ class Chapter:
 
     @cached_property
     def ids(self) -> list[str]:
-        """Found without parsing the reference, which would slow the look-up of one exercise."""
+        """The ids of its exercises. They are found without parsing the reference, which is slow."""
         names = (name for file in _TABLE_FILES for name in self._table_names(file))
         return self.code_ids + [name for name in names if not self.leaves_out(name)]
 
     @cached_property
     def question_ids(self) -> frozenset[str]:
-        """Those that name a value or a text. To code, they are ordinary variables."""
+        """The ids of its questions. To other code, they are ordinary variables."""
         return frozenset(self._table_names(QUESTIONS))
 
     def places(self, name: str) -> list[str]:
@@ -255,7 +255,7 @@ class Chapter:
 
     @cached_property
     def _code_tables(self) -> dict[str, tuple[Path, dict[str, Any]]]:
-        """Each with the file that has the last word on it."""
+        """Each exercise's table of exercises.toml, with the last file that sets it."""
         tables: dict[str, tuple[Path, dict[str, Any]]] = {}
         for path in self.files("exercises.toml"):
             for name, table in read_tables(path).items():
@@ -273,8 +273,8 @@ class Chapter:
                 self.require_code(name, path)
         for position, name in enumerate(self.code_ids):
             entry = self._code_entries.get(name, _CodeEntry())
-            for used in sorted(set(entry.uses) - set(self.code_ids[:position])):
-                raise self._bad_use(name, used)
+            if not_earlier := set(entry.uses) - set(self.code_ids[:position]):
+                raise self._bad_use(name, min(not_earlier))
             keys = self._code_tables[name][1] if name in self._code_tables else {}
             is_summed, is_variable = entry.parts and "points" not in keys, name in self.variables
             # The steps of a notebook build on each other.
@@ -406,7 +406,7 @@ def bundled_course() -> Path:
 
 
 def _names_in(path: Path) -> Iterable[str]:
-    """Parsing all the bundled tables would take a tenth of a check. A test holds the two equal."""
+    """The names of a file's tables. Bundled files are only scanned, as parsing all is slow."""
     if path.parents[1] == bundled_course():
         return _TABLE.findall(read_text(path))
     return read_tables(path)

@@ -47,7 +47,7 @@ def import_reference(course: Course, chapter: Chapter) -> ModuleType:
 
 
 def _with_variables_as_asked(name: str, chapter: Chapter) -> ModuleType:
-    """Each variable keeps the value that it has where its exercise ends."""
+    """Run the reference so that each variable keeps its value from its exercise's end."""
     spec = importlib.util.find_spec(name)
     assert spec is not None
     module, definitions = importlib.util.module_from_spec(spec), definitions_of(chapter)
@@ -65,7 +65,7 @@ def _with_variables_as_asked(name: str, chapter: Chapter) -> ModuleType:
 
 
 def working_in(chapter: Chapter) -> AbstractContextManager[None]:
-    """Where `data/NAME` and `hidden/NAME` are the chapter's files, if it has any."""
+    """Change to the folder in which `data/NAME` and `hidden/NAME` are the chapter's files."""
     return contextlib.chdir(folder) if (folder := chapter.data_holder) else contextlib.nullcontext()
 
 
@@ -92,7 +92,7 @@ def _add_package(name: str, folders: Iterable[Path]) -> None:
 
 
 class _ByContent(SourceFileLoader):
-    """Python's cache misses an edit that keeps a file's size and second. A regrade must not."""
+    """Keys the bytecode cache by content. Python's misses an edit of the same size and second."""
 
     def path_stats(self, path: str) -> dict[str, int]:
         source = self.get_data(path)

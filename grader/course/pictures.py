@@ -15,7 +15,7 @@ _ADDRESS = re.compile(r"\](?:\(|:) *(?:<([^>\n]+)>|([^\s)]+))")
 
 
 def picture_at(folder: Path, address: str) -> Path | None:
-    """None for one that is elsewhere, hidden or too large."""
+    """The picture's path, or None if it is outside the folder, hidden or too large."""
     name, folder = unquote(address), folder.resolve()
     if "\0" in name or Path(name).suffix.lower() not in PICTURE_TYPES:
         return None
@@ -26,12 +26,12 @@ def picture_at(folder: Path, address: str) -> Path | None:
 
 
 def with_pictures_inside(markdown: str, folder: Path) -> str:
-    """For a text that travels alone, as a notebook does."""
+    """Embed the pictures as data URLs, for a text that travels alone, such as a notebook."""
     return _readdressed(markdown, folder, lambda _, path: picture_url(path))
 
 
 def with_pictures_from(markdown: str, folder: Path, prefix: str) -> str:
-    """For a copy of the text, from which `prefix` leads to the folder."""
+    """Put `prefix` before each picture's address, for a copy of the text in another folder."""
     return _readdressed(markdown, folder, lambda address, _: f"{quote(prefix)}/{address}")
 
 
@@ -52,6 +52,6 @@ def _readdressed(markdown: str, folder: Path, new: Callable[[str, Path], str]) -
 
 
 def pictures_in(markdown: str, folder: Path) -> dict[str, bytes]:
-    """By their paths from the folder."""
+    """The content of each picture that the text shows, by its path from the folder."""
     paths = (picture_at(folder, x or y) for x, y in _ADDRESS.findall(markdown))
     return {x.relative_to(folder.resolve()).as_posix(): x.read_bytes() for x in paths if x}

@@ -15,7 +15,7 @@ from grader.text import listed
 QUESTIONS = "questions.toml"
 GENERATORS = "generators.py"
 PLACEHOLDER = re.compile(r"\{\{ *([^\W\d]\w*) *\}\}")
-"""In a drawn statement. Single braces and dollar signs are LaTeX's."""
+"""A `{{name}}` in a drawn statement. Single braces and dollar signs belong to LaTeX."""
 
 _ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f]|(?<=[^\n\t])\t(?=[a-z])")
 """What TOML makes of \\beta, \\frac, \\rho or \\times between double quotes."""
@@ -113,7 +113,7 @@ class ChoiceTable(QuestionTable, kw_only=True):
 
     @property
     def letters(self) -> frozenset[str]:
-        """Of the right options, in lower case."""
+        """The letters of the right options, in lower case."""
         right = [self.answer] if isinstance(self.answer, str) else self.answer or []
         return frozenset(letter.lower() for letter in right)
 
@@ -168,12 +168,11 @@ def read_question(spec: dict[str, Any], path: Path, name: str) -> QuestionTable:
     if not isinstance(kind := spec.get("kind"), str) or kind not in _TABLES:
         fix = 'Give it kind = "number", "choice" or "written".'
         fault = "has no kind" if kind is None else f"has the unknown kind {kind!r}"
-        raise InputError(
-            f"{place(path, name, *['kind'][: kind is not None])}: [{name}] {fault}. "
-            f"{suggest(str(kind), _TABLES, fix)}"
-        )
+        where = place(path, name) if kind is None else place(path, name, "kind")
+        raise InputError(f"{where}: [{name}] {fault}. {suggest(str(kind), _TABLES, fix)}")
     table: QuestionTable = convert(spec, _TABLES[kind], path, name)
-    for key, fault in table.faults():
+    if found := next(table.faults(), None):
+        key, fault = found
         keys = [key] if key in spec or key in spec.get("mistakes", ()) else []
         raise InputError(f"{place(path, name, *keys)}: [{name}] {fault}")
     return table

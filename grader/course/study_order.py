@@ -14,7 +14,7 @@ def placed_in(lesson: str) -> list[str]:
 
 
 def in_lesson_order(exercises: Iterable[Exercise]) -> list[Exercise]:
-    """Chapter by chapter. Those that a lesson does not name follow those that it does."""
+    """Sort each chapter's exercises as its lesson names them. Unnamed ones come last."""
     chapters: dict[str, list[Exercise]] = {}
     for exercise in exercises:
         chapters.setdefault(exercise.chapter.folder.name, []).append(exercise)
@@ -28,7 +28,9 @@ def in_lesson_order(exercises: Iterable[Exercise]) -> list[Exercise]:
 def next_to_do(
     taught: list[Exercise], done: Container[str], current: str | None
 ) -> Exercise | None:
-    """The next of the core after `current`, going round. Once the core is done, of the rest."""
+    """The next unfinished core exercise after `current`, wrapping around, or else an
+    optional one.
+    """
     at = next((at + 1 for at, item in enumerate(taught) if item.id == current), 0)
     left = [item for item in taught[at:] + taught[:at] if item.id not in done]
     others = [item for item in left if item.id != current]

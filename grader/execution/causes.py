@@ -1,4 +1,4 @@
-"""Points to the code around a failed answer that may be why: an error, a set-up line, a loop."""
+"""Finds top-level code that may be why an answer failed: an error, a set-up line, a loop."""
 
 import ast
 import re
@@ -22,12 +22,14 @@ def traceback_text(runtime: Runtime, raised: Raised) -> str:
 
 
 def quote(runtime: Runtime, frames: list[tuple[str, int]]) -> list[str]:
+    """Quote the student's lines that these traceback frames point to."""
     codebase = runtime.program.submission.codebase
     known = [(path, line) for path, line in frames if path in codebase.texts]
     return list(filter(None, (codebase.source(path).quote(line) for path, line in known)))
 
 
 def allowed(runtime: Runtime) -> str:
+    """The sentence that lists the packages which an answer may import."""
     packages = listed([*runtime.packages, "Python's standard library"])
     return f"This course allows {packages} only, besides the files that you hand in."
 
@@ -49,7 +51,10 @@ def _headline(runtime: Runtime, raised: Raised) -> str:
 
 
 def top_level_causes(runtime: Runtime, answer: Answer) -> list[str]:
-    """None of it depends on a case: the top-level code has run before any is sent."""
+    """Sentences on top-level code that may have broken the answer.
+
+    They cannot leak a hidden case, because top-level code runs before any case is sent.
+    """
     causes = [*_missed(runtime, answer), *_unparsed(answer), *_set_again(runtime, answer)]
     del causes[_MOST_NAMED:]
     below = answer.source.statements[answer.source.statements.index(answer.statement) + 1 :]
@@ -69,6 +74,7 @@ def time_advice(answer: Answer) -> str:
 
 
 def _missed(runtime: Runtime, answer: Answer) -> Iterator[str]:
+    """Report each statement that the answer needs, and that failed or hung."""
     for source, positions in answer.reach.positions.items():
         for index in sorted(positions):
             statement, place = source.statements[index], (source.path, index)
@@ -82,7 +88,7 @@ def _missed(runtime: Runtime, answer: Answer) -> Iterator[str]:
 
 
 def _unparsed(answer: Answer) -> Iterator[str]:
-    """What a line with a syntax error was to define cannot be known, but it must hold the name."""
+    """Report each line with a syntax error that mentions a name which the answer lacks."""
     for source, positions in answer.reach.positions.items():
         for index, statement in enumerate(source.statements):
             if statement.broken and not statement.binds and index not in positions:
@@ -99,6 +105,7 @@ def _needs(answer: Answer, statement: Statement) -> str:
 
 
 def _set_again(runtime: Runtime, answer: Answer) -> Iterator[str]:
+    """Report each global that the answer reads, and that later code sets to something else."""
     exercises = runtime.program.exercises
     for source, positions in answer.reach.positions.items():
         own = [source.statements[index] for index in sorted(positions)]
@@ -108,7 +115,7 @@ def _set_again(runtime: Runtime, answer: Answer) -> Iterator[str]:
 
 
 def _last_setting(source: Source, own: list[Statement], name: str) -> int | None:
-    """The line, if it hides a builtin, or changes a value below the function that reads it."""
+    """The last line that sets the name, if it hides a builtin or replaces a value in use."""
     writers = [source.statements[index] for index in source.writers.get(name, ())]
     writers = [item for item in writers if item.role not in ("stub", "broken")]
     if not writers or (last := writers[-1]) not in own:

@@ -1,4 +1,4 @@
-"""Decides the verdicts on a submission's code, charging each slip once."""
+"""Decides the verdicts on a submission's code, so that each mistake costs points only once."""
 
 import contextlib
 import dataclasses
@@ -29,7 +29,7 @@ class CodeGrader:
         self._runner = TaskRunner(course, launcher, seed, own_work=own_work)
         self._helpers = ReferenceHelpers(course, launcher)
         self._retried: tuple[object, Results] = (None, {})
-        """The last retry with the reference's values, which serves all parts of its exercise."""
+        """The last retry with the reference's values. All parts of its exercise reuse it."""
 
     def close(self) -> None:
         self._runner.close()
@@ -51,7 +51,7 @@ class CodeGrader:
         return verdicts
 
     def _with_calls(self, submission: Submission, exercise: Exercise, verdict: Verdict) -> Verdict:
-        """So that a resubmission needs no plan to tell whether the verdict still holds."""
+        """Record which other answers the check calls, for `resubmission` to use."""
         if verdict.status == "review" or not isinstance(submission.answer(exercise.id), Answer):
             return verdict
         plan = self._runner.plan_or_fault(exercise)
@@ -60,7 +60,7 @@ class CodeGrader:
         return verdict
 
     def _settle(self, submission: Submission, task: Task, results: Results) -> Verdict:
-        """The verdict, with a slip in a helper or in another part's method charged there alone."""
+        """The task's final verdict. If it failed over a faulty helper, it is retried."""
         result = results[task]
         is_untouched = not isinstance(submission.answer(task.exercise.id), Answer)
         if isinstance(result, Verdict) and (is_untouched or result.status in _NOT_FAILED):
@@ -70,7 +70,7 @@ class CodeGrader:
             return self._retry_with_reference_values(submission, task, faulty, results)
         if faulty and self._has_reference:
             return self._retry_with_reference_helpers(submission, task, faulty, result)
-        if isinstance(result, Deferred):  # its helper has passed under another reading
+        if isinstance(result, Deferred):  # its helper has passed in another run mode
             return self._runner.run_alone(submission, task)
         if faulty and result.status != "todo":
             note = f"It calls {listed(faulty)}, which must pass first. "
@@ -79,7 +79,7 @@ class CodeGrader:
         return result
 
     def _faulty_helpers(self, submission: Submission, task: Task, results: Results) -> list[str]:
-        """The functions, and the methods as `Class.name`, that it needs and that are at fault."""
+        """The failed functions, and methods as `Class.name`, that the task needs."""
         exercise, answer = task.exercise, submission.answer(task.exercise.id)
         called = called_helpers(submission, exercise).values()
         helpers = [item for item in called if item.id not in submission.passed]
@@ -101,7 +101,7 @@ class CodeGrader:
         return faulty
 
     def _plan_of_class(self, exercise: Exercise) -> Plan | None:
-        """None for a function, and where the reference has no methods to offer."""
+        """The plan of a class. None for a function, or if there is no reference."""
         if not (self._has_reference and exercise.id in exercise.chapter.class_ids):
             return None
         return plan if isinstance(plan := self._runner.plan_or_fault(exercise), Plan) else None
@@ -109,7 +109,10 @@ class CodeGrader:
     def _retry_with_reference_values(
         self, submission: Submission, task: Task, faulty: list[str], results: Results
     ) -> Verdict:
-        """A notebook's steps are slow, so each runs once, and with as little else as it needs."""
+        """Run a task again with the reference's values for the faulty variables.
+
+        A notebook's steps are slow, so code that only sets those variables is left out.
+        """
         if isinstance(first := results[task], Deferred):
             first = self._runner.run_alone(submission, task)
         if isinstance(self._runner.plan_or_fault(task.exercise), GraderFault):
@@ -131,6 +134,7 @@ class CodeGrader:
     def _retry_with_reference_helpers(
         self, submission: Submission, task: Task, faulty: list[str], first: Verdict | Deferred
     ) -> Verdict:
+        """Run a task again with the reference's helpers, and return the better verdict."""
         exercise = task.exercise
         if isinstance(plan := self._runner.plan_or_fault(exercise), GraderFault):
             return verdict_on_fault(plan, own_work=self._own_work)

@@ -32,7 +32,7 @@ _CACHED_BYTES = 2**20
 
 
 class Trial(NamedTuple):
-    """One call of the student's function."""
+    """One call of the student's function, with what came of it."""
 
     function: str
     arguments: Arguments | None
@@ -53,7 +53,10 @@ class Trial(NamedTuple):
 
 
 class ExerciseRun:
-    """`one_by_one` is slower, and tells which case a process died on."""
+    """One exercise's plan, run on one runtime.
+
+    `one_by_one` sends a case at a time. That is slower, but tells which case a process died on.
+    """
 
     def __init__(
         self,
@@ -67,7 +70,7 @@ class ExerciseRun:
         self.trials: list[Trial] = []
         self.wrong: list[Trial] = []
         self.test_calls: list[Trial] = []
-        """Those of the last interactive test that ran, in order."""
+        """The calls of the last interactive test that ran, in order."""
         self.awards: list[Award] = []
         self.restrictions = Restrictions(
             exercise.barred, exercise.may_loop, exercise.in_place, plan.parameters
@@ -82,12 +85,12 @@ class ExerciseRun:
 
     @property
     def estimated_seconds(self) -> float:
-        """In a release: the least that grading's cases are likely to take."""
+        """In a release: a lower estimate of the time that grading's cases will take."""
         return self._quickest * self.plan.graded_cases if self.plan.graded_cases else 0.0
 
     @property
     def has_found_no_function(self) -> bool:
-        """Whether what might have made an answer has proved to be scratch work."""
+        """Whether the code that might have defined the answer did not."""
         raised = self.wrong[0].outcome.raised
         if raised is None or self.runtime.load_failures or self.runtime.program.hung:
             return False
@@ -96,7 +99,7 @@ class ExerciseRun:
 
     @property
     def failed_on_time_alone(self) -> bool:
-        """Whether time alone failed it, where a release's `check` on a quick machine might not."""
+        """Whether it only ran out of time, in a way that `check` may not have shown."""
         if not self.has_timed_out or len(self.wrong) > 1:
             return False
         has_passed_public = not self.wrong[0].is_public and any(x.is_public for x in self.trials)
@@ -112,6 +115,7 @@ class ExerciseRun:
 
     @property
     def behaviour(self) -> str:
+        """A digest that is equal for answers which fail in the same way."""
         digest = hashlib.sha256()
         for trial in self.trials:
             raised, is_wrong = trial.outcome.raised, trial.is_wrong
@@ -129,16 +133,22 @@ class ExerciseRun:
             if not self.wrong:
                 self.interact(interactive)
 
+    def run_all(self) -> None:
+        self.run_public()
+        self.run_hidden()
+
     def probed(self) -> "ExerciseRun":
-        """For a diagnosis. Plain assertions leave no results to compare, so this gathers some."""
+        """A run with results to diagnose.
+
+        A check of plain assertions has none, so run its probes.
+        """
         has_cases = any(batch.hidden or batch.rule for batch in self.plan.batches)
         if has_cases or not self.plan.probes or self.was_stopped:
             return self
         batch = Batch(self.exercise.id, (), self.plan.probes)
         plan = self.plan.only(*self.plan.batches, batch)
         probe = ExerciseRun(self.exercise, plan, self.runtime, one_by_one=False)
-        probe.run_public()
-        probe.run_hidden()
+        probe.run_all()
         return probe
 
     def _run(self, batch: Batch, cases: tuple[Case, ...], is_public: bool) -> None:
@@ -171,7 +181,7 @@ class ExerciseRun:
     def _call(
         self, function: str, cases: list[Arguments], restrictions: Restrictions, room: int
     ) -> list[CallOutcome]:
-        """The outcomes of the first case or more."""
+        """Make one round trip, and return the outcomes of at least the first case."""
         if self._budget.is_spent:
             limit = f"{self.exercise.seconds:g} s"
             raise TooSlow(
@@ -197,7 +207,7 @@ class ExerciseRun:
         failure = self._apply_rule(batch, case, outcome)
         is_small = len(outcome.value) < _CACHED_BYTES
         if len(outcome.value) > 2 * len(case.packed_want) + 99:
-            # Reading a result that is out of all proportion goes on its author's account.
+            # The time to read an oversized result counts against the student.
             self._budget.charge(time.thread_time() - started)
         elif is_small and len(self.awards) == awarded and len(case.judged) < _CACHED_RESULTS:
             case.judged[outcome.value] = failure
@@ -232,6 +242,7 @@ class ExerciseRun:
             raise not_plain(outcome.not_plain)
 
     def interact(self, test: InteractiveTest) -> None:
+        """Run an interactive test, whose calls go to the sandbox one at a time."""
         calls = self.test_calls = []
         restrictions = msgspec.structs.replace(self.restrictions, keeps_objects=True)
         room = max_result_bytes(self.plan.probes)
@@ -279,12 +290,12 @@ def _unpacked(value: bytes) -> Any:
 
 
 def max_result_bytes(cases: Iterable[Case]) -> int:
-    """A list takes up to nine times the bytes of the reference's array."""
+    """The size limit on the cases' results. A list may take nine times an array's bytes."""
     return RESULT_BYTES + 10 * sum(len(case.packed_want) for case in cases)
 
 
 def _as_exception(kind: str) -> Exception:
-    """Of the same built-in type, so that a test can use `pytest.raises`."""
+    """An exception of the same built-in type, so that a test can use `pytest.raises`."""
     base = getattr(builtins, kind, None)
     if isinstance(base, type) and issubclass(base, Exception):
         with contextlib.suppress(TypeError):

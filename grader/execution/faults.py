@@ -6,7 +6,7 @@ from grader.sandbox.processes import NoSandbox
 
 
 def verdict_on_fault(error: Exception, *, own_work: bool) -> Verdict:
-    """Raises the error again where no other work could be judged either."""
+    """A `review` verdict for the error. NoSandbox is raised again, as it affects all work."""
     if isinstance(error, NoSandbox):
         raise error
     if isinstance(error, NoPublicCase):

@@ -1,4 +1,4 @@
-"""Puts a failed run into words. Of a hidden case, a student reads only the gist."""
+"""Puts a failed run into words. A student's message never quotes a hidden case."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def quoted_trial(run: ExerciseRun, diagnosis: Diagnosis | None, reveal: bool) -> Trial:
-    """The failure that feedback is about: the smallest that may be shown."""
+    """The failure that the feedback is about: the smallest that may be shown."""
     wrong = run.wrong
     # What ended the process comes first: it is why the remaining cases did not run.
     candidates = wrong[-1:] if run.was_stopped else wrong
@@ -74,7 +74,7 @@ def _status(trial: Trial) -> Status:
 
 
 def _full_report(run: ExerciseRun, trial: Trial) -> str:
-    """Everything about one call: for a public case, or for one who may see the hidden ones."""
+    """Describe one call in full. It is for a public case, or a reader who may see hidden ones."""
     lines = [_failure_text(run, trial)]
     if trial.arguments is not None:
         call, arguments = _call(run, trial.function, trial.arguments)
@@ -100,7 +100,7 @@ def _failure_text(run: ExerciseRun, trial: Trial) -> str:
 def _call(
     run: ExerciseRun, function: str, arguments: Arguments
 ) -> tuple[str, list[tuple[str, str]]]:
-    """As Python, and the values of the names in that."""
+    """The call as Python, and the name and value of each argument in it."""
     args, script = arguments.unpacked(), arguments.script
     if script is None:
         names = run.plan.parameters if function == run.exercise.id else ()
@@ -133,7 +133,7 @@ def _results(trial: Trial) -> list[str]:
 
 
 def _redacted_report(run: ExerciseRun, trial: Trial) -> str:
-    """Built from the judge's own words: the student's could spell out the case."""
+    """Describe a hidden case's failure in the judge's words. The student's could leak it."""
     if isinstance(trial.failure, TooSlow):
         return str(trial.failure)
     if isinstance(trial.failure, Stopped):

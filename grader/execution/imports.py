@@ -35,7 +35,7 @@ def _advice(answer: Answer) -> Iterator[str]:
 
 
 def _extends_path(source: Source, way: str) -> bool:
-    """A folder above can be spelt in many ways, but any other must be named."""
+    """Whether the file seems to add that folder to `sys.path`. A parent has many spellings."""
     last = posixpath.basename(way)
     return "sys.path" in source.text and (last == ".." or last in source.text)
 

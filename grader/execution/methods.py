@@ -1,4 +1,4 @@
-"""Which part of a class answers for which method, so that a slip in one is charged once."""
+"""Tells which part of a class exercise owns which method, so that a mistake in one costs once."""
 
 import ast
 from collections.abc import Collection, Iterable
@@ -10,7 +10,10 @@ from grader.submissions.submission import Answer
 
 
 def methods_of_parts(exercise: Exercise, plan: Plan, parts: Collection[str]) -> list[str]:
-    """As `Class.method`, all that the reference can stand in for. No part is the whole class."""
+    """The methods of these parts that the reference can replace, as `Class.method`.
+
+    The part "" stands for the whole class.
+    """
     bodies = definitions_of(exercise.chapter)[exercise.id].bodies
     owners = _owners(exercise, plan)
     own = (x for x in bodies if not x.is_decorated and owners.get(x.name, "") in parts)
@@ -20,7 +23,7 @@ def methods_of_parts(exercise: Exercise, plan: Plan, parts: Collection[str]) -> 
 def needed_from(
     exercise: Exercise, plan: Plan, part: str, failed: Collection[str], reached: Collection[str]
 ) -> list[str]:
-    """The methods of those other parts that this one has `reached`."""
+    """The methods of the other `failed` parts that this part has `reached`."""
     own = {name for name, owner in _owners(exercise, plan).items() if owner == part}
     if not own & _used(plan.parts[part]):
         return []  # with every method replaced, its tests would try nothing of the student's
@@ -42,13 +45,13 @@ def reached_by(plan: Plan, answer: Answer) -> set[str]:
 
 
 def _words(parts: Iterable[ast.AST]) -> set[str]:
-    """A string may be meant for `getattr`."""
+    """The names, attributes and strings in these nodes. A string may be meant for `getattr`."""
     found = (vars(x).get(key) for x in parts for key in ("id", "attr", "value"))
     return {word for word in found if isinstance(word, str)}
 
 
 def _owners(exercise: Exercise, plan: Plan) -> dict[str, str]:
-    """The part of the method's name, or else the first whose tests call it."""
+    """Each method's part: the one with its name, or else the first whose tests call it."""
     owners = {}
     for body in definitions_of(exercise.chapter)[exercise.id].bodies:
         named = [part for part in plan.parts if part.strip("_") == body.name.strip("_")]

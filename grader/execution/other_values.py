@@ -1,4 +1,4 @@
-"""Tries each value that a variable has in turn, in one run of the whole file."""
+"""Tries every value that a variable has during one run of the whole file."""
 
 import contextlib
 from collections.abc import Iterator, Mapping
@@ -19,7 +19,7 @@ from grader.submissions.program import Program, RunMode
 from grader.submissions.submission import Answer
 
 MOST_PLACES = 200
-"""At which one variable is read."""
+"""The most positions at which one variable is read."""
 
 
 def better_values(
@@ -28,7 +28,7 @@ def better_values(
     plans: Mapping[Exercise, Plan],
     verdicts: Mapping[str, Verdict],
 ) -> Iterator[tuple[str, Verdict]]:
-    """New verdicts for those of one chapter's exercises that can earn more than they have."""
+    """Yield a new verdict for each of a chapter's exercises that another value would improve."""
     ends = {item.id: submission.places_to_read(item.id) for item in plans}
     names = [name for item, plan in plans.items() for name in (item.id, *sorted(plan.called))]
     kept = {name: own for name, own in ends.items() if len(own) <= MOST_PLACES}
@@ -50,14 +50,13 @@ def _verdict_at(runtime: Runtime, exercise: Exercise, plan: Plan, end: int) -> V
     for part, own in (plan.parts or {"": plan}).items():
         run = ExerciseRun(exercise, own, runtime, one_by_one=False)
         run.restrictions = msgspec.structs.replace(run.restrictions, read_at=end)
-        run.run_public()
-        run.run_hidden()
+        run.run_all()
         verdicts[part] = Verdict("failed", "It is not right.") if run.wrong else awarded(run)
     return combined(exercise, verdicts)
 
 
 def _pass_or_review(answer: Answer, end: int, better: Verdict, first: Verdict) -> Verdict:
-    """To pass any value that a variable has had would reward guessing. To fail it may be wrong."""
+    """Accept a better value only at the exercise's end. Elsewhere it may be a guess: review."""
     if end == answer.end:  # it needed code that the walk could not see, such as a seed
         return better
     place = answer.source.quote(answer.source.statements[end - 1].line)

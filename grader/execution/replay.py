@@ -17,20 +17,19 @@ from grader.submissions.program import Program
 def calls_to_replay(
     launcher: Launcher, program: Program, exercise: Exercise, plan: Plan
 ) -> tuple[ExerciseRun, list[Trial]]:
-    """The last is the one that fails. If none does, they are those of the first case."""
+    """The run, and its calls up to the failing one. If none fails, those of the first case."""
     data, runs = data_folder(exercise.chapter), []
     for piece in _pieces(plan):
         with contextlib.closing(Runtime(launcher, program, exercise.barred, None, data)) as runtime:
             runs.append(run := ExerciseRun(exercise, piece, runtime, one_by_one=True))
-            run.run_public()
-            run.run_hidden()
+            run.run_all()
         if run.wrong:
             return run, run.test_calls or [quoted_trial(run, None, reveal=True)]
     return runs[0], runs[0].test_calls or runs[0].trials[:1]
 
 
 def _pieces(plan: Plan) -> Iterator[Plan]:
-    """An interactive test gets a process of its own, so that its handles count from the first."""
+    """Split the plan so that each interactive test gets a new process, whose handles start at 0."""
     if plan.batches:
         yield plan.only(*plan.batches)
     for test in (item for item in plan.tests if item.interactive):

@@ -24,7 +24,7 @@ from grader.submissions.submission import Answer
 from grader.text import printable
 
 _REPEATABLE = (*DONE, "failed")
-"""An error may come of a limit of time or memory, and a review of a fault of ours."""
+"""The statuses that a second run would give again. An error or a review may be passing."""
 _MAKES_OBJECT = (ast.Call, ast.List, ast.Dict, ast.Set, ast.comprehension)
 _LINE_NUMBER = re.compile(r"\bline \d")
 
@@ -45,7 +45,7 @@ def still_valid(
     for name in (x.id for x in exercises if x.id in verdicts and _is_repeatable(verdicts[x.id])):
         if (key := now.own(name, verdicts[name])) and key == before.own(name, verdicts[name]):
             kept.add(name)
-    # A slip is charged once, so a verdict rests on those of the helpers.
+    # A mistake costs only once, so a verdict depends on those of the helpers.
     helpers = {item.id: called_helpers(submission, item).keys() for item in exercises}
     while lost := {x for x in kept if not kept.issuperset([*helpers[x], *verdicts[x].also_calls])}:
         kept -= lost
@@ -70,7 +70,7 @@ class _Keys:
         self._texts: dict[Source, list[object]] = {}
 
     def shared(self, exercises: Sequence[Exercise]) -> object:
-        """All that may leave state, and the answers that reach any of it."""
+        """The key that all verdicts share: the code that may leave state, and its users."""
         found = {item.id: self._submission.answer(item.id) for item in exercises}
         answers = {name: item for name, item in found.items() if isinstance(item, Answer)}
         sources = {x.path: x for answer in answers.values() for x in answer.reach.positions}
@@ -85,7 +85,7 @@ class _Keys:
         return files, stateful
 
     def own(self, name: str, verdict: Verdict) -> object | None:
-        """None if the answer is to be judged each time."""
+        """The key of one answer's verdict, or None if the answer must be judged every time."""
         answer = self._submission.answer(name)
         if not isinstance(answer, Answer) or not self._stands_alone(answer):
             return None
@@ -114,7 +114,9 @@ class _Keys:
         return not all(self._plain(source, index) for source, own in positions for index in own)
 
     def _reached(self, answer: Answer) -> object:
-        """By file, in order. A definition that a later one hides can still sway a diagnosis."""
+        """The answer's statements by file, with shadowed definitions, which can
+        affect a diagnosis.
+        """
         found = {}
         for source, own in answer.reach.positions.items():
             hidden = (x for name in answer.reach.names for x in source.writers.get(name, ()))
@@ -129,7 +131,7 @@ class _Keys:
         return self._known_plain[text]
 
     def _text(self, source: Source, index: int) -> object:
-        """As it runs and as it was typed, with what tells it from others on its line."""
+        """A key for a statement: its text as run and as typed, and its place on the line."""
         if source not in self._texts:
             typed = source.code.text.split("\n")
             self._texts[source] = [
@@ -141,7 +143,7 @@ class _Keys:
 
 
 def _is_plain(statement: Statement) -> bool:
-    """Whether it only defines something, and neither that nor a call of it leaves state."""
+    """Whether the statement only defines something, and calling that leaves no state either."""
     node = statement.node
     if statement.broken:  # it never runs
         return True
@@ -154,7 +156,7 @@ def _is_plain(statement: Statement) -> bool:
 
 
 def _statements_and_targets(node: ast.AST) -> Iterator[ast.AST]:
-    """All that can store a value. Walking every expression would cost as much as parsing."""
+    """Yield the nodes that can store a value. A full walk would cost as much as parsing."""
     yield node
     fields = vars(node)
     for target in filter(None, [*fields.get("targets", ()), fields.get("target")]):
@@ -165,7 +167,7 @@ def _statements_and_targets(node: ast.AST) -> Iterator[ast.AST]:
 
 
 def _only_defines(node: ast.stmt) -> bool:
-    """A default or a class's attribute that is a list, say, outlives a call."""
+    """False if a default or a class attribute is an object, such as a list, that calls share."""
     if isinstance(node, ast.ClassDef):
         return all(map(_only_defines, node.body))
     if isinstance(node, ast.FunctionDef):

@@ -1,4 +1,4 @@
-"""Finds why a failed answer may have worked for its author, so that it waits for a person."""
+"""Finds why a failed answer may have worked for its author. Such an answer waits for review."""
 
 import ast
 import posixpath
@@ -21,6 +21,7 @@ _REFUSALS = ("PermissionError", "OSError")
 
 
 def review_reason(runtime: Runtime, answer: Answer) -> str | None:
+    """The first such reason, as a sentence, or None if the failure stands."""
     return next(_review_reasons(runtime, answer), None)
 
 
@@ -58,12 +59,13 @@ def _where_module_may_be(submission: Submission, module: str, top: str) -> Itera
         if posixpath.basename(path).startswith(top):
             yield f"{path} is not read as code."
     for path, code in submission.codebase.texts.items():
-        # A file that is run is named once by that very line.
+        # A line that runs the file names it too, and does not count.
         if len(re.findall(rf"(?m)^[^#\n]*\b{re.escape(top)}\.py\b", code.text)) > (".py" in module):
             yield f"{path} may have made or fetched it."
 
 
 def _not_run_as_typed(runtime: Runtime, answer: Answer, source: Source, index: int) -> str | None:
+    """Why this statement did not run in the sandbox as it did for its author, if so."""
     statement = source.statements[index]
     if runtime.program.is_dropped(source, index):
         return "Slow top-level code above it kept this from running"
@@ -89,7 +91,7 @@ def _not_run_as_typed(runtime: Runtime, answer: Answer, source: Source, index: i
         or (is_library and "shared object" in raised.text)
     ):
         return "It needs top-level code that the sandbox cannot run"
-    # Not a file that was only ever read, and not handed in.
+    # A name that appears only once was only read, and just not handed in.
     named = (text for text in statement.strings if text and text in raised.text)
     if raised.kind == "FileNotFoundError" and any(source.code.text.count(x) > 1 for x in named):
         return "It needs a file that other top-level code may have made"
@@ -97,6 +99,7 @@ def _not_run_as_typed(runtime: Runtime, answer: Answer, source: Source, index: i
 
 
 def _opens(statement: Statement, files: dict[str, str]) -> str | None:
+    """A reason for review if the statement names another file of the submission."""
     if any(item.is_run for item in statement.imports):
         return None
     names = (re.split(r"[\\/]", text)[-1] for text in statement.strings if len(text) < 1000)

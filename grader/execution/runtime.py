@@ -25,7 +25,7 @@ from grader.submissions import Submission, Upload
 from grader.submissions.program import Place, Program, RunMode
 
 LOAD_SECONDS = 3.0
-"""For a top-level statement. All of them together may take up to twice as long."""
+"""The time limit of one top-level statement. All together may take twice as long."""
 _MAX_HUNG = 8
 _UNRESTRICTED = Restrictions()
 
@@ -50,7 +50,9 @@ class Runtime:
     def of_text(
         launcher: Launcher, text: str, names: Iterable[str], chapter: Chapter | None = None
     ) -> "Runtime":
-        """Course code gets a sandbox too, where it may be wrong or gets a student's arguments."""
+        """A runtime for the course's own code, when that may be wrong or gets a student's
+        arguments.
+        """
         program = Program(
             _parsed(text, chapter if chapter and chapter.variables else None),
             names,
@@ -89,18 +91,18 @@ class Runtime:
         restrictions: Restrictions = _UNRESTRICTED,
         room: int = RESULT_BYTES,
     ) -> Returned:
-        """One round trip, which takes all the cases unless they are slow."""
+        """Make one round trip. It covers all the cases, unless they are slow."""
         returned = self._running().call(name, cases, restrictions, budget, room)
         if any(item.raised and item.raised.kind == "MemoryError" for item in returned.outcomes):
             self.close()  # it may still hold what it filled
         return returned
 
     def redefine(self, request: Redefine, budget: Budget) -> bool:
-        """Whether the new definition ran. It lasts as long as the process does."""
+        """Replace a definition for the life of this process. Returns whether the new one ran."""
         return not self._running().redefine(request, budget).failures
 
     def cpu_seconds(self) -> float:
-        """What the process has used, once it has loaded the files."""
+        """The CPU time that the process has used. It is started first, if need be."""
         return self._running().cpu_seconds()
 
     def close(self) -> None:
@@ -119,7 +121,7 @@ class Runtime:
         program, replaced = self.program, list(self.replacements)
         modules, names = program.modules(replaced), program.exercises
         request = Load(modules, program.homes, names, replaced, self._watched, program.variables)
-        # Scratch work is run only on the off chance, and must not hold up a wrong answer for long.
+        # WHOLE runs scratch work just in case, which must not delay a wrong answer for long.
         least = LOAD_SECONDS / 6 if program.mode is RunMode.WHOLE else LOAD_SECONDS
         budget = Budget(max(least, program.seconds))
         try:

@@ -1,4 +1,4 @@
-"""Holds an answer's CPU time against the solution's, on the batches that set a `slowdown`."""
+"""Compares an answer's CPU time with the solution's, on the batches that set a `slowdown`."""
 
 import contextlib
 import dataclasses
@@ -17,10 +17,10 @@ _SLACK_SECONDS = 0.05
 class SpeedCheck:
     def __init__(self) -> None:
         self._solutions: dict[int, float] = {}
-        """Their seconds, by the id of the batch."""
+        """The solution's seconds, by the id of the batch."""
 
     def verdict(self, run: ExerciseRun) -> Verdict | None:
-        """None if it is quick enough."""
+        """The verdict on an answer that is too slow, or None if it is fast enough."""
         for batch in run.plan.batches:
             # Both are timed again before it fails, as the machine may have been busier for one.
             if (
@@ -48,11 +48,10 @@ class SpeedCheck:
 
 
 def _seconds(runtime: Runtime, run: ExerciseRun, batch: Batch, limit: float) -> float:
-    """In a process of its own, which cannot have kept the results from before."""
+    """Time the batch in a new process, which cannot have cached its results."""
     exercise = dataclasses.replace(run.exercise, seconds=limit)
     timed = ExerciseRun(exercise, run.plan.only(batch), runtime, one_by_one=False)
     with contextlib.closing(runtime):
         before = runtime.cpu_seconds()
-        timed.run_public()
-        timed.run_hidden()
+        timed.run_all()
         return math.inf if timed.wrong else runtime.cpu_seconds() - before

@@ -1,4 +1,4 @@
-"""Runs tasks in sandboxes, and decides what each has earned as it stands."""
+"""Runs tasks in sandboxes, and gives each a verdict before any retry with reference helpers."""
 
 import contextlib
 import dataclasses
@@ -48,7 +48,7 @@ Results = dict[Task, Verdict | Deferred]
 
 
 class TaskRunner:
-    """Keeps what a class has in common: the collected checks, their cases, the known mistakes."""
+    """Caches what a class has in common: the collected checks, their cases, the known mistakes."""
 
     def __init__(self, course: Course, launcher: Launcher, seed: bytes, *, own_work: bool) -> None:
         self._course, self._launcher, self._seed, self._own_work = course, launcher, seed, own_work
@@ -98,7 +98,7 @@ class TaskRunner:
         tasks: Sequence[Task],
         replacements: dict[str, Function] | None = None,
     ) -> Results:
-        """An answer passes if it does in any way that its author may have run it."""
+        """Run the tasks. One that fails is tried in each run mode that may give another result."""
         results = self._run_as(RunMode.MAIN, submission, tasks, replacements)
         for mode in (RunMode.IMPORTED, RunMode.ABORTING, RunMode.WHOLE):
             again = [x for x in tasks if _may_differ(submission, x.exercise, mode, results[x])]
@@ -143,7 +143,7 @@ class TaskRunner:
         return results
 
     def _plan_of(self, submission: Submission, task: Task) -> Plan | Verdict:
-        """The verdict, if there is nothing to run."""
+        """The task's plan, or its verdict if there is nothing to run."""
         if not isinstance(answer := submission.answer(task.exercise.id), Answer):
             return answer
         plan = self.plan(task.exercise)
@@ -157,13 +157,15 @@ class TaskRunner:
         }
         # Every public case runs before the process has seen any hidden one, so that nothing which
         # feedback quotes can carry one.
-        for step in (ExerciseRun.run_public, ExerciseRun.run_hidden, None):
+        for phase in ("public", "hidden", "conclude"):
             for task, run in [item for item in runs.items() if item[0] not in results]:
                 try:
                     if deferred := self._defer_for_failed_helper(run, runs.values()):
                         results[task] = deferred
-                    elif step:
-                        step(run)
+                    elif phase == "public":
+                        run.run_public()
+                    elif phase == "hidden":
+                        run.run_hidden()
                     else:
                         results[task] = self._conclude(run, task.part)
                 except Exception as error:
@@ -174,16 +176,18 @@ class TaskRunner:
     def _defer_for_failed_helper(
         self, run: ExerciseRun, runs: Iterable[ExerciseRun]
     ) -> Deferred | None:
-        """Spare a run the work whose result the retry is going to replace."""
+        """Stop a run early if its helper has failed, since it will be retried anyway."""
         exercise, submission = run.exercise, run.runtime.program.submission
         is_function = exercise.id not in submission.variables
-        for other in runs if exercise.uses and self._has_reference and is_function else ():
-            is_relevant = other.has_timed_out or (other.wrong and run.wrong)
-            if is_relevant and other.exercise.id in called_helpers(submission, exercise):
-                return Deferred.HELPER_IS_WRONG if run.wrong else Deferred.HELPER_NEVER_ENDS
+        if exercise.uses and self._has_reference and is_function:
+            for other in runs:
+                is_relevant = other.has_timed_out or (other.wrong and run.wrong)
+                if is_relevant and other.exercise.id in called_helpers(submission, exercise):
+                    return Deferred.HELPER_IS_WRONG if run.wrong else Deferred.HELPER_NEVER_ENDS
         return None
 
     def _conclude(self, run: ExerciseRun, part: str) -> Verdict:
+        """Turn a finished run into its verdict."""
         if not (wrong := run.wrong):
             verdict = _predicted_timeout(run) or self._speed.verdict(run) or awarded(run)
             return _with_prints(run, verdict) if self._own_work else verdict
@@ -208,15 +212,14 @@ class TaskRunner:
         return failed_verdict(run, self._diagnoser.diagnose(run, part), self._own_work)
 
     def _require_working_sandbox(self, exercise: Exercise) -> None:
-        """An error or a limit is the student's only if the course's own solution runs here."""
+        """Raise GraderFault if the course's own solution fails in the sandbox too."""
         if self._has_reference and exercise.id not in self._sandbox_faults:
             whole, fault = self.plan(exercise), ""
             runtime = Runtime.of_solution(self._launcher, exercise, whole.called)
             with contextlib.closing(runtime):
                 for plan in whole.parts.values() or [whole]:
                     proof = ExerciseRun(exercise, plan, runtime, one_by_one=False)
-                    proof.run_public()
-                    proof.run_hidden()
+                    proof.run_all()
                     fault = (
                         failed_verdict(proof, None, reveal=True).message if proof.wrong else fault
                     )
@@ -237,7 +240,7 @@ def credit_of(result: Verdict | Deferred) -> float:
 
 
 def awarded(run: ExerciseRun) -> Verdict:
-    """For a run in which nothing was wrong. Of several measures the mean counts."""
+    """The verdict on a run with no failure: a pass, or the mean of the shares from `award`."""
     if not run.awards:
         return PASSED
     credit = sum(award.share for award in run.awards) / len(run.awards)
@@ -247,13 +250,14 @@ def awarded(run: ExerciseRun) -> Verdict:
 
 
 def _with_prints(run: ExerciseRun, verdict: Verdict) -> Verdict:
-    for trial in (item for item in run.trials if item.outcome.printed.strip()):
-        return dataclasses.replace(verdict, evidence=evidence_of(run, trial, verdict.message))
-    return verdict
+    trial = next((item for item in run.trials if item.outcome.printed.strip()), None)
+    if trial is None:
+        return verdict
+    return dataclasses.replace(verdict, evidence=evidence_of(run, trial, verdict.message))
 
 
 def _stub_reached(run: ExerciseRun) -> str | None:
-    """The place, if the first failure is a gap that was left as it came."""
+    """The place of a `raise NotImplementedError` from the stub, if that is the first failure."""
     raised = run.wrong[0].outcome.raised
     if raised is None or raised.kind != "NotImplementedError":
         return None
@@ -272,6 +276,7 @@ def _may_differ(
 
 
 def _predicted_timeout(run: ExerciseRun) -> Verdict | None:
+    """In a release: a `timeout` verdict if the answer looks too slow for grading's cases."""
     # Hidden cases are larger than public ones, so half of the limit has to be left for that.
     if 2 * run.estimated_seconds <= (limit := run.exercise.seconds):
         return None

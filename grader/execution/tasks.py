@@ -1,4 +1,4 @@
-"""What gets a verdict of its own: an exercise, or one of its named parts."""
+"""A task is what gets a verdict of its own: an exercise, or one of its named parts."""
 
 import hashlib
 from collections.abc import Mapping
@@ -29,7 +29,7 @@ def combined(exercise: Exercise, verdicts: Mapping[str, Verdict]) -> Verdict:
         Part(name, exercise.parts[name] / total, x.status, x.credit) for name, x in verdicts.items()
     )
     status = _status([part.status for part in parts])
-    # The detail of a verdict that waits is taken for the reason why it does.
+    # The detail of a `review` verdict is shown as its reason, so leave out the other parts'.
     told = {name: x for name, x in verdicts.items() if status != "review" or x.status == "review"}
     behaviours = " ".join(item.behaviour for item in verdicts.values())
     return Verdict(
@@ -45,7 +45,7 @@ def combined(exercise: Exercise, verdicts: Mapping[str, Verdict]) -> Verdict:
 
 
 def _evidence(verdicts: Mapping[str, Verdict]) -> Evidence | None:
-    """That of the first part which has any, one that fails before one that passes."""
+    """The evidence of the first failing part that has any, or else of the first passing one."""
     ordered = sorted(verdicts.items(), key=lambda item: item[1].status == "passed")
     for name, verdict in ordered:
         if evidence := verdict.evidence:

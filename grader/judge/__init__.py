@@ -1,4 +1,4 @@
-"""The one judge: a submission and some exercises go in, a Result comes out.
+"""The judge: a submission and some exercises go in, and a Result comes out.
 
-judge.Judge has each kind of exercise grade its own. pool grades a class, in workers.
+`judge.Judge` hands each exercise to its kind. `pool` grades a class in worker processes.
 """

@@ -19,9 +19,9 @@ from grader.submissions.program import Program
 
 
 class Judge:
-    """Keeps what a class has in common: the collected checks, the cases, the sandboxes' parent.
+    """Grades submissions, and caches what they share: the checks, the cases, the fork server.
 
-    `own_work` is for one who holds the course anyway: feedback then quotes hidden cases too, and
+    `own_work` is for a user who holds the course anyway: feedback then quotes hidden cases too, and
     reports proofs. The launcher is closed with the judge. One thread at a time may use a judge.
     """
 
@@ -47,7 +47,9 @@ class Judge:
         deadline: Deadline | None = None,
         earlier: EarlierAttempt | None = None,
     ) -> Result:
-        """Past a `deadline` it raises DeadlinePassed, so that a deadline changes no verdict."""
+        """Grade the exercises. A `deadline` changes no verdict: past it,
+        DeadlinePassed is raised.
+        """
         submission = Submission(upload, self.course.ids) if isinstance(upload, Upload) else upload
         verdicts = kept_verdicts(self.context, submission, earlier, exercises) if earlier else {}
         submission.passed = {name for name, verdict in verdicts.items() if verdict == PASSED}
@@ -58,7 +60,7 @@ class Judge:
         finally:
             self.context.launcher.deadline = None
         if isinstance(self.course, SourceCourse) and not self.context.own_work:
-            # This is the grading that `answered` leaves the verdict to, so now a person must.
+            # `answered` leaves the verdict to grading. This is grading, so a person must decide.
             for name in [name for name, item in verdicts.items() if item.status == "answered"]:
                 verdicts[name] = dataclasses.replace(verdicts[name], status="review")
         return Result(tuple(Mark(x.id, x.points, verdicts[x.id], x.is_bonus) for x in exercises))

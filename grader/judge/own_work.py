@@ -1,4 +1,4 @@
-"""A judge for one's own work, started so that the first verdict comes soon."""
+"""Makes a judge for a learner's own work, and starts it so that the first verdict comes soon."""
 
 import os
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""Grades many uploads on all cores, a judge to each worker."""
+"""Grades many uploads on all cores. Each worker process has one judge."""
 
 import contextlib
 import functools
@@ -43,7 +43,7 @@ class JudgeConfig:
 @dataclass(frozen=True)
 class GradingJob(Generic[Key]):
     key: Key
-    """The caller's own. It never leaves this process."""
+    """The caller's label for the job. It is not sent to the worker."""
     upload: Upload
     ids: tuple[str, ...]
     earlier: EarlierAttempt | None = None
@@ -66,7 +66,10 @@ def grade_upload(
 def grade_all(
     config: JudgeConfig, jobs: Iterable[GradingJob[Key]], workers: int
 ) -> Iterator[tuple[Key, Result]]:
-    """Results as they finish. `jobs` is read only a little ahead, so memory stays flat."""
+    """Yield results as they finish. `jobs` is read only a little ahead, so memory stays flat.
+
+    When a worker dies, each job that was running is tried alone, to find the one that kills it.
+    """
     waiting = iter(jobs)
     while suspects := (yield from _grade_until_a_worker_dies(config, waiting, workers)):
         for job in suspects:
@@ -75,6 +78,7 @@ def grade_all(
 
 
 def unjudged(config: JudgeConfig, ids: tuple[str, ...]) -> Result:
+    """The result for work on which the judge's process died: every exercise waits for review."""
     message = "The grader itself stopped on this work. It waits for review."
     verdict = Verdict("review", message, detail="The process that judged it died.")
     course = load_course(config.course)
@@ -84,7 +88,7 @@ def unjudged(config: JudgeConfig, ids: tuple[str, ...]) -> Result:
 def _grade_until_a_worker_dies(
     config: JudgeConfig, jobs: Iterator[GradingJob[Key]], workers: int
 ) -> Generator[tuple[Key, Result], None, list[GradingJob[Key]]]:
-    """Returns the jobs that were under way if one does."""
+    """Yield results. If a worker dies, return the jobs that were running."""
     running: dict[Future[Result], GradingJob[Key]] = {}
     ahead = list(itertools.islice(jobs, 4 * workers))
     if not ahead:
@@ -110,7 +114,7 @@ def _grade_until_a_worker_dies(
 def _judging_pool(
     config: JudgeConfig, count: int, ids: tuple[str, ...]
 ) -> Iterator[ProcessPoolExecutor]:
-    """Forked workers share one import of the judge, made while their sandboxes' parents start."""
+    """Start the workers. Forked ones share one import of the judge, made in this process."""
     with contextlib.ExitStack() as stack:
         start = start_worker
         if CONTEXT.get_start_method() == "fork":
@@ -140,7 +144,7 @@ def _init_worker(
     gc.freeze()
     _new_judge(config, course, launcher := launchers[index := indices.get()])
     if sys.platform == "linux" and len(cores := sorted(os.sched_getaffinity(0))) == len(launchers):
-        # A judge and its sandbox take turns. On one core they share a cache and wake no other.
+        # A judge and its sandbox never run at once, so on one core they share the CPU cache.
         launcher.share_core(cores[index])
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class EarlierAttempt:
-    """The caller vouches that it is the same student's, and was judged by the same checks."""
+    """An attempt by the same student, judged by the same checks. The caller ensures both."""
 
     upload: Upload
     verdicts: dict[str, Verdict]

@@ -19,11 +19,14 @@ from grader.sandbox.processes import ONE_THREAD
 CONTEXT = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 _WORKER_BYTES = 2 * 2**30
-"""A backstop: a worker parses students' files, and runs functions on their arguments."""
+"""A worker's memory limit: it parses students' files, and runs functions on their arguments."""
 
 
 def core_count() -> int:
-    """A container sees all the cores of its host, whatever its share of them is."""
+    """The cores that this process may use.
+
+    A container sees all of its host's, so check its quota.
+    """
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     with contextlib.suppress(OSError, ValueError):  # ValueError: the quota is "max"
         quota, period = map(int, _CPU_QUOTA.read_text().split())

@@ -17,7 +17,10 @@ def kind_of(exercise: Exercise) -> Kind:
 
 @functools.cache
 def _named(name: str) -> Kind:
-    """The class `Number` of the module `number`. A course pays only for the kinds that it has."""
+    """The kind `number` is the class `Number` of the module `number`.
+
+    It is imported on first use.
+    """
     return getattr(importlib.import_module(f"{__name__}.{name}"), name.capitalize())()
 
 

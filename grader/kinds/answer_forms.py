@@ -21,14 +21,14 @@ class AnswerForm(NamedTuple):
     example: str = ""
     """Python that calls the answer."""
     options: tuple[tuple[str, str], ...] = ()
-    """Each one's key, and its Markdown. The widget holds the chosen keys, with spaces between."""
+    """Each option's key and Markdown. The widget holds the chosen keys, with spaces between."""
     multiple: bool = False
     symbols: tuple[tuple[str, str], ...] = ()
-    """Each one's label, and what it types."""
+    """Each button's label, and the text that it types."""
 
 
 def assigned_text(name: str, source: Source, statement: Statement) -> str | None:
-    """None unless the statement is a plain string under that name, with nothing beside it."""
+    """The string that the statement assigns to `name`, or None if it does anything else."""
     if re.fullmatch(
         rf"{name} *= *r?(\"{{3}}|'{{3}}|[\"'])(.*)\1\s*", source.text_of(statement), re.S
     ):

@@ -49,7 +49,7 @@ class Choice(ValuedQuestion):
         return {"options": table.options, "multiple": _takes_several(table)}
 
     def literal(self, answer: Answer) -> object:
-        """Letters without their quotes are read too, where they name no variable."""
+        """Also read letters without quotes, if no variable has their name."""
         node = plain_value(answer.statement)
         items = node.elts if isinstance(node, ast.Tuple | ast.List | ast.Set) else [node]
         names = [item.id for item in items if isinstance(item, ast.Name)]
@@ -141,7 +141,7 @@ class Choice(ValuedQuestion):
         )
 
     def entry(self, exercise: Exercise, source: Source, statement: Statement) -> str | None:
-        """Only letters in quotes are shown as ticks. All else is for the judge to read."""
+        """The ticked options. None unless the answer is plain letters in quotes."""
         text, table = source.text_of(statement).rstrip(), _table(exercise)
         if not (found := re.fullmatch(rf"{exercise.id} *= *(?:None|{_QUOTED_LETTERS})", text)):
             return None
@@ -165,7 +165,7 @@ def _takes_several(table: ChoiceTable) -> bool:
 
 
 def _with_text(options: dict[str, str], text: str) -> Iterable[str]:
-    """The options that read so, with or without their letter in front."""
+    """The keys of the options that have this text, with or without their letter in front."""
     if exact := [key for key, own in options.items() if own.strip() == text]:
         return exact
     lettered = _LETTER_FIRST.fullmatch(text := _folded(text))

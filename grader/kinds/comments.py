@@ -5,16 +5,19 @@ import textwrap
 from collections.abc import Iterable
 
 _BLOCK = re.compile(r"\s|[-*+>#] |\d+\. |[|`]|\$\$")
-"""How a line of Markdown begins that has to stay a line of its own."""
+"""Matches the start of a Markdown line that must not be joined to the line above."""
 
 
 def paragraphs(text: str) -> list[str]:
-    """Each on one line."""
+    """Split text into paragraphs, each on one line."""
     return [" ".join(item.split()) for item in textwrap.dedent(text).strip().split("\n\n")]
 
 
 def as_comment(lines: Iterable[str]) -> str:
-    """What spills over from a long line goes in front of the next, where that is more prose."""
+    """Wrap lines as a comment.
+
+    The overflow of a long line joins the next line, if that is prose.
+    """
     parts: list[str] = []
     has_spilt = False
     for line in lines:

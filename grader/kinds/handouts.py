@@ -22,7 +22,9 @@ def chapter_file(chapter: Chapter, exercises: Sequence[Exercise], *, solved: boo
 
 def _require_no_solved_class(chapter: Chapter) -> None:
     declared = {*definitions_of(chapter), *chapter.given_classes}
-    for node in ast.parse(chapter.source).body if "class" in chapter.source else ():
+    if "class" not in chapter.source:
+        return
+    for node in ast.parse(chapter.source).body:
         is_public = isinstance(node, ast.ClassDef) and not node.name.startswith("_")
         if chapter.reference and is_public and (name := getattr(node, "name", "")) not in declared:
             raise InputError(

@@ -21,9 +21,9 @@ if TYPE_CHECKING:
     from grader.symbolic.typesetting import TypesetRow
 
 SolutionWrapper = Callable[[str, str], str]
-"""Gets some lines of a solution and their indentation, and gives what is to stand for them."""
+"""Takes a solution's lines and their indentation, and returns the text to write for them."""
 Cell = tuple[str, str]
-"""Of a notebook: its type, `code` or `markdown`, and its text."""
+"""A notebook cell's type, `code` or `markdown`, and its text."""
 
 
 def unwrapped(lines: str, indent: str) -> str:
@@ -32,21 +32,21 @@ def unwrapped(lines: str, indent: str) -> str:
 
 class PublicPart(NamedTuple):
     table: dict[str, Any]
-    """For the release's copy of the file that declares the exercise."""
+    """The exercise's table in the release's copy of the TOML file that declares it."""
     files: dict[str, bytes]
     """Further files of the chapter, by name."""
 
 
 class Writing(NamedTuple):
-    """An answer, as far as it is for a person to read."""
+    """The parts of an answer that a person reads."""
 
     texts: tuple[str, ...] = ()
     pictures: tuple[str, ...] = ()
-    """A notebook's, in Base64."""
+    """The pictures of notebook cells, in Base64."""
     files: tuple[str, ...] = ()
-    """Their paths in the hand-in."""
+    """Paths in the submission."""
     is_certain: bool = True
-    """False if it is only what may hold the answer."""
+    """False if this only may be the answer."""
 
 
 class Kind(ABC):
@@ -68,9 +68,9 @@ class Kind(ABC):
     def cells(
         self, exercise: Exercise, worth: str, wrap: SolutionWrapper | None = None
     ) -> list[Cell]:
-        """The cell that introduces it, the one to answer in, and any of given code.
+        """Its notebook cells: the introduction, the one to answer in, and any given code.
 
-        With `wrap`, it is solved.
+        With `wrap`, the answer's cell holds the solution.
         """
         text = self.solution(exercise, wrap) if wrap else self.stub(exercise)
         return [("markdown", f"### `{exercise.id}`\n\n{worth}"), ("code", text)]
@@ -81,7 +81,7 @@ class Kind(ABC):
 
     @abstractmethod
     def public_part(self, context: GradingContext, exercise: Exercise) -> PublicPart:
-        """What a release holds of it."""
+        """What a release holds of the exercise."""
 
     # Finding the answer, which runs nothing
 
@@ -91,12 +91,12 @@ class Kind(ABC):
 
     @abstractmethod
     def is_definition(self, statement: Statement) -> bool:
-        """Whether a statement that binds the id is the stub or an answer, and no scratch work."""
+        """Whether a statement that binds the id is the stub or an answer, and not scratch work."""
 
     def places(
         self, submission: Submission, exercise: Exercise
     ) -> list[tuple[Source, list[Statement]]]:
-        """Each file that has the stub or an answer, with the statements that are one."""
+        """Each file that has the stub or an answer, with those statements."""
         answer = self.find(submission, exercise)
         judged = answer.statement if isinstance(answer, Answer) else None
         # Any other `gini = gini(y)` or `gini = 0.3` is scratch work.
@@ -109,7 +109,7 @@ class Kind(ABC):
         return [(source, found[source]) for source in sources]
 
     def as_stated(self, submission: Submission, exercise: Exercise) -> Exercise:
-        """With the draw that a learner's own work names, if it has a generator."""
+        """The exercise with the draw that a learner's own work names, if it has a generator."""
         return exercise
 
     def markdown(self, submission: Submission, exercise: Exercise) -> list[tuple[Source, Prose]]:
@@ -117,14 +117,15 @@ class Kind(ABC):
         return []
 
     def has_attempted(self, submission: Submission, exercise: Exercise) -> bool:
-        """Scratch work may prove to be an answer, but is no attempt."""
+        """Whether there is a real attempt. Scratch work that sets the same name is none."""
         return submission.has_attempted(exercise.id)
 
     def may_answer(self, submission: Submission, exercise: Exercise) -> bool:
+        """Whether anything in the submission may prove to be an answer."""
         return submission.may_answer(exercise.id)
 
     def version(self, submission: Submission, exercise: Exercise) -> object:
-        """Equal for two submissions where a person would give the answer the same score."""
+        """A value that is equal for two submissions if a person would give them the same score."""
         return submission.version(exercise.id)
 
     def texts(self, submission: Submission, exercise: Exercise) -> list[str]:
@@ -140,13 +141,13 @@ class Kind(ABC):
         """Import what grading needs, before workers are forked."""
 
     def prepare(self, context: GradingContext, exercise: Exercise) -> None:  # noqa: B027
-        """Do ahead of time what the first verdict would wait for."""
+        """Do slow set-up now, so that the first verdict need not wait for it."""
 
     @abstractmethod
     def grade_all(
         self, context: GradingContext, submission: Submission, exercises: Sequence[Exercise]
     ) -> dict[str, Verdict]:
-        """By id."""
+        """The verdicts, by exercise id."""
 
     def still_valid(
         self,
@@ -165,19 +166,19 @@ class Kind(ABC):
     """Whether another class's seed can change what `verify` finds."""
 
     def lint(self, exercise: Exercise) -> Iterable[str]:
-        """The findings that need nothing to be run."""
+        """What `verify` can find without running anything."""
         return ()
 
     def faults(self, context: GradingContext, exercise: Exercise) -> Iterable[str]:
-        """Those of its declaration or its check, which keep even the solution from a verdict."""
+        """Faults of the declaration or the check that keep even the solution from a verdict."""
         return ()
 
     def weaknesses(self, context: GradingContext, exercise: Exercise) -> Iterable[str]:
-        """Further findings, once its solution has passed."""
+        """What else `verify` finds, once the solution has passed."""
         return ()
 
     def seed_weaknesses(self, context: GradingContext, exercise: Exercise) -> Iterable[str]:
-        """The ones that depend on the class's seed."""
+        """The weaknesses that depend on the class's seed."""
         return ()
 
     # Display
@@ -186,22 +187,23 @@ class Kind(ABC):
     """Whether pages show more of an answer than its text."""
 
     def statement(self, submission: Submission, exercise: Exercise) -> tuple[str, str] | None:
-        """The place where the work states the exercise, and that text, if it is not the stub's."""
+        """Where the submission has its own copy of the statement, and the text of that copy."""
         return None
 
     def is_restated(self, submission: Submission, exercise: Exercise) -> bool:
-        """Whether that text is not the course's."""
+        """Whether the submission's copy of the statement differs from the course's."""
         return False
 
     def guide(self, exercise: Exercise) -> list[tuple[str, str]]:
-        """For the marker's eyes alone: some texts, each with its title."""
+        """Titled texts for the marker alone, such as the model answer."""
         return []
 
     def writing(self, submission: Submission, exercise: Exercise) -> Writing | None:
+        """What a marker reads, if the answer is not code."""
         return None
 
     def comparable(self, submission: Submission, exercise: Exercise) -> Answer | str | None:
-        """What two students are unlikely to have alike by chance."""
+        """What the similarity report compares: something that is unlikely to be alike by chance."""
         answer = self.find(submission, exercise)
         return answer if isinstance(answer, Answer) else None
 
@@ -210,39 +212,42 @@ class Kind(ABC):
         return ""
 
     def rows(self, exercise: Exercise, answer: Answer) -> list[TypesetRow]:
-        """The same row by row, for a page."""
+        """The answer's mathematics row by row, for a page."""
         return []
 
     # Answering in a page
 
     @abstractmethod
     def form(self, exercise: Exercise) -> AnswerForm:
-        """It is the same for every learner, and needs no numpy."""
+        """The form to answer in. It is the same for every learner, and needs no numpy."""
 
     def own_statement(self, submission: Submission, exercise: Exercise) -> str:
-        """In Markdown, if it differs by student."""
+        """This student's statement in Markdown, if it differs by student."""
         return ""
 
     def blocks(
         self, submission: Submission, exercise: Exercise, source: Source
     ) -> list[list[Statement]]:
-        """Each run of statements there that answers it, and that no other editor may change."""
+        """Each run of statements in the file that answers it.
+
+        Only its own editor may change them.
+        """
         return [[item] for item in source.binding(exercise.id) if self.is_definition(item)]
 
     def entry(self, exercise: Exercise, source: Source, statement: Statement) -> str | None:
-        """What the form's widget holds for that definition. None if only code can say it."""
+        """The form's text for that statement, or None if it can be edited only as code."""
         return None
 
     def entered(self, exercise: Exercise, entry: str) -> str:
-        """The definition that `entry` stands for."""
+        """The Python statement for the form's text: the inverse of `entry`."""
         return entry
 
     def answer_cell(self, submission: Submission, exercise: Exercise) -> tuple[Source, int] | None:
-        """The Markdown cell to answer in, by its number."""
+        """The file and the number of the Markdown cell to answer in, if there is one."""
         return None
 
     def preview(self, exercise: Exercise, entry: str) -> list[TypesetRow]:
-        """Mathematics as it is being typed. With none yet, what it is to start from."""
+        """Typeset the entry as it is being typed. For an empty entry, typeset the start."""
         return []
 
 
@@ -264,4 +269,4 @@ class IndependentKind(Kind):
 
     @abstractmethod
     def grade(self, context: GradingContext, submission: Submission, exercise: Exercise) -> Verdict:
-        """An exception makes the work wait for review."""
+        """Grade one exercise. If this raises, the work waits for review."""

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from grader.submissions.statements import Statement
 
 _ROUNDING = Fraction(1, 10**12)
-"""What arithmetic in floating point may be off by, as a share of the answer."""
+"""The relative error that floating-point arithmetic is allowed."""
 _DRAWS_TRIED = 200
 _NUMERAL = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?!\w)")
 
@@ -126,7 +126,7 @@ class Number(ValuedQuestion):
             return Verdict("review", f"The course has no draw {shorten(named[0], 40)}. {fix}")
         given = submission.upload.draws.get(exercise.id) or (draws.draw_of(exercise, 0),)
         if len(found := [item for item in given if item.name in named or not named]) == 1:
-            # Made again if it can be, so that a slip in the generator's answer can be mended.
+            # Draw it again if possible, so that a fix of the generator's answer takes effect.
             return draws.with_draw(exercise, draws.reproduced(exercise, found[0].name) or found[0])
         own = listed(item.name for item in given)
         cause = f"names draw {shorten(named[0], 40)}" if named else "names no draw"
@@ -139,7 +139,7 @@ class Number(ValuedQuestion):
         )
 
     def _named_draws(self, submission: Submission, exercise: Exercise) -> list[str]:
-        """Those in the files that answer it, or else in any."""
+        """The draws named in the files that answer the question, or else in any file."""
         answering = {own[0].source for own in self.bindings(submission, exercise)}
         sections = [item for item in self.sections(submission, exercise) if item.draws]
         sections = [item for item in sections if item.source in answering] or sections
@@ -219,7 +219,7 @@ def _key(exercise: Exercise) -> tuple[Any, dict[str, Any]]:
 
 
 def _exact(number: float) -> Fraction:
-    """The decimal that was typed, and not the nearest binary fraction."""
+    """The number as the decimal that was typed, and not the nearest binary fraction."""
     return Fraction(repr(number)) if isinstance(number, float) else Fraction(number)
 
 

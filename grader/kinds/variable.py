@@ -37,7 +37,10 @@ class Variable(Code):
     def cells(
         self, exercise: Exercise, worth: str, wrap: SolutionWrapper | None = None
     ) -> list[Cell]:
-        """The statement is typeset, and given code runs though the answer's cell has raised."""
+        """The statement is Markdown.
+
+        Given code has its own cell, so it runs even if the answer raises.
+        """
         head, body, given = definitions_of(exercise.chapter)[exercise.id].pieces
         assert isinstance(head, str) and isinstance(body, Body) and isinstance(given, str)
         heading, *lines = head.splitlines()
@@ -50,7 +53,7 @@ class Variable(Code):
         return [*cells, ("code", given.strip())] if given.strip() else cells
 
     def public_plan(self, context: GradingContext, exercise: Exercise) -> Plan:
-        """It only reads the variables, since their values are the answer."""
+        """A plan that only reads the variables, since their values would give the answer away."""
         from grader.checks.cases import Batch, Case
         from grader.checks.plans import Plan
         from grader.checks.tracing import Trace
@@ -70,7 +73,9 @@ class Variable(Code):
     def places(
         self, submission: Submission, exercise: Exercise
     ) -> list[tuple[Source, list[Statement]]]:
-        """Under its heading: the gap, and the student's code that the answer needs."""
+        """The statements under its heading: the gap, and the student's code that the
+        answer needs.
+        """
         answer, names = submission.answer(exercise.id), exercise.names
         given = given_code(exercise.chapter)
         needed = {item for _, item in answer.reach} if isinstance(answer, Answer) else set()
@@ -97,7 +102,7 @@ class Variable(Code):
         return found
 
     def has_attempted(self, submission: Submission, exercise: Exercise) -> bool:
-        """Another chapter's file may well have a variable of its own by that name."""
+        """Only a file with its heading counts: another may have a variable of the same name."""
         return any(item.is_stated for item in submission.spans(exercise.id).values())
 
     def grade_all(
@@ -142,7 +147,7 @@ class Variable(Code):
 def _failed_sources(
     submission: Submission, exercise: Exercise, verdicts: dict[str, Verdict]
 ) -> list[str]:
-    """The failed steps from whose output a value that was typed in may have been read."""
+    """The failed exercises from whose output the student may have copied a typed-in value."""
     answer, chapter = submission.answer(exercise.id), exercise.chapter
     assert isinstance(answer, Answer)
     own = (answer.source.statements[position] for position in answer.span)

@@ -56,7 +56,7 @@ class Written(Question):
     # Finding the answer
 
     def writing(self, submission: Submission, exercise: Exercise) -> Writing:
-        """All of it, from every file: a marker can tell a draft from the answer."""
+        """The whole answer, from every file. A marker can tell a draft from the final text."""
         documents, sections = submission.documents, self.sections(submission, exercise)
         texts = [_text_of(item) for own in self.bindings(submission, exercise) for item in own]
         texts += [cell.text for item in sections for cell in item.answers]
@@ -80,7 +80,7 @@ class Written(Question):
         return Writing(tuple(texts), tuple(dict.fromkeys(pictures)), (*files, *cited))
 
     def find(self, submission: Submission, exercise: Exercise) -> Answer | Verdict:
-        """Never an `Answer`, as nothing has to run before its standing is known."""
+        """Always a verdict, since nothing has to run to tell whether there is an answer."""
         if (writing := self.writing(submission, exercise)).is_certain:
             where = f" in {some(writing.files, 5)}" if writing.files and not writing.texts else ""
             return Verdict("answered", f"There is an answer{where}. No program can mark it.")
@@ -106,7 +106,7 @@ class Written(Question):
         return writing.is_certain or bool(writing.texts or writing.files)
 
     def version(self, submission: Submission, exercise: Exercise) -> object:
-        """A text may lean on any file that the judge cannot read, as "see my drawing" does."""
+        """Includes each file that the judge cannot read, as a text may say "see my drawing"."""
         writing, upload = self.writing(submission, exercise), submission.upload
         contents = upload.files | upload.attachments
         paths = [*writing.files, *submission.documents.unread, *submission.codebase.unreadable]
@@ -164,7 +164,7 @@ def _model(exercise: Exercise) -> str:
 
 
 def _text_of(answer: Answer) -> str:
-    """What is no plain string is shown as it was typed, and never run."""
+    """The answer's text. Anything but a plain string is shown as it was typed, and never run."""
     text = answer.source.string_value(answer.statement)
     if text is None or plain_value(answer.statement) is None:
         return answer.source.text_of(answer.statement)
@@ -176,5 +176,5 @@ def _name_of(path: str) -> str:
 
 
 def _is_blank(submission: Submission, path: str) -> bool:
-    """It is no answer. `absent` still holds the work, as the upload may have gone wrong."""
+    """Whether the file is empty. The work then waits for review, as the upload may have failed."""
     return submission.upload.attachments.get(path) == b""

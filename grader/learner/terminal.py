@@ -90,11 +90,12 @@ def print_chapters(
         own = list(group)
         count = tally(own, standings) if standings else counted(len(own), "exercise")
         click.echo(f"{click.style(f'{chapter.name:24}', bold=True)} {count}")
-        for item in own if current is None or current in own else ():
-            pointer = "  > " if item == current else _INDENT
-            status = f"{_status(standings[item.id])} " if standings else ""
-            facts = f"{item.kind:10} {item.points:<2g} {item.level}"
-            click.echo(f"{pointer}{status}{item.id:36} {facts}".rstrip())
+        if current is None or current in own:
+            for item in own:
+                pointer = "  > " if item == current else _INDENT
+                status = f"{_status(standings[item.id])} " if standings else ""
+                facts = f"{item.kind:10} {item.points:<2g} {item.level}"
+                click.echo(f"{pointer}{status}{item.id:36} {facts}".rstrip())
 
 
 def _status(status: str) -> str:

@@ -21,10 +21,10 @@ class _HeldToTheRules(ReferenceRecording):
         super().check(*args, **kwargs)
         batch = self.batches[-1]
         # The rule is called bare, so that a traceback and --pdb end inside it.
-        for case in batch.public + batch.hidden if batch.rule else ():
-            assert batch.rule is not None
-            with np.errstate(all="ignore"):
-                batch.rule(batch.shaped(case.want, case), case.want, *case.args)
+        if batch.rule:
+            for case in batch.public + batch.hidden:
+                with np.errstate(all="ignore"):
+                    batch.rule(batch.shaped(case.want, case), case.want, *case.args)
 
 
 class AuthorsChecks(CoursePlugin):

@@ -1,8 +1,8 @@
-"""The arguments of a call, ready to send: data, and stand-ins for what is none.
+"""The arguments of a call, ready to send: data, and a `Ref` for anything else.
 
-A function or an object of the course stays in the judge, and the sandbox calls it from afar,
-unless it is marked `in_sandbox`. An object of a library is copied into the sandbox, since its
-methods might open the judge's files.
+A function or an object of the course stays in the judge, and the sandbox calls it remotely, unless
+it is marked `in_sandbox`. An object of a library is copied into the sandbox, since its methods
+might open the judge's files.
 """
 
 import copy
@@ -30,7 +30,7 @@ class Remote:
 class Arguments:
     data: bytes
     objects: tuple[Any, ...] = ()
-    """The judge's own, by handle."""
+    """The values that stay in the judge, by handle."""
     script: Script | None = None
     """What to do with them, if it is more than one call by position."""
 
@@ -43,7 +43,7 @@ class Arguments:
         return unpack(self.data, self.resolver(), writable=writable)
 
     def resolver(self) -> Callable[[Ref], Any]:
-        """What is on the other side stays a `Ref`."""
+        """A function that turns each `Ref` into its object. The sandbox's own stay a `Ref`."""
         objects = self.fresh_objects() if self.objects else ()
 
         def resolve(ref: Ref) -> Any:
@@ -53,12 +53,12 @@ class Arguments:
         return resolve
 
     def fresh_objects(self) -> list[Any]:
-        """So that nothing which one student does to an object reaches the next."""
+        """Copies of the objects, so that one student's changes cannot reach the next."""
         return [x if _is_function(x) else copy.deepcopy(x) for x in self.objects]
 
 
 def refer(value: Any, objects: list[Any]) -> Ref:
-    """The stand-in for a value that is no data. The judge's own are added to `objects`."""
+    """The `Ref` for a value that is not data. The judge's own values are added to `objects`."""
     if isinstance(value, Remote):
         return value._ref
     objects.append(value)
@@ -77,14 +77,14 @@ def is_copied(value: Any) -> bool:
 
 
 def _served_methods(value: Any) -> tuple[str, ...]:
-    """Those that the course wrote itself."""
+    """The names of the value's public methods that the course wrote itself."""
     own = (vars(kind) for kind in type(value).__mro__ if not _is_installed(kind))
     names = {name for members in own for name in members if _is_public(name)}
     return tuple(sorted(name for name in names if inspect.isroutine(getattr(type(value), name))))
 
 
 def served_member(value: Any, name: str) -> Any:
-    """What a sandbox may use of it: a function itself, or what the course gave an object."""
+    """What a sandbox may use of a value: a function itself, or a member that the course wrote."""
     if _is_function(value) and not name:
         return value
     own = [vars(kind) for kind in type(value).__mro__ if not _is_installed(kind)]
@@ -115,7 +115,7 @@ class _Pickler(pickle.Pickler):
 
 
 def pickled(value: Any) -> bytes:
-    """Only a sandbox ever loads this."""
+    """Pickle a library's object. Only a sandbox ever unpickles it."""
     try:
         _Pickler(stream := io.BytesIO()).dump(value)
     except (pickle.PicklingError, TypeError, AttributeError) as error:

@@ -15,7 +15,10 @@ CRASHED = "It crashed Python (a segmentation fault or an abort)."
 
 
 class Stopped(Exception):
-    """The student's process is gone, through a fault of its own. The text never quotes it."""
+    """The student's process has ended through its own fault.
+
+    The message never quotes its output.
+    """
 
     def __init__(self, status: Literal["timeout", "error"], cause: str) -> None:
         super().__init__(cause)
@@ -32,7 +35,9 @@ class TooSlow(OutOfTime):
 
 
 class Budget:
-    """CPU time, so that a busy machine changes no grade, and time spent asleep."""
+    """Limits CPU time, so that a busy machine changes no grade, and separately time
+    spent asleep.
+    """
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
@@ -46,19 +51,19 @@ class Budget:
 
     @property
     def seconds_left(self) -> float:
-        """Of CPU time, for the call under way."""
+        """The CPU time left for the call that is running."""
         return self.seconds - (self._used - self._used_before)
 
     def overrun(self) -> OutOfTime:
         return OutOfTime(f"It was still running after {self.seconds:g} s of CPU time.")
 
     def start_call(self) -> None:
-        """While any time is left, a call gets the whole limit, which tells slow from endless."""
+        """Give the next call the whole limit, if any time is left. That tells slow from endless."""
         if not self.is_spent:
             self._used_before, self._slept_before = self._used, self._slept
 
     def resume(self) -> None:
-        """The process may have worked for another exercise since the last reading."""
+        """Forget the last reading, as the process may have worked for another exercise since."""
         self._last_reading = None
 
     def charge(self, seconds: float) -> None:
@@ -74,7 +79,7 @@ class Budget:
         self._waited += time.monotonic() - since
         if self._waited >= _TICK:
             waited, self._waited = min(self._waited, 2 * _TICK), 0.0
-            # One that has spoken, before the look at it or during that, is waiting for the judge.
+            # A process that has sent something is waiting for the judge, which is not sleep.
             if self._is_idle(process.pid) and data == b"" and (data := process.read(0)) == b"":
                 self._slept += waited
             if self._slept - self._slept_before > self.seconds:
@@ -82,7 +87,7 @@ class Budget:
         return data
 
     def _is_idle(self, pid: int) -> bool:
-        """Charges what the process has used since the last look."""
+        """Whether the process has slept since the last reading. Also charges its CPU time."""
         import psutil
 
         try:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 
 class DeadlinePassed(BaseException):
-    """No `Exception`, so that the judge makes no verdict of it."""
+    """A BaseException, so that the judge does not turn it into a verdict."""
 
 
 @dataclass
@@ -16,7 +16,7 @@ class Deadline:
     """What one sandbox may use."""
 
     def charge(self, waited: float, pid: int, *, is_silent: bool) -> None:
-        """Count a wait for a sandbox. Only one that has sent nothing is worth measuring."""
+        """Count a wait for a sandbox. Its CPU time is read only if it has sent nothing."""
         import psutil
 
         self.seconds -= waited

@@ -45,7 +45,7 @@ class FileServer:
             return ReadResult(error=errno.ENOENT)
 
     def _locate(self, path: str) -> tuple[str, str]:
-        """By the name alone, so that a refusal tells nothing of what exists."""
+        """The allowed root and the full path. No file is touched, so a refusal leaks nothing."""
         if os.path.isabs(path):
             roots = self._libraries
         elif self._data is not None:
@@ -65,7 +65,7 @@ def _is_within(root: str, path: str) -> bool:
 
 
 def _stays_within(root: str, path: str) -> bool:
-    """Whether it does so once its links are followed."""
+    """Whether the path is still inside the root once its links are followed."""
     return _is_within(os.path.realpath(root), os.path.realpath(path))
 
 

@@ -1,7 +1,7 @@
 """Takes the values of pandas and scipy apart into plain data, and puts them together again.
 
-Neither is imported until such a value comes. The parts may be a student's word: whatever they
-hold, joining them builds a table or a matrix, or raises.
+Neither is imported until such a value comes. The parts may come from a student: whatever they hold,
+joining them builds a table or a matrix, or raises.
 """
 
 import datetime
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 _MAX_LENGTH = 2**24
-"""Of an axis that takes no room on the channel, but does once it is built."""
+"""The limit on an axis that takes no room on the channel, but does once it is built."""
 
 Parts = tuple[Any, ...]
 

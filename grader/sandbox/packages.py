@@ -75,7 +75,7 @@ def _required_entries(names: set[str], search_path: tuple[str, ...]) -> Iterator
 
 
 def _entries(distribution: "Distribution") -> set[str]:
-    """`Distribution.files` would take seconds over a large environment."""
+    """A distribution's top-level files and folders. `Distribution.files` would take seconds."""
     record = distribution.read_text("RECORD") or ""
     entries = set(re.findall(r"\n(\w[^/\\,\n]*)", f"\n{record}")) - {"__pycache__"}
     # Debian's packages and editable ones name their modules only here.

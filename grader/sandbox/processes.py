@@ -54,7 +54,7 @@ class Process(Protocol):
         """Queue bytes for the process."""
 
     def read(self, timeout: float) -> bytes | None:
-        """Some bytes; none if the time ran out; None once the process has hung up."""
+        """Some bytes, or b"" if the time ran out, or None once the process has hung up."""
 
     def end(self) -> int:
         """Kill the process, or return its exit code if it has died by itself."""
@@ -80,10 +80,10 @@ def _chosen_mode() -> str:
 
 
 class Launcher:
-    """Hands out fresh processes. Creating one starts its parent, which warms up meanwhile.
+    """Starts sandboxed processes. Creating it starts the fork server, which loads meanwhile.
 
-    `trusted` allows an unconfined process where the system offers nothing better. `memory` is
-    what a student's code may use, in bytes.
+    `trusted` allows an unconfined process where the system offers nothing better. `memory` is what
+    a student's code may use, in bytes.
     """
 
     def __init__(
@@ -94,7 +94,7 @@ class Launcher:
         self.packages, self._trusted, self._mode = packages, trusted, _chosen_mode()
         self._memory = memory
         self.deadline: Deadline | None = None
-        """That of the grading under way, which all its sandboxes share."""
+        """The deadline of the current grading, which all its sandboxes share."""
         is_forking = self._mode not in ("spawned", "inline")
         if not (is_forking or trusted):
             require_confinement()
@@ -127,7 +127,9 @@ class Launcher:
 
 
 def _environment() -> dict[str, str]:
-    """Of our own variables, only those by which Python and numpy find their libraries."""
+    """A sandbox's environment: only the variables by which Python and numpy find
+    their libraries.
+    """
     # Windows looks for libraries along PATH, and conda keeps MKL there.
     search = ("PATH", "SYSTEMROOT") if sys.platform == "win32" else ("LD_LIBRARY_PATH",)
     kept = {
@@ -139,7 +141,7 @@ def _environment() -> dict[str, str]:
 
 
 def _search_path() -> tuple[str, ...]:
-    """Without the current folder, which may be a student's, with a numpy.py in it."""
+    """`sys.path` without the current folder, which may be a student's with a numpy.py in it."""
     own = str(Path(__file__).parents[2])
     paths = [
         path for path in sys.path if path == own or os.path.isabs(path) and path != os.getcwd()
@@ -181,7 +183,7 @@ class _ForkServer:
         self._hang_up.register(self._control, select.POLLIN)
 
     def has_died(self) -> bool:
-        """It never speaks unasked. Its exit is no guide: a forked worker cannot wait for it."""
+        """Whether its socket has closed. A forked worker cannot wait for its exit code."""
         return self._problem == "" and bool(self._hang_up.poll(0))
 
     def wait_until_ready(self) -> str:
@@ -248,7 +250,7 @@ class _Forked:
 
 
 class _Spawned:
-    """Pipes and threads, which every system has."""
+    """A sandbox that is started with pipes and threads, which every system has."""
 
     def __init__(self, packages: Packages, memory: int) -> None:
         pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL

@@ -1,6 +1,7 @@
-"""The messages between the judge and a sandbox. Each travels behind its length.
+"""The messages between the judge and a sandbox. Each is sent after its length.
 
-Either side may call a function that the other has handed over, and calls nest.
+Either side may call a function that the other has handed over, and calls nest. The class names are
+the tags on the wire. Releases store `Script` and `Operation`, so those must keep theirs.
 """
 
 import struct
@@ -9,10 +10,10 @@ from typing import Annotated, Literal
 import msgspec
 
 RESULT_BYTES = 4 * 2**20
-"""For the results of one batch, besides an allowance in proportion to the reference's."""
+"""The size limit on one batch's results, plus an allowance in proportion to the reference's."""
 MAX_PRINTED = 2000
 MAX_MEMORY_BYTES = 512 * 2**20
-"""On top of what Python and the course's packages take."""
+"""The memory for a student's code, on top of what Python and the packages take."""
 BLOCK_BYTES = 2**20
 """How much of a file is served at a time."""
 
@@ -25,7 +26,7 @@ CALLED_RAISED = "the function that it called raised"
 
 LENGTH = struct.Struct("<I")
 FORK_MESSAGE = struct.Struct("<ci")
-"""To the parent that forks sandboxes, and back: a letter, and a process id or an exit code."""
+"""A message to or from the fork server: a letter, and a process id or an exit code."""
 
 _Text = Annotated[str, msgspec.Meta(max_length=2 * MAX_PRINTED)]
 
@@ -80,7 +81,7 @@ class Load(_Message, frozen=True):
     variables: list[str] = []
     """The names that stand for a value that was kept."""
     has_data: bool = False
-    """The session sets it."""
+    """`Sandbox.load` sets this."""
 
 
 class Redefine(_Message, frozen=True):
@@ -98,7 +99,7 @@ class Operation(_Message, frozen=True):
     """Packed. If it is empty, the attribute is a name in the student's file."""
     attribute: str
     arguments: bytes | None
-    """Packed: those by position, and those by keyword."""
+    """The packed positional and keyword arguments, or None if nothing is called."""
 
 
 class Script(_Message, frozen=True):
@@ -134,7 +135,7 @@ class Call(_Message, frozen=True):
     """For each, the table that the judge's objects in it belong to, and its packed arguments."""
     restrictions: Restrictions
     room: int
-    """Bytes for all the results."""
+    """The size limit on all the results together, in bytes."""
 
 
 class InvokeResult(_Message, frozen=True):
@@ -147,11 +148,11 @@ class InvokeResult(_Message, frozen=True):
 
 
 class ImportResult(_Message, frozen=True):
-    """The judge's answer to an `FindModule`."""
+    """The judge's reply to a `FindModule`."""
 
     module: LibraryModule | None
     folder: str | None = None
-    """That of a package. A namespace package has nothing else."""
+    """The folder, if it is a package. A namespace package has no `module`."""
 
 
 class ReadResult(_Message, frozen=True):
@@ -185,7 +186,7 @@ class FoundLoop(_Message, frozen=True):
 
 
 class CallOutcome(_Message, frozen=True):
-    """What one call did. All of it is the student's word, and none of it is a verdict."""
+    """What one call did. The student's process reports it, so none of it is trusted."""
 
     value: bytes = b""
     raised: Raised | None = None
@@ -204,7 +205,7 @@ class Loaded(_Message, frozen=True):
 
 class Returned(_Message, frozen=True):
     outcomes: Annotated[list[CallOutcome], msgspec.Meta(max_length=100_000)]
-    """Of the first cases. Slow work is reported as it goes, and the judge asks for the rest."""
+    """The outcomes of the first cases. If they are slow, the judge asks again for the rest."""
     quickest: float = 0.0
     """The CPU seconds of the quickest of them."""
 

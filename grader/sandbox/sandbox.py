@@ -1,4 +1,4 @@
-"""The judge's end of one sandbox. It believes nothing that it reads."""
+"""The judge's end of one sandbox. It trusts nothing that it reads."""
 
 import functools
 import signal
@@ -36,7 +36,7 @@ _START_SECONDS = 120
 
 
 class CallCache:
-    """Answers that sandboxes were given, for as long as there is room."""
+    """The results of calls that sandboxes made to the judge, up to `room` bytes."""
 
     def __init__(self, room: int) -> None:
         self.results: dict[tuple[str, bytes], InvokeResult] = {}
@@ -102,7 +102,7 @@ class Sandbox:
         budget: Budget,
         room: int = protocol.RESULT_BYTES,
     ) -> protocol.Returned:
-        """The outcomes of the first case or more."""
+        """Call the function on the cases, and return the outcomes of at least the first."""
         self._room = max(self._room, room)
         sent = []
         for case in cases:
@@ -182,7 +182,7 @@ class Sandbox:
             return functools.partial(self._call_back, ref.handle)
 
         def itself(value: Any) -> Ref:
-            """As `fit` returns. No other object of the judge's is handed out."""
+            """Allow a method to return `self`, as `fit` does. No other object is handed out."""
             if value is not target:
                 raise NotPlain(noun_of(value))
             return Ref(request.handle, "object")

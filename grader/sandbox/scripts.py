@@ -1,5 +1,7 @@
-"""Runs a script of calls, and keeps the objects that cannot cross. The judge runs the reference
-with this very code, so that both sides give the same results."""
+"""Runs a script of calls, and keeps the objects that cannot cross the channel.
+
+The judge runs the reference with this same code, so that both sides give the same results.
+"""
 
 import inspect
 from collections.abc import Callable, Iterator, Sequence
@@ -36,7 +38,10 @@ class Objects:
         return keeping
 
     def known(self, value: Any) -> Any:
-        """One that is kept stays an object, even if it could pass for a list or an array."""
+        """The value's `Ref` if it is kept.
+
+        It then stays an object, even if it looks like a list.
+        """
         return self._refs.get(id(value), value)
 
 
@@ -58,7 +63,7 @@ def attributes_of(script: Script) -> Iterator[str]:
 
 
 def _source_of(operation: Operation, script: Script) -> Operation | None:
-    """The one whose result is its target."""
+    """The operation whose result is this one's target."""
     target = unpack(operation.target, as_is)
     return (
         script.operations[target.handle - len(script.parameters)] if target.kind == "slot" else None

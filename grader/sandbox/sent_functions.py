@@ -38,7 +38,7 @@ def in_sandbox(function: _F) -> _F:
 
 
 def _source_of(code: CodeType) -> str:
-    """`inspect.getsource` would first resolve the path of every module that is loaded."""
+    """A function's source. `inspect.getsource` would first resolve every loaded module's path."""
     linecache.checkcache(code.co_filename)
     lines = linecache.getlines(code.co_filename)
     return "".join(inspect.getblock(lines[code.co_firstlineno - 1 :]))
@@ -66,12 +66,12 @@ def _statements_for(name: str, user: Function) -> tuple[str, ...]:
 
 
 def is_installed_module(name: str) -> bool:
-    """A course's modules belong to a package that no import can find."""
+    """False for a course's modules, which belong to a package that no import can find."""
     return getattr(sys.modules.get(name.partition(".")[0]), "__spec__", None) is not None
 
 
 def as_source(value: Any, handle: int) -> Ref | None:
-    """The stand-in for a marked function, or for a `functools.partial` of one over data."""
+    """The `Ref` for a marked function, or for a `functools.partial` of one over data."""
     call = value if type(value) is functools.partial else functools.partial(value)
     if not (inspect.isfunction(call.func) and _MARK in vars(call.func)):
         return None

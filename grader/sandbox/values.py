@@ -17,7 +17,7 @@ MAX_DEPTH = 200
 MAX_KEYS = 20_000
 MAX_ELEMENTS = 2**27
 _MAX_PADDING = 4_000_000
-"""Elements that take no room on the channel: of an empty array, or to fill up short strings."""
+"""The most elements that take no room on the channel: in an empty array, or padding strings."""
 _LARGE_BYTES = 2**16
 _MAX_COLLISIONS = 300
 
@@ -150,7 +150,7 @@ class _Library(_Node, tag=10):
 
 
 class Ref(_Node, tag=9, eq=False):
-    """Stands for a value that is no data."""
+    """Stands for a value that is not data."""
 
     handle: int
     kind: Literal["function", "source", "object", "copy", "yours", "slot"] = "function"
@@ -193,7 +193,7 @@ _decode = msgspec.msgpack.Decoder(_Value).decode
 
 
 def pack(value: Any, refer: Refer | None = None) -> bytes:
-    """Encode a value. `refer` gives the stand-in for each part that is no data."""
+    """Encode a value. `refer` gives the `Ref` for each part that is not data."""
     try:
         return _encode(_freeze(value, refer, 0))
     except UnicodeError:
@@ -203,7 +203,7 @@ def pack(value: Any, refer: Refer | None = None) -> bytes:
 def unpack(
     data: bytes | memoryview, resolve: Resolve | None = None, *, writable: bool = True
 ) -> Any:
-    """Decode a value. `resolve` gives what a stand-in stands for."""
+    """Decode a value. `resolve` gives the object for each `Ref`."""
     try:
         node: Any = _decode(data)
         return node if type(node) in _NATIVE else node.thaw(_Decoder(resolve, writable), 0)
@@ -212,7 +212,7 @@ def unpack(
 
 
 def as_is(ref: Ref) -> Ref:
-    """To pack or unpack a value with its stand-ins left in it."""
+    """A `refer` or `resolve` that leaves each `Ref` as it is."""
     return ref
 
 
@@ -256,12 +256,12 @@ def _freeze_array(value: Any, inner: _Freeze) -> _Value:
 
 
 def _is_tensor(kind: type) -> bool:
-    """Of whatever library: numpy can convert it."""
+    """Whether numpy can convert the type, whatever library it is from."""
     return hasattr(kind, "__array__") and not issubclass(kind, Callable)  # type: ignore[arg-type]
 
 
 def _freeze_tensor(tensor: Any, inner: _Freeze) -> _Value:
-    """PyTorch converts none that has a gradient, or is on another device."""
+    """Detach it first: PyTorch converts no tensor that has a gradient or is on another device."""
     return _freeze_array(tensor.detach().cpu() if hasattr(tensor, "detach") else tensor, inner)
 
 

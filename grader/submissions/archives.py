@@ -11,10 +11,10 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 MAX_ENTRIES = 200_000
-"""Of one archive, with all its junk."""
+"""The most entries in one archive, junk included."""
 
 ARCHIVE = re.compile(r"\.(zip|7z|rar|tar|t?gz|t?bz2|t?xz|t?zst)( ?\(\d+\))?$", re.IGNORECASE)
-"""By name, since a .docx or an .npz is a zip too. Its kind is then told from its content."""
+"""Archives are recognised by name, since a .docx or an .npz is a zip too."""
 
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
 
@@ -29,7 +29,7 @@ class ArchiveMember(NamedTuple):
 def members(name: str, content: bytes, room: int) -> tuple[list[ArchiveMember], int]:
     """The files in the archive, and how many bytes of `room` went into unpacking them.
 
-    Damage raises whatever the library raises.
+    A damaged archive raises whatever its library raises.
     """
     if content.startswith(b"Rar!"):
         raise ValueError("mlkata opens zip, tar and 7z archives, but not RAR")
@@ -68,7 +68,7 @@ def read_zipped(archive: zipfile.ZipFile, item: zipfile.ZipInfo, limit: int) -> 
 
 
 def zipped_path(item: zipfile.ZipInfo) -> str:
-    """macOS and `zip` write UTF-8 without saying so, which zipfile reads as code page 437."""
+    """An entry's path. macOS and `zip` write UTF-8 without the flag, so decode it again."""
     name = item.filename
     with contextlib.suppress(UnicodeError):
         name = name if item.flag_bits & 0x800 else name.encode("cp437").decode()

@@ -21,7 +21,7 @@ _MAY_RUN_A_FILE = re.compile(
 
 
 def may_share_globals(text: str) -> bool:
-    """False if it surely runs no other file among its own globals. This needs no parsing."""
+    """Whether the text may run another file in its own globals. This needs no parsing."""
     has_word = any(word in text for word in ("exec", "run", "load"))  # quicker than the pattern
     return has_word and _MAY_RUN_A_FILE.search(text) is not None
 
@@ -35,7 +35,7 @@ def parse_script(text: str, lines_above: int = 0) -> tuple[str, list[Node]]:
 
 
 def parse_notebook(text: str, starts: list[int]) -> tuple[str, list[Node]]:
-    """The same for the cells that begin on these lines."""
+    """Like `parse_script`, for the cells that begin on the lines `starts`."""
     whole = parse_whole(text)
     if isinstance(whole, list) and not any(_spans_cells(node, starts) for node in whole):
         return text, list(_expanded(list(whole), text))
@@ -55,7 +55,7 @@ def _spans_cells(node: ast.stmt, starts: list[int]) -> bool:
 
 
 def _joined(typed: list[str]) -> list[str]:
-    """IPython ignores a cell's indentation, but the cell may be a piece of a split function."""
+    """Join the cells of a function that was split over several, and dedent the others."""
     cells: list[str] = []
     pieces: list[str] = []
     is_continued = False
@@ -83,7 +83,7 @@ def _is_a_piece(text: str) -> bool:
 
 
 def _dedented(text: str) -> str:
-    """Without the first line's indentation, which is how far IPython once went, or the common."""
+    """Remove the common indentation, or if that is no Python, the first line's, as IPython did."""
     if (first := _FIRST_CODE.search(text)) is None or _compiles(flush := textwrap.dedent(text)):
         return text if first is None else flush
     return re.sub(f"(?m)^{first[1]}", "", text)
@@ -98,7 +98,9 @@ def _compiles(text: str) -> bool:
 
 
 def _expanded(nodes: list[Node], text: str) -> Iterator[Node]:
-    """With the code in place of each call that runs code: a magic as exported, or a file."""
+    """Replace each call that runs code, such as an exported magic or `exec` of a file, by that
+    code.
+    """
     if not any(word in text for word in ("get_ipython", "exec", "run_path")):
         yield from nodes
         return

@@ -33,7 +33,7 @@ class Codebase:
         self._chapters, self._variables = chapters or {}, variables
         self.texts: dict[str, FileText] = {}
         self.unreadable: dict[str, str] = {}
-        """By path, the sentence that says why."""
+        """The files that cannot be read, each with a sentence that says why."""
         self._libraries = upload.libraries.keys() - upload.files.keys()
         self._sources: dict[str, Source] = {}
         self._modules: dict[tuple[str, str, str | None], list[str]] = {}
@@ -53,7 +53,7 @@ class Codebase:
         return self._sources[path]
 
     def _with_role(self, statement: Statement) -> Statement:
-        """Only the course knows which methods were given, and which variables it asks for."""
+        """Mark unfinished classes and `X = ...` as stubs. Telling those needs the course."""
         node = statement.node
         if self._variables and is_gap(statement, self._variables):
             return dataclasses.replace(statement, role="stub")
@@ -71,11 +71,11 @@ class Codebase:
 
     @property
     def own_paths(self) -> list[str]:
-        """Of the files that may hold answers."""
+        """The paths of the files that may hold answers."""
         return [path for path in self.texts if path not in self._libraries]
 
     def mentioning(self, word: str) -> list[Source]:
-        """Among the files that may hold answers."""
+        """The files that may hold answers and that contain the word."""
         paths = (path for path, code in self.texts.items() if word in code.text)
         return [self.source(path) for path in paths if path not in self._libraries]
 

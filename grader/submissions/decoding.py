@@ -16,7 +16,7 @@ from grader.text import one_line
 
 MAX_TEXT = 8_000_000
 MAX_CODE = 500_000
-"""Characters outside triple-quoted strings: a syntax tree takes hundreds of bytes for each."""
+"""The most characters outside triple-quoted strings. Each costs hundreds of bytes to parse."""
 
 # Quotes in a comment or in a short string start no long one, and an f-string holds code.
 _TEXT = re.compile(
@@ -43,6 +43,8 @@ class Prose(NamedTuple):
 
 @dataclass
 class FileText:
+    """The code and the prose of one script or notebook."""
+
     text: str = ""
     cells: list[tuple[int, int]] = field(default_factory=list)
     """For each code cell, its first line in `text` and its number in the notebook."""
@@ -90,10 +92,11 @@ def _script(path: str, content: bytes) -> FileText:
     _require_size(text := importlib.util.decode_source(content))
     text, cells = uncommented(text)
     line, position = 1, 0
-    for call in _EXPORTED_CELL.finditer(text) if "run_cell_magic" in text else ():
-        line += text.count("\n", position, position := call.start())
-        with contextlib.suppress(SyntaxError, ValueError, TypeError, MemoryError):
-            cells.append((line, "%%{} {}\n{}".format(*ast.literal_eval(call[1]))))
+    if "run_cell_magic" in text:
+        for call in _EXPORTED_CELL.finditer(text):
+            line += text.count("\n", position, position := call.start())
+            with contextlib.suppress(SyntaxError, ValueError, TypeError, MemoryError):
+                cells.append((line, "%%{} {}\n{}".format(*ast.literal_eval(call[1]))))
     code = FileText(text)
     for line, cell in cells:
         _note_cell_magic(code, Prose(f"{path}, line {line}", cell, line))
@@ -101,7 +104,7 @@ def _script(path: str, content: bytes) -> FileText:
 
 
 def _note_cell_magic(code: FileText, cell: Prose) -> None:
-    """Note a cell whose magic does something else with it than run it."""
+    """Record a cell that its magic does not run as Python: a file that it writes, or prose."""
     if not (magic := cell_magic(cell.text)) or magic.is_python:
         return
     name = magic.arguments[-1].removeprefix("./").lstrip("/") if magic.arguments else ""

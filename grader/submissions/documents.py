@@ -21,7 +21,7 @@ from grader.text import one_line, shorten, without_spaces
 
 _SETTINGS = (".toml", ".ini", ".json")
 _COLLECTORS = "timestamp.txt"
-"""nbgrader's collector adds it to the work."""
+"""A file that nbgrader's collector adds to the work."""
 _TAG = re.compile(r"<(/?(?:p|br|div|li|tr|pre)\b)?[^<>]*>", re.IGNORECASE)
 _BODY = re.compile(r'""".*?"""|(raise NotImplementedError)|\b(return)\b', re.DOTALL)
 _LONGEST_ANSWER = 20_000
@@ -30,7 +30,7 @@ _MOST_STUBS = 100
 
 
 class Documents:
-    """The data of `chapters`, where it is as released, counts as read."""
+    """The files of an upload that are not code. The course's unchanged data is left out."""
 
     def __init__(self, upload: Upload, codebase: Codebase, chapters: Mapping[str, Chapter]) -> None:
         self._upload, self._codebase = without_data(upload, chapters.values()), codebase
@@ -52,12 +52,12 @@ class Documents:
 
     @cached_property
     def unread(self) -> list[str]:
-        """Of those, the pictures, PDFs and other files that are no text."""
+        """The unclaimed files that are not text, such as pictures and PDFs."""
         return [name for name in self.unclaimed if self._is_unread(name)]
 
     @cached_property
     def offered(self) -> list[str]:
-        """Of those, all in which the student may have written something."""
+        """The unclaimed files in which the student may have written something."""
         return [name for name in self.unclaimed if not self._is_given(name)]
 
     def _is_unread(self, name: str) -> bool:
@@ -79,7 +79,7 @@ class Documents:
         return {"", *(without_spaces(item.lesson) for item in set(self._chapters.values()))}
 
     def pictures(self, path: str, cell: int) -> list[str]:
-        """Those of a notebook's cell, in Base64."""
+        """The pictures of a notebook's cell, in Base64."""
         if path not in self._pictures:
             self._pictures[path] = cell_pictures(self._upload.files[path])
         return self._pictures[path].get(cell, [])
@@ -100,7 +100,7 @@ class Documents:
         return None
 
     def defining(self, name: str) -> str | None:
-        """Where text that is not run answers the exercise, and below that its first line."""
+        """Quote text that is not run and that seems to answer the exercise, if there is any."""
         word = re.escape(name)
         start = re.compile(
             rf"(def\s+{word}\s*\(|class\s+{word}\s*[(:])"
@@ -116,7 +116,7 @@ class Documents:
 
     def below(self, source: Source, stub: Statement, exercises: Container[str]) -> str | None:
         """A Markdown cell with a picture, or with a derivation's mathematics, after the stub."""
-        signs = ("![", "<img", *["="] * (stub.role == "constant"))
+        signs = ("![", "<img", "=") if stub.role == "constant" else ("![", "<img")
         later = (item.line for item in source.statements if item.line > stub.line and item.binds)
         end = next(later, len(source.lines))
         for prose in (item for item in source.code.prose if stub.line < item.line <= end):
@@ -141,7 +141,7 @@ class Documents:
 
 
 def readable_text(name: str, content: bytes) -> str | None:
-    """All that the file says, if it is text: a page without its tags."""
+    """The file's text, with HTML tags removed. None if it is not text, or has pictures."""
     if is_visual_document(name) or content.startswith((b"%PDF", b"{\\rtf")) or b"\0" in content:
         return None
     text = content.decode("utf-8-sig", errors="replace")
@@ -153,7 +153,7 @@ def readable_text(name: str, content: bytes) -> str | None:
 
 
 def is_visual_document(name: str) -> bool:
-    """Whether it is a picture or a laid-out document, which may be made of text all the same."""
+    """Whether it is a picture or a laid-out document, even in a text format such as SVG."""
     kind = _type_of(name)
     return kind.startswith("image/") or kind.endswith(("pdf", "postscript", "rtf", "rfc822"))
 
@@ -170,5 +170,5 @@ def _type_of(name: str) -> str:
 
 @functools.cache
 def _types() -> mimetypes.MimeTypes:
-    """Python's own table, since the system's differs from machine to machine."""
+    """Python's own table of media types, since the system's differs from machine to machine."""
     return mimetypes.MimeTypes()

@@ -13,7 +13,7 @@ from grader.submissions.uploads import Upload, read_path
 
 
 def without_data(upload: Upload, chapters: Iterable[Chapter]) -> Upload:
-    """Without the files that are as released, whatever an LMS has renamed them to."""
+    """Remove the course's unchanged files from the upload, whatever they are now called."""
     if not upload.attachments:
         return upload
     chapters = set(chapters)
@@ -38,7 +38,7 @@ def _pictures(chapter: Chapter) -> list[Path]:
 
 @functools.cache
 def _contents(path: Path, _modified: int) -> frozenset[tuple[int, bytes]]:
-    """What becomes of the file in a hand-in, where an archive is opened."""
+    """The size and digest of the file, or of each file in it if it is an archive."""
     return frozenset(map(_key, read_path(path).attachments.values()))
 
 

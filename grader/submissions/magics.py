@@ -12,7 +12,7 @@ from typing import NamedTuple
 from grader.sandbox.protocol import REFUSE, RUN
 
 _RUN_THEIR_CELL = ("time", "capture", "prun", "debug")
-"""Not `timeit`, whose names do not outlast it."""
+"""The magics that run their cell as Python. `timeit` does too, but discards its names."""
 _MAX_STACKED = 5
 _DEFINING = "time|prun|run|load|aimport|pylab|env|store"
 
@@ -64,7 +64,7 @@ def cell_code(text: str) -> str:
 
 
 def line_code(text: str) -> str:
-    """The text without prompts and line magics. Inside a string or brackets there are none."""
+    """Remove prompts and translate line magics. Strings and brackets are left alone."""
     parts, position, has_prompts = [], 0, False
     while position < len(text):
         if not has_prompts and _PROMPT.match(text, position):
@@ -107,7 +107,7 @@ def uncommented(text: str) -> tuple[str, list[tuple[int, str]]]:
 
 
 def _is_cell(lines: list[str]) -> bool:
-    """A title or a blank line may stand above the cell's magic."""
+    """Whether these comments start with a cell magic. A title or a blank line may come first."""
     comments = itertools.takewhile(lambda line: line.startswith("#"), lines)
     return any(line.startswith("# %%") for line in comments)
 

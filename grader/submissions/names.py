@@ -24,7 +24,7 @@ _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 class Import(NamedTuple):
     module: str
-    """As written, without leading dots. For a file that is run, its path."""
+    """The module as written, without leading dots. For a file that is run, its path."""
     name: str | None = None
     """What is taken from it: a name, ANY, or None for the module itself."""
     is_run: bool = False
@@ -33,6 +33,8 @@ class Import(NamedTuple):
 
 @dataclass
 class Effects:
+    """What a statement does to global names."""
+
     binds: set[str] = field(default_factory=set)
     functions: set[str] = field(default_factory=set)
     """Those of `binds` that a `def` makes."""
@@ -44,7 +46,7 @@ class Effects:
 
 
 def loaded(code: CodeType) -> set[str]:
-    """The globals that this very code object reads. `dis` would take a fifth of all grading."""
+    """The globals that this code object reads, without nested ones. `dis` is too slow for this."""
     names, instructions = set(), code.co_code
     for match in _LOADS.finditer(instructions):
         if (at := match.start()) % 2 == 0:
@@ -127,7 +129,7 @@ def effects_of_calls(parts: list[ast.AST], reads: set[str]) -> Effects:
 
 
 def imports(statement: ast.stmt) -> Iterator[Import]:
-    """Wherever they stand in it."""
+    """Yield every import in the statement, at any depth."""
     for node in ast.walk(statement):
         match node:
             case ast.Import(aliases):
@@ -164,7 +166,7 @@ def _note_changes(node: ast.AST, found: Effects) -> None:
 
 
 def _path(node: ast.expr) -> list[str]:
-    """`a`, `b` and `c`, for `a.b[0].c`."""
+    """The names in an expression: `a`, `b` and `c` for `a.b[0].c`."""
     names: list[str] = []
     while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") in _NAMESPACES:

@@ -11,7 +11,7 @@ _SURROGATES = re.compile(r"\\u(?i:(d[89ab]\w\w\\ud[c-f]\w\w)|d[89a-f]\w\w)")
 
 MAX_CELLS = 20_000
 MAX_ITEMS = 8_000_000
-"""Braces and quotes in the file: each object or string that is decoded takes memory."""
+"""The most braces and quotes in a file. Each object or string takes memory to decode."""
 
 
 class FileTooLarge(Exception):

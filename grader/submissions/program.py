@@ -26,13 +26,13 @@ class RunMode(Enum):
     """The ways in which an author may have run their files."""
 
     MAIN = auto()
-    """What the answers reach, as the main program. A statement runs whatever has failed."""
+    """Run what the answers reach, as the main program. A failed statement stops no other."""
     IMPORTED = auto()
-    """The same, but a script is imported."""
+    """Like MAIN, but a script is imported, so `__name__` is not `__main__`."""
     WHOLE = auto()
-    """Every statement, in case one changes a value in a way that the walk cannot see."""
+    """Run every statement, in case one changes a value in a way that `reach` cannot see."""
     ABORTING = auto()
-    """Every statement, but an error ends a notebook's cell and `exit` ends a script."""
+    """Like WHOLE, but an error ends a notebook's cell, and `exit` ends a script."""
 
 
 class Program:
@@ -59,21 +59,21 @@ class Program:
 
     @property
     def exercises(self) -> list[str]:
-        """Those among the names that it needs."""
+        """The ids of the exercises that it runs or needs."""
         needed = set().union(*(reach.names for reach in self._reaches))
         own = (name for name in self.answers if name not in self.variables)
         return [*own, *(needed & self.submission.chapters.keys())]
 
     @property
     def seconds(self) -> float:
-        """What the course allows for the top-level code that it asks for."""
+        """The time limit of the `variable` exercises whose top-level code it needs."""
         homes, needed = self.submission.variables, set[str]()
         for name in (x for reach in self._reaches for x in homes.keys() & reach.names):
             needed.add(homes[name].variables[name][0])
         return sum(x.seconds for name in needed for x in homes[name].exercises if x.id == name)
 
     def modules(self, replaced: Collection[str] = ()) -> list[Module]:
-        """`replaced` names what the judge serves in place of the student's."""
+        """The files to send to a sandbox. `replaced` names what the reference serves instead."""
         positions: dict[Source, set[int]] = defaultdict(set)
         imports: dict[Source, dict[str, str]] = defaultdict(dict)
         for reach in self._reaches:
@@ -94,7 +94,7 @@ class Program:
         ]
 
     def is_dropped(self, source: Source, index: int) -> bool:
-        """Whether it is left out for no fault of its own."""
+        """Whether the statement is left out because too many above it have hung."""
         if len(self.hung) < _HANGS_BEFORE_DROPPING or (source.path, index) in self.hung:
             return False
         is_below = any(path == source.path and hung < index for path, hung in self.hung)
@@ -138,7 +138,7 @@ class Program:
             is_later = (x >= end and source.statements[x].role != "stub" for x in own)
             at = next((at for at, later in enumerate(is_later) if later), len(steps))
             compiled = marshal.dumps(compile(code, "<mlkata>", "exec"))
-            # It claims a name that stays unbound, so it is run again after a cell that came early.
+            # `<kept>` is never bound, so the step runs again if an earlier one is retried.
             steps.insert(at, LoadStep(-1, compiled, ["<kept>"], False, None))
         return steps
 
@@ -153,7 +153,7 @@ def getter_of(variable: str) -> str:
 
 
 def may_differ(answer: Answer, mode: RunMode, status: Status) -> bool:
-    """Whether that reading can give an answer another verdict than the one it has from `MAIN`."""
+    """Whether that run mode can give the answer another verdict than `MAIN` did."""
     reach = answer.reach
     if mode is RunMode.IMPORTED:
         return any("__name__" in item.reads and not source.code.cells for source, item in reach)
@@ -171,7 +171,7 @@ def may_differ(answer: Answer, mode: RunMode, status: Status) -> bool:
 
 
 def _cells_that_may_abort(source: Source, positions: set[int]) -> set[int]:
-    """Those in which one of these statements replaces a value, and may never have been run."""
+    """The cells that may end early, before one of these statements replaces a value."""
     ends, cells = _first_ends(source), set()
     for index in positions:
         cell = source.cell((item := source.statements[index]).line)

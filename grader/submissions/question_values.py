@@ -1,4 +1,7 @@
-"""Finds the top-level statements that give a variable its value, as a question's answer."""
+"""Finds the top-level statements that give a question's variable its value.
+
+Each is a possible answer, so that a wrong value can wait for review if another is right.
+"""
 
 import ast
 import re
@@ -13,7 +16,7 @@ UNANSWERED = "YOUR ANSWER HERE"
 
 
 def bindings_of(submission: Submission, name: str) -> list[Answer]:
-    """File by file, in the order of their lines. Stubs and a loop's counter are none."""
+    """One answer for each statement that sets the name, in order. Stubs and loops do not count."""
     found = []
     for source in submission.codebase.mentioning(name):
         since_reset: list[int] = []
@@ -75,18 +78,20 @@ def _replaces(statement: Statement, name: str) -> bool:
 
 
 def _assigns(statement: Statement, name: str) -> bool:
-    for part in statement.parts if name in statement.binds else ():
-        if isinstance(part, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.NamedExpr):
-            targets = part.targets if isinstance(part, ast.Assign) else [part.target]
-            if any(getattr(x, "id", "") == name for item in targets for x in ast.walk(item)):
-                return True
+    if name in statement.binds:
+        for part in statement.parts:
+            if isinstance(part, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.NamedExpr):
+                targets = part.targets if isinstance(part, ast.Assign) else [part.target]
+                if any(getattr(x, "id", "") == name for item in targets for x in ast.walk(item)):
+                    return True
     return False
 
 
 def _changes(statement: Statement, name: str) -> bool:
-    """As `chosen.append("a")` does."""
-    for part in statement.parts if name in statement.reads_now else ():
-        match part:
-            case ast.Expr(ast.Call(ast.Attribute(ast.Name(owner)))) if owner == name:
-                return True
+    """Whether the statement changes the value in place, as `chosen.append("a")` does."""
+    if name in statement.reads_now:
+        for part in statement.parts:
+            match part:
+                case ast.Expr(ast.Call(ast.Attribute(ast.Name(owner)))) if owner == name:
+                    return True
     return name in statement.effects.stores

@@ -1,4 +1,4 @@
-"""The one walk from an answer to all that it reaches: helpers, constants, modules, set-up code.
+"""Finds all that an answer reaches: helpers, constants, modules and set-up code.
 
 It runs nothing, and errs on the side of reaching too much.
 """
@@ -24,15 +24,15 @@ _LOOK_UP_MODULES = frozenset(["import_module", "__import__"])
 @dataclass
 class Reach:
     positions: dict[Source, set[int]] = field(default_factory=lambda: defaultdict(set))
-    """Of the statements in each file."""
+    """The positions of the reached statements in each file."""
     names: set[str] = field(default_factory=set)
     """The globals that it needs."""
     undefined: set[str] = field(default_factory=set)
-    """Those of them that no statement names, and that are no builtins."""
+    """The globals that it needs, and that no statement or builtin defines."""
     modules: dict[Source, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
     """For each file, the path of each of the student's modules that it imports or runs."""
     imported: set[tuple[Source, str]] = field(default_factory=set)
-    """The names that it asks of those modules one by one, and not through a star."""
+    """The names that it imports from those modules one by one, and not through a star."""
     external_modules: set[str] = field(default_factory=set)
     """The modules that it imports or runs, and that are none of the student's."""
     unreadable: set[str] = field(default_factory=set)
@@ -45,7 +45,7 @@ class Reach:
             yield from ((source, source.statements[index]) for index in sorted(positions))
 
     def version(self) -> object:
-        """Equal for the same answers, whatever their layout, comments or order of cells."""
+        """A value that is equal for the same code, whatever its layout, comments or cell order."""
         in_any_order, in_order = set(), []
         for source, positions in self.positions.items():
             own = [source.statements[index] for index in sorted(positions)]
@@ -101,7 +101,10 @@ def reach_of_variables(
     exercises: Container[str],
     given: Mapping[str, range],
 ) -> Reach:
-    """What gives them their values at the span's end. Those of `given` have theirs at their own."""
+    """What gives the variables their values at the end of `span`.
+
+    The variables in `given` come from the reference, each at the end of its own span.
+    """
     end, skipped = span.stop, {position for own in given.values() for position in own}
 
     def may_matter(home: Source, position: int, name: str, is_change: bool) -> bool:
@@ -124,7 +127,10 @@ def reach_of_file(codebase: Codebase, source: Source) -> Reach:
 
 
 class _Walk:
-    """A name is needed `early` if top-level code may use it, and so sees its earlier values too."""
+    """A work list that follows names to the statements that define or change them.
+
+    A name is needed `early` if top-level code may use it, and so sees its earlier values too.
+    """
 
     def __init__(
         self,
@@ -144,14 +150,14 @@ class _Walk:
         self._kept: dict[tuple[Source, str], list[int]] = {}
         self._needed: dict[Source, set[str]] = {}
         self._included: dict[Source, set[Source]] = defaultdict(set)
-        """The files all of whose names are a file's own, by a star import or by being run."""
+        """For each file, the files whose names it has too, by a star import or by running them."""
         self._modules: set[Source] = set()
         """The files that are imported whole. Any of `_attributes` may be a name in them."""
         self._attributes: set[str] = set()
         self._variables: dict[str, Source | None] = {}
-        """Each with the file, if any, in which it is a constant that nothing changes in place."""
+        """The needed variables. One that is a constant maps to its file, and any other to None."""
         self._impure: set[str] = set()
-        """The functions, and what holds them, whose call may change a name that is needed."""
+        """The names of functions and classes whose call may change a needed name."""
 
     def finish(self) -> Reach:
         while self._pending:
@@ -224,7 +230,7 @@ class _Walk:
         return self._kept[source, name]
 
     def _choose_writers(self, source: Source, name: str, writers: list[int]) -> list[int]:
-        """A leftover stub hides nothing, and nor does scratch work under an exercise's name."""
+        """Drop leftover stubs, and scratch work that reuses an exercise's name."""
         kept = [index for index in writers if source.statements[index].role != "stub"]
         binders = (source.statements[index] for index in kept)
         roles = {item.role for item in binders if name in item.binds | item.effects.imports}
@@ -267,7 +273,7 @@ class _Walk:
             self._take_callers(source, name)
 
     def _take_changers(self, source: Source, name: str) -> None:
-        """Code that may change a variable in place, or set it from another file."""
+        """Take the code that may change a variable in place, or set it from another file."""
         if self._variables[name] is source:
             return
         for index in self._changing(source, source.changers, name):
@@ -317,7 +323,7 @@ class _Walk:
             self._import_whole(found)
 
     def _follow_any(self, importer: Source) -> None:
-        """An import by a name that is worked out may mean any file."""
+        """Follow every file, since an import by a computed name may mean any."""
         for path in self._codebase.texts:
             if path.endswith(".py"):
                 name = path.rpartition("/")[2].removesuffix(".py")
@@ -369,12 +375,13 @@ class _Walk:
             self.need(module, name, _END, True)
 
     def _need_all(self, source: Source) -> None:
-        for name in source.writers if self._is_new(source) else ():
-            self.need(source, name, _END, True)
+        if self._is_new(source):
+            for name in source.writers:
+                self.need(source, name, _END, True)
 
 
 def may_make_function(statement: Statement, name: str) -> bool:
-    """Unlike `gini = 0.3`, `gini = gini(y)` or a late import of a library's `gini`."""
+    """False for `gini = 0.3`, `gini = gini(y)` and an import of a library's `gini`."""
     if statement.role in ("import", "constant"):
         return False
     if name not in statement.binds or statement.value is None:
@@ -393,7 +400,7 @@ def _is_fixed(statement: Statement) -> bool:
 
 
 def _looks_up_names(statement: Statement) -> bool:
-    """Whether it may read a global, or a module's attribute, by a name that it works out."""
+    """Whether it may read a global, or a module's attribute, by a computed name."""
     if "getattr" in statement.words:
         for part in statement.parts:
             match part:

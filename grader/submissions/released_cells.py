@@ -1,4 +1,4 @@
-"""What a released notebook's cells say of it: its label, and the set-up that carries its course.
+"""The label and the set-up code that mlkata writes into a released notebook's cells.
 
 Both are in the cells' text, since a kernel cannot read the notebook's file or its metadata.
 """
@@ -39,7 +39,7 @@ def as_setup(code: str) -> str:
 
 
 def without_setup(text: str) -> str:
-    """The set-up's lines are blank if nobody has edited them. All others keep their numbers."""
+    """Blank out the set-up code, if nobody has edited it. Other lines keep their numbers."""
     if (start := _SETUP.search(text)) is None or (end := text.find(_END, start.end())) < 0:
         return text
     code = text[start.end() : end]

@@ -30,21 +30,24 @@ class QuestionSection:
     source: Source
     place: str = ""
     statement: str = ""
-    """As this file has it."""
+    """The statement as this file has it."""
     draws: set[str] = field(default_factory=set)
-    """The names in its headings."""
+    """The draws that its headings name."""
     answers: list[Prose] = field(default_factory=list)
     """The student's Markdown."""
     remarks: list[Prose] = field(default_factory=list)
-    """Comments, and lines in a statement that is not today's. They may be the student's."""
+    """Comments, and lines of a statement that has since changed. They may be the student's."""
     cells: set[int] = field(default_factory=set)
-    """Their numbers in the notebook, code cells included."""
+    """The numbers of its notebook cells, code cells included."""
 
 
 def sections_of(
     submission: Submission, exercise: Exercise, released: str | None
 ) -> list[QuestionSection]:
-    """`released` is all the text that came with the question. None if it differs by student."""
+    """The question's section in each file that has one.
+
+    `released` is all the text that came with the question, or None if that differs by student.
+    """
     name, statement, found = exercise.id, without_spaces(exercise.spec["statement"]), []
     for path in submission.codebase.own_paths:
         code = submission.codebase.texts[path]
@@ -155,7 +158,9 @@ class _Reader:
         if not self._is_inside or self._is_past_code:
             return False
         # Below the stub, even a word that the statement has too is the student's.
-        return not (_is_by_a_tool if self._is_past_stub else self._is_released)(line.text)
+        if self._is_past_stub:
+            return not _is_by_a_tool(line.text)
+        return not self._is_released(line.text)
 
     def _code(self, statement: Statement) -> None:
         source, self._is_stating = self._source, False

@@ -21,7 +21,7 @@ from grader.submissions.syntax import parse_whole
 from grader.text import one_line, shorten
 
 _PARSING = threading.Lock()
-"""Python's parser and its warnings are for one thread at a time."""
+"""A lock, as Python's parser and its warnings are not safe for several threads."""
 _MAX_GIVEN = 10_000
 _FIRST_ANSWER = re.compile(r"^(?:#.*\n){0,20}def [^_]", re.MULTILINE)
 
@@ -31,7 +31,7 @@ class Source:
     path: str
     code: FileText
     text: str
-    """As plain Python, with the lines of `code`."""
+    """The file as plain Python, with the same line numbers as `code`."""
     statements: list[Statement]
 
     @cached_property
@@ -53,7 +53,7 @@ class Source:
 
     @cached_property
     def settings(self) -> list[int]:
-        """Silencing warnings changes no result, unless it takes back another setting."""
+        """The positions of calls such as `np.seterr`. None count if all only silence warnings."""
         found = [index for index, item in enumerate(self.statements) if item.role == "setting"]
         return [] if all("ignore" in self.statements[i].strings for i in found) else found
 
@@ -70,7 +70,7 @@ class Source:
         return [item for item in writers if name in item.binds]
 
     def cell(self, line: int) -> int:
-        """The position among the code cells. A script is one cell."""
+        """The position of the line's cell among the code cells. A script is one cell."""
         return max(bisect.bisect(self.code.cells, (line + 1, 0)) - 1, 0)
 
     def where(self, line: int) -> str:
@@ -134,7 +134,7 @@ def compiled(path: str, text: str) -> bytes | None:
 
 @functools.lru_cache(maxsize=32)
 def _given_code(path: str, head: str) -> tuple[str, list[Statement]]:
-    """What stands above the first answer is the same in most of a class's files."""
+    """Parse the code above the first answer. It is cached, as most of a class has the same."""
     if not isinstance(parse_whole(head), list):
         return "", []
     return head, [item for node in parse_script(head)[1] for item in analyse(node, path)]

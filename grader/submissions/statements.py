@@ -29,7 +29,7 @@ class Statement:
     line: int
     role: Role
     effects: Effects
-    """Of running it. A function's body is not run then."""
+    """The effects of running it. A function's body is not run then."""
     node: ast.stmt | None = None
     broken: Broken | None = None
     code: bytes = b""
@@ -43,7 +43,7 @@ class Statement:
     condition: str = ""
     """Under an `if`: the name that holds the outcome of its test."""
     outcome: bool = True
-    """The one that it runs on."""
+    """The outcome of that test on which it runs."""
 
     @property
     def binds(self) -> set[str]:
@@ -52,7 +52,7 @@ class Statement:
 
     @cached_property
     def writes(self) -> set[str]:
-        """Those, the names that it imports, and those whose items or attributes it assigns."""
+        """The names that it binds or imports, and those whose items or attributes it assigns."""
         runs = any(item.is_run for item in self.imports) and self.role == "code"
         return self.binds | self.effects.imports | self.effects.stores | ({ANY} if runs else set())
 
@@ -100,7 +100,10 @@ class Statement:
 
 
 def analyse(top: ast.stmt | Broken, path: str) -> Iterator[Statement]:
-    """Each import of a list and each statement of an `if` can fail alone, or not be needed."""
+    """Split a top-level node into statements.
+
+    Each import of a list, and each statement under an `if`, can fail or be left out by itself.
+    """
     if isinstance(top, Broken):
         found = {a or b for a, b in _NAMED_IN_BROKEN_TEXT.findall(top.text)}
         yield Statement(top.line, "broken", Effects(found), broken=top)
@@ -129,7 +132,10 @@ def _one_by_one(node: ast.stmt) -> Iterator[ast.stmt]:
 
 
 def _test(node: ast.If, path: str, condition: str, outcome: bool) -> Statement:
-    """Sets a name to True or False, or leaves it None if the test fails or is not reached."""
+    """An `if` test as a statement.
+
+    It sets a name to True or False, or None if it fails or is skipped.
+    """
     words = (getattr(part, "id", "") for part in ast.walk(node.test))
     name = f"<if {zlib.crc32(' '.join([condition, *words]).encode()):x}>"
 

@@ -24,7 +24,7 @@ from grader.text import listed, some
 
 _MAKES_NAMES = re.compile(r"\b(exec|globals|locals|setattr|vars)\(")
 _STUB_LINE = re.compile(r"^[ \t]*raise NotImplementedError.*", re.MULTILINE)
-"""nbgrader leaves it in a derivation's string, where it is no line of the student's."""
+"""nbgrader leaves this line in a derivation's string. The student did not write it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,13 +34,13 @@ class Answer:
     source: Source
     statement: Statement
     home: Source
-    """The file among whose globals it is called: its own, unless another runs that as its part."""
+    """The file in whose globals it is called: its own, unless another file runs that one."""
     reach: Reach
     inner: str = ""
     """The place of another file's function of the same name, which it is taken to call."""
     variables: tuple[str, ...] = ()
     span: range = range(0)
-    """The positions of the statements that answer for those."""
+    """The positions of the statements that assign those variables."""
 
     @property
     def end(self) -> int:
@@ -69,8 +69,8 @@ class Answer:
 class Submission:
     """An upload, parsed a file at a time, as names are looked for in it.
 
-    `chapters` has each exercise's chapter. It tells an answer from a helper of the same name.
-    Questions and variables are kept apart from those: to other code they are ordinary variables.
+    `chapters` maps each exercise to its chapter, which tells an answer from a helper of the same
+    name. Questions and variables are kept apart, since to other code they are ordinary variables.
     """
 
     def __init__(self, upload: Upload, chapters: Mapping[str, Chapter] | None = None) -> None:
@@ -102,14 +102,14 @@ class Submission:
         return self._answers[name]
 
     def with_given(self, name: str, given: Collection[str]) -> "Submission":
-        """The same work, where `name` needs no code that only sets these exercises' variables."""
+        """A copy in which `name` skips the code that only sets the `given` exercises' variables."""
         other = copy.copy(self)
         if isinstance(answer := self.answer(name), Answer) and answer.variables:
             other._answers = self._answers | {name: self._value(answer.source, name, given)}
         return other
 
     def places_to_read(self, name: str) -> list[int]:
-        """The positions at which its variables may have another value. Its own end is first."""
+        """The positions at which an exercise's variables may change. Its own end is first."""
         answer = self.answer(name)
         assert isinstance(answer, Answer)
         found = self.spans(name)[answer.source]
@@ -120,7 +120,10 @@ class Submission:
         )
 
     def spans(self, name: str) -> dict[Source, variable_spans.VariableSpan]:
-        """The files that set an exercise's variables. Those that state it count, if any do."""
+        """Where each file sets an exercise's variables.
+
+        If any has its heading, only those count.
+        """
         if name not in self._spans:
             chapter = self.variables[name]
             sources = (
@@ -146,7 +149,7 @@ class Submission:
         return Answer(source, statement, source, reach, variables=names, span=found.span)
 
     def has_attempted(self, name: str) -> bool:
-        """Scratch work such as `auc = score(y)` may prove to be an answer, but is no attempt."""
+        """Whether the name is really defined. Scratch work such as `auc = score(y)` is not."""
         statements = (item for _, item in self._definitions(name))
         return any(name in item.binds and _is_written(item, name) for item in statements)
 
@@ -155,7 +158,7 @@ class Submission:
         return bool(self._definitions(name))
 
     def version(self, name: str) -> object:
-        """Equal for two submissions where a person would give the answer the same score."""
+        """A value that is equal for two submissions if a person would give them the same score."""
         if isinstance(answer := self.answer(name), Answer):
             reach = answer.reach
             is_whole = not (reach.unreadable or reach.undefined or self.problems)
@@ -164,6 +167,7 @@ class Submission:
         return frozenset(sources), answer.status == "review" and self.non_code_version()
 
     def non_code_version(self) -> object:
+        """The prose and the other files, as a value to compare."""
         prose = (item.text for code in self.codebase.texts.values() for item in code.prose)
         unread = (self.upload.files.get(path) for path in self.codebase.unreadable)
         return frozenset(
@@ -180,9 +184,10 @@ class Submission:
         return any(not item.reads.isdisjoint(names) for _, item in answer.reach)
 
     def chapters_of(self, source: Source) -> set[Chapter]:
-        """Those that the file works on. A network's own `sigmoid` brings in no further chapter.
+        """The chapters whose exercises the file answers.
 
-        Such a helper is used by another chapter's exercise, or in another chapter's folder.
+        A helper with an exercise's name, such as a network's own `sigmoid`, does not count. It is a
+        helper if another chapter's exercise uses it, or if the file is in another chapter's folder.
         """
         names = [
             name
@@ -206,7 +211,7 @@ class Submission:
         return {self.chapters[name] for name in names if name not in helpers}
 
     def without_helpers(self, name: str, sources: list[Source]) -> list[Source]:
-        """Of files that define the name, those where it is no helper; or all, if it always is."""
+        """The files in which the name is not just a helper, or all if there are none."""
         if len(sources) < 2:
             return sources
         # As in `def entropy(labels): return utils.entropy(shares(labels))`.
@@ -235,7 +240,8 @@ class Submission:
         answer = answers[0]
         if broken := answer.statement.broken:
             return Verdict("error", f"{broken.error}\n{answer.source.quote(broken.error_line)}")
-        for paths in answer.reach.ambiguous_imports:
+        if answer.reach.ambiguous_imports:
+            paths = answer.reach.ambiguous_imports[0]
             return Verdict("review", f"It may import {some(paths, 5)}, which differ. Keep one.")
         for source in definitions.keys() - {answer.source}:
             if (source, name) in answer.reach.imported:
@@ -260,7 +266,7 @@ class Submission:
 
     @cached_property
     def _hosts(self) -> dict[str, Source]:
-        """For each file that another runs among its own globals, that other."""
+        """For each file that another file runs in its own globals, that other file."""
         codebase = self.codebase
         paths = codebase.own_paths if len(codebase.texts) > 1 else []
         hosts = (codebase.source(x) for x in paths if may_share_globals(codebase.texts[x].text))
@@ -274,7 +280,7 @@ class Submission:
         }
 
     def _definitions(self, name: str) -> list[tuple[Source, Statement]]:
-        """From each file, the last that is no stub. A `def` outranks an assignment or an import."""
+        """Each file's last definition that is no stub. A `def` beats an assignment or an import."""
         if name in self.variables:
             return [(x, x.statements[own.positions[-1]]) for x, own in self.spans(name).items()]
         written, made, imported = [], [], []
@@ -294,7 +300,7 @@ class Submission:
         return written or made or imported or self._dynamic_definitions(name)
 
     def _dynamic_definitions(self, name: str) -> list[tuple[Source, Statement]]:
-        """Code that may define it without saying so, as `globals().update(...)` does."""
+        """Code that may define the name indirectly, as `globals().update(...)` does."""
         codebase, found = self.codebase, {}
         for source in codebase.mentioning(name) + self._dynamic_sources:
             stores = source.writers.get(name, []) + source.writers.get(ANY, [])
@@ -363,6 +369,6 @@ def _is_written(statement: Statement, name: str) -> bool:
 
 
 def _is_defined(statement: Statement, name: str) -> bool:
-    """Whether it is an attempt or a derivation's stub, and no scratch work."""
+    """Whether the statement is an attempt or a derivation's stub, and not scratch work."""
     is_text = isinstance(getattr(statement.value, "value", None), str)
     return is_text or _is_written(statement, name)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 _STARTS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _MAX_REPARSED = 5_000_000
-"""Characters to spend on recovery, after which the rest of the file counts as broken."""
+"""How many characters recovery may parse. After that, the rest counts as broken."""
 
 
 @dataclass(frozen=True)

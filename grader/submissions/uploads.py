@@ -14,14 +14,14 @@ from grader.submissions.archives import ARCHIVE, ArchiveMember, members
 from grader.text import one_line, shorten
 
 MAX_BYTES = 128 * 2**20
-"""Of code and notebooks, unpacked; and again of archives."""
+"""The limit on code and notebooks when unpacked, and separately on archives."""
 MAX_FILES = 5_000
 MAX_NESTING = 3
 MAX_ATTACHED_BYTES = 64 * 2**20
 MAX_ATTACHMENTS = 1_000
 
 LEFT_OUT = "mlkata-left-out.txt"
-"""In the zip that `submit` writes: a sentence a line on what it could not pack."""
+"""A file in the zip that `submit` writes, which lists what it could not pack."""
 SITE_RECORD = "mlkata-site.txt"
 """Marks a folder that `mlkata site` wrote. Its stubs and solutions are nobody's work."""
 
@@ -48,7 +48,7 @@ class Upload:
     libraries: dict[str, bytes] = field(default_factory=dict)
     """Python files that may be imported, but are not searched for answers."""
     draws: Draws = field(default_factory=dict)
-    """Those that the class has given its sender. They are never read from the files."""
+    """The draws that the class gave this student. They are never read from the files."""
 
     @property
     def size(self) -> int:
@@ -88,7 +88,7 @@ def is_junk(name: str) -> bool:
 
 
 class UploadBuilder:
-    """Collects an upload. Given `stems`, it takes no note of attachments with other names."""
+    """Collects an upload within the limits. Given `stems`, it ignores other attachments."""
 
     def __init__(
         self, room: int = MAX_ATTACHED_BYTES, stems: Collection[str] | None = None
@@ -128,7 +128,7 @@ class UploadBuilder:
             self._attach(name, size, read)
 
     def add_path(self, path: Path, called: str) -> None:
-        """A folder's content, or a file under the name `called`."""
+        """Add a folder's content, or a file under the name `called`."""
         if not path.is_dir():
             self.add(called, path.stat().st_size, path.read_bytes)
             return
@@ -149,7 +149,7 @@ class UploadBuilder:
                     self.refuse_link(name)
 
     def add_members(self, prefix: str, found: Iterable[ArchiveMember], depth: int = 0) -> None:
-        """Raises ValueError, having added nothing, if they would be unsafe to unpack."""
+        """Add an archive's files. If any is unsafe to unpack, raise ValueError and add none."""
         by_path = {item.path: item for item in found}
         matches = filter(None, map(_ENVIRONMENT.match, by_path))
         environments = tuple(dict.fromkeys(match[1] for match in matches))[:20]
@@ -170,7 +170,7 @@ class UploadBuilder:
 
     @contextlib.contextmanager
     def reading(self, name: str) -> Iterator[None]:
-        """Each library has errors of its own for damage, and none may stop the class."""
+        """Turn any error into a problem of this upload, so that it cannot stop the class."""
         try:
             yield
         except Exception as error:
@@ -199,7 +199,7 @@ class UploadBuilder:
             raise ValueError(f"it is past the limit of {MAX_BYTES >> 20} MB of archives")
         content, problems = read(), len(self._problems)
         room = self._archive_room - size
-        # A failure may have unpacked up to the limit, and is not to be repeated at no cost.
+        # Charge half of what is left in advance: a failure may unpack up to the limit.
         self._archive_room = room // 2
         with self.reading(name):
             found, unpacked = members(name, content, room)
@@ -224,7 +224,7 @@ class UploadBuilder:
 
 
 def _is_script(content: bytes) -> bool:
-    """For a file that was saved with no ending."""
+    """Whether a file that was saved with no extension is Python or a notebook."""
     return b"\0" not in content and bool(_NOTEBOOK.match(content) or _FUNCTION.search(content))
 
 

@@ -1,6 +1,7 @@
-"""Finds where a file assigns the variables that an exercise asks for.
+"""Finds the statements that answer a `variable` exercise.
 
-A notebook goes on to change them. So they are read where the exercise ends, and the next begins.
+A notebook goes on to change its variables, so they are read where the exercise ends and the next
+begins. For the variable of a question, see `question_values`.
 """
 
 import ast
@@ -18,10 +19,12 @@ from grader.submissions.statements import Statement
 
 class VariableSpan(NamedTuple):
     positions: list[int]
-    """Of the student's statements that may set the variables."""
+    """The positions of the student's statements that may set the variables."""
     span: range
-    """Of those that answer the exercise. The variables are read at its end."""
+    """The positions of the statements that answer the exercise. The variables are read at its end.
+    """
     is_stated: bool
+    """Whether the file has the exercise's heading."""
 
 
 def sections(source: Source, name: str, exercises: Container[str]) -> list[range]:
@@ -35,7 +38,7 @@ def sections(source: Source, name: str, exercises: Container[str]) -> list[range
 def span_of(source: Source, chapter: Chapter, name: str, exercises: Container[str]) -> VariableSpan:
     names, given = chapter.variables[name], given_code(chapter)
     own, statements = sections(source, name, exercises), source.statements
-    # Such as a given dict, which the student fills in.
+    # Variables that the solution changes but does not assign, such as a given dict.
     filled_in = set(names).difference(definitions_of(chapter)[name].assigned)
 
     def is_attempt(position: int) -> bool:
@@ -66,7 +69,7 @@ def changes(source: Source, names: Sequence[str], found: VariableSpan) -> list[i
 
 
 def _headings(source: Source) -> list[tuple[int, tuple[str, ...]]]:
-    """The position of the statement below each, and the variables that it asks for."""
+    """For each heading, the position of the statement below it and the variables that it names."""
     lines, found = [item.line for item in source.statements], []
     for number, line in enumerate(source.lines, 1):
         if line[:1] == "#" and ((heading := HEADING.match(line)) or headings_in(line)):
@@ -75,7 +78,7 @@ def _headings(source: Source) -> list[tuple[int, tuple[str, ...]]]:
 
 
 def _definitions(source: Source, exercises: Container[str]) -> list[int]:
-    """The positions of other kinds of answer, and the file's end."""
+    """The positions of the answers to other kinds of exercise, and the end of the file."""
     return [
         position
         for position, item in enumerate(source.statements)
@@ -96,7 +99,7 @@ def is_given(source: Source, statement: Statement, given: str) -> bool:
 
 
 def is_gap(statement: Statement, variables: Container[str]) -> bool:
-    """As `X = ...` is."""
+    """Whether the statement is a stub such as `X = ...`."""
     is_ellipsis = isinstance(statement.value, ast.Constant) and statement.value.value is ...
     return is_ellipsis and any(name in variables for name in statement.binds)
 

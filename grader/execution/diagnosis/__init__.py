@@ -1,7 +1,7 @@
 """Names a student's mistake.
 
-diagnoser weighs three kinds of evidence. results goes by what came back: the course's known
-mistakes, the relations that pairing looks for between a result and the right one, and patterns in
-the failing cases. The package repairs finds a small edit that mends the code. errors reads what
-was raised.
+`diagnoser` tries three sources in turn. `results` looks at what the answer returned: it compares
+that with the course's `known_mistakes`, looks for one of the `relations` to the right result, and
+for `patterns` in the failing cases. `execution.repairs` finds a small edit that fixes the code.
+`errors` explains the exception.
 """

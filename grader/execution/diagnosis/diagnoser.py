@@ -1,4 +1,4 @@
-"""Names a student's mistake by the surest evidence that there is."""
+"""Chooses the diagnosis of a failed answer, from its results, a repair or its error."""
 
 import ast
 import contextlib
@@ -55,7 +55,10 @@ def _is_sure(found: Diagnosis, run: ExerciseRun) -> bool:
 
 
 def _is_unlikely(found: Diagnosis, run: ExerciseRun) -> bool:
-    """`return 0` gives what a wrong formula may give, but holds none of its arithmetic."""
+    """Whether the answer matches a constant known mistake only by chance, as `return 0` would.
+
+    The sign is that it lacks one of the mistake's operators.
+    """
     if not (found.lookalike and found.lookalike.is_constant):
         return False
     theirs = ast.walk(ast.parse(found.lookalike.source))
@@ -64,7 +67,7 @@ def _is_unlikely(found: Diagnosis, run: ExerciseRun) -> bool:
 
 
 def _by_error(run: ExerciseRun, found: Diagnosis | None) -> Diagnosis | None:
-    """An error on a few cases is not the cause of what has been found in the others."""
+    """Explain the exception, unless only some failing cases raise and the rest are explained."""
     errors = [(trial, raised) for trial in run.wrong if (raised := trial.outcome.raised)]
     if not errors or (found and len(errors) < len(run.wrong)):
         return None
@@ -84,7 +87,7 @@ def _by_error(run: ExerciseRun, found: Diagnosis | None) -> Diagnosis | None:
 
 
 def _form(statement: Statement) -> list[object]:
-    """Its syntax, with a number for each name that is not a global."""
+    """A statement's syntax with its local names numbered, so that renamed copies are equal."""
     numbers: dict[str, int] = {}
     form: list[object] = []
     for node in statement.parts:

@@ -1,6 +1,6 @@
-"""Puts an exception into a learner's words, where it and the line that raised leave no doubt.
+"""Explains an exception in a learner's words, where its text and line leave no doubt.
 
-This needs no repair, so it also serves an answer with a second fault.
+This needs no repair, so it also works on an answer that has a second mistake.
 """
 
 import ast
@@ -84,7 +84,7 @@ _AS_CONDITION = "This line asks a whole array for one True or False."
 
 
 def read_error(raised: Raised, source: Source) -> Explanation | None:
-    """`source` is the file of the innermost frame."""
+    """Explain the exception, if possible. `source` is the file of its innermost frame."""
     nodes = _nodes_on(source, raised.frames[-1][1])
     if raised.text.startswith("The truth value of an array with more than one"):
         return _as_condition(nodes)

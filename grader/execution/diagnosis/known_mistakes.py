@@ -1,4 +1,4 @@
-"""Runs an exercise's known mistakes, and holds a student's results against theirs."""
+"""Runs an exercise's known mistakes, and compares a student's results with theirs."""
 
 import contextlib
 import re
@@ -26,18 +26,18 @@ from grader.sandbox.values import NotPlain, unpack
 
 _ARITHMETIC = ("ZeroDivisionError", "OverflowError", "FloatingPointError")
 _OUTSIDE_DOMAIN = re.compile(r"math domain error|expected a (positive|nonnegative|number in)")
-"""What `math` says, before Python 3.14 and since."""
+"""The text of a domain error from `math`, before and since Python 3.14."""
 
 
 class Behaviour:
-    """What a function did on one case. It is decoded only if somebody asks."""
+    """What a function did on one case. The result is decoded on first use."""
 
     def __init__(self, outcome: CallOutcome, case: Case) -> None:
         self.outcome, self.case = outcome, case
 
     @cached_property
     def value(self) -> Any:
-        """The error itself if no plain value came back: it equals nothing, and is no number."""
+        """The result. If it is no plain data, the NotPlain error, which equals nothing."""
         try:
             return unpack(self.outcome.value)
         except NotPlain as error:
@@ -49,7 +49,7 @@ class Behaviour:
 
     @cached_property
     def has_bad_arithmetic(self) -> bool:
-        """NaN or infinity, or what plain Python raises in their place."""
+        """Whether it gave NaN or infinity, or raised as plain Python does in their place."""
         if raised := self.outcome.raised:
             return raised.kind in _ARITHMETIC or bool(_OUTSIDE_DOMAIN.match(raised.text))
         try:
@@ -86,6 +86,8 @@ class Behaviour:
 
 @dataclass(frozen=True)
 class MistakeRun:
+    """What one known mistake does on each case."""
+
     explanation: Explanation
     behaviours: dict[int, Behaviour]
     """By the id of the case."""
@@ -98,7 +100,7 @@ class MistakeRun:
 
     @cached_property
     def only_raises(self) -> bool:
-        """Whether it gives no wrong result, but for errors."""
+        """Whether it raises on some cases, and is right on all the others."""
         return all(x.outcome.raised or not x.is_wrong for x in self.behaviours.values()) and any(
             x.outcome.raised for x in self.behaviours.values()
         )
@@ -133,7 +135,10 @@ def run_mistakes(launcher: Launcher, run: ExerciseRun) -> list[MistakeRun]:
 def _programs(
     exercise: Exercise, mistakes: list[Mistake], others: list[str]
 ) -> Iterator[tuple[str, dict[str, Mistake]]]:
-    """Each with its mistakes, by the name to call. Functions and classes can share one."""
+    """Yield source code to run, with the mistakes in it by the name to call.
+
+    Functions and classes are renamed and share one program. A variable needs one for each mistake.
+    """
     chapter = exercise.chapter
     if exercise.id in chapter.variables:
         right = definitions_of(chapter)[exercise.id].text.rstrip()

@@ -56,7 +56,7 @@ _MISSING = re.compile(r"(?:name|no attribute) '(\w+)'|`(?:np\.)?(\w+)` was remov
 
 
 def missing_name(raised: Raised, nodes: list[ast.AST], source: Source) -> Explanation | None:
-    """`nodes` are those of the line that raised."""
+    """Explain a NameError or AttributeError. `nodes` are those of the line that raised."""
     if raised.kind not in ("NameError", "AttributeError"):
         return None
     name = found[1] or found[2] if (found := _MISSING.search(raised.text)) else None

@@ -1,4 +1,6 @@
-"""Lines results up part by part, and finds the one relation that holds between them everywhere."""
+"""Splits results into parts, and finds the relation to the right result that holds in
+every case.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -17,7 +19,7 @@ Explanation = tuple[str, str]
 
 @dataclass(frozen=True)
 class ComparedCase:
-    """One case: the student's result, and the one that it is held against."""
+    """One case: the student's result, and the result that it is compared with."""
 
     got: Any
     want: Any
@@ -26,7 +28,10 @@ class ComparedCase:
 
 
 class PartComparison:
-    """The parts of the result that differ in some case, where they are numbers that tell much."""
+    """The numeric parts of the result that differ in some case.
+
+    It is empty if a part differs that is not numeric, or has too few values to show a relation.
+    """
 
     def __init__(self, rows: Sequence[ComparedCase]) -> None:
         self._parts: dict[str, list[ResultPair]] = {}
@@ -65,7 +70,7 @@ class PartComparison:
 
 
 def _split(rows: Sequence[ComparedCase]) -> dict[str, Sequence[ComparedCase]]:
-    """A tuple or a dict has parts, provided that they are the same ones in every case."""
+    """Split tuples or dicts into their parts, provided that every case has the same ones."""
     keys = _keys(rows[0].want) if isinstance(rows[0].want, tuple | dict) else None
     if not keys or any(_keys(value) != keys for row in rows for value in (row.got, row.want)):
         return {"The result": rows}
@@ -82,7 +87,7 @@ def _keys(value: Any) -> set[Any] | None:
 
 
 def _paired(rows: Sequence[ComparedCase]) -> list[ResultPair]:
-    """Empty unless both sides are numbers in every case."""
+    """Convert both results of each case to arrays. Empty unless all are numbers."""
     pairs = []
     for row in rows:
         got, want = row.got, row.want
@@ -107,7 +112,7 @@ def _numbers(value: Any) -> np.ndarray:
 
 
 def _is_significant(differing: list[ResultPair]) -> bool:
-    """Whether a relation that holds on all these is more than chance."""
+    """Whether there are enough distinct values that a relation cannot hold by chance."""
     if not differing:
         return False
     # A function that always gives 0 has not rounded, and has no factor.

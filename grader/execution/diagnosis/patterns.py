@@ -10,9 +10,9 @@ from grader.checks.cases import Case
 from grader.execution.diagnosis.pairing import Explanation
 
 _FEWEST = 3
-"""Cases on each side."""
+"""The fewest cases that must have a property, and the fewest that must lack it."""
 _CHANCE = 1000
-"""A property must be one in this many ways, at least, of picking as many cases."""
+"""A match counts only if the odds that these cases fail by chance are under 1 in this many."""
 
 
 def _counts(array: np.ndarray) -> np.ndarray:
@@ -73,7 +73,7 @@ def patterns(cases: Sequence[Case], parameters: Sequence[str]) -> dict[frozenset
 
 
 def _as_array(argument: tuple[Any, ...]) -> np.ndarray:
-    """An array of objects if the argument is left out, or is ragged."""
+    """The argument as an array. It holds objects if the argument is left out or ragged."""
     try:
         return np.asarray(argument[0])
     except (IndexError, ValueError):

@@ -10,12 +10,12 @@ import numpy as np
 
 @dataclass(frozen=True)
 class ResultPair:
-    """The numbers of a student's result, and those that it is held against."""
+    """A student's result and the one that it is compared with, as arrays."""
 
     got: np.ndarray
     want: np.ndarray
     sizes: dict[str, float]
-    """The arguments' lengths and the like, by what a sentence calls them."""
+    """The arguments' lengths and numeric values, by what a message calls them."""
     tolerance: float
 
     def agrees(self, one: np.ndarray, other: np.ndarray) -> bool:
@@ -32,7 +32,7 @@ class ResultPair:
 class Relation:
     name: str
     says: str
-    """What follows a subject such as "The result"."""
+    """The rest of a sentence whose subject is, for example, "The result"."""
     holds: Callable[[ResultPair], bool]
 
 
@@ -209,7 +209,7 @@ VAGUE = (
         ),
     ),
 )
-"""These can hold where a sharper one does, so they are tried after those."""
+"""These can hold where a more specific relation does, so they are tried last."""
 
 _BY_SIZE: tuple[tuple[str, Callable[[float], float], str], ...] = (
     (
@@ -263,10 +263,13 @@ def size_factors(sizes: list[str]) -> Iterator[Relation]:
 
 
 def any_factor(pairs: list[ResultPair]) -> Iterator[Relation]:
-    """The factor is read off the results, so more of them must bear it out. It is never quoted."""
+    """A constant factor, estimated from the results. That needs three distinct values or more.
+
+    The factor is never quoted.
+    """
     wanted = np.concatenate([pair.want.ravel() for pair in pairs])
     got = np.concatenate([pair.got.ravel() for pair in pairs])
-    # Results that are all next to nothing are, within the tolerance, any others times that.
+    # Round first: results near zero would match any others, with a tiny factor.
     distinct = (np.unique(np.abs(side[side != 0]).round(6)) for side in (wanted, got))
     if got.shape == wanted.shape and min(map(len, distinct)) >= 3:
         largest = np.where(np.isfinite(wanted), np.abs(wanted), 0).argmax()

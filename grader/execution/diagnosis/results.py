@@ -23,10 +23,10 @@ from grader.execution.exercise_run import ExerciseRun, Trial
 from grader.sandbox.processes import Launcher
 
 _ENOUGH = 3
-"""Wrong results that must agree with a known mistake, where it is not matched exactly."""
+"""How many wrong results must agree with a known mistake that is not matched exactly."""
 _CACHE_SIZE = 5000
 _MAX_BYTES = 2**20
-"""Of results to do arithmetic on."""
+"""Results that are larger in total are not searched for relations."""
 _SURE = {item.name for item in relations.FORMS + relations.FACTORS} - {"truncated", "rounded"}
 _BREAKS_TOO = " Apart from that, it raises or gives NaN on some cases."
 _NOT_FINITE = "It is right except where it gives NaN or infinity. Look for 0/0, log(0) or overflow."
@@ -40,9 +40,9 @@ class Diagnosis:
     unexplained: frozenset[int] = frozenset()
     """The ids of the cases that it does not explain, which make poor examples of it."""
     is_sure: bool = False
-    """Whether the results say all that there is to say, so that the code need not be looked at."""
+    """Whether the results explain everything, so that no repair need be tried."""
     lookalike: MistakeRun | None = None
-    """The known mistake, if it only raises or always gives one result, as much other code does."""
+    """The known mistake, if it only raises or is constant, so that other code may match it."""
 
 
 class ResultDiagnoser:
@@ -90,7 +90,7 @@ def _signature(trial: Trial) -> tuple[object, ...]:
 
 @dataclass(frozen=True)
 class _ExerciseFacts:
-    """What is worked out once for an exercise."""
+    """What is worked out once for an exercise, and reused for every student."""
 
     known: list[MistakeRun]
     cases: list[Case]
@@ -111,7 +111,7 @@ class _ExerciseFacts:
 
 
 class _Analysis:
-    """One run. Everything in it goes by the id of the case."""
+    """The search for a diagnosis of one run. Its dicts and sets hold `id(case)`."""
 
     def __init__(self, facts: _ExerciseFacts, trials: list[Trial]) -> None:
         self._facts = facts
@@ -122,7 +122,7 @@ class _Analysis:
         self._faults = {getattr(self._trials[key].failure, "mistake", None) for key in self._wrong}
 
     def steps(self) -> Iterator[list[Diagnosis]]:
-        """The diagnoses that fit, from the surest kind down. The first step to find any decides."""
+        """Yield lists of fitting diagnoses, surest first. The first list that has any decides."""
         # Code that only ever raises behaves like any other that does, so its words must match too.
         only_raises = all(item.outcome.raised for item in self._mine.values())
         for known in self._facts.known:
@@ -146,7 +146,10 @@ class _Analysis:
         yield self._by_case()
 
     def _differing_cases(self, known: MistakeRun, word_for_word: bool) -> frozenset[int] | None:
-        """The cases where the two differ, or None unless one of them breaks on each."""
+        """The cases where the answer and a known mistake differ.
+
+        None unless, on each of them, one of the two raises or gives NaN.
+        """
         gap = set()
         for key, mine in self._mine.items():
             theirs, batch = known.behaviours[key], self._trials[key].batch
@@ -164,7 +167,7 @@ class _Analysis:
         # Where plain Python overflows, numpy goes on with infinity, so its NaN has another cause.
         overflows = any(x.outcome.raised and x.outcome.raised.kind == "OverflowError" for x in both)
         if len(self._wrong) > 1 and all(side.has_bad_arithmetic for side in both) and not overflows:
-            return True  # one slip, which numpy turns into NaN and plain Python into an error
+            return True  # one mistake, which is NaN in numpy and an error in plain Python
         return sum(not self._mine[key].breaks for key in self._wrong - gap) >= _ENOUGH
 
     def _except_on(self, unexplained: frozenset[int], explanation: Explanation) -> Diagnosis:
@@ -172,9 +175,9 @@ class _Analysis:
         breaks = (
             any(self._mine[key].breaks for key in unexplained) and not self._wrong <= unexplained
         )
-        return Diagnosis(
-            name, says + _BREAKS_TOO * breaks, unexplained, name in _SURE and not unexplained
-        )
+        if breaks:
+            says += _BREAKS_TOO
+        return Diagnosis(name, says, unexplained, name in _SURE and not unexplained)
 
     def _printed(self) -> list[Diagnosis]:
         wrong = [self._mine[key] for key in self._wrong]
@@ -184,7 +187,7 @@ class _Analysis:
         return []
 
     def _related(self) -> Iterator[list[Diagnosis]]:
-        """The result as a simple change of the right one, or of a known mistake's."""
+        """Diagnose the result as a simple change of the right one, or of a known mistake's."""
         broken = frozenset(key for key in self._wrong if self._mine[key].breaks)
         if 2 * len(broken) > len(self._mine):
             return
@@ -243,7 +246,7 @@ class _Analysis:
         )
 
     def _by_case(self) -> list[Diagnosis]:
-        """What sets the failing cases apart, where the others are right."""
+        """Diagnose by the property that the failing cases have and the passing ones lack."""
         if len(self._wrong) == len(self._mine) or self._faults - {None, "not_finite"}:
             return []  # the failure has a name of its own
         pattern = self._facts.patterns.get(self._wrong)

@@ -1,4 +1,4 @@
-"""Slips about arrays: their types, their copies, and functions that are taken for others."""
+"""Edits for mistakes with arrays: their types, their copies, and functions that get mixed up."""
 
 import ast
 from collections.abc import Iterator
@@ -114,7 +114,7 @@ def is_max_of_two(call: ast.Call) -> bool:
 
 
 def is_from_math(call: ast.Call, text: str) -> bool:
-    """`text` is that of the call's file."""
+    """Whether the call is to a function of `math`. `text` is the call's whole file."""
     if isinstance(call.func, ast.Name):
         imports = (line for line in text.split("\n") if "from math import" in line)
         return called(call) in _MATH and any(called(call) in x or "*" in x for x in imports)

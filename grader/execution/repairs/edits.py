@@ -1,4 +1,4 @@
-"""Edits of one definition. They are made on its text, as a slip of precedence changes the tree."""
+"""Edits of one definition. They change its text, since a mistake of precedence changes the tree."""
 
 import ast
 import itertools
@@ -34,7 +34,8 @@ class Edit:
     lines: tuple[int, ...]
     splices: tuple[Splice, ...]
     variant: str = ""
-    """A slip is often made twice, so edits of one slip and variant are also tried together."""
+    """A mistake is often made twice, so edits of one mistake and variant are also tried together.
+    """
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Symptoms:
 
 
 class EditableCode:
-    """A function or a class of the student's."""
+    """A student's function or class, with methods that make splices of its text."""
 
     def __init__(self, source: Source, statement: Statement) -> None:
         self.source, self.statement = source, statement
@@ -62,7 +63,7 @@ class EditableCode:
 
     @cached_property
     def _parts(self) -> list[ast.AST]:
-        """Without annotations, which are never evaluated."""
+        """Its nodes, without annotations, which are never evaluated."""
         parts = self.statement.parts
         notes = (getattr(x, "annotation", None) or getattr(x, "returns", None) for x in parts)
         unused = {inner for note in notes if note for inner in ast.walk(note)}
@@ -72,7 +73,7 @@ class EditableCode:
         return (node for node in self.nodes(ast.Call) if called(node) in names)
 
     def assignments(self) -> Iterator[tuple[str, ast.Assign]]:
-        """Those to one plain name."""
+        """Yield each assignment to one plain name, with that name."""
         for node in self.nodes(ast.Assign):
             if isinstance(target := node.targets[0], ast.Name):
                 yield target.id, node

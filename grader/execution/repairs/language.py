@@ -1,4 +1,4 @@
-"""Slips about Python itself: operators, loops, and what a call gives back."""
+"""Edits for mistakes in Python itself: operators, loops, and what a call returns."""
 
 import ast
 from collections.abc import Iterator
@@ -94,7 +94,7 @@ def operators(code: EditableCode, _: Symptoms) -> Iterator[Edit]:
 
 
 def brackets(code: EditableCode, _: Symptoms) -> Iterator[Edit]:
-    """Only where the line reads as a formula would be written by hand: `x ** 1/p`, `a / 2*b`."""
+    """Add brackets where a line reads like a formula written by hand: `x ** 1/p`, `a / 2*b`."""
     for node in code.nodes(ast.expr):
         match node:
             case (
@@ -107,7 +107,7 @@ def brackets(code: EditableCode, _: Symptoms) -> Iterator[Edit]:
 
 
 def bitwise_operands(test: ast.Compare) -> list[ast.BinOp]:
-    """The `&` and `|` that have been taken for part of a comparison's sides."""
+    """The `&` and `|` operations that Python has parsed as sides of a comparison."""
     joints, pending = [], [test.left, *test.comparators]
     while pending:
         node = pending.pop()

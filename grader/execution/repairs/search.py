@@ -1,7 +1,7 @@
-"""Tries edits in a sandbox of their own, so that none can touch a verdict.
+"""Tries edits in a separate sandbox, so that none can affect a verdict.
 
-Each of at most `_MOST_EDITS` runs on one small failing case. The first few that pass it run on
-all the cases.
+Each of at most `_MOST_EDITS` runs on one small failing case. The first few that pass it run on all
+the cases.
 """
 
 import ast
@@ -26,14 +26,14 @@ from grader.submissions.sources import compiled
 _MOST_EDITS = 60
 _MOST_FULL_RUNS = 4
 _MOST_ROUNDS = 5000
-"""Of `while` loops on the one case. An edit may make one endless, and counting needs no clock."""
+"""The limit on `while` iterations. An edit may make a loop endless, and counting needs no clock."""
 _MOST_NODES = 3000
 _SECONDS = 1.0
-"""For all the edits together on the one case."""
+"""The time limit for all the edits together on the one case."""
 _ENOUGH_CASES = 4
 _ENOUGH_MENDED = 8
 
-# Where two edits mend an answer, the earlier one names the slip.
+# Where two edits fix an answer, the earlier one names the mistake.
 _PROPOSERS = (
     language.operators,
     language.brackets,
@@ -98,7 +98,7 @@ def find_repair(run: ExerciseRun) -> Repair | None:
 
 
 def _mends_most(before: list[Trial], after: list[Trial]) -> bool:
-    """And breaks no case. What is left is a second fault, such as a corner that was overlooked."""
+    """Whether an edit fixes most failing cases and breaks none. The rest are a second mistake."""
     wrong, still = ({id(item.case) for item in side} for side in (before, after))
     return still <= wrong and len(wrong - still) >= max(_ENOUGH_MENDED, 2 * len(still))
 
@@ -117,7 +117,10 @@ class _EditRunner:
         plan: Plan,
         budget: Budget | None = None,
     ) -> list[Trial] | None:
-        """None if it cannot be judged. With a `budget`, loops are counted too. Raises Stopped."""
+        """The trials that fail with the edit, or None if it cannot be judged.
+
+        With a `budget`, loops are counted too. Raises Stopped.
+        """
         if self._edited is not None and self._edited is not code:
             self._define(self._edited, ())
         self._edited = code
@@ -125,8 +128,7 @@ class _EditRunner:
             return None
         run = ExerciseRun(self._exercise, plan, self._runtime, one_by_one=False, budget=budget)
         try:
-            run.run_public()
-            run.run_hidden()
+            run.run_all()
         except GraderFault:  # A rule need not be ready for all that an edit may return.
             return None
         if run.wrong and isinstance(stopped := run.wrong[-1].failure, Stopped):
@@ -149,13 +151,13 @@ def _counting(code: EditableCode) -> tuple[Splice, ...]:
 def _plan_of(plan: Plan, trial: Trial) -> Plan:
     if trial.batch is None or trial.case is None:
         return dataclasses.replace(plan, batches=())
-    # The room for remembered results is the class's.
+    # A copy, so that edited code does not fill the case's cache of results.
     case = dataclasses.replace(trial.case, judged={})
     return plan.only(dataclasses.replace(trial.batch, public=(case,), hidden=()))
 
 
 def _has_enough_cases(plan: Plan) -> bool:
-    """In a release, an edit could hit the few public results by luck, if they are simple ones."""
+    """Whether a pass means something. In a release, a few simple results can match by luck."""
     wants = [case.want for batch in plan.batches for case in batch.public + batch.hidden]
     if plan.interactive_tests or len(wants) >= _ENOUGH_CASES:
         return True
@@ -188,7 +190,7 @@ def _holds_matrix(value: object) -> bool:
 
 
 def _definitions(run: ExerciseRun) -> list[EditableCode]:
-    """The answer's own comes first."""
+    """The functions and classes that the answer reaches. Its own comes first."""
     found = [
         EditableCode(source, item)
         for source, item in run.answer.reach
@@ -201,12 +203,16 @@ def _definitions(run: ExerciseRun) -> list[EditableCode]:
 
 
 def _with_unions(edits: list[Edit]) -> Iterator[Edit]:
+    """Yield each edit, and then combinations of the edits for the same mistake."""
     yield from edits
     alike: dict[tuple[CodeMistake, str], list[Edit]] = defaultdict(list)
     for edit in edits:
         alike[edit.mistake, edit.variant].append(edit)
     for (mistake, _), group in alike.items():
         pairs = itertools.combinations(group, 2) if len(group) in (3, 4) else ()
-        for chosen in [group, *pairs] if group[1:] else ():
-            lines = tuple(line for edit in chosen for line in edit.lines)
-            yield Edit(mistake, lines, tuple(splice for edit in chosen for splice in edit.splices))
+        if group[1:]:
+            for chosen in [group, *pairs]:
+                lines = tuple(line for edit in chosen for line in edit.lines)
+                yield Edit(
+                    mistake, lines, tuple(splice for edit in chosen for splice in edit.splices)
+                )

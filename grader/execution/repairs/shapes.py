@@ -1,4 +1,4 @@
-"""Slips about shapes: axes, broadcasting, and the kinds of product."""
+"""Edits for mistakes with shapes: axes, broadcasting, and the kinds of product."""
 
 import ast
 from collections.abc import Iterator
@@ -89,7 +89,9 @@ def axes(code: EditableCode, symptoms: Symptoms) -> Iterator[Edit]:
         if axis := _axis_of(call):
             yield from _other_axes(code, call, axis)
         elif has_matrix and _takes_axis(call):
-            given = ["axis=0", "axis=-1"] + ["axis=-1, keepdims=True"] * _drops_axis(call)
+            given = ["axis=0", "axis=-1"]
+            if _drops_axis(call):
+                given.append("axis=-1, keepdims=True")
             yield from (edit(MISSING_AXIS, call, code.add_argument(call, x), x) for x in given)
     for call in code.calls("cov", "corrcoef"):
         yield edit(ROWS_AS_VARIABLES, call, code.add_argument(call, "rowvar=False"))
@@ -177,17 +179,20 @@ def products(code: EditableCode, symptoms: Symptoms) -> Iterator[Edit]:
 
 
 def inverses(code: EditableCode, symptoms: Symptoms) -> Iterator[Edit]:
-    for node in code.nodes(ast.BinOp) if symptoms.has_matrix else ():
-        match node:
-            case ast.BinOp(base, ast.Pow(), ast.UnaryOp(ast.USub(), ast.Constant(1))) | ast.BinOp(
-                ast.Constant(1), ast.Div(), ast.BinOp(op=ast.MatMult()) | ast.Name() as base
-            ):
-                inverse = f"{NUMPY}.linalg.inv({ast.unparse(base)})"
-                yield edit(NOT_INVERSE, node, code.replace(node, inverse))
+    if symptoms.has_matrix:
+        for node in code.nodes(ast.BinOp):
+            match node:
+                case ast.BinOp(
+                    base, ast.Pow(), ast.UnaryOp(ast.USub(), ast.Constant(1))
+                ) | ast.BinOp(
+                    ast.Constant(1), ast.Div(), ast.BinOp(op=ast.MatMult()) | ast.Name() as base
+                ):
+                    inverse = f"{NUMPY}.linalg.inv({ast.unparse(base)})"
+                    yield edit(NOT_INVERSE, node, code.replace(node, inverse))
 
 
 def _products(code: EditableCode) -> Iterator[tuple[ast.expr, ast.expr, ast.expr, bool]]:
-    """Each with its factors, and whether it is a matrix product."""
+    """Yield each product with its two factors, and whether it is a matrix product."""
     for node in code.nodes(ast.BinOp):
         is_product = isinstance(node.op, ast.Mult | ast.MatMult)
         if is_product and may_be_array(node.left) and may_be_array(node.right):

@@ -98,11 +98,12 @@ class Folders:
         whole = {f"{name}.ipynb": content for name, content in notebooks.items()}
         if stamp := others.pop(_STAMP, None):
             whole[_STAMP] = stamp.read_bytes()
-        for old in folder.iterdir() if self._layout.notebook_id == "*" and folder.exists() else ():
-            if old.is_dir() and not old.is_symlink():
-                shutil.rmtree(old)
-            elif old.name not in whole:
-                old.unlink()
+        if self._layout.notebook_id == "*" and folder.exists():
+            for old in folder.iterdir():
+                if old.is_dir() and not old.is_symlink():
+                    shutil.rmtree(old)
+                elif old.name not in whole:
+                    old.unlink()
         for name, content in whole.items():
             write_atomically(folder / name, content)
         for name, path in others.items():
@@ -114,10 +115,13 @@ class Folders:
     def _files(self, folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
         """What goes with the notebooks. A link could bring any file into a student's feedback."""
         ignored = [*self._layout.ignore, "*.ipynb", RECORDS]
-        for entry in os.scandir(folder) if folder.is_dir() else ():
-            if is_junk(entry.name) or any(fnmatch.fnmatch(entry.name, item) for item in ignored):
-                continue
-            if entry.is_dir(follow_symlinks=False):
-                yield from self._files(Path(entry.path), f"{prefix}{entry.name}/")
-            elif entry.is_file(follow_symlinks=False):
-                yield prefix + entry.name, Path(entry.path)
+        if folder.is_dir():
+            for entry in os.scandir(folder):
+                if is_junk(entry.name) or any(
+                    fnmatch.fnmatch(entry.name, item) for item in ignored
+                ):
+                    continue
+                if entry.is_dir(follow_symlinks=False):
+                    yield from self._files(Path(entry.path), f"{prefix}{entry.name}/")
+                elif entry.is_file(follow_symlinks=False):
+                    yield prefix + entry.name, Path(entry.path)

@@ -62,7 +62,7 @@ class Code(Kind):
         return PublicPart(table, freeze(exercise, self.public_plan(context, exercise)))
 
     def public_plan(self, context: GradingContext, exercise: Exercise) -> Plan:
-        """A release gets its public cases."""
+        """The plan whose public cases go into a release."""
         return context.code_grader.plan(exercise)
 
     def is_definition(self, statement: Statement) -> bool:

@@ -21,6 +21,7 @@ from grader.errors import GraderFault, InputError, explain
 from grader.kinds.code.malformed import corrupted
 from grader.sandbox.arguments import Arguments
 from grader.sandbox.values import NotPlain, pack, unpack
+from grader.text import counted
 
 MIN_CASES = 20
 _WRONG_ANSWERS = 24
@@ -45,7 +46,7 @@ def weaknesses(course: Course, exercise: Exercise, plan: Plan) -> Iterator[str]:
     count += sum(len(item.public + item.hidden) for item in plan.batches)
     if count < MIN_CASES and _needs_many_cases(course, exercise, plan):
         yield Advice(
-            f"{where} has {count} case{'s' * (count != 1)}, so a wrong answer may slip through. "
+            f"{where} has {counted(count, 'case')}, so a wrong answer may slip through. "
             f"Draw {MIN_CASES} or more from `rng`."
         )
     if not any(batch.public for batch in plan.batches):
@@ -56,7 +57,7 @@ def weaknesses(course: Course, exercise: Exercise, plan: Plan) -> Iterator[str]:
 
 
 def _needs_many_cases(course: Course, exercise: Exercise, plan: Plan) -> bool:
-    """A function with no arguments has one case, and one measure may rest on many rows."""
+    """False for a function with no arguments, and for a check that uses `award`."""
     awards: list[Award] = []
     with collecting(awards):
         for test in plan.interactive_tests:
@@ -88,7 +89,7 @@ def _test_faults(course: Course, exercise: Exercise, test: RecordedTest) -> Iter
 
 
 def _altered(reference: Backend, alter: Callable[[Any], Any]) -> Backend:
-    """A student who returns the right data, altered. Objects stay as they are."""
+    """A backend that returns the reference's data after `alter`. Objects stay as they are."""
 
     def call(name: str, arguments: Arguments) -> bytes:
         result = reference(name, arguments)
@@ -108,12 +109,12 @@ def _passes(interactive: InteractiveTest, backend: Backend) -> bool:
 
 
 def _can_fail(interactive: InteractiveTest, reference: Backend) -> bool:
-    """Only a failed assertion counts: a test that crashes on a result has checked nothing."""
+    """Whether some wrong result fails an assertion. A crash on a result does not count."""
     calls = itertools.count()
 
     def corrupt(choice: int, value: Any) -> Any:
         results = list(corrupted(value))
-        # Odd choices vary from call to call, for tests that hold two results against each other.
+        # Odd choices vary from call to call, for tests that compare two results.
         return results[(choice // 2 + choice % 2 * next(calls)) % len(results)]
 
     def never_raising(name: str, arguments: Arguments) -> bytes:
@@ -122,7 +123,7 @@ def _can_fail(interactive: InteractiveTest, reference: Backend) -> bool:
         return pack(None)
 
     def shifted(value: Any) -> Any:
-        """Leaves alone what a test may need to find its way, as through a tree."""
+        """Change floats only, as a test may need other values to find its way through a tree."""
         return value + 1000 if isinstance(value, float) else value
 
     alterations: list[Callable[[Any], Any]] = [shifted]
@@ -139,6 +140,7 @@ def _can_fail(interactive: InteractiveTest, reference: Backend) -> bool:
 
 
 def _nudged(value: Any) -> Any:
+    """Change the last digits of each float, as a right answer by another method may."""
     if isinstance(value, list | tuple):
         return type(value)(map(_nudged, value))
     if isinstance(value, dict):

@@ -17,7 +17,7 @@ def findings(exercise: Exercise) -> Iterator[str]:
 
 
 def _unknown_names(exercise: Exercise) -> Iterator[str]:
-    """A misspelt name would silently hold students to another rule than was meant."""
+    """Report misspelt names in exercises.toml, which would silently change the rules."""
     chapter = exercise.chapter
     own = list(ast.walk(ast.parse(definitions_of(chapter)[exercise.id].text)))
     whole = ast.walk(ast.parse(chapter.source)) if exercise.may_loop else ()

@@ -1,4 +1,4 @@
-"""Spoilt copies of a right result, to prove that a rule refuses them without crashing."""
+"""Corrupted copies of a right result, to prove that a rule refuses them without crashing."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -50,7 +50,8 @@ def uncaught_mistakes(context: GradingContext, exercise: Exercise) -> Iterator[s
         is_harmless = (
             verdict.status == "failed" and context.code_grader.plan(exercise).interactive_tests
         )
-        yield (Advice if is_harmless else str)(f"{where}: [{exercise.id}.{mistake.name}] {fault}")
+        finding = f"{where}: [{exercise.id}.{mistake.name}] {fault}"
+        yield Advice(finding) if is_harmless else finding
 
 
 def _lazy_answers(context: GradingContext, exercise: Exercise) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Runs a question's generator.
 
-A draw's name is its seed and a digest of its values. So a learner's file is all the record that
-their draw needs, and a generator that has changed since is noticed.
+A draw's name is its seed and a digest of its values. So the name in a learner's file is enough to
+make the draw again, and to notice that the generator has changed.
 """
 
 import dataclasses
@@ -29,7 +29,7 @@ def is_drawn(exercise: Exercise) -> bool:
 
 
 def with_draw(exercise: Exercise, draw: Draw | None = None) -> Exercise:
-    """The exercise with that draw, else with the one that it has, else with its first."""
+    """The exercise with `draw`, or else with the draw that it has, or else with that of seed 0."""
     if not is_drawn(exercise):
         return exercise
     return dataclasses.replace(exercise, draw=draw or exercise.draw or draw_of(exercise, 0))
@@ -110,7 +110,7 @@ def _validate(
 
 
 def _plain(value: Any) -> Any:
-    """Python's numbers in place of numpy's, whose names would show in the statement."""
+    """Convert numpy's numbers to Python's, or `np.float64(...)` would show in the statement."""
     if isinstance(value, list | tuple):
         return (tuple if isinstance(value, tuple) else list)(map(_plain, value))
     return value.tolist() if hasattr(value, "tolist") else value

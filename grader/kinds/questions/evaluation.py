@@ -21,7 +21,7 @@ from grader.submissions.program import Program
 from grader.submissions.submission import Answer
 
 _GETTER = "__mlkata_value__"
-# Through text, so that a float32 keeps the digits that its author saw.
+# A float32 is converted through text, so that it keeps the digits that its author saw.
 _GETTER_CODE = """
 def {getter}(value={name}):
     try:
@@ -35,13 +35,16 @@ class Evaluated(NamedTuple):
     value: object
     """An object that cannot leave the sandbox is a NotPlain."""
     review_reason: str | None = None
-    """Why its author may have got another."""
+    """Why the code may have given its author another value."""
     causes: tuple[str, ...] = ()
     """What went wrong in the code around it."""
 
 
 class _ValueProgram(Program):
-    """Takes the variable's value right after the statement, whatever later code does with it."""
+    """Takes the variable's value right after one statement, whatever later code does with it.
+
+    `Program` keeps variables too, but a float32 must become text before it leaves the sandbox.
+    """
 
     def __init__(self, submission: Submission, name: str, answer: Answer) -> None:
         super().__init__(submission, [])

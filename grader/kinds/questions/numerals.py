@@ -11,7 +11,7 @@ _NOTATIONS: tuple[tuple[re.Pattern[str], dict[str, str]], ...] = (
     (re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?"), {",": ""}),
     (re.compile(r"[+-]?[1-9]\d{0,2}(?:\.\d{3})+,\d+"), {".": "", ",": "."}),
 )
-"""Each with what turns it into Python's."""
+"""Each notation's pattern, and the replacements that turn it into Python's."""
 
 
 def values_of(text: str) -> list[Fraction]:

@@ -88,7 +88,10 @@ class Question(IndependentKind):
         return sections_of(submission, exercise, " ".join(texts))
 
     def bindings(self, submission: Submission, exercise: Exercise) -> list[list[Answer]]:
-        """By file. Where a file that states the question sets its variable, no other counts."""
+        """The statements that set its variable, grouped by file.
+
+        If a file that states the question sets it, other files do not count.
+        """
         by_file: dict[Source, list[Answer]] = {}
         for answer in bindings_of(submission, exercise.id):
             by_file.setdefault(answer.source, []).append(answer)
@@ -98,12 +101,13 @@ class Question(IndependentKind):
         return [own for source, own in by_file.items() if source in stating] or [*by_file.values()]
 
     def absent(self, submission: Submission, exercise: Exercise) -> Verdict:
-        """The verdict where nothing certainly answers it."""
+        """The verdict when nothing certainly answers the question."""
         sections, name = self.sections(submission, exercise), exercise.id
         places = (quoted(x.place, x.text) for own in sections for x in own.answers + own.remarks)
         if place := next(places, None) or submission.documents.assigning(name):
             return Verdict("review", f"The answer may stand in text that is not run: {place}")
-        for source, statement in _other_definitions(submission, name):
+        if other := next(_other_definitions(submission, name), None):
+            source, statement = other
             fix = f"Write {name} = and your answer, outside any function."
             return Verdict("review", f"{fix}\n{source.quote(statement.line)}")
         verdict = submission.absent(name)
@@ -115,7 +119,7 @@ class Question(IndependentKind):
     def places(
         self, submission: Submission, exercise: Exercise
     ) -> list[tuple[Source, list[Statement]]]:
-        """A file that does not state the question may have a variable of its own by that name."""
+        """Skips files that do not state the question and only have a variable of the same name."""
         name, bindings = exercise.id, bindings_of(submission, exercise.id)
         sources = [x.source for x in self.sections(submission, exercise) if x.statement]
         if any(item.source in sources for item in bindings):
@@ -131,7 +135,7 @@ class Question(IndependentKind):
 
     @abstractmethod
     def is_attempt(self, exercise: Exercise, answer: Answer) -> bool:
-        """Whether it has the form of an answer, wherever it stands."""
+        """Whether the value has the form of an answer, wherever it stands."""
 
     def has_attempted(self, submission: Submission, exercise: Exercise) -> bool:
         bindings = bindings_of(submission, exercise.id)
@@ -181,7 +185,7 @@ def _heading(exercise: Exercise) -> QuestionHeading:
 
 
 def _other_definitions(submission: Submission, name: str) -> Iterator[tuple[Source, Statement]]:
-    """A function of that name, and one that sets it with `global`."""
+    """Yield each function that has the name, or that sets it with `global`."""
     for source in submission.codebase.mentioning(name):
         for item in source.statements:
             if name in item.effects.functions or name in item.effects_later.stores:

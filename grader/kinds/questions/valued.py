@@ -1,4 +1,4 @@
-"""A question whose answer is a value, which the judge reads and holds against the author's."""
+"""A question whose answer is a value, which the judge reads and compares with the author's."""
 
 from __future__ import annotations
 
@@ -23,11 +23,11 @@ if TYPE_CHECKING:
     from grader.kinds.context import GradingContext
 
 _MOST_BINDINGS = 20
-"""Each may take a sandbox of its own."""
+"""The most values that are judged for one question. Each may need its own sandbox."""
 
 
 class Interpretation(NamedTuple):
-    """What a value says."""
+    """What a student's value is taken to mean."""
 
     meant: Hashable | None
     """None if there is no telling which of the `others` it is."""
@@ -46,13 +46,16 @@ class WrongType(InvalidValue):
 
 
 class UnclearValue(Exception):
-    """A person may be able to tell what the value says."""
+    """The judge cannot read the value, but a person may be able to."""
 
 
 class ValuedQuestion(Question):
     @abstractmethod
     def read(self, exercise: Exercise, value: object) -> Interpretation:
-        """Raises InvalidValue or UnclearValue. It never looks at the right answer."""
+        """Interpret a value without looking at the right answer.
+
+        Raises InvalidValue or UnclearValue.
+        """
 
     @abstractmethod
     def show(self, meant: Hashable) -> str: ...
@@ -72,7 +75,7 @@ class ValuedQuestion(Question):
         return exercise
 
     def literal(self, answer: Answer) -> object:
-        """The value, or the text that stands for it. Raises ValueError if it takes running."""
+        """The value, or its text if it is no Python. Raises ValueError if code has to run."""
         source, statement = answer.source, answer.statement
         if statement.broken:
             return typed_value(source, statement)
@@ -168,10 +171,11 @@ class ValuedQuestion(Question):
                 yield f"{where} is {status} in a release, on `{text.strip()}`. Reword it."
             if name and (verdict := self.grade(context, work, exercise)).mistake != name:
                 taken = verdict.mistake or "the right answer"
-                yield (Advice if exercise.draw else str)(
+                finding = (
                     f"{exercise.chapter.place(exercise.file, exercise.id, name)}: [{exercise.id}] "
                     f"has a mistake, {name}, that is taken for {taken}. Change its answer."
                 )
+                yield Advice(finding) if exercise.draw else finding
 
 
 class _Candidates:
@@ -193,7 +197,7 @@ class _Candidates:
         self._interpretations: dict[Answer, Interpretation] = {}
 
     def final(self, bindings: list[Answer]) -> Answer:
-        """The last, unless that reuses the name for something else, such as an array."""
+        """The binding that counts: the last, unless it reuses the name for an array or the like."""
         for answer in bindings[::-1][:_MOST_BINDINGS]:
             self.verdict(answer)
             if answer in self._interpretations:

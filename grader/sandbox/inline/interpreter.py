@@ -36,11 +36,11 @@ class Timer(Protocol):
         """The student's code is about to run."""
 
     def pause(self, *, is_brief: bool) -> None:
-        """It has stopped. Both raise `Stopped` if its time is up."""
+        """The student's code has stopped. Both methods raise `Stopped` if its time is up."""
 
 
 class Interpreter(Libraries):
-    """`ask` gets the sandbox's questions."""
+    """Stands for the sandbox's process. `ask` passes the sandbox's questions to the judge."""
 
     def __init__(
         self, packages: tuple[str, ...], ask: Callable[[Reply], Request | None], timer: Timer
@@ -59,9 +59,10 @@ class Interpreter(Libraries):
 
     def run(self, request: Command) -> Reply:
         self._is_loaded |= isinstance(request, Call)
-        for name in request.watched if isinstance(request, Load) else ():
-            for holder in holders(name):
-                self._isolation.cover(holder)
+        if isinstance(request, Load):
+            for name in request.watched:
+                for holder in holders(name):
+                    self._isolation.cover(holder)
         return self._inside(lambda: self._answer_to(request))
 
     def send(self, message: Reply) -> None:
@@ -153,7 +154,7 @@ def _try_import(name: str) -> None:
 
 @functools.cache
 def _imitate_confinement() -> None:
-    """Once, as an audit hook cannot be removed."""
+    """Install the audit hook. It is cached, as a hook cannot be removed."""
     audit = audit_hook.refusing([path for path in sys.path if os.path.isabs(path)], [])
 
     def audit_inside(event: str, details: tuple[Any, ...]) -> None:

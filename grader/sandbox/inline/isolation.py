@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-# A copy for this module, whose work no builtin that a student replaces may upset.
+# This module gets its own builtins, in case a student's code replaces one.
 globals()["__builtins__"] = vars(builtins).copy()
 
 _UNSET = object()
@@ -69,7 +69,7 @@ class _Namespace:
         self._assign(self._own)
 
     def _was_imported(self, name: str, value: object) -> bool:
-        """Such a module stays, since compiled ones cannot be loaded twice."""
+        """Whether the value is a newly imported module. It stays: C modules load only once."""
         spec = value.__spec__ if isinstance(value, ModuleType) else None
         return spec is not None and spec.name == self._prefix + name
 
@@ -90,7 +90,10 @@ class Isolation:
         self._is_entered = self._is_suspended = False
 
     def cover(self, module: ModuleType) -> None:
-        """Covering all modules would make each call too slow."""
+        """Isolate this module's names too.
+
+        Doing so for all modules would make each call too slow.
+        """
         if id(module) not in self._namespaces:
             self._namespaces[id(module)] = _Namespace(vars(module), f"{module.__name__}.")
             if self._is_entered:
@@ -124,7 +127,7 @@ class Isolation:
         self._is_suspended = True
 
     def resume(self) -> None:
-        """After `leave` or `suspend`."""
+        """Return to the sandbox's state after `leave` or `suspend`."""
         if not self._is_suspended:
             self.enter()
             return

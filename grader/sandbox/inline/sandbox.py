@@ -16,7 +16,7 @@ from grader.sandbox.sandbox import Sandbox
 
 class InlineSandbox(Sandbox):
     _seconds_of_all = 0.0
-    """What all sandboxes have used. The rest of the interpreter's time is the judge's."""
+    """The CPU time of all sandboxes. The rest of the interpreter's is the judge's."""
 
     def _start(self, launcher: Launcher) -> None:
         self._seconds = self._resumed_at = 0.0
@@ -68,7 +68,7 @@ class InlineSandbox(Sandbox):
 
 
 def _identity(request: Load) -> bytes:
-    """The same in another interpreter, which the bytes of marshalled code are not."""
+    """A key for the program that is stable across interpreters, which marshalled code is not."""
     code = [(x.path, [hash(marshal.loads(step.code)) for step in x.steps]) for x in request.modules]
     return repr((code, request.replaced)).encode()
 

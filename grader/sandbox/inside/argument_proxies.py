@@ -1,4 +1,4 @@
-"""What an answer gets for an argument that is no data."""
+"""What an answer gets for an argument that is not data, such as a function of the check."""
 
 import pickle
 from collections.abc import Callable
@@ -38,7 +38,10 @@ class ArgumentProxies:
         return function
 
     def _from_source(self, ref: Ref) -> Function:
-        """It behaves as it would in the judge: each result is a copy, and nothing warns."""
+        """Define an `in_sandbox` function.
+
+        As in the judge, results are copies and nothing warns.
+        """
         source, bound, named = unpack(ref.copy)
         if source not in self._defined:
             names: dict[str, Any] = {"__name__": "checks"}
@@ -80,5 +83,5 @@ class ArgumentProxies:
 
     def _invoke(self, proxy: Any, request: Invoke) -> Any:
         if (answer := self._ask(request)).error:
-            raise (AttributeError if answer.is_missing else ValueError)(answer.error)
+            raise AttributeError(answer.error) if answer.is_missing else ValueError(answer.error)
         return unpack(answer.value, lambda _: proxy)

@@ -1,4 +1,4 @@
-"""Bars a library call while the exercise whose whole point it is runs. A teaching rule."""
+"""Bars a library function in the exercise that is to implement it. This is no security measure."""
 
 import functools
 import importlib
@@ -34,7 +34,7 @@ class BarredCalls:
 
 
 def holders(name: str) -> list[ModuleType]:
-    """The function's module, and those in it that have the function too."""
+    """The function's module, and each module in it that has the same function."""
     module_name, _, attribute = name.rpartition(".")
     module = importlib.import_module(module_name)
     function = getattr(module, attribute)

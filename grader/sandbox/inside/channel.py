@@ -1,4 +1,4 @@
-"""A sandbox's end of the line to the judge."""
+"""A sandbox's end of the channel to the judge."""
 
 import os
 from typing import Protocol

@@ -1,4 +1,4 @@
-"""Stands in for packages that the sandbox lacks, so that what only displays does nothing."""
+"""Fakes the packages that the sandbox lacks, so that code which only displays does nothing."""
 
 import itertools
 import math
@@ -14,7 +14,7 @@ from grader.sandbox.display import PLOTS, PROGRESS_BARS
 
 
 class FakeObject:
-    """Anything of such a package. It takes any call, but no value can be got out of it."""
+    """Any object of a missing package. It accepts every call, but yields no value."""
 
     def __init__(self, package: str) -> None:
         self._package = package
@@ -54,7 +54,7 @@ class FakeObject:
 
 
 class FakePlot(FakeObject):
-    """Anything of a plotting package. It unpacks into as many parts as are asked for."""
+    """Any object of a plotting package. It unpacks into as many parts as are asked for."""
 
     _count = 0
 
@@ -64,7 +64,7 @@ class FakePlot(FakeObject):
         return other
 
     def subplots(self, nrows: int = 1, ncols: int = 1, **_: Any) -> "FakePlot":
-        """A loop over the axes may do more than draw."""
+        """Give the right number of axes, since a loop over them may do more than draw."""
         axes = FakePlot(self._package)
         axes._count = nrows * ncols
         return axes
@@ -88,7 +88,7 @@ class FakePlot(FakeObject):
         return np.fromiter((self._same() for _ in range(self._count or 1)), object)
 
     def __add__(self, other: Any) -> Any:
-        """A colour code is put around text."""
+        """Return text unchanged, as a colour code is often added to it."""
         return other if isinstance(other, str) else self._same()
 
     __getitem__ = __enter__ = _same
@@ -96,7 +96,7 @@ class FakePlot(FakeObject):
 
 
 class FakeProgressBar(FakePlot):
-    """Anything of a progress bar's package. It goes through what it was given."""
+    """Any object of a progress bar's package. It iterates over what it was given."""
 
     _items: Iterable[Any] = ()
     n: float = 0
@@ -139,7 +139,7 @@ class FakeProgressBar(FakePlot):
 
 
 def get_ipython() -> FakePlot:
-    """Code tells that it is in a notebook by the name of this class."""
+    """A fake shell. Code tells that it is in a notebook by the name of this class."""
     return type("ZMQInteractiveShell", (FakePlot,), {})("IPython")
 
 
@@ -159,7 +159,7 @@ def fake_package(package: str) -> FakeObject:
 
 
 def reexported(module: str) -> dict[str, Any]:
-    """What of numpy a star import of this plotting module brings."""
+    """The names from numpy that a star import of this plotting module brings."""
     if module.rpartition(".")[2] != "pylab":
         return {"np": np} if module == "matplotlib.pyplot" else {}
     parts: list[Any] = [np, np.fft, np.random, np.linalg]

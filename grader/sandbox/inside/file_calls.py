@@ -1,4 +1,4 @@
-"""Sends `open`, `os.stat` and their kin to the working folder, once there is one."""
+"""Redirects `open`, `os.stat` and similar calls to the working folder, once there is one."""
 
 import builtins
 import functools
@@ -28,13 +28,13 @@ def intercept() -> None:
 
 
 def mount(make: "Callable[[], WorkingFolder]") -> None:
-    """It is made at the first call, as most answers touch no file."""
+    """Set the working folder. It is made on first use, as most answers touch no file."""
     global _folder
     _folder = functools.cache(make)
 
 
 class _Redirected:
-    """Not a function, which would become a method where a class keeps it."""
+    """A class, because a function would become a method if another class kept it."""
 
     def __init__(self, original: Callable[..., Any], replacement: Callable[..., Any]) -> None:
         functools.update_wrapper(self, original)

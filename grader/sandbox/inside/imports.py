@@ -1,4 +1,4 @@
-"""What `import` gives a student's code: their own files, and stand-ins for absent packages."""
+"""What `import` gives a student's code: their own files, and fakes of missing packages."""
 
 import builtins
 import contextlib
@@ -16,7 +16,7 @@ _import, _import_module = builtins.__import__, importlib.import_module
 
 
 class Libraries:
-    """Those that a student's code may import. A sandbox's own process can find no others."""
+    """The libraries that a student's code may import. In a process, those already loaded."""
 
     def has(self, package: str) -> bool:
         return package in sys.modules
@@ -26,7 +26,9 @@ class Libraries:
 
 
 class Importer:
-    """The judge has settled which file each import means, so two folders may each have a utils."""
+    """Imports the file that the judge chose for each import, so two folders may each
+    have a utils.
+    """
 
     def __init__(
         self, sources: Mapping[str, Module], load: Callable[[str], ModuleType], libraries: Libraries
@@ -41,7 +43,7 @@ class Importer:
 
     @contextlib.contextmanager
     def watching(self, *, is_lenient: bool) -> Iterator[list[str]]:
-        """Gives the packages found absent meanwhile. If lenient, each gets a stand-in."""
+        """Collect the packages found missing meanwhile. If lenient, each is faked."""
         outer = self._missed, self._is_lenient
         self._missed, self._is_lenient = [], is_lenient
         try:
@@ -95,7 +97,7 @@ class Importer:
             return fake
 
     def _reload(self, reload: Callable[[ModuleType], ModuleType]) -> Any:
-        """A student's file has not changed since it was loaded."""
+        """Make `reload` skip a student's file, which cannot have changed since it was loaded."""
         return lambda module: module if module.__spec__ is None else reload(module)
 
     def _fake_package(self, name: str) -> Any:
@@ -107,7 +109,7 @@ class Importer:
         return fake_package(package) if package in DISPLAY or self._is_lenient else None
 
     def _is_own(self, source: Module, *names: str) -> bool:
-        """As in Python, a file can take the name of a module of the standard library."""
+        """Whether it is a student's module. As in Python, one can hide a standard module."""
         top = names[0].partition(".")[0]
         is_allowed_package = self._libraries.has(top) and top not in sys.stdlib_module_names
         return not is_allowed_package and any(name in source.imports for name in names)

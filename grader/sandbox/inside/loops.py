@@ -1,7 +1,7 @@
-"""Finds the loops that a call runs, where the exercise bars them. A teaching rule.
+"""Finds the loops that a call runs, where the exercise bars them. This is no security measure.
 
-It goes by what runs, so a loop elsewhere in the file costs nothing. However it is spelt, a loop
-brings the student's code twice to the same place by the same way.
+It traces what runs, so a loop elsewhere in the file costs nothing. However a loop is written, it
+brings the student's code twice to the same instruction, from the same caller.
 """
 
 import dis
@@ -90,7 +90,8 @@ class LoopWatch:
 
 @functools.cache
 def _line_of_map(code: CodeType) -> int | None:
-    for item in dis.get_instructions(code) if "map" in code.co_names else ():
-        if (item.opname, item.argval) == ("LOAD_GLOBAL", "map") and item.positions:
-            return item.positions.lineno
+    if "map" in code.co_names:
+        for item in dis.get_instructions(code):
+            if (item.opname, item.argval) == ("LOAD_GLOBAL", "map") and item.positions:
+                return item.positions.lineno
     return None

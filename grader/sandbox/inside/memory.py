@@ -5,7 +5,7 @@ import sys
 
 
 def limit_memory(allowance: int) -> None:
-    """Where this cannot be done, the judge's watch on the process's memory stands in."""
+    """Allow this many more bytes. On other systems, the judge's `Budget` watches the memory."""
     if sys.platform == "linux":
         import resource
 

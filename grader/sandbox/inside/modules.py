@@ -94,8 +94,9 @@ class Modules:
         if error := _execute(request.code, names):
             return Loaded([(request.path, 0, self.describe(error))])
         # Other files may have imported the old one.
-        for others in map(vars, self.by_path.values()) if callable(old) else ():
-            others.update({key: names[request.name] for key, x in others.items() if x is old})
+        if callable(old):
+            for others in map(vars, self.by_path.values()):
+                others.update({key: names[request.name] for key, x in others.items() if x is old})
         self._replace(names)
         return Loaded([])
 
@@ -105,7 +106,7 @@ class Modules:
         return _copied(value)
 
     def _keep(self, name: str, place: int | None, value: Any) -> None:
-        """Most statements that might change a variable do not, and those share one copy."""
+        """Keep a copy of a variable. While it is unchanged, the last copy is reused."""
         state: object = object()
         with contextlib.suppress(Exception):
             state = zlib.crc32(pickle.dumps(value))
@@ -185,7 +186,10 @@ class Modules:
         return error
 
     def _run_past_imports(self, step: LoadStep, names: dict[str, Any]) -> None:
-        """Its author had the package, so the rest of it ran. Their own fallback still holds."""
+        """Run a step again with its missing packages faked, since its author had them.
+
+        Values from the first run, such as the student's own fallback, are kept.
+        """
         before = dict(names)
         with self._importer.watching(is_lenient=True):
             _execute(step.code, names)

@@ -34,7 +34,7 @@ def _run_jobs_in_turn() -> None:
 
 
 def _have_no_thread_pools() -> None:
-    """Each keeps its one thread. Looking for them would need /proc."""
+    """Stop threadpoolctl from looking for thread pools, which would need /proc."""
     controller = importlib.import_module("threadpoolctl").ThreadpoolController
     controller.__init__ = lambda self: setattr(self, "lib_controllers", [])
 

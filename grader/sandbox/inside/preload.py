@@ -36,16 +36,17 @@ def load_packages(packages: Packages, library_paths: list[str]) -> None:
 
 
 def map_shared_libraries(packages: Packages) -> None:
-    """Then a late import needs to open neither them nor the system libraries that they link to."""
+    """Load the packages' shared libraries now, so that a later import need not open them."""
     for name, location in packages.modules.items():
-        for path in _files(location) if name != "numpy" else ():
-            if path.endswith(tuple(EXTENSION_SUFFIXES)):
-                with contextlib.suppress(OSError):
-                    ctypes.CDLL(path)
+        if name != "numpy":
+            for path in _files(location):
+                if path.endswith(tuple(EXTENSION_SUFFIXES)):
+                    with contextlib.suppress(OSError):
+                        ctypes.CDLL(path)
 
 
 def load_compiled_modules(library_paths: list[str]) -> None:
-    """Python's and numpy's, for a process that will open no file."""
+    """Import Python's and numpy's compiled modules, for a process that can open no file."""
     compiled = [path for path in library_paths if path.endswith("lib-dynload")]
     names = [module.name for module in pkgutil.iter_modules(compiled)]
     _import_all(name for name in names if not name.startswith(_NOT_FOR_EXERCISES))
@@ -54,7 +55,7 @@ def load_compiled_modules(library_paths: list[str]) -> None:
 
 @contextlib.contextmanager
 def _importing_only(packages: Packages, library_paths: list[str]) -> Iterator[None]:
-    """What a package would use if it were there is absent, whatever this machine has installed."""
+    """Hide all other packages, so that optional imports fail alike on every machine."""
 
     class Finder(PathFinder):
         @classmethod
@@ -91,7 +92,7 @@ def _files(location: str) -> Iterator[str]:
 
 
 def _load_kernels() -> None:
-    """MKL opens a library at the first call of each kind, and OpenBLAS takes its memory then."""
+    """Call BLAS once. MKL opens its libraries, and OpenBLAS takes its memory, on first use."""
     square = np.eye(128) + 1
     np.linalg.eigh(square @ square)
     np.exp(square), np.log(square), np.fft.fft(square)

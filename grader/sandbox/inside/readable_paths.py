@@ -5,7 +5,9 @@ import sys
 
 
 def readable_paths(package_paths: list[str], library_paths: list[str]) -> list[str]:
-    """Entry by entry: Python's folder can hold `site-packages`, and that holds the course."""
+    """List Python's library entry by entry, as its folder may hold `site-packages`
+    and the course.
+    """
     paths = list(package_paths)
     for folder in filter(os.path.isdir, library_paths):
         for entry in os.listdir(folder):

@@ -25,17 +25,18 @@ class _Refusal(PermissionError):
 
 
 class _Unreadable(_Refusal, FileNotFoundError):
-    """Code that does without a missing file does without this one too."""
+    """Also a FileNotFoundError, so that code which handles a missing file handles this."""
 
 
 def refusal(what: str, *, is_missing: bool = False) -> PermissionError:
-    error = (_Unreadable if is_missing else _Refusal)(errno.EACCES, f"The sandbox refuses {what}")
+    error_type = _Unreadable if is_missing else _Refusal
+    error = error_type(errno.EACCES, f"The sandbox refuses {what}")
     error.what = what
     return error
 
 
 def what_was_refused(error: BaseException | None) -> str:
-    """Also where a library has wrapped the refusal in an error of its own."""
+    """What the sandbox refused, even if a library has wrapped that in an error of its own."""
     for _ in range(10):  # a chain can be a loop
         if isinstance(error, _Refusal):
             return str(error.what)
@@ -50,7 +51,7 @@ def what_was_refused(error: BaseException | None) -> str:
 
 
 def name_refused_operations() -> None:
-    """The call is still made, so this guards nothing. An audit hook would slow all code down."""
+    """Wrap calls that the kernel refuses, to word their errors. This guards nothing."""
     for owner, names, what in _OPERATIONS:
         for name in filter(functools.partial(hasattr, owner), names.split()):
             setattr(owner, name, _naming(getattr(owner, name), what))

@@ -148,7 +148,7 @@ class Runner:
         )
 
     def _packed(self, value: Any, keeps_objects: bool, room: int) -> tuple[bytes, str]:
-        """The result, or what keeps it from crossing."""
+        """The packed result and "", or no bytes and the reason why it cannot be sent."""
 
         def refer(part: Any) -> Ref:
             if isinstance(part, FakeObject):

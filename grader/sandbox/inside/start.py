@@ -1,4 +1,4 @@
-"""Entry points: the small parent that forks sandboxes, and the process spawned in its place."""
+"""Entry points: the fork server, and the process that is spawned where there is none."""
 
 import gc
 import os
@@ -70,7 +70,7 @@ def _serve_forks(control: socket.socket, confine: Callable[[], None]) -> NoRetur
 
 def _end(pid: int, has_hung_up: bool) -> int:
     """The exit code of a child that died by itself, or 0 for one that is killed here."""
-    for _ in range(500 * has_hung_up):
+    for _ in range(500 if has_hung_up else 0):
         dead, status = os.waitpid(pid, os.WNOHANG)
         if dead:
             return os.waitstatus_to_exitcode(status)
