@@ -1,12 +1,14 @@
 """Tells which verdicts on code still hold for a later attempt. In doubt, none does.
 
-Answers run in one process, so one may leave state for another. A verdict is kept only for an answer
-made of plain definitions, and only while all the code that may leave state is as it was.
+Answers run in one process, so one may leave state for another. No verdict is kept if an answer may
+have a side effect on what all share. State in the student's own variables is seen only by the
+answers that reach it, so those are judged each time.
 """
 
 import ast
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
 
 from grader.course import Exercise
 from grader.execution.causes import top_level_causes
@@ -16,10 +18,11 @@ from grader.execution.task_runner import called_helpers
 from grader.results import DONE, PASSED, Verdict
 from grader.sandbox.processes import Launcher
 from grader.submissions import Submission
-from grader.submissions.names import effects_of_calls
 from grader.submissions.program import Program, RunMode, may_differ
+from grader.submissions.reach import Reach, reach_of_statements
+from grader.submissions.side_effects import SideEffects
 from grader.submissions.sources import Source
-from grader.submissions.statements import SETTINGS, Statement
+from grader.submissions.statements import Statement
 from grader.submissions.submission import Answer
 from grader.text import printable
 
@@ -27,6 +30,15 @@ _REPEATABLE = (*DONE, "failed")
 """The statuses that a second run would give again. An error or a review may be passing."""
 _MAKES_OBJECT = (ast.Call, ast.List, ast.Dict, ast.Set, ast.comprehension)
 _LINE_NUMBER = re.compile(r"\bline \d")
+
+
+class _Finding(Enum):
+    """What a statement may leave behind."""
+
+    PLAIN = auto()
+    STATE = auto()
+    """A value in a variable of the student's."""
+    SIDE_EFFECT = auto()
 
 
 def still_valid(
@@ -37,9 +49,9 @@ def still_valid(
     exercises: Sequence[Exercise],
 ) -> set[str]:
     """The ids among `exercises` whose verdicts on `earlier` need not be judged again."""
-    is_plain: dict[object, bool] = {}
-    now, before = (_Keys(launcher, item, is_plain) for item in (submission, earlier))
-    if now.shared(exercises) != before.shared(exercises):
+    now, before = (_Keys(launcher, item, exercises) for item in (submission, earlier))
+    before.share_findings_with(now)
+    if now.has_side_effects() or before.has_side_effects() or now.shared() != before.shared():
         return set()
     kept = set()
     for name in (x.id for x in exercises if x.id in verdicts and _is_repeatable(verdicts[x.id])):
@@ -63,26 +75,50 @@ class _Keys:
     """What the verdicts on one attempt depend on, as values to compare with another's."""
 
     def __init__(
-        self, launcher: Launcher, submission: Submission, is_plain: dict[object, bool]
+        self, launcher: Launcher, submission: Submission, exercises: Sequence[Exercise]
     ) -> None:
-        """`is_plain` is shared by the two attempts, which have most statements in common."""
-        self._launcher, self._submission, self._known_plain = launcher, submission, is_plain
+        self._launcher, self._submission = launcher, submission
+        # A check may call an exercise that is not graded.
+        graded, codebase = {item.id for item in exercises}, submission.codebase
+        names = (x for x in submission.chapters if x in graded or codebase.mentioning(x))
+        found = {name: submission.answer(name) for name in names}
+        self._answers = {name: item for name, item in found.items() if isinstance(item, Answer)}
+        reaches = [answer.reach for answer in self._answers.values()]
+        self._sources = {source.path: source for reach in reaches for source in reach.positions}
+        self._side_effects = SideEffects(
+            (statement for source in self._sources.values() for statement in source.statements),
+            {module for reach in reaches for own in reach.modules.values() for module in own},
+        )
+        self._findings: dict[object, _Finding] = {}
         self._texts: dict[Source, list[object]] = {}
 
-    def shared(self, exercises: Sequence[Exercise]) -> object:
+    def share_findings_with(self, other: "_Keys") -> None:
+        """Two attempts have most statements in common."""
+        if self._side_effects.names() == other._side_effects.names():
+            self._findings = other._findings
+
+    def has_side_effects(self) -> bool:
+        return any(_Finding.SIDE_EFFECT in self._found_in(x.reach) for x in self._answers.values())
+
+    def shared(self) -> object:
         """The key that all verdicts share: the code that may leave state, and its users."""
-        found = {item.id: self._submission.answer(item.id) for item in exercises}
-        answers = {name: item for name, item in found.items() if isinstance(item, Answer)}
-        sources = {x.path: x for answer in answers.values() for x in answer.reach.positions}
         files: dict[str, object] = {}
+        found = {
+            source: {x: self._finding(source, x) for x in range(len(source.statements))}
+            for source in self._sources.values()
+        }
         for path, code in self._submission.codebase.texts.items():
-            if source := sources.get(path):
-                places = range(len(source.statements))
-                files[path] = [self._text(source, x) for x in places if not self._plain(source, x)]
+            if source := self._sources.get(path):
+                places = [x for x, item in found[source].items() if item is not _Finding.PLAIN]
+                files[path] = [self._text(source, x) for x in places]
+                # Scratch work runs where an answer fails, and may patch a library with any helper.
+                if any(_Finding.SIDE_EFFECT in own.values() for own in found.values()):
+                    reach = reach_of_statements(self._submission.codebase, source, places, ())
+                    files[path] = files[path], self._reached(reach)
             else:  # scratch work may import it
                 files[path] = code.text
-        stateful = {x: self._reached(y) for x, y in answers.items() if self._has_state(y)}
-        return files, stateful
+        answers = self._answers.items()
+        return files, {x: self._reached(y.reach) for x, y in answers if self._has_state(y)}
 
     def own(self, name: str, verdict: Verdict) -> object | None:
         """The key of one answer's verdict, or None if the answer must be judged every time."""
@@ -91,7 +127,7 @@ class _Keys:
             return None
         reach = answer.reach
         imports = {source.path: modules for source, modules in reach.modules.items() if modules}
-        key = [self._reached(answer), answer.source.path, answer.home.path, imports]
+        key = [self._reached(reach), answer.source.path, answer.home.path, imports]
         if verdict != PASSED:
             # With no process yet, these tell what the files alone add to a failure.
             unstarted = Runtime(self._launcher, Program(self._submission, [name]))
@@ -105,30 +141,33 @@ class _Keys:
         reach = answer.reach
         if self._has_state(answer) or reach.undefined or reach.unreadable:
             return False
-        if any(item.broken or _may_draw(item) for _, item in reach):
+        if any(item.broken for _, item in reach):
             return False
         return not may_differ(answer, RunMode.ABORTING, "failed")
 
     def _has_state(self, answer: Answer) -> bool:
-        positions = answer.reach.positions.items()
-        return not all(self._plain(source, index) for source, own in positions for index in own)
+        return self._found_in(answer.reach) != {_Finding.PLAIN}
 
-    def _reached(self, answer: Answer) -> object:
-        """The answer's statements by file, with shadowed definitions, which can
-        affect a diagnosis.
-        """
+    def _found_in(self, reach: Reach) -> set[_Finding]:
+        return {self._finding(source, x) for source, own in reach.positions.items() for x in own}
+
+    def _reached(self, reach: Reach) -> object:
+        """Its statements by file, with shadowed definitions, which can affect a diagnosis."""
         found = {}
-        for source, own in answer.reach.positions.items():
-            hidden = (x for name in answer.reach.names for x in source.writers.get(name, ()))
+        for source, own in reach.positions.items():
+            hidden = (x for name in reach.names for x in source.writers.get(name, ()))
             found[source.path] = [
                 (self._text(source, x), x in own) for x in sorted(own | {*hidden})
             ]
         return found
 
-    def _plain(self, source: Source, index: int) -> bool:
-        if (text := self._text(source, index)) not in self._known_plain:
-            self._known_plain[text] = _is_plain(source.statements[index])
-        return self._known_plain[text]
+    def _finding(self, source: Source, index: int) -> _Finding:
+        if (text := self._text(source, index)) not in self._findings:
+            if self._side_effects.may_have(statement := source.statements[index]):
+                self._findings[text] = _Finding.SIDE_EFFECT
+            else:
+                self._findings[text] = _Finding.PLAIN if _is_plain(statement) else _Finding.STATE
+        return self._findings[text]
 
     def _text(self, source: Source, index: int) -> object:
         """A key for a statement: its text as run and as typed, and its place on the line."""
@@ -143,31 +182,19 @@ class _Keys:
 
 
 def _is_plain(statement: Statement) -> bool:
-    """Whether the statement only defines something, and calling that leaves no state either."""
-    node = statement.node
+    """Whether it only defines something, and makes no object that a call could change."""
     if statement.broken:  # it never runs
         return True
-    if statement.condition or not statement.words.isdisjoint([*SETTINGS, "setattr"]):
-        return False
-    if isinstance(node, ast.FunctionDef | ast.ClassDef):
-        effects = effects_of_calls(list(_statements_and_targets(node)), statement.reads_later)
-        return _only_defines(node) and not effects.stores
-    return statement.role in ("import", "constant")
-
-
-def _statements_and_targets(node: ast.AST) -> Iterator[ast.AST]:
-    """Yield the nodes that can store a value. A full walk would cost as much as parsing."""
-    yield node
-    fields = vars(node)
-    for target in filter(None, [*fields.get("targets", ()), fields.get("target")]):
-        yield from () if isinstance(target, ast.Name) else ast.walk(target)
-    for block in ("body", "orelse", "finalbody", "handlers", "cases"):
-        for inner in fields.get(block, ()):
-            yield from _statements_and_targets(inner)
+    if isinstance(statement.node, ast.FunctionDef | ast.ClassDef):
+        return not statement.condition and _only_defines(statement.node)
+    return not statement.condition and statement.role in ("import", "constant")
 
 
 def _only_defines(node: ast.stmt) -> bool:
-    """False if a default or a class attribute is an object, such as a list, that calls share."""
+    """A default that is a list, say, outlives a call, and so does a decorator's cache."""
+    decorators = getattr(node, "decorator_list", ())
+    if any(getattr(item, "id", "") not in ("property", "staticmethod") for item in decorators):
+        return False
     if isinstance(node, ast.ClassDef):
         return all(map(_only_defines, node.body))
     if isinstance(node, ast.FunctionDef):
@@ -177,20 +204,6 @@ def _only_defines(node: ast.stmt) -> bool:
     else:
         return isinstance(node, ast.Pass)
     return not any(isinstance(x, _MAKES_OBJECT) for item in values if item for x in ast.walk(item))
-
-
-def _may_draw(statement: Statement) -> bool:
-    """Whether it may use a global stream of random numbers, which a process's answers share."""
-    if not any("random" in word for word in statement.words):
-        return False
-    if "random" in statement.reads or any("random" in str(item) for item in statement.imports):
-        return True
-    parts = statement.parts
-    attributes = [x for x in parts if isinstance(x, ast.Attribute)]
-    # As in `rng.random()` and `np.random.default_rng()`.
-    harmless = {x.func for x in parts if isinstance(x, ast.Call)}
-    harmless.update(x.value for x in attributes if x.attr in ("default_rng", "Generator"))
-    return any(x.attr == "random" and x not in harmless for x in attributes)
 
 
 def _may_quote_a_place(verdict: Verdict, answer: Answer) -> bool:

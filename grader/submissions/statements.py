@@ -20,7 +20,7 @@ from grader.submissions.syntax import Broken
 Role = Literal["function", "stub", "import", "constant", "setting", "code", "broken"]
 
 _NAMED_IN_BROKEN_TEXT = re.compile(r"^[ \t]*(?:def|class)\s+(\w+)|\A(\w+)\s*=", re.MULTILINE)
-SETTINGS = ("seterr", "setrecursionlimit", "filterwarnings", "simplefilter")
+_SETTINGS = ("seterr", "setrecursionlimit", "filterwarnings", "simplefilter")
 _LOADED = ("numpy", "math", "collections", "collections.abc", "itertools", "typing")
 
 
@@ -194,7 +194,7 @@ def _role(node: ast.stmt) -> Role:
         case ast.Assign([ast.Name()], value) | ast.AnnAssign(ast.Name(), value=value):
             return "constant" if _is_constant(value) else "code"
         case ast.Expr(ast.Call(ast.Attribute(attr=called) | ast.Name(called))):
-            return "setting" if called in SETTINGS else "code"
+            return "setting" if called in _SETTINGS else "code"
     return "code"
 
 

@@ -10,9 +10,11 @@ import pytest
 from grader.course import load_course
 from grader.judge.judge import Judge
 from grader.judge.resubmission import EarlierAttempt, kept_verdicts
+from grader.kinds.handouts import chapter_file
 from grader.results import PASSED, Part, Verdict
 from grader.sandbox.processes import Launcher
 from grader.submissions import Submission, read_files
+from grader.submissions.side_effects import SideEffects
 
 COURSE = {
     "course.toml": 'name = "toy"\nreference = "reference"\ntake = ["derive_sigmoid_grad"]\n',
@@ -119,6 +121,7 @@ PIECES = {
         "global TWO\nTWO = 5\nreturn 4 * n",
         "np.seterr(all='raise')\nreturn 4 * n",
         "return 4 * n + 0 * np.random.rand()",
+        "m = np\nm.negative = abs\nreturn 4 * n",
     ),
     "negate": function(
         "negate",
@@ -126,6 +129,7 @@ PIECES = {
         *["return -n + 1 / np.inf ** (np.float64(1) / 0)", "return minus(n)", "return 0 + n"],
         "total = 0\nfor _ in range(n):\n    total -= 1\n    return total\nreturn total",
         "try:\n    import extra\nexcept ImportError:\n    return n\nreturn -n",
+        "return int(np.negative(n))",
     ),
     "halve": [*function("halve", "return n / 2", "return 5", "return n"), ""],
     "Box": [
@@ -217,8 +221,9 @@ def test_only_what_an_edit_can_touch_is_judged_again(judge, key, variant, judged
         ({"negate": 3}, {"quadruple": 6}),
         ({"negate": 2}, {"quadruple": 4}),
         ({"double": 6, "scratch": 6}, {"scratch": 0}),
+        ({"negate": 9}, {"quadruple": 7}),
     ],
-    ids=["quoted line", "quoted file", "random stream", "global", "alias"],
+    ids=["quoted line", "quoted file", "random stream", "global", "alias", "local alias"],
 )
 def test_an_edit_elsewhere_can_change_a_verdict(judge, before, edit):
     first = RIGHT | {key: PIECES[key][variant] for key, variant in before.items()}
@@ -226,6 +231,69 @@ def test_an_edit_elsewhere_can_change_a_verdict(judge, before, edit):
     earlier, whole = attempt_of(judge, first), attempt_of(judge, second)
     assert earlier.verdicts[name := next(iter(before))] != whole.verdicts[name]
     assert attempt_of(judge, second, earlier).verdicts == whole.verdicts
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "m = np; m.log = abs",
+        "(lambda m: m.seterr(all='raise'))(np)",
+        "[np][0].set_printoptions(precision=1)",
+        "np.set_printoptions(precision=1)",
+        "np.random.seed(1)",
+        "np.__dict__.update(log=abs)",
+        "vars(np).update(log=abs)",
+        "np.sctypeDict.clear()",
+        "np.errstate(all='raise').__enter__()",
+        "import numpy; numpy.seterr(all='raise')",
+        "from numpy import seterr as calm",
+        "import sys; sys.modules['numpy'].log = abs",
+        "import decimal; decimal.getcontext().prec = 2",
+        "import fractions; fractions.sys.setrecursionlimit(50)",
+        "f = negate; f.calls = 1",
+        "negate.__globals__['TWO'] = 3",
+        "(x for x in ()).gi_frame.f_globals['TWO'] = 3",
+        "Box.__init__(negate, 1)",
+        "type(Box(1)).get = abs",
+        "open('note', 'w').close()",
+    ],
+)
+def test_nothing_is_kept_beside_a_side_effect(judge, line):
+    (changed,) = function("quadruple", f"{line}\nreturn 4 * n")
+    plain, other = upload_of(RIGHT), RIGHT | {"quadruple": changed}
+    passed = dict.fromkeys(IDS.split(","), PASSED)
+    assert "negate" in kept(judge, EarlierAttempt(plain, passed), RIGHT)
+    for before, now in [(plain, other), (upload_of(other), RIGHT), (upload_of(other), other)]:
+        assert kept(judge, EarlierAttempt(before, passed), now) == {"derive_sigmoid_grad"}
+
+
+def test_a_library_is_guarded_in_the_students_own_module_too(judge):
+    first = RIGHT | {"helper": "import utils\n_times = utils.times"}
+    first |= {"utils.py": "import numpy as np\ndef times(n):\n    return int(np.add(n, n))"}
+    earlier = attempt_of(judge, first)
+    for body, is_kept in [("utils.times(n)", True), ("utils.np.seterr(all='raise')", False)]:
+        (changed,) = function("halve", f"{body}\nreturn n / 2")
+        assert ("negate" in kept(judge, earlier, first | {"halve": changed})) == is_kept
+
+
+def test_scratch_work_that_patches_a_library_counts_with_its_helpers(judge):
+    scratch = "def twice(n):\n    return {}\nalias = np\nalias.abs = twice"
+    first = RIGHT | {"negate": function("negate", "return -np.abs(n, None, None, 1)")[0]}
+    first |= {"scratch": scratch.format("n").replace("(n)", "(n, *_)")}
+    second = first | {"scratch": first["scratch"].replace("return n", "return 1")}
+    earlier = attempt_of(judge, first)
+    assert earlier.verdicts["negate"] == PASSED != attempt_of(judge, second).verdicts["negate"]
+    assert "negate" not in kept(judge, earlier, second)
+
+
+def test_the_bundled_solutions_have_no_side_effect():
+    """Or else a resubmission would save nothing."""
+    course = load_course()
+    for chapter in course.chapters:
+        text = chapter_file(chapter, chapter.exercises, solved=True)
+        source = Submission(read_files([("a.py", text.encode())])).codebase.source("a.py")
+        effects = SideEffects(source.statements, ())
+        assert [source.text_of(x) for x in source.statements if effects.may_have(x)] == []
 
 
 def test_a_verdict_goes_with_that_of_its_helper(judge):
