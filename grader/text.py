@@ -1,5 +1,6 @@
 """Making other people's text safe and short enough to show."""
 
+import itertools
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -10,6 +11,8 @@ _CONTROLS = re.compile(
     r"\ud800-\udfff]"  # halves of characters, which cannot be written
 )
 _JOINERS = "\u200c\u200d"
+IN_NAME = r"[\w\u0300-\u1fff]"
+"""A character of a name in code: `\\w`, and the scripts whose vowel signs it lacks."""
 
 
 def printable(text: str) -> str:
@@ -35,6 +38,25 @@ def _escaped(char: str) -> str:
 def is_in_a_word(char: str) -> bool:
     """Unlike `\\w`, it holds for the vowel signs of Hindi or Thai and the joiners of Persian."""
     return char.isalnum() or char in _JOINERS or unicodedata.category(char).startswith("M")
+
+
+def words(text: str) -> list[str]:
+    """Its runs of letters and digits, each letter with its vowel signs and accents."""
+    if text.isascii():
+        return re.findall(r"[A-Za-z0-9]+", text)
+    found = [""]
+    for char in text:
+        if char.isalnum() or (found[-1] and unicodedata.category(char).startswith("M")):
+            found[-1] += char
+        elif found[-1]:
+            found.append("")
+    return list(filter(None, found))
+
+
+def with_only(text: str, signs: str, instead: str) -> str:
+    """Keeps its words and these signs. Each run of anything else is replaced."""
+    runs = itertools.groupby(text, lambda char: is_in_a_word(char) or char in signs)
+    return "".join("".join(run) if is_kept else instead for is_kept, run in runs)
 
 
 def as_markdown(text: str) -> str:

@@ -16,6 +16,7 @@ from grader.course import Course, Exercise
 from grader.course.model import bundled_course
 from grader.course.parsing import read_toml, suggest
 from grader.errors import InputError
+from grader.text import is_in_a_word
 
 _NAME = re.compile(r"\w([\w .()+-]{0,78}[\w)])?")
 _TEMPLATE = """\
@@ -216,7 +217,7 @@ def _plain(number: float) -> float:
 
 
 def checked_name(name: str) -> str:
-    if not _NAME.fullmatch(name):
+    if not _NAME.fullmatch("".join("a" if is_in_a_word(char) else char for char in name)):
         raise InputError(f"{name!r} cannot name a file. Call the assignment something like hw1.")
     return name
 

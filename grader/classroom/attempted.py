@@ -14,9 +14,10 @@ from grader.judge.workers import worker_pool
 from grader.kinds import kind_of
 from grader.submissions import Submission, Upload
 from grader.submissions.uploads import stem_of
+from grader.text import IN_NAME
 
 _ESCAPE = re.compile(r"\\u([0-9a-f]{4})")
-_DEFINITION = re.compile(r"(?:def|class)\s+(\w+)")
+_DEFINITION = re.compile(rf"(?:def|class)\s+({IN_NAME}+)")
 _VALUE = re.compile(r"""=[ (]*(?:lambda|[rR]?\\?["'])""")
 _TARGET = re.compile(r"\b(\w+) *(?:: *\w+ *)?$")
 _WORTH_A_POOL = 8

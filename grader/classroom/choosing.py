@@ -19,7 +19,7 @@ from grader.classroom.history import Draft
 from grader.course import Course, SourceCourse, load_source_course
 from grader.errors import InputError, Needs
 from grader.lms.downloads import Download, one_students_work, unknown_download
-from grader.text import some
+from grader.text import some, with_only
 
 
 def choose_assignment(
@@ -126,7 +126,7 @@ def _attempted(download: Download, course: Course, workers: int) -> set[str]:
 
 def _named_after(path: Path) -> str:
     path = path.resolve()
-    name = re.sub(r"[^\w .+-]+", "-", path.name if path.is_dir() else path.stem)
+    name = with_only(path.name if path.is_dir() else path.stem, "_ .+-", "-")
     return name[:80].strip(" .+-") or "assignment"
 
 

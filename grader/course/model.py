@@ -14,12 +14,12 @@ from grader.course.parsing import convert, place, read_text, read_toml, suggest
 from grader.course.questions import QUESTIONS, Difficulty, Draw, read_question
 from grader.course.variables import GIVEN, HEADING, names_in
 from grader.errors import InputError
-from grader.text import counted
+from grader.text import IN_NAME, counted
 
 FORMAT = 2
 
-_DEFINITION = re.compile(r"^(def|class) +([^\W_]\w*) *[(\[:]", re.MULTILINE)
-_TEST = re.compile(r"\bdef +test_(\w+)")
+_DEFINITION = re.compile(rf"^(def|class) +([^\W_]{IN_NAME}*) *[(\[:]", re.MULTILINE)
+_TEST = re.compile(rf"\bdef +test_({IN_NAME}+)")
 _TABLE = re.compile(r"^\[(\w+)\]$", re.MULTILINE)
 _TABLE_FILES = ("derivations.toml", QUESTIONS)
 """The files in which a table is a whole exercise."""

@@ -4,13 +4,14 @@ import re
 from collections.abc import Container, Iterable
 
 from grader.course.model import Exercise
+from grader.text import IN_NAME
 
-PLACED = re.compile(r"^<!-- *exercises:([\w, ]*)-->[ \t]*$", re.MULTILINE)
+PLACED = re.compile(rf"^<!-- *exercises:((?:{IN_NAME}|[, ])*)-->[ \t]*$", re.MULTILINE)
 """A lesson's line that names the exercises of its section."""
 
 
 def placed_in(lesson: str) -> list[str]:
-    return re.findall(r"\w+", " ".join(PLACED.findall(lesson)))
+    return re.findall(rf"{IN_NAME}+", " ".join(PLACED.findall(lesson)))
 
 
 def in_lesson_order(exercises: Iterable[Exercise]) -> list[Exercise]:

@@ -2,7 +2,10 @@
 
 import re
 
-HEADING = re.compile(r"^# Assign: *([^\W\d]\w*(?: *, *[^\W\d]\w*)*)[ \t\r]*$", re.MULTILINE)
+from grader.text import IN_NAME
+
+_NAME = rf"[^\W\d]{IN_NAME}*"
+HEADING = re.compile(rf"^# Assign: *({_NAME}(?: *, *{_NAME})*)[ \t\r]*$", re.MULTILINE)
 GIVEN = re.compile(r"^# Given\b", re.MULTILINE)
 """Ends the solution. Students get the rest of the exercise's code as it stands."""
 

@@ -11,7 +11,7 @@ from grader.submissions.names import BUILTINS
 from grader.submissions.sources import Source
 from grader.submissions.statements import Statement
 from grader.submissions.submission import Answer
-from grader.text import listed, one_line, shorten
+from grader.text import IN_NAME, listed, one_line, shorten
 
 _MOST_NAMED = 3
 _ALLOWED = "An answer can read the chapter's data/, and has no network, threads or other processes."
@@ -92,7 +92,7 @@ def _unparsed(answer: Answer) -> Iterator[str]:
     for source, positions in answer.reach.positions.items():
         for index, statement in enumerate(source.statements):
             if statement.broken and not statement.binds and index not in positions:
-                words = re.findall(r"\w+", source.text_of(statement))
+                words = re.findall(rf"{IN_NAME}+", source.text_of(statement))
                 if names := sorted(answer.reach.undefined.intersection(words)):
                     place = source.quote(statement.broken.error_line)
                     yield f"A line with {names[0]} was left out. {statement.broken.error}\n{place}"

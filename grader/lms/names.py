@@ -111,11 +111,15 @@ def moodle_folder(name: str, participant: str) -> str:
     return f"{plain}_{participant.split()[-1]}_assignsubmission_file_"
 
 
+def _is_one_word(name: str) -> bool:
+    return bool(name) and all(x == "/" or (is_in_a_word(x) and not x.isdigit()) for x in name)
+
+
 def _moodle(names: Sequence[str]) -> dict[str, Part]:
     matches = [match for name in names if (match := _MOODLE.fullmatch(name))]
     # In anonymous marking everybody is called Participant, in the teacher's language.
     called, numbers = {match[1] for match in matches}, {match[2] for match in matches}
-    is_anonymous = len(called) == 1 < len(numbers) and min(called).replace("/", "").isalpha()
+    is_anonymous = len(called) == 1 < len(numbers) and _is_one_word(min(called))
     parts = {}
     for match in matches:
         name = "" if is_anonymous or match[1] == "Participant" else clean(match[1])

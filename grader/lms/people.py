@@ -6,7 +6,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from grader.text import one_line
+from grader.text import one_line, words
 
 Namespace = Literal[
     "id", "login", "email", "number", "canvas", "brightspace", "participant", "team", "anonymous"
@@ -48,7 +48,7 @@ def name_key(name: str) -> str:
     if name.count(",") == 1:
         name = " ".join(reversed(name.split(",")))
     name = unicodedata.normalize("NFC", re.sub("['\\u2019]", "", name))  # Moodle's zip drops them
-    return " ".join(re.findall(r"[^\W_]+", name.casefold()))
+    return " ".join(words(name.casefold()))
 
 
 def spelling(name: str) -> str:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import InputError
+from grader.text import words
 
 MAX_BYTES = 64 * 2**20
 _HEADER_WITHIN = 40
@@ -73,7 +74,7 @@ class Table:
 
 
 def heading(title: str) -> str:
-    return re.sub(r"[\W_]", "", title).casefold()
+    return "".join(words(title)).casefold()
 
 
 def read_table(path: Path, headings: Callable[[list[str]], int]) -> Table | None:

@@ -3,7 +3,6 @@
 import contextlib
 import dataclasses
 import os
-import re
 import secrets
 import shutil
 import tempfile
@@ -21,6 +20,7 @@ from grader.reports import wording
 from grader.reports.outcome import Outcome
 from grader.server.access import text_of
 from grader.server.site import page
+from grader.text import with_only
 
 ADVICE = {
     "assignment": 'Fill in "Assignment".',
@@ -67,7 +67,7 @@ def received(folder: Path, form: FormData) -> Iterator[dict[str, Path]]:
         for field, place in places.items():
             place.mkdir(exist_ok=True)
             if isinstance(upload := form.get(field), UploadFile) and upload.filename and not kept:
-                name = re.sub(r"[^\w .()+-]", "_", upload.filename)[-60:].strip(" .")
+                name = with_only(upload.filename, "_ .()+-", "_")[-60:].strip(" .")
                 with (place / (name if name not in ("", "roster") else "upload")).open(
                     "wb"
                 ) as file:

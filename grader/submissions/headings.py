@@ -6,8 +6,10 @@ It is a comment or a Markdown heading, so that it outlasts a notebook's export a
 import re
 from typing import NamedTuple
 
+from grader.text import IN_NAME
+
 _HEADING = re.compile(
-    r'^(?:""")?(?:#+ ){1,2}Question `?(\w+)`?(?:, draw (\w+))?[ \t\r]*$', re.MULTILINE
+    rf'^(?:""")?(?:#+ ){{1,2}}Question `?({IN_NAME}+)`?(?:, draw (\w+))?[ \t\r]*$', re.MULTILINE
 )
 
 

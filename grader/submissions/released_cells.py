@@ -7,7 +7,7 @@ import hashlib
 import re
 from typing import NamedTuple
 
-_LABEL = re.compile(r"# mlkata: (\w[\w .()+-]*) \[([0-9a-f]{12})\][ \t]*$", re.MULTILINE)
+_LABEL = re.compile(r"# mlkata: ([^\n\[\]]+) \[([0-9a-f]{12})\][ \t]*$", re.MULTILINE)
 _SETUP = re.compile(r"# Start of mlkata's set-up ([0-9a-f]{12})\n")
 _END = "# End of mlkata's set-up"
 _PACKED = re.compile(r'_packed = """([A-Za-z0-9+/=]+)"""')

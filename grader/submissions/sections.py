@@ -12,10 +12,10 @@ from grader.submissions.question_values import UNANSWERED
 from grader.submissions.sources import Source
 from grader.submissions.statements import Statement
 from grader.submissions.submission import Submission
-from grader.text import without_spaces
+from grader.text import IN_NAME, without_spaces
 
 _MARKS = ' \t#"'
-_NEXT_PART = re.compile(r"^(?:# )?(?:### `(\w+)`$|## Project: )", re.MULTILINE)
+_NEXT_PART = re.compile(rf"^(?:# )?(?:### `({IN_NAME}+)`$|## Project: )", re.MULTILINE)
 _BY_A_TOOL = re.compile(
     rf"{UNANSWERED}|YOUR CODE HERE|(BEGIN|END) SOLUTION|"
     r"In ?\[[ \d]*\]:|%%.*|mlkata:.*|[\d.]+ points?(\. \w+(, optional)?)?"

@@ -16,10 +16,13 @@ from grader.sandbox.protocol import RUN
 from grader.submissions import names
 from grader.submissions.names import ANY, Effects, Import
 from grader.submissions.syntax import Broken
+from grader.text import IN_NAME
 
 Role = Literal["function", "stub", "import", "constant", "setting", "code", "broken"]
 
-_NAMED_IN_BROKEN_TEXT = re.compile(r"^[ \t]*(?:def|class)\s+(\w+)|\A(\w+)\s*=", re.MULTILINE)
+_NAMED_IN_BROKEN_TEXT = re.compile(
+    rf"^[ \t]*(?:def|class)\s+({IN_NAME}+)|\A({IN_NAME}+)\s*=", re.MULTILINE
+)
 _SETTINGS = ("seterr", "setrecursionlimit", "filterwarnings", "simplefilter")
 _LOADED = ("numpy", "math", "collections", "collections.abc", "itertools", "typing")
 

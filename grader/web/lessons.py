@@ -19,6 +19,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from grader.course.model import title_of
 from grader.course.pictures import picture_at, picture_url
 from grader.course.study_order import PLACED, placed_in
+from grader.text import words
 
 _STEM = 5
 """So many letters tell a word, whatever its ending."""
@@ -85,7 +86,8 @@ def _likeness(asked: Mapping[str, float], section: Mapping[str, float]) -> float
 
 
 def _words(text: str) -> Counter[str]:
-    return Counter(word[:_STEM] for word in re.findall(r"[^\W\d_]{3,}", text.lower()))
+    found = words(re.sub(r"\d", " ", text.lower()))
+    return Counter(word[:_STEM] for word in found if len(word) > 2)
 
 
 def _picture(_: object, tokens: Sequence[Token], at: int, __: object, shared: Any) -> str:

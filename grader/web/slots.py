@@ -19,7 +19,7 @@ from grader.submissions.question_values import UNANSWERED
 from grader.submissions.sources import Source, parse
 from grader.submissions.statements import Statement
 from grader.submissions.submission import Answer
-from grader.text import without_spaces
+from grader.text import IN_NAME, without_spaces
 from grader.web.texts import Text, text_at
 
 _DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
@@ -136,7 +136,7 @@ def _of_neighbours(answers: Sequence[Statement], source: Source, own: Statement)
     """
 
     def words(statement: Statement) -> set[str]:
-        return set(re.findall(r"\w+", _DOCSTRING.sub("", source.text_of(statement))))
+        return set(re.findall(rf"{IN_NAME}+", _DOCSTRING.sub("", source.text_of(statement))))
 
     found, at = [], source.statements.index(own)
     for side in (source.statements[:at][::-1], source.statements[at + 1 :]):

@@ -52,7 +52,7 @@ _IMPORTS = {
     "deepcopy": "from copy import deepcopy",
 }
 _PYTHON_2 = {"xrange": "range", "iteritems": "items", "has_key": "in", "unicode": "str"}
-_MISSING = re.compile(r"(?:name|no attribute) '(\w+)'|`(?:np\.)?(\w+)` was removed")
+_MISSING = re.compile(r"(?:name|no attribute) '([^']+)'|`(?:np\.)?(\w+)` was removed")
 
 
 def missing_name(raised: Raised, nodes: list[ast.AST], source: Source) -> Explanation | None:

@@ -9,6 +9,7 @@ from enum import IntEnum
 
 from grader.reports.similarity.dataflow import COMMUTATIVE, Value, spelled, values_of
 from grader.submissions.syntax import parse_whole
+from grader.text import with_only
 
 
 class Sort(IntEnum):
@@ -38,7 +39,7 @@ Features = dict[Feature, set[int]]
 _COMMENT_OR_STRING = re.compile(
     r"""\#(.*)|\"\"\"((?s:.*?))\"\"\"|'''((?s:.*?))'''|"([^"\n]*)"|'([^'\n]*)'"""
 )
-_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|\w+")
+_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|\S+")
 """Thai, Japanese and Chinese put no spaces between words."""
 _SYMBOL = re.compile(r"[^\W\d]+|\d+|[^\w\s*\\{}$&]")
 _WIDEST = 8
@@ -67,7 +68,7 @@ def of_code(text: str, first: int = 0) -> Features:
 
 
 def of_words(text: str, sort: Sort, line: int = 1) -> Features:
-    return _runs(sort, _WORD, (1, 2, 3), text.casefold(), line)
+    return _runs(sort, _WORD, (1, 2, 3), with_only(text.casefold(), "_\n", " "), line)
 
 
 def of_derivation(text: str) -> Features:
