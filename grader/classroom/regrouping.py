@@ -17,8 +17,8 @@ from grader.errors import InputError
 class Regrouping:
     """What a roster did to the teams."""
 
-    sizes: list[int] = field(default_factory=list)
-    """Of its teams."""
+    sizes: dict[str, int] = field(default_factory=dict)
+    """Of its teams, by name."""
     kept: dict[str, list[str]] = field(default_factory=dict)
     """By assignment, the students whose team there is not the roster's."""
     corrected: list[str] = field(default_factory=list)
@@ -33,7 +33,8 @@ def regroup(
     students = {record: book.student(record) for record in wanted}
     before = stored_teams(book, ROSTER)
     new = {x: name for x, name in wanted.items() if name != before.get(students[x].key, "")}
-    done = Regrouping(sorted(Counter(x.casefold() for x in wanted.values() if x).values()))
+    spelt: dict[str, str] = {}
+    done = Regrouping(Counter(spelt.setdefault(x.casefold(), x) for x in wanted.values() if x))
     for name, assignment in classroom.assignments().items() if new or correcting else ():
         if isinstance(assignment, Assignment) and not assignment.teams:
             continue

@@ -2,13 +2,14 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.records import Student
 from grader.lms.people import letters
+from grader.text import is_in_a_word
 
 ROSTER = ""
 """In place of an assignment's name."""
@@ -82,6 +83,43 @@ def alike(names: Iterable[str]) -> list[list[str]]:
     for name in filter(None, names):
         groups[letters(unicodedata.normalize("NFKC", name))][name.casefold()] = name
     return [list(group.values()) for group in groups.values() if len(group) > 1]
+
+
+def out_of_line(sizes: Mapping[str, int]) -> Iterator[tuple[str, str]]:
+    """The names that may be a way to write "no team", such as `N/A`, each with the reason."""
+    for name, size in sizes.items():
+        others = [other for other in sizes if other != name]
+        if size < 2:  # they work alone either way
+            continue
+        if _has_signs(name) and not _most(others, _has_signs):
+            yield name, "has signs in its name"
+        elif not _has_number(name) and _most(others, _has_number):
+            yield name, "has no number, as most teams have"
+        elif size > 2 * max((sizes[x] for x in others if sizes[x] > 1), default=size):
+            yield name, "is over twice as large as any other"
+
+
+def _has_signs(name: str) -> bool:
+    return not all(is_in_a_word(char) or char in " _-" for char in name)
+
+
+def _has_number(name: str) -> bool:
+    return any(char.isdigit() for char in name)
+
+
+def _most(names: Sequence[str], has: Callable[[str], bool]) -> bool:
+    return 2 * sum(map(has, names)) > len(names)
+
+
+def team_folders(book: Gradebook, team_assignments: Iterable[str]) -> set[int]:
+    """The records that are no student's, as all their work came under a team's name."""
+    teams = {name: Teams(book, name) for name in team_assignments}
+    works = {item.key: book.work_of(item.key) for item in (book.strangers() if teams else ())}
+    return {
+        key
+        for key, names in works.items()
+        if names and all(name in teams and teams[name].is_folder(key) for name in names)
+    }
 
 
 def stored_teams(book: Gradebook, assignment: str) -> dict[int, str]:

@@ -9,7 +9,7 @@ from grader.classroom.folder import Classroom
 from grader.classroom.people import Directory
 from grader.classroom.regrouping import regroup
 from grader.classroom.replacing import Fit, renumbered
-from grader.classroom.teams import ROSTER, Teams, alike, stored_teams
+from grader.classroom.teams import ROSTER, Teams, alike, out_of_line, stored_teams
 from grader.errors import Needs
 from grader.lms.downloads import Download
 from grader.lms.people import Person
@@ -85,12 +85,20 @@ class Filing:
     def _regroup(self, roster: Roster, correcting: Assignment | None) -> None:
         """A roster that is given for one assignment, with no work, corrects that one's teams."""
         book, records, listed = self._classroom.book, self._directory.records, roster.teams()
-        wanted = {key: "" for key in stored_teams(book, ROSTER) if records[key].status == "dropped"}
+        before = stored_teams(book, ROSTER)
+        wanted = {key: "" for key in before if records[key].status == "dropped"}
         wanted |= {self.records[person]: name for person, name in (listed or {}).items()}
         for names in alike(wanted.values()):
             self.questions.append(f"{some(list(map(repr, names)))} are taken as different teams.")
         name = correcting.name if correcting and listed is not None else None
         self._outcome.regrouping = done = regroup(self._classroom, wanted, name)
+        for team, reason in out_of_line(done.sizes):
+            members = [x for x in wanted if wanted[x].casefold() == team.casefold()]
+            if any(before.get(records[x].owner, "").casefold() != team.casefold() for x in members):
+                self.questions.append(
+                    f"{team!r} is taken as a team of {len(members)} who share their grades, "
+                    f"though it {reason}. For those who work alone, leave the cell empty."
+                )
         if name and done.corrected and book.is_begun(name):
             self.questions.append(
                 f"This puts {some(done.corrected, 10)} in other teams on {name}, which has work."

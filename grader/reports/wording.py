@@ -27,8 +27,9 @@ def told(outcome: Outcome, advice: Advice) -> Iterator[str]:
             yield f"Parted: {some([f'{one} from {other}' for one, other in enrolment.parted])}."
     if teams := outcome.regrouping:
         if teams.sizes:
-            span = " to ".join(map(str, dict.fromkeys([teams.sizes[0], teams.sizes[-1]])))
-            yield f"It has {counted(len(teams.sizes), 'team')} of {span}."
+            largest_first = sorted(teams.sizes.items(), key=lambda team: -team[1])
+            shown = some([f"{name} ({size})" for name, size in largest_first])
+            yield f"It has {counted(len(teams.sizes), 'team')}: {shown}."
         for name, students in teams.kept.items():
             yield f"{name} has work, so these keep the teams that they had there: {some(students)}."
         if teams.kept:

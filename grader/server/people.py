@@ -4,7 +4,7 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from grader.classroom.assignments import Assignment
 from grader.classroom.standings import ledger_of
-from grader.classroom.teams import ROSTER, stored_teams
+from grader.classroom.teams import ROSTER, stored_teams, team_folders
 from grader.errors import InputError
 from grader.operations import policy
 from grader.operations import students as operations
@@ -23,12 +23,14 @@ routes = APIRouter(prefix="/students", dependencies=[Depends(access.instructor)]
 def show(request: Request) -> Response:
     with class_of(request) as classroom:
         book, known = classroom.book, classroom.assignments()
-        students, ledger = list(book.students()), ledger_of(book)
+        for_teams = [x.name for x in known.values() if isinstance(x, Assignment) and x.teams]
+        folders, ledger = team_folders(book, for_teams), ledger_of(book)
+        students = [student for student in book.students() if student.key not in folders]
         values = {
             "linked": tokens.students_with_tokens(book),
             "names": list(known),
             "teams": stored_teams(book, ROSTER),
-            "for_teams": [x.name for x in known.values() if isinstance(x, Assignment) and x.teams],
+            "for_teams": for_teams,
             "left": {x.key: ledger.left(x) for x in students} if ledger.is_in_use else {},
             "extra": ledger.extra,
         }

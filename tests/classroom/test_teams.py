@@ -1,7 +1,9 @@
 import pytest
 
+from grader.cli.options import ADVICE
 from grader.errors import Conflict, InputError, Needs
 from grader.operations import adjusting, exporting, policy
+from grader.reports import wording
 from tests import moodle
 from tests.term import NEGATE, RIGHT, WRONG, moved
 
@@ -166,3 +168,39 @@ def test_an_lms_s_download_counts_for_the_team(term):
     people = [moodle.Participant(7, "Ann Lee", RIGHT, -1, login="ann")]
     term.grade(term.file(moodle.download(people), "download.zip"), to="hw2")
     assert graded(term, "hw2") == {"ann": "1", "bob": "1"}
+
+
+def roster_of(*cells):
+    return "id,team\n" + "".join(f"s{number},{cell}\n" for number, cell in enumerate(cells))
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["N/A"] * 2,
+        ["red", "blue", "n.a."] * 2,
+        ["Team 1", "Team 2", "none"] * 2,
+        ["red", "blue"] * 2 + ["keins"] * 5,
+    ],
+)
+def test_a_cell_that_may_mean_no_team_is_asked_about_once(term, cells):
+    term.undo()
+    with pytest.raises(Needs, match=f"'{cells[-1]}' is taken as a team of"):
+        term.roster(roster_of(*cells))
+    term.roster(roster_of(*cells), yes=True)
+    term.roster(roster_of(*cells))
+    with pytest.raises(Needs, match="leave the cell empty"):
+        term.roster(roster_of(*cells, cells[-1]))
+
+
+@pytest.mark.parametrize(
+    ("cells", "told"),
+    [
+        (["red", "Red", "blue", "N/A", "?", "-"], "3 teams: red (2), blue (1) and N/A (1)."),
+        (["a"] * 2 + ["b"] * 4, "2 teams: b (4) and a (2)."),
+        (["#1", "#2"] * 2, "2 teams: #1 (2) and #2 (2)."),
+    ],
+)
+def test_a_roster_s_teams_are_listed_with_their_sizes(term, cells, told):
+    term.undo()
+    assert f"It has {told}" in wording.told(term.roster(roster_of(*cells)), ADVICE)

@@ -18,7 +18,7 @@ def test_a_team_hands_in_late_on_its_members_slip_days(own_server):
     course = re.search(r"course = .*\n", path.read_text())[0]
     path.write_text(f"{course}{terms}[points]\nflip = 4\n")
     (server.folder / "class.toml").write_text("slip_days = 1\n")
-    instructor.post("/students/roster", {"file": ("r.csv", b"id,team\nann,<i>\nbob,<i>\ncy,x\n")})
+    instructor.post("/students/roster", {"file": ("r.csv", b"id,team\nann,<i>\nbob,<i>\ncy,<x>\n")})
     assert "Left: 3" in text(instructor.post("/students/slip-days", id="bob", days="2"))
     assert "You have 3 slip days left" in text(bob.get("/"))
 
@@ -46,3 +46,13 @@ def test_a_team_hands_in_late_on_its_members_slip_days(own_server):
     (server.folder / "class.toml").write_text("slip_days = SECRET\n")
     assert "cannot be shown now" in (seen := text(ann.get("/")))
     assert "SECRET" not in seen
+
+
+def test_a_team_s_folder_is_no_student(own_server, mlkata, write_files):
+    home = own_server.folder.parent
+    own_server.instructor.set_terms("hw1", teams="yes")
+    work = {f"in/{name}/a.py": "def flip(x):\n    return -x\n" for name in ("owls", "zed")}
+    write_files(home, work | {"r.csv": "id,team\nann,owls\nbob,owls\n"})
+    mlkata("grade", "in", "--assignment", "hw1", "--roster", "r.csv", cwd=home)
+    shown = text(own_server.instructor.get("/students"))
+    assert "3 students" in shown and re.findall(r"(\w+) +\(not on the roster", shown) == ["zed"]
