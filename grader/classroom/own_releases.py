@@ -24,7 +24,9 @@ def own_release(folder: Path, name: str, student: int) -> bytes:
         content = classroom.release_file(assignment.name).read_bytes()
         shared, course = given_draws(book, assignment.name), load_source_course(assignment.course)
         exercises = [
-            dataclasses.replace(item, points=assignment.points[item.id])
+            dataclasses.replace(
+                item, points=assignment.points[item.id], is_bonus=item.id in assignment.bonus
+            )
             for item in course.select(assignment.points)
             if item.id in shared
         ]

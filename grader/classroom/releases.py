@@ -1,6 +1,7 @@
 """The bundle that students get: lessons, stubs and public cases, and nothing that is secret."""
 
 import dataclasses
+import hashlib
 import zipfile
 from collections.abc import Mapping
 from datetime import datetime
@@ -15,7 +16,9 @@ from grader.classroom.assignments import (
 )
 from grader.classroom.bundles import zipped
 from grader.classroom.choosing import course_for, current_points
+from grader.classroom.fingerprints import fingerprints
 from grader.classroom.folder import Classroom
+from grader.classroom.gradebook import Gradebook
 from grader.classroom.notebook_releases import released_notebooks
 from grader.classroom.standings import show_points
 from grader.classroom.times import show_time
@@ -133,6 +136,24 @@ def is_out_of_date(classroom: Classroom, assignment: Assignment) -> bool:
     return _stated(classroom, assignment.name) != (readme, gives_notebooks(classroom, assignment))
 
 
+def sources_digest(assignment: Assignment) -> str:
+    """Of all in the course and in mlkata that its zip is made from."""
+    course = load_source_course(assignment.course)
+    shipped = _shipped(course, assignment)
+    lessons = sorted({item.chapter.lesson for item in shipped})
+    sources = [sorted(fingerprints(course, shipped, b"").items()), lessons]
+    return hashlib.sha256(repr(sources).encode()).hexdigest()
+
+
+def released_sources(book: Gradebook, name: str) -> str | None:
+    digest: str | None = book.get(f"sources of {name}")
+    return digest
+
+
+def set_released_sources(book: Gradebook, name: str, digest: str | None) -> None:
+    book.set(f"sources of {name}", digest)
+
+
 def _stated(classroom: Classroom, name: str) -> tuple[str, bool]:
     """The README of the released zip, and whether that has notebooks."""
     try:
@@ -182,7 +203,7 @@ def _readme(assignment: Assignment, shipped: list[Exercise]) -> str:
     whose = "team's " if assignment.teams else ""
     terms.append(f"Your {whose}{assignment.attempt} attempt counts.")
     rows = (
-        f"| `{x.id}` | {x.worth}{' (bonus)' if x.is_bonus else ''} | {x.chapter.folder.name} |"
+        f"| `{x.id}` | {x.worth} | {x.chapter.folder.name} |"
         for x in map(exercises.__getitem__, assignment.points)
     )
     helpers = [f"`{name}`" for name in exercises if name not in assignment.points]

@@ -86,7 +86,8 @@ class Exercise:
         """As in "4 points: fit 3, predict 1"."""
         total = sum(self.parts.values())
         parts = (f"{x} {round(self.points * y / total, 2):g}" for x, y in self.parts.items())
-        return ": ".join(filter(None, [counted(self.points, "point"), ", ".join(parts)]))
+        points = counted(self.points, "point") + (" (bonus)" if self.is_bonus else "")
+        return ": ".join(filter(None, [points, ", ".join(parts)]))
 
     @property
     def level(self) -> str:

@@ -52,6 +52,7 @@ def release(place: Path, wanted: Release, actor: Actor) -> tuple[Assignment, Out
     if wanted.notebooks and assignment.notebooks is False:
         assignment = replace(assignment, notebooks=True)
     notebooks = wanted.notebooks or bool(assignment.notebooks)
+    sources = releases.sources_digest(assignment)
     content = releases.bundle(assignment, draws, notebooks=notebooks)
     with open_class(place, create=True) as classroom:
         with changing(classroom, actor.author, f"Released {assignment.name}") as draft:
@@ -59,6 +60,7 @@ def release(place: Path, wanted: Release, actor: Actor) -> tuple[Assignment, Out
                 raise Conflict(f"{assignment.name} was changed meanwhile. Release it again.")
             choosing.set_assignment(classroom, draft, assignment)
             draft.files[classroom.release_file(assignment.name)] = content
+            releases.set_released_sources(classroom.book, assignment.name, sources)
             store_draws(classroom.book, assignment.name, draws)
             if roster:
                 known = [x for x in begun(classroom) if x.name != assignment.name]
@@ -81,6 +83,17 @@ def trial_release(place: Path, name: str) -> bytes:
     """The zip that releasing a draft would give out."""
     with open_class(place) as classroom:
         return _bundle(classroom, classroom.assignment(name))
+
+
+def would_release_differ(place: Path, name: str) -> bool:
+    """Whether releasing it again would give another zip. Nothing is changed."""
+    with open_class(place) as classroom:
+        assignment = classroom.assignment(name)
+        exercises = load_source_course(assignment.course).select(assignment.points)
+        draws = choose_draws(classroom.book, name, exercises)
+        notebooks = releases.gives_notebooks(classroom, assignment)
+        released = classroom.release_file(name).read_bytes()
+    return releases.bundle(assignment, draws, notebooks=notebooks) != released
 
 
 def _bundle(classroom: Classroom, assignment: Assignment) -> bytes:
@@ -109,7 +122,7 @@ def set_terms(place: Path, seen: Assignment, wanted: Assignment, actor: Actor) -
             )
         try:
             if releases.is_out_of_date(classroom, wanted):
-                content = _bundle(classroom, wanted)
+                sources, content = releases.sources_digest(wanted), _bundle(classroom, wanted)
                 outcome.done.append("The zip is made anew. Tell those who have the earlier one.")
         except (InputError, GraderFault) as error:  # a half edited course holds up no deadline
             outcome.done.append(f"The zip is out of date, and cannot be made now: {error}")
@@ -119,6 +132,7 @@ def set_terms(place: Path, seen: Assignment, wanted: Assignment, actor: Actor) -
             choosing.set_assignment(classroom, draft, wanted)
             if content:
                 draft.files[classroom.release_file(name)] = content
+                releases.set_released_sources(classroom.book, name, sources)
         outcome.done.insert(0, "The terms are saved.")
         graded = [
             (item, _judge_for(classroom, seen, item, actor) if item.name == name else None)
@@ -192,6 +206,7 @@ def remove(place: Path, name: str, actor: Actor) -> Outcome:
             publishing.set_closed(book, name, False)
             publishing.set_hides_names(book, name, False)
             publishing.set_takes_requests(book, name, True)
+            releases.set_released_sources(book, name, None)
             book.set(f"dropboxes of {name}", None)
             draft.files |= dict.fromkeys(
                 [classroom.assignment_file(name), classroom.release_file(name)]

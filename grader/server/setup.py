@@ -1,5 +1,7 @@
 """An assignment's set-up page: releasing it, its switches, and publishing its grades."""
 
+import functools
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -10,7 +12,7 @@ from grader.classroom.assignments import Assignment
 from grader.classroom.folder import Classroom
 from grader.course import load_source_course
 from grader.course.leaderboards import has_measure
-from grader.errors import InputError
+from grader.errors import GraderFault, InputError
 from grader.operations import assignments, exporting
 from grader.server import access
 from grader.server.access import Form, text_of
@@ -43,6 +45,7 @@ def show(request: Request, name: str) -> Response:
             "hides_names": publishing.hides_names(book, name),
             "takes_requests": publishing.takes_requests(book, name),
             "is_out_of_date": False,
+            "has_course_changed": False,
             "problem": "",
             "measured": sorted(assignment.leaderboard),
         }
@@ -50,11 +53,23 @@ def show(request: Request, name: str) -> Response:
             with PARSING:
                 values["is_out_of_date"] = releases.is_out_of_date(classroom, assignment)
                 exercises = load_source_course(assignment.course).select(assignment.points)
+                sources = releases.sources_digest(assignment)
             measured = (item.id for item in exercises if has_measure(item))
             values["measured"] = sorted(assignment.leaderboard.union(measured))
-        except InputError as error:  # the switches work without the course
+            file = classroom.release_file(name)
+            is_in_doubt = file.exists() and sources != releases.released_sources(book, name)
+            if is_in_doubt and not values["is_out_of_date"]:
+                versions = sources, file.stat().st_mtime_ns, repr(assignment)
+                values["has_course_changed"] = _would_differ(classroom.folder, name, versions)
+        except (InputError, GraderFault) as error:  # the switches work without the course
             values["problem"] = str(error)
     return page(request, "setup.html", assignment=assignment, **values)
+
+
+@functools.lru_cache(maxsize=64)
+def _would_differ(folder: Path, name: str, _versions: object) -> bool:
+    """Many edits, as to a hidden case, leave the zip as it is. Only making it again tells."""
+    return run_in_subprocess(assignments.would_release_differ, folder, name)
 
 
 @routes.post("/class/{name}/state")

@@ -18,7 +18,7 @@ _MARKS = ' \t#"'
 _NEXT_PART = re.compile(rf"^(?:# )?(?:### `({IN_NAME}+)`$|## Project: )", re.MULTILINE)
 _BY_A_TOOL = re.compile(
     rf"{UNANSWERED}|YOUR CODE HERE|(BEGIN|END) SOLUTION|"
-    r"In ?\[[ \d]*\]:|%%.*|mlkata:.*|[\d.]+ points?(\. \w+(, optional)?)?"
+    r"In ?\[[ \d]*\]:|%%.*|mlkata:.*|[\d.]+ points?( \(bonus\))?(\. \w+(, optional)?)?"
 )
 """Lines that mlkata, nbgrader or a notebook's export put beside a statement."""
 

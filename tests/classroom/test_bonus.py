@@ -69,6 +69,14 @@ def test_the_release_says_so_and_so_does_its_check(term, mlkata):
     assert (shown["score"], shown["max_score"]) == (2, 1)
 
 
+def test_a_notebook_s_heading_says_so(term):
+    assignments.release(term.folder, assignments.Release("hw1", notebooks=True), term.actor())
+    with zipfile.ZipFile(term.folder / "releases/hw1.zip") as release:
+        cells = json.loads(release.read("hw1/01_sums/sums.ipynb"))["cells"]
+    texts = ["".join(cell["source"]) for cell in cells]
+    assert [x.split()[1] for x in texts if "1 point (bonus)" in x] == ["`negate`"]
+
+
 def test_gradescope_takes_it_as_points_out_of_none(term):
     with open_class(term.folder) as classroom:
         terms = Terms.of(classroom.assignment("hw1"), b"", {})

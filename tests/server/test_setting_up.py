@@ -135,6 +135,18 @@ def test_exercises_change_after_the_release_and_the_zip_follows(server):
     assert "out of date" not in teacher.post("/class/later/state", change="release").text
 
 
+def test_a_change_to_the_course_marks_the_zip_if_it_would_change_it(own_server):
+    teacher, chapter = own_server.instructor, own_server.folder.parent / "course/01_signs"
+    checks = chapter / "checks.py"
+    checks.write_text(checks.read_text().replace("987654", "456789"))  # a hidden case
+    assert "out of date" not in teacher.get("/class/hw1/setup").text
+    (chapter / "lesson.md").write_text("# Signs\n\nMinus times minus is plus.\n")
+    assert "the course or mlkata has changed" in teacher.get("/class/hw1/setup").text
+    assert "out of date" not in teacher.post("/class/hw1/state", change="release").text
+    checks.write_text(checks.read_text().replace("public(1)", "public(2)"))
+    assert "the course or mlkata has changed" in teacher.get("/class/hw1/setup").text
+
+
 def test_switches_and_slip_days_are_changes_in_the_history(server):
     teacher = server.instructor
     assert "Show names" in teacher.post("/class/hw0/state", change="hide names").text
