@@ -13,6 +13,7 @@ from grader.results import Verdict
 from grader.submissions.documents import readable_text
 from grader.submissions.headings import has_heading
 from grader.submissions.question_values import UNANSWERED, bindings_of, plain_value
+from grader.submissions.sections import QuestionSection, own_markdown
 from grader.submissions.uploads import stem_of
 from grader.text import some
 
@@ -74,8 +75,7 @@ class Written(Question):
         ]
         files = [path for path in files if not _is_blank(submission, path)]
         if not (texts or pictures or files):
-            remarks = tuple(line.text for item in sections for line in item.remarks)
-            return Writing(remarks, files=tuple(documents.offered), is_certain=False)
+            return _offered(submission, sections)
         cited = [x for x in documents.offered if any(_name_of(x) in text for text in texts)]
         return Writing(tuple(texts), tuple(dict.fromkeys(pictures)), (*files, *cited))
 
@@ -87,7 +87,11 @@ class Written(Question):
         if writing.files and not (writing.texts or submission.problems):
             cause = f"It has no answer of its own, so the marker is shown {some(writing.files, 5)}."
             return Verdict("review", f"{cause} A file named {exercise.id} would leave no doubt.")
-        return self.absent(submission, exercise)
+        verdict = self.absent(submission, exercise)
+        if verdict.status == "todo" and writing.texts:
+            cause = "No file states the question, so the marker is shown the notebook's Markdown."
+            return Verdict("review", f"{cause} A file named {exercise.id} would leave no doubt.")
+        return verdict
 
     def markdown(self, submission: Submission, exercise: Exercise) -> list[tuple[Source, Prose]]:
         sections = self.sections(submission, exercise)
@@ -157,6 +161,17 @@ class Written(Question):
                 if cell.cell in section.cells and not states:
                     return section.source, cell.cell
         return None
+
+
+def _offered(submission: Submission, sections: list[QuestionSection]) -> Writing:
+    """Where an answer may be that nothing marks as one."""
+    documents, cells = submission.documents, [] if sections else own_markdown(submission)
+    texts = [line.text for item in sections for line in item.remarks]
+    texts += [cell.text for _, cell in cells]
+    pictures = [picture for text in texts for picture in _INLINE_PICTURE.findall(text)]
+    pictures += [picture for path, cell in cells for picture in documents.pictures(path, cell.cell)]
+    texts = [_INLINE_PICTURE.sub("", text) for text in texts]
+    return Writing(tuple(texts), tuple(pictures), tuple(documents.offered), is_certain=False)
 
 
 def _model(exercise: Exercise) -> str:

@@ -59,6 +59,16 @@ def sections_of(
     return found
 
 
+def own_markdown(submission: Submission) -> list[tuple[str, Prose]]:
+    """With their paths, the Markdown cells of the notebooks that did not come from a release."""
+    found = []
+    for path in submission.codebase.own_paths:
+        cells = [x for x in submission.codebase.texts[path].prose if x.cell and x.text.strip()]
+        if not any(headings_in(cell.text) or _NEXT_PART.search(cell.text) for cell in cells):
+            found += [(path, cell) for cell in cells]
+    return found
+
+
 class _Reader:
     def __init__(
         self, submission: Submission, source: Source, exercise: Exercise, released: str | None

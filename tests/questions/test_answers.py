@@ -164,6 +164,13 @@ def test_a_written_answer_waits_for_its_marker_in_every_form(verdict, stub, note
         assert (found.status, found.message) == ("review", "A written answer waits for its marker.")
 
 
+def test_a_notebook_of_ones_own_may_answer_a_question_that_it_does_not_state(judge, verdict):
+    own = {"mine.ipynb": json.dumps({"cells": [{"cell_type": "markdown", "source": "5) Noise."}]})}
+    assert verdict("why", own).status == "review"
+    (other,) = chapter_notebooks(judge.course.select("double")).values()
+    assert verdict("why", {"other.ipynb": other}).status == "todo"
+
+
 def test_a_file_that_a_question_claims_holds_no_other_answer(verdict, stub):
     for name in ("double", "bits"):
         assert verdict(name, {"quiz.py": stub, "why.pdf": b"%PDF"}).status == "todo"
