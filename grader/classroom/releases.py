@@ -133,7 +133,8 @@ def is_out_of_date(classroom: Classroom, assignment: Assignment) -> bool:
     if not classroom.release_file(assignment.name).exists():
         return False
     readme = _readme(assignment, _shipped(load_source_course(assignment.course), assignment))
-    return _stated(classroom, assignment.name) != (readme, gives_notebooks(classroom, assignment))
+    stated, has_notebooks = _stated(classroom, assignment.name)  # it may begin with a stamp
+    return not stated.endswith(readme) or has_notebooks != gives_notebooks(classroom, assignment)
 
 
 def sources_digest(assignment: Assignment) -> str:
