@@ -1,63 +1,86 @@
 // The filter, the ticks for whole chapters and the total. The form works without them.
-const form = document.getElementById("terms");
-const [filter, onlyChosen] = ["filter", "only-chosen"].map((id) => document.getElementById(id));
-const chapters = [...form.querySelectorAll(".chapter")].map((element) => ({
+/** @typedef {HTMLInputElement} Input */
+/** @typedef {{row: HTMLElement, take: Input, points: Input, bonus: Input, text: string}} Offer */
+
+/** @param {string} selector @param {ParentNode} parent */
+const all = (selector, parent = document) =>
+  /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(selector)]);
+/** @param {string} selector @param {ParentNode} parent */
+const one = (selector, parent = document) =>
+  /** @type {HTMLElement} */ (parent.querySelector(selector));
+
+const form = one("#terms");
+const filter = /** @type {Input} */ (one("#filter"));
+const onlyChosen = /** @type {Input} */ (one("#only-chosen"));
+const chapters = all(".chapter").map((element) => ({
   element,
-  whole: element.querySelector(".whole input"),
-  offers: [...element.querySelectorAll(".offer")].map((row) => {
-    const [take, points, bonus] = row.querySelectorAll("input");
-    const parts = [element.querySelector(".title"), ...row.querySelectorAll(".take, .facts, pre, .writing")];
-    return { row, take, points, bonus, text: parts.map((x) => x.textContent).join(" ").toLowerCase() };
+  whole: /** @type {Input} */ (one(".whole input", element)),
+  offers: all(".offer", element).map((row) => {
+    const [take, points, bonus] = /** @type {[Input, Input, Input]} */ (all("input", row));
+    const parts = [one(".title", element), ...all(".take, .facts, pre, .writing", row)];
+    const text = parts.map((x) => x.textContent).join(" ");
+    return { row, take, points, bonus, text: text.toLowerCase() };
   }),
 }));
+/** @param {number} count @param {string} noun */
 const counted = (count, noun) => `${+count.toFixed(4)} ${noun}${count === 1 ? "" : "s"}`;
+/** @param {Offer[]} offers */
 const shown = (offers) => offers.filter((x) => !x.row.hidden);
+/** @param {Offer[]} offers */
 const taken = (offers) => offers.filter((x) => x.take.checked);
+/** @param {Offer[]} offers */
 const sum = (offers) => offers.reduce((total, x) => total + Number(x.points.value), 0);
 
 function count() {
   for (const { element, whole, offers } of chapters) {
-    const [all, some] = [shown(offers).length, taken(shown(offers)).length];
-    whole.checked = some === all;
-    whole.indeterminate = some > 0 && some < all;
-    whole.nextElementSibling.textContent = all < offers.length ? "All that are shown" : "The whole chapter";
+    const [visible, some] = [shown(offers).length, taken(shown(offers)).length];
+    whole.checked = some === visible;
+    whole.indeterminate = some > 0 && some < visible;
+    one(".whole span", element).textContent =
+      visible < offers.length ? "All that are shown" : "The whole chapter";
     const chosen = taken(offers).length;
-    element.querySelector(".count").textContent = chosen ? `${chosen} chosen of ` : "";
+    one(".count", element).textContent = chosen ? `${chosen} chosen of ` : "";
   }
   const chosen = taken(chapters.flatMap((x) => x.offers));
-  const [points, bonus] = [false, true].map((is) => sum(chosen.filter((x) => x.bonus.checked === is)));
-  document.getElementById("total").textContent =
-    `${counted(chosen.length, "exercise")}, ${counted(points, "point")}` + (bonus ? ` + ${+bonus.toFixed(4)}` : "");
+  const points = counted(sum(chosen.filter((x) => !x.bonus.checked)), "point");
+  const bonus = sum(chosen.filter((x) => x.bonus.checked));
+  one("#total").textContent =
+    `${counted(chosen.length, "exercise")}, ${points}${bonus ? ` + ${+bonus.toFixed(4)}` : ""}`;
 }
 
 function narrow() {
   const words = filter.value.toLowerCase().match(/[^\s,]+/g) ?? [];
   for (const { element, offers } of chapters) {
     for (const { row, take, text } of offers) {
-      row.hidden = !words.every((word) => text.includes(word)) || (onlyChosen.checked && !take.checked);
+      const matches = words.every((word) => text.includes(word));
+      row.hidden = !matches || (onlyChosen.checked && !take.checked);
     }
     element.hidden = !shown(offers).length;
-    element.open = words.length > 0 || taken(offers).length > 0;
+    element.toggleAttribute("open", words.length > 0 || taken(offers).length > 0);
   }
-  document.getElementById("no-match").hidden = chapters.some((x) => !x.element.hidden);
+  one("#no-match").hidden = chapters.some((x) => !x.element.hidden);
 }
 
-for (const { whole, offers } of chapters) {
+for (const { element, whole, offers } of chapters) {
   whole.removeAttribute("name"); // the ticks below it say all
-  whole.addEventListener("input", () => shown(offers).forEach((x) => (x.take.checked = whole.checked)));
+  whole.addEventListener("input", () => {
+    for (const { take } of shown(offers)) take.checked = whole.checked;
+  });
+  // A browser cannot point at a faulty field that is folded away.
+  for (const { row, points } of offers) {
+    points.addEventListener("invalid", () => {
+      element.hidden = row.hidden = false;
+      element.toggleAttribute("open", true);
+    });
+  }
 }
-const filters = document.getElementById("filters");
+const filters = one("#filters");
 filters.hidden = false;
 filters.addEventListener("input", narrow);
 filters.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
 form.addEventListener("input", count);
 addEventListener("pageshow", count);
-// A browser cannot point at a faulty field that is folded away.
-form.addEventListener("invalid", ({ target }) => {
-  const row = target.closest(".offer");
-  if (row) Object.assign(row.parentElement, { hidden: (row.hidden = false), open: true });
-}, true);
 
-const zone = form.querySelector("[data-guessed]");
+const zone = /** @type {Input | undefined} */ (all("[data-guessed]")[0]);
 const own = Intl.DateTimeFormat().resolvedOptions().timeZone;
-if (zone && [...zone.list.options].some((x) => x.value === own)) zone.value = own;
+if (zone && [...(zone.list?.options ?? [])].some((x) => x.value === own)) zone.value = own;
