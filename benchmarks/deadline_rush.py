@@ -1,4 +1,4 @@
-"""A class hands in within a minute, some of it endless loops, to a server on this machine."""
+"""A class hands in within a minute, some of it endless loops, while staff mark earlier work."""
 
 import argparse
 import contextlib
@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import urllib.parse
 import urllib.request
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -27,6 +28,7 @@ from grader.submissions import read_path
 
 LOOP = b"\n\ndef gini(labels):\n    while True:\n        pass\n"
 GOAL_SECONDS = 2
+MARK_EVERY_SECONDS = 3
 _opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -69,6 +71,23 @@ def page_seconds(link: str, path: str) -> float:
     return time.monotonic() - started
 
 
+def add_assistant(teacher: str, name: str) -> str:
+    form = urllib.parse.urlencode({"name": name, "role": "assistant"}).encode()
+    return re.search(r"<pre>(.+)</pre>", fetch(teacher, "/staff", form))[1]
+
+
+def mark_until(link: str, until: float) -> list[float]:
+    """Gives half a point to right answers of hw0. The seconds from each save to the next page."""
+    page, seconds = fetch(link, "/class/hw0/mark/entropy/next?of=right"), []
+    while time.monotonic() < until and (answer := re.search(r'name="attempt (\w+)"', page)):
+        time.sleep(MARK_EVERY_SECONDS)
+        fields = dict(re.findall(r'type="hidden" name="([^"]+)" value="([^"]*)"', page))
+        form, started = urllib.parse.urlencode(fields | {"start": "0.5"}), time.monotonic()
+        page = fetch(link, f"/class/hw0/mark/entropy/answers/{answer[1]}", form.encode())
+        seconds.append(time.monotonic() - started)
+    return seconds
+
+
 def spread(seconds: list[float]) -> str:
     high = sorted(seconds)[int(0.95 * (len(seconds) - 1))]
     return f"median {statistics.median(seconds):.2f} s, 95% {high:.2f} s, most {max(seconds):.2f} s"
@@ -79,6 +98,7 @@ def main() -> None:
     parser.add_argument("--students", type=int, default=500)
     parser.add_argument("--seconds", type=int, default=60)
     parser.add_argument("--loops", type=float, default=0.03, help="the share that never ends")
+    parser.add_argument("--markers", type=int, default=4)
     options, rng = parser.parse_args(), random.Random(0)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -87,13 +107,16 @@ def main() -> None:
         archives = {key: archive_of(folder / "work" / key, key in looping) for key in truth}
         moments = sorted(rng.uniform(0, options.seconds) for _ in truth)
         (folder / "roster.csv").write_text("\n".join(["id", *truth]))
-        release = [*MLKATA, "release", "hw1", "--only", ",".join(HEADLINE)]
-        timed([*release, "--roster", "roster.csv"], folder)
+        terms = ["--only", ",".join(HEADLINE), "--roster", "roster.csv"]
+        timed([*MLKATA, "grade", "work", "--assignment", "hw0", *terms], folder)
+        timed([*MLKATA, "release", "hw1", *terms], folder)
         with serving(folder) as teacher, ThreadPoolExecutor(200) as crowd:
             table = csv.DictReader(io.StringIO(fetch(teacher, "/students/links.csv", b"")))
             links = {row["student"]: row["link"] for row in table}
+            staff = [add_assistant(teacher, f"Assistant {n}") for n in range(options.markers)]
             time.sleep(10)  # a server has been up for a while when the deadline comes
             started, sent, own_pages, class_pages = time.monotonic(), {}, [], []
+            markers = [crowd.submit(mark_until, x, started + options.seconds) for x in staff]
             for index, (key, moment) in enumerate(zip(truth, moments, strict=True)):
                 time.sleep(max(started + moment - time.monotonic(), 0))
                 waits = key not in looping
@@ -105,6 +128,7 @@ def main() -> None:
                 if index % 25 == 0:
                     class_pages.append(crowd.submit(page_seconds, teacher, "/class/hw1"))
             done = {key: future.result() for key, future in sent.items()}
+            marks = [seconds for marker in markers for seconds in marker.result()]
             for key in looping:
                 tries = (Client(links[key], str).public_result(done[key][0]) for _ in range(10))
                 if "timeout" not in {
@@ -123,6 +147,10 @@ def main() -> None:
                 for item in standings(classroom.book, classroom.assignment("hw1"))
                 if len(item.attempts) == 1
             }
+            earlier = standings(classroom.book, classroom.assignment("hw0"))
+            kept = sum(line.manual == 0.5 for item in earlier for line in item.lines)
+    if kept != len(marks):
+        sys.exit(f"{len(marks)} marks were saved, and {kept} are in the gradebook.")
     if graded != truth:
         sys.exit(f"Lost or graded wrongly: {[k for k in truth if graded.get(k) != truth[k]]}")
     waits = [item[2] for key, item in done.items() if key not in looping]
@@ -133,6 +161,8 @@ def main() -> None:
     print(f"within {GOAL_SECONDS} s        {in_time:.1%} of all hand-ins  (goal 95%)")
     print(f"a student's page  {spread([item.result() for item in own_pages])}")
     print(f"the class page    {spread([item.result() for item in class_pages])}")
+    if marks:
+        print(f"a mark, and next  {spread(marks)}, of {len(marks)} by {options.markers} markers")
     print(f"None was lost. Every grade is right, and was in {finished:.0f} s after the start.")
 
 

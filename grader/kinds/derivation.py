@@ -98,6 +98,11 @@ class Derivation(IndependentKind):
     def rows(self, exercise: Exercise, answer: Answer) -> list[TypesetRow]:
         return symbolic.typeset_rows(exercise.spec, answer.text) if answer.text else []
 
+    def guide(self, exercise: Exercise) -> list[tuple[str, str]]:
+        statement = [*paragraphs(str(exercise.spec.get("statement", ""))), _declaration(exercise)]
+        solution = str(exercise.spec.get("solution", "")).strip()
+        return [("The question", "\n\n".join(statement)), ("The worked solution", solution)]
+
     def form(self, exercise: Exercise) -> AnswerForm:
         statement = "\n\n".join(paragraphs(str(exercise.spec.get("statement", ""))))
         facts, symbols = _declaration(exercise), symbolic.palette(exercise.spec)

@@ -14,7 +14,7 @@ _ROOM = 16 * 2**20
 """Bytes of one answer's pictures and files."""
 _MOST_FILES = 50
 _PICTURE_TYPES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif", b"RIFF": "webp"}
-"""By their first bytes. An SVG is a document that may hold a script, so it is never shown."""
+"""By their first bytes."""
 
 
 class ShownFile(NamedTuple):
@@ -50,7 +50,9 @@ def shown_writing(writing: Writing, upload: Upload) -> ShownWriting | None:
     pictures, files, texts = list(filter(None, pasted)), [], list(writing.texts)
     for path in writing.files[:_MOST_FILES]:
         content = kept.get(path, b"")
-        if picture := address(content, _picture_type(content)):
+        # As the source of an image, an SVG can run no script and load nothing.
+        is_svg = bool(content) and path.lower().endswith(".svg")
+        if picture := address(content, "image/svg+xml" if is_svg else _picture_type(content)):
             pictures.append(picture)
         elif path in upload.attachments and (text := readable_text(path, content)):
             texts.append(text)

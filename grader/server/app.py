@@ -26,8 +26,11 @@ from grader.server import (
     grading,
     history,
     leaderboards,
+    marking,
+    marking_overview,
     people,
     policy,
+    regrade_requests,
     setup,
     staff,
     store,
@@ -47,8 +50,11 @@ ROUTES = [
     grading.routes,
     history.routes,
     leaderboards.routes,
+    marking.routes,
     people.routes,
     policy.routes,
+    marking_overview.routes,
+    regrade_requests.routes,
     setup.routes,
     staff.routes,
     student.routes,
@@ -143,7 +149,7 @@ def _refuse(request: Request, error: Exception) -> Response:
     status, message = _reason(request, error)
     if status in (404, 405) and access.identify(request) is None:
         status, message = 401, ""
-    if request.method == "POST" and request.url.path.startswith("/work/"):
+    if request.scope.get("endpoint") in (student.hand_in, student.hand_in_anyway):
         message = f"{message or 'You are signed out.'} Nothing was handed in."
     if wants_json(request):
         return JSONResponse({"error": message or "Sign in first."}, status)

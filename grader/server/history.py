@@ -1,5 +1,7 @@
 """The class's history, and taking back the last change."""
 
+from typing import NamedTuple
+
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 
 from grader.classroom import history
@@ -52,3 +54,18 @@ def may_undo(book: Gradebook, member: Member) -> Change | None:
     if last is None or member.role == "instructor":
         return last
     return last if last.author == member.name and history.places(book, last) <= _MARKING else None
+
+
+class Notice(NamedTuple):
+    """What a marker is told of the change that they have just saved. It names no student."""
+
+    change: Change | None
+    may_undo: bool
+
+
+def saved_notice(book: Gradebook, member: Member, key: int) -> Notice | None:
+    """`key` is 0 if nothing has changed, and negative if nothing was saved."""
+    if not 0 <= key < 2**63:
+        return None
+    change = next(iter(history.history(book, 1, f"key = {key:d}")), None)
+    return Notice(change, change is not None and change == may_undo(book, member))

@@ -28,6 +28,7 @@ from grader.server import workers
 from grader.server.hidden import HiddenGrading
 from grader.server.limits import UPLOADS_A_MINUTE
 from grader.server.measuring import Measuring
+from grader.server.open_answers import OpenAnswers
 from grader.server.public import PublicChecks
 from grader.server.tokens import Visitor
 from grader.server.work_queue import WorkQueue
@@ -46,6 +47,7 @@ class Site:
         self.actor = Actor("the server", grader, cores, unconfined)
         self.hidden = HiddenGrading(self.queue, folder, self.actor)
         self.measuring = Measuring(self.queue, folder, self.actor)
+        self.open_answers = OpenAnswers()
         self.turns: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         """A student's uploads are unpacked one at a time, which bounds their share of memory."""
         self.drawing = asyncio.Semaphore(cores)

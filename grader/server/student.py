@@ -21,6 +21,7 @@ from grader.classroom.gradebook import digest_of
 from grader.classroom.lateness import count_days_late
 from grader.classroom.own_releases import own_release
 from grader.classroom.records import Attempt, Student
+from grader.classroom.regrade_requests import requests_of
 from grader.classroom.standings import Standing, ledger_of, standing_of
 from grader.classroom.times import in_utc, show_time
 from grader.course import load_source_course
@@ -214,17 +215,25 @@ def _shared_release(request: Request, name: str) -> tuple[Path, bytes | None]:
 @routes.get("/feedback")
 def feedback(request: Request, name: str, me: Me) -> Response:
     with class_of(request) as classroom:
-        book, assignment = classroom.book, _assignment(classroom, name)
-        now = standing_of(book, assignment, me.key)
-        if reason := _why_unpublished(classroom, now):
-            raise HTTPException(404, reason)
-        then = standing_of(book, assignment, me.key, publishing.published(book, assignment.name))
+        then = published_standing(classroom, name, me)
+        book, assignment = classroom.book, then.assignment
+        later = len(standing_of(book, assignment, me.key).attempts) - len(then.attempts)
         with PARSING:
             values = student_page_values(book, load_source_course(assignment.course), then)
+        values["requests"] = requests_of(book, then)
+        values["takes_requests"] = publishing.takes_requests(book, assignment.name)
     if then.attempt:
         number = _number(then, then.attempt)
         values["file_link"] = f"/work/{quote(assignment.name)}/attempts/{number}/file?"
-    return page(request, "feedback.html", later=len(now.attempts) - len(then.attempts), **values)
+    return page(request, "feedback.html", later=later, **values)
+
+
+def published_standing(classroom: Classroom, name: str, me: Student) -> Standing:
+    """On the attempts that had come when the grades were published."""
+    book, assignment = classroom.book, _assignment(classroom, name)
+    if reason := _why_unpublished(classroom, standing_of(book, assignment, me.key)):
+        raise HTTPException(404, reason)
+    return standing_of(book, assignment, me.key, publishing.published(book, assignment.name))
 
 
 def _why_unpublished(classroom: Classroom, standing: Standing) -> str | None:

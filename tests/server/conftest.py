@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from tests.programs import ENVIRONMENT, MLKATA
+from tests.server import marking_class
 from tests.server.people import Server
 
 COURSE = {
@@ -32,6 +33,24 @@ def released(tmp_path_factory, write_files):
     return home
 
 
+@pytest.fixture(scope="session")
+def graded(tmp_path_factory, write_files):
+    """A class whose hw1 has been handed in, and waits for its markers."""
+    roster = "".join(f"{key},{name}\n" for key, name in marking_class.NAMES.items())
+    more = {"course/01_signs/questions.toml": marking_class.QUESTION, "r.csv": f"id,name\n{roster}"}
+    home = write_files(tmp_path_factory.mktemp("graded"), COURSE | more)
+    for student, files in marking_class.work().items():
+        for name, content in files.items():
+            (path := home / "work" / student / name).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+    for command in (
+        ["release", "hw1", "--only", "flip,why", "--course", "course", "--roster", "r.csv"],
+        ["grade", "work", "--jobs", "1"],
+    ):
+        subprocess.run([*MLKATA, *command], cwd=home, env=ENVIRONMENT, capture_output=True)
+    return home
+
+
 @contextlib.contextmanager
 def serving(released, home):
     shutil.copytree(released, home, dirs_exist_ok=True)
@@ -50,6 +69,12 @@ def serving(released, home):
 def server(released, tmp_path_factory):
     """Shared: a test brings its own students, and leaves grades unpublished."""
     with serving(released, tmp_path_factory.mktemp("shared")) as running:
+        yield running
+
+
+@pytest.fixture
+def graded_server(graded, tmp_path):
+    with serving(graded, tmp_path / "graded") as running:
         yield running
 
 

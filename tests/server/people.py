@@ -88,6 +88,9 @@ class Server:
     def student(self, key=None):
         key = key or f"student{next(self._numbers):03}"
         assert self.instructor.post("/students", id=key).status_code == 200
+        return self.sign_in_as(key)
+
+    def sign_in_as(self, key):
         text = self.instructor.post("/students/link", id=key).text
         person = self.sign_in(re.search(r"<pre>(.+)</pre>", text)[1])
         person.id = key

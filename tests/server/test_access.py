@@ -23,6 +23,13 @@ FOR_ANYONE = {"/", "/signin", "/signout"}
 FOR_ASSISTANTS = {
     "/class/{name}",
     "/class/{name}/leaderboard",
+    "/class/{name}/mark",
+    "/class/{name}/mark/{exercise}",
+    "/class/{name}/mark/{exercise}/answers/{answer}",
+    "/class/{name}/mark/{exercise}/answers/{answer}/files/{number}",
+    "/class/{name}/mark/{exercise}/groups/{group}",
+    "/class/{name}/mark/{exercise}/next",
+    "/class/{name}/requests",
     "/class/{name}/review",
     "/class/{name}/student",
     "/class/{name}/student/file",
