@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from grader.classroom import choosing, publishing
 from grader.classroom.assignments import Assignment
 from grader.classroom.folder import Classroom, open_class
 from grader.classroom.history import changing
+from grader.classroom.lateness import count_days_late
 from grader.errors import InputError
 from grader.lms.rosters import read_roster
 from grader.lms.sheets import grade_column
@@ -16,6 +18,10 @@ from grader.operations.updating import Actor, conclude, judge
 from grader.reports import exports, sheets
 from grader.reports.outcome import Outcome
 from grader.text import some
+
+_BEFORE_THE_DEADLINE = (
+    "The deadline has not passed, so students could read their hidden results and hand in again."
+)
 
 
 @dataclass(frozen=True)
@@ -57,16 +63,24 @@ def publish(place: Path, name: str, actor: Actor) -> Outcome:
         up_to = publishing.newest_attempt(classroom.book)
         assignment, outcome = _up_to_date(classroom, classroom.assignment(name), actor, saves=True)
         summary = outcome.updates[0].summary
+        questions = [_BEFORE_THE_DEADLINE] if _takes_work_on_time(classroom, assignment) else []
         if summary.strangers and (missing := summary.with_grade("missing")):
             question = (
                 f"{some(missing, 5)} would read that they handed in nothing, while the work of "
                 f"{some(summary.strangers, 5)} belongs to nobody on the roster."
             )
-            actor.confirm([question])
+            questions.append(question)
+        actor.confirm(questions)
         with changing(classroom, actor.author, f"Published {assignment.name}"):
             publishing.set_published(classroom.book, assignment.name, up_to)
     outcome.done.append(f"Students see their grades on {assignment.name}.")
     return outcome
+
+
+def _takes_work_on_time(classroom: Classroom, assignment: Assignment) -> bool:
+    if assignment.due is None or publishing.is_closed(classroom.book, assignment.name):
+        return False
+    return not count_days_late(assignment, datetime.now(UTC), assignment.due)
 
 
 def withdraw(place: Path, name: str, actor: Actor) -> None:

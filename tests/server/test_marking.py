@@ -168,3 +168,13 @@ def test_a_removed_assistant_stays_out_and_their_marks_stay(graded_server, kim):
     assert kim.get(WHY).status_code == 401
     assert [graded_server.grades()[name] for name in ("di", "ed")] == ["5", "pending"]
     assert "by Kim" in teacher.get(WHY).text
+
+
+def test_publishing_before_the_deadline_asks_first(graded_server):
+    teacher, di = graded_server.instructor, graded_server.sign_in_as("di")
+    teacher.set_terms("hw1", date="2099-03-02", time="23:59", zone="UTC")
+    assert "deadline has not passed" in teacher.post("/class/hw1/state", change="publish").text
+    assert di.get("/work/hw1/feedback").status_code == 404
+    teacher.post("/class/hw1/state", change="close")
+    teacher.post("/class/hw1/state", change="publish")
+    assert di.get("/work/hw1/feedback").status_code == 200

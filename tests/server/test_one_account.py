@@ -1,5 +1,7 @@
 """A student's pages agree with the gradebook, and with each other."""
 
+from markupsafe import Markup
+
 from tests.server.people import JSON
 
 
@@ -45,7 +47,7 @@ def test_feedback_shows_marks_beside_their_own_attempt_or_says_why_it_is_not_the
     assert "once your extension ends" in extended.get("/work/hw1/feedback").text
     assert "handed in after the grades" in newcomer.get("/work/hw1/feedback").text
     own_server.instructor.post("/class/hw1/state", change="publish")
-    page = marked.get("/work/hw1/feedback").text
+    page = Markup(marked.get("/work/hw1/feedback").text).striptags()
     assert "3 of 4" in page and "NEARLY" in page and "1 - x" in page
     assert "4 of 4" in newcomer.get("/work/hw1/feedback").text
 
