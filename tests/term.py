@@ -55,7 +55,7 @@ class Term:
         return root
 
     def release(self, name="hw1", only="double", due=None, percent=0):
-        wanted = assignments.Release(name, only, course=self.course)
+        wanted = assignments.ReleaseRequest(name, only, course=self.course)
         assignments.release(self.folder, wanted, self.actor())
         if due:
             self.edit(name, 'due = ""', f'due = "{due}"')
@@ -65,7 +65,7 @@ class Term:
         """`files` are a download, or the files of one. `roster` is a file's text."""
         download = self.download(files) if isinstance(files, dict) else files
         roster = roster and self.file(roster, "roster.csv")
-        request = grading.Request(download, roster, to, only, self.course, not (files or to))
+        request = grading.GradeRequest(download, roster, to, only, self.course, not (files or to))
         return grading.grade(self.folder, request, self.actor(yes))
 
     def roster(self, text, yes=False):
@@ -96,7 +96,7 @@ class Term:
 
     def fill(self, sheet, of="hw1", **options):
         """The filled sheet's text."""
-        wanted = exporting.Export(sheet=self.file(sheet), out=self.home, **options)
+        wanted = exporting.ExportRequest(sheet=self.file(sheet), out=self.home, **options)
         exporting.export(self.folder, of, wanted, self.actor())
         return (self.home / "sheet-filled.csv").read_text("utf-8")
 

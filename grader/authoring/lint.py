@@ -177,26 +177,28 @@ def _leaks(chapter: Chapter) -> Iterator[str]:
     shipped = {str(path): read_text(path) for path in paths}
     shipped[str(chapter.reference)] = given_code(chapter)
     for path, text in shipped.items():
-        lines = [_squeezed(line) for line in text.split("\n")]
+        lines = [_without_comments(line) for line in text.split("\n")]
         whole = "".join(lines)
         for name, answer in answers:
-            if (answer := _squeezed(answer)) and answer in whole:
+            if (answer := _without_comments(answer)) and answer in whole:
                 before = "".join(line + "\n" for line in lines)
                 start = re.search("\n*".join(map(re.escape, answer)), before)
                 line = before.count("\n", 0, start.start() if start else 0) + 1
                 yield _leak(f"{path}:{line}: students would read", name, answer)
     for exercise in chapter.exercises:
-        told = _squeezed("\n".join([*exercise.hints, str(exercise.spec.get("statement", ""))]))
+        told = _without_comments(
+            "\n".join([*exercise.hints, str(exercise.spec.get("statement", ""))])
+        )
         if told:
             for name, answer in answers:
-                if _squeezed(answer) and _squeezed(answer) in told:
+                if _without_comments(answer) and _without_comments(answer) in told:
                     where = chapter.place(exercise.file, exercise.id)
                     yield _leak(f"{where}: a hint or statement holds", name, answer)
 
 
 def _leak(lead: str, name: str, answer: str) -> str:
     """An answer as short as `return x` can stand in a text by chance."""
-    kind = Advice if len(_squeezed(answer)) < _SHORT else str
+    kind = Advice if len(_without_comments(answer)) < _SHORT else str
     return kind(f"{lead} the answer to {name}. Take it out.")
 
 
@@ -213,5 +215,5 @@ def _answers_in_helpers(chapter: Chapter) -> Iterator[str]:
                 )
 
 
-def _squeezed(text: str) -> str:
+def _without_comments(text: str) -> str:
     return re.sub(r"#.*|\s+", "", text)

@@ -8,7 +8,7 @@ from pathlib import Path
 from grader.authoring import lint
 from grader.authoring.build import generated_files, is_installed_copy, leftovers, output_folder
 from grader.authoring.data_faults import data_faults
-from grader.authoring.trials import chance_findings, chapter_findings
+from grader.authoring.dry_run import chapter_findings, seed_findings
 from grader.course import Course, Exercise, SourceCourse, load_course
 from grader.course.findings import Advice
 from grader.course.generated import state_of
@@ -60,7 +60,7 @@ def _try_seed(folder: Path, chapters: list[list[str]], number: int) -> list[str]
     course = load_course(folder)
     launcher = Launcher(course.packages, trusted=True)
     with Judge(course, launcher, f"class {number}".encode(), own_work=False) as judge:
-        found = (chance_findings(judge, list(map(course.exercise, ids))) for ids in chapters)
+        found = (seed_findings(judge, list(map(course.exercise, ids))) for ids in chapters)
         return list(dict.fromkeys(finding for findings in found for finding in findings))
 
 

@@ -10,8 +10,8 @@ from grader.course import Course
 from grader.course.data import data_files
 from grader.course.pytest_settings import SETTINGS_FILE
 from grader.errors import InputError
-from grader.learner.lone_notebooks import carried_at
-from grader.learner.workspace import MARKER, find_workspace, read_marker
+from grader.learner.standalone_notebooks import embedded_release_at
+from grader.learner.workspace import WORKSPACE_FILE, find_workspace, read_workspace_config
 from grader.lms.downloads import ONE_STUDENT
 from grader.submissions.given_data import without_data
 from grader.submissions.uploads import LEFT_OUT, MAX_ATTACHED_BYTES, Upload, UploadBuilder
@@ -42,7 +42,11 @@ def work_to_submit(path: Path, course: Course | None) -> Upload:
     builder = UploadBuilder(MAX_ATTACHED_BYTES + given)  # the data takes no room from the work
     builder.add_path(path, path.name)
     upload = without_data(builder.upload(), chapters)
-    kept = {x: data for x, data in upload.attachments.items() if x not in (MARKER, SETTINGS_FILE)}
+    kept = {
+        x: data
+        for x, data in upload.attachments.items()
+        if x not in (WORKSPACE_FILE, SETTINGS_FILE)
+    }
     return dataclasses.replace(upload, attachments=kept)
 
 
@@ -83,8 +87,8 @@ def within(upload: Upload, size: int) -> Upload:
 def assignment_at(path: Path) -> str | None:
     """The assignment whose release holds `path`, or that a lone notebook carries."""
     if workspace := find_workspace(path):
-        return read_marker(workspace).assignment
-    carried = carried_at(path)
+        return read_workspace_config(workspace).assignment
+    carried = embedded_release_at(path)
     return carried.label.assignment if carried else None
 
 

@@ -14,7 +14,7 @@ from grader.course.parsing import as_toml
 from grader.course.pictures import PICTURE_TYPES
 from grader.learner.notebooks import chapter_notebooks
 from grader.learner.setup_cell import Setup
-from grader.learner.workspace import MARKER, Marker
+from grader.learner.workspace import WORKSPACE_FILE, WorkspaceConfig
 from grader.submissions.released_cells import Label
 
 
@@ -22,8 +22,8 @@ def released_notebooks(
     assignment: Assignment,
     exercises: Sequence[Exercise],
     public: Mapping[str, bytes],
-    marker: Marker,
-) -> tuple[dict[str, str], Marker]:
+    marker: WorkspaceConfig,
+) -> tuple[dict[str, str], WorkspaceConfig]:
     """The notebooks by path, and the marker by which they know their own folder."""
     content = msgspec.msgpack.encode([marker, sorted(public.items())])
     label = Label(assignment.name, hashlib.sha256(content).hexdigest()[:12])
@@ -31,7 +31,7 @@ def released_notebooks(
 
     def setup(chapter: Chapter) -> Setup:
         files = {f"{marker.course}/{path}": data for path, data in _needed(public, chapter).items()}
-        archive = zipped(sorted((files | {MARKER: as_toml(marker)}).items()))
+        archive = zipped(sorted((files | {WORKSPACE_FILE: as_toml(marker)}).items()))
         source = assignment.install_from
         return Setup(label, chapter.folder.name, archive, source, large_files(chapter))
 

@@ -106,7 +106,9 @@ def bundle(assignment: Assignment, draws: Mapping[str, Draw], *, notebooks: bool
     for chapter in chapters:
         public = with_digests(public, chapter)
     files |= {f"{_COURSE}/{path}": data for path, data in public.items()}
-    marker = workspace.Marker(workspace.FORMAT, _COURSE, tuple(assignment.points), assignment.name)
+    marker = workspace.WorkspaceConfig(
+        workspace.FORMAT, _COURSE, tuple(assignment.points), assignment.name
+    )
     if notebooks:
         texts, marker = released_notebooks(assignment, exercises, public, marker)
     else:
@@ -117,7 +119,7 @@ def bundle(assignment: Assignment, draws: Mapping[str, Draw], *, notebooks: bool
         # By the stamp, a marker is spared those documents in which nobody has written.
         texts |= {path: stamped(path, x) for path, x in texts.items() if path.endswith(".md")}
     files |= {path: text.encode() for path, text in texts.items()}
-    files[workspace.MARKER] = as_toml(marker)
+    files[workspace.WORKSPACE_FILE] = as_toml(marker)
     return zipped((f"{assignment.name}/{path}", data) for path, data in sorted(files.items()))
 
 

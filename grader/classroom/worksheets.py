@@ -14,7 +14,7 @@ from grader.classroom.records import Adjustment, Arrival, Attempt, Clock, Kind
 from grader.errors import InputError
 from grader.lms.people import Id, Person, letters
 from grader.lms.rosters import Roster
-from grader.lms.worksheets import Report, reports_of, submitted_state
+from grader.lms.worksheets import WorksheetRow, read_rows, submitted_state
 
 _MINUTE = timedelta(minutes=1)
 _STALE = "Moodle's worksheet is older than this work."
@@ -122,7 +122,7 @@ def share_team_work(directory: Directory, assignment: Assignment) -> None:
 def note_times(directory: Directory, sheet: Roster, records: dict[Person, int]) -> None:
     assert sheet.layout is not None
     book, name = directory.book, directory.assignment
-    reports, deadlines = reports_of([row for _, row in sheet.entries], sheet.layout)
+    reports, deadlines = read_rows([row for _, row in sheet.entries], sheet.layout)
     rows = {records[person]: item for (person, _), item in zip(sheet.entries, reports, strict=True)}
     attempts = {key: [x for x in book.attempts(name, key) if x.arrival.label] for key in rows}
     ahead = _minutes_ahead((rows[key], own[-1]) for key, own in attempts.items() if own)
@@ -157,7 +157,7 @@ def note_arrived(directory: Directory, students: Iterable[int]) -> None:
     _note(directory, "moodle_status", ((key, None) for key in students))
 
 
-def _timed(attempts: list[Attempt], report: Report, ahead: int | None) -> Arrival | None:
+def _timed(attempts: list[Attempt], report: WorksheetRow, ahead: int | None) -> Arrival | None:
     """The latest attempt's arrival. None if it has its time, and the row is of earlier work."""
     *earlier, arrival = (item.arrival for item in attempts)
     if report.is_unclear or report.modified is None:
@@ -171,7 +171,7 @@ def _timed(attempts: list[Attempt], report: Report, ahead: int | None) -> Arriva
     return None if arrival.handed_in else dataclasses.replace(arrival, unread_time=_STALE)
 
 
-def _is_superseded(arrival: Arrival, report: Report, clock: Clock) -> bool:
+def _is_superseded(arrival: Arrival, report: WorksheetRow, clock: Clock) -> bool:
     """Whether work that was submitted has been modified since, and since its files were saved."""
     if not (arrival.clock and arrival.handed_in and report.modified) or arrival.unsubmitted:
         return False
@@ -179,7 +179,7 @@ def _is_superseded(arrival: Arrival, report: Report, clock: Clock) -> bool:
     return report.modified - clock.ahead * _MINUTE > known + _MINUTE
 
 
-def _minutes_ahead(pairs: Iterable[tuple[Report, Attempt]]) -> int | None:
+def _minutes_ahead(pairs: Iterable[tuple[WorksheetRow, Attempt]]) -> int | None:
     """Most work is last modified when its file is saved, which shows both clocks at once."""
     gaps = Counter(
         round((report.modified - attempt.arrival.saved.replace(second=0)) / _MINUTE)

@@ -52,18 +52,18 @@ def release(
     deadline = times.parse_time(due) if due else None
     if due and deadline and deadline.tzinfo is None:
         deadline = times.parse_time(due, times.local_zone())
-    wanted = assignments.Release(
+    wanted = assignments.ReleaseRequest(
         name, only, deadline, notebooks, roster_path, course_path, install_from
     )
     operation = functools.partial(assignments.release, place, wanted)
-    assignment, outcome = operating.asking(operation, operating.actor(yes=yes))
+    assignment, outcome = operating.with_confirmation(operation, operating.actor(yes=yes))
     when = f", due {times.show_time(assignment.due)}" if assignment.due else ""
     with folder.open_class(place) as classroom:
         click.echo(f"{assignment.name}: {counted(len(assignment.points), 'exercise')}{when}.")
         click.echo(f"Give the students {classroom.release_file(assignment.name)}")
         click.echo(f"Points and late policy: {classroom.assignment_file(assignment.name)}")
     _list_data(assignment, notebooks or bool(assignment.notebooks))
-    operating.tell(outcome)
+    operating.print_outcome(outcome)
 
 
 def _list_data(assignment: "Assignment", notebooks: bool) -> None:
@@ -121,16 +121,16 @@ def adjust(
     if sum([team is not None, extra_slip_days is not None, bool(changes or exercise)]) > 1:
         raise click.UsageError("Give --team and --extra-slip-days each in a command of its own.")
     if team is not None:
-        operating.tell(policy.set_team(place, name, student, team, who))
+        operating.print_outcome(policy.set_team(place, name, student, team, who))
     elif extra_slip_days is not None:
-        operating.tell(policy.set_extra_slip_days(place, student, extra_slip_days, who))
+        operating.print_outcome(policy.set_extra_slip_days(place, student, extra_slip_days, who))
     else:
         standing, outcome = adjusting.adjust(
             place, name, student, {exercise: changes}, who, course_path
         )
-        click.echo("\n".join(terminal.dossier(standing)))
+        click.echo("\n".join(terminal.student_summary(standing)))
         advice = dict.fromkeys(options.ADVICE[hold.remedy] for hold in standing.holds)
-        operating.tell(outcome, advice)
+        operating.print_outcome(outcome, advice)
 
 
 @click.command()
@@ -182,7 +182,7 @@ def export(
     if not (sheet or kinds or gradescope):
         kinds = ["csv", "feedback", "similarity"]
     if sheet or kinds:
-        request = exporting.Export(kinds, sheet, column, out_of, out, course_path)
-        operating.tell(
+        request = exporting.ExportRequest(kinds, sheet, column, out_of, out, course_path)
+        operating.print_outcome(
             *exporting.export(place, name, request, operating.actor(no_sandbox=no_sandbox))
         )

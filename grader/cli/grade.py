@@ -58,8 +58,8 @@ def grade(
     grader = _grader(cluster, no_sandbox)
     who = operating.actor(jobs=jobs, no_sandbox=no_sandbox, yes=yes, grader=grader)
     is_for_all = not (submissions or name or only or as_json or course_path)
-    request = grading.Request(submissions, roster_path, name, only, course_path, is_for_all)
-    outcome = operating.asking(functools.partial(grading.grade, place, request), who)
+    request = grading.GradeRequest(submissions, roster_path, name, only, course_path, is_for_all)
+    outcome = operating.with_confirmation(functools.partial(grading.grade, place, request), who)
     summaries = [update.summary for update in outcome.updates if update.graded is not None]
     more: list[str] = []
     with folder.open_class(place) as classroom:
@@ -75,7 +75,7 @@ def grade(
         if len(classroom.assignment_names()) > 1:
             files[refresh.term_page_file(classroom)] = "The term"
     more += [f"{title}: {path}" for path, title in files.items() if path not in outcome.unwritten]
-    operating.tell(outcome, more, err=as_json)
+    operating.print_outcome(outcome, more, err=as_json)
 
 
 def _grader(cluster: str | None, unconfined: bool) -> "Grader | None":

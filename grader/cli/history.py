@@ -15,7 +15,9 @@ def undo(no_sandbox: bool, class_dir: Path | None) -> None:
     from grader.classroom.folder import class_folder
     from grader.operations import undoing
 
-    operating.tell(undoing.undo(class_folder(class_dir), operating.actor(no_sandbox=no_sandbox)))
+    operating.print_outcome(
+        undoing.undo(class_folder(class_dir), operating.actor(no_sandbox=no_sandbox))
+    )
 
 
 @click.command("history")
@@ -48,4 +50,6 @@ def remove(name: str, yes: bool, class_dir: Path | None) -> None:
     from grader.operations import assignments
 
     place, who = class_folder(class_dir), operating.actor(yes=yes)
-    operating.tell(operating.asking(lambda actor: assignments.remove(place, name, actor), who))
+    operating.print_outcome(
+        operating.with_confirmation(lambda actor: assignments.remove(place, name, actor), who)
+    )

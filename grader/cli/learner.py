@@ -39,7 +39,7 @@ def start(directory: Path, notebooks: bool, course_path: Path | None) -> None:
     from grader.learner import starting
 
     course, _ = workspace.course_at(directory, course_path)
-    was_there = (directory / workspace.MARKER).exists()
+    was_there = (directory / workspace.WORKSPACE_FILE).exists()
     written = starting.start(directory, course, notebooks)
     if was_there:
         for exercise in starting.restated(directory, course):
@@ -89,8 +89,8 @@ def check(
 @options.course
 def list_exercises(as_json: bool, course_path: Path | None) -> None:
     """List the exercises, with your progress by chapter."""
-    course, counted_here = workspace.course_at(Path.cwd(), course_path)
-    exercises = course.select(counted_here)
+    course, counted_ids = workspace.course_at(Path.cwd(), course_path)
+    exercises = course.select(counted_ids)
     if as_json:
         options.print_json(
             [
@@ -107,10 +107,10 @@ def list_exercises(as_json: bool, course_path: Path | None) -> None:
         )
         return
     from grader.course.study_order import in_lesson_order
-    from grader.learner.progress import standings
+    from grader.learner.progress import statuses
     from grader.learner.terminal import print_chapters
 
-    found = standings(workspace.find_workspace(Path.cwd()), course, exercises)
+    found = statuses(workspace.find_workspace(Path.cwd()), course, exercises)
     print_chapters(in_lesson_order(exercises), found)
     if "edited" in found.values():
         click.echo("\nedited: not checked as it is now. `mlkata check` does that.")
@@ -136,7 +136,7 @@ def hint(name: str, course_path: Path | None) -> None:
 @options.course
 def solution(name: str, yes: bool, course_path: Path | None) -> int:
     """Show the worked solution."""
-    from grader.learner.progress import standings
+    from grader.learner.progress import statuses
     from grader.learner.solutions import worked_solution
     from grader.results import DONE
 
@@ -144,7 +144,7 @@ def solution(name: str, yes: bool, course_path: Path | None) -> int:
     exercise = course.exercise(name)
     root = workspace.find_workspace(Path.cwd())
     text = worked_solution(root, course, exercise)
-    has_passed = standings(root, course, [exercise]).get(name) in DONE
+    has_passed = statuses(root, course, [exercise]).get(name) in DONE
     question = f"You have not passed {name} yet. Show its solution?"
     if not (yes or has_passed or options.is_confirmed(question)):
         return 1

@@ -37,7 +37,7 @@ def actor(
     return Actor(_user(), grader, workers, no_sandbox, yes, _with_progress)
 
 
-def asking(operation: Callable[["Actor"], Value], who: "Actor") -> Value:
+def with_confirmation(operation: Callable[["Actor"], Value], who: "Actor") -> Value:
     """Run it, and again if it has a question to which the answer is yes."""
     try:
         return operation(who)
@@ -50,7 +50,7 @@ def asking(operation: Callable[["Actor"], Value], who: "Actor") -> Value:
     return operation(dataclasses.replace(who, is_confirmed=True))
 
 
-def tell(outcome: "Outcome", more: Iterable[str] = (), *, err: bool = False) -> None:
+def print_outcome(outcome: "Outcome", more: Iterable[str] = (), *, err: bool = False) -> None:
     from grader.reports import wording
 
     if lines := [*wording.told(outcome, options.ADVICE), *wording.moves(outcome.moves), *more]:

@@ -8,8 +8,8 @@ import click
 from grader.cli import options
 from grader.course import Course
 from grader.files import shown_path, write_atomically
-from grader.learner.findings import print_faults, print_findings, print_projects
 from grader.learner.own_projects import own_version
+from grader.learner.project_output import print_faults, print_findings, print_projects
 from grader.learner.workspace import course_at, find_workspace, read_work
 from grader.projects.catalogue import Project, find_project, some_projects
 from grader.projects.practice import FOLDER, own_script
@@ -53,10 +53,10 @@ def _run(course: Course, chosen: Project, path: Path) -> int:
 
     work = Submission(read_work(path), course.ids)
     with own_judge(course) as judge:
-        from grader.projects.running import Refused, run_project
+        from grader.projects.running import ProjectBlocked, run_project
 
         outcome = run_project(judge, chosen, dict.fromkeys(sorted(chosen.calls), work))
-    if isinstance(outcome, Refused):
+    if isinstance(outcome, ProjectBlocked):
         print_faults(outcome.faults)
         return 1
     root = find_workspace(path)

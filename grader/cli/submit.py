@@ -38,13 +38,13 @@ def submit(
     # From a chapter's folder, a student still means to hand in the whole assignment.
     root = (workspace.find_workspace(path) or path) if path == Path() else path
     try:
-        course, counted_here = workspace.course_at(path, course_path)
+        course, counted_ids = workspace.course_at(path, course_path)
     except InputError:
         if url is None:
             raise
         course = None  # the server checks the work, so a lost course must not keep it from there
     upload = work_to_submit(root, course)
-    exercises = course.select(counted_here) if course else []
+    exercises = course.select(counted_ids) if course else []
     # Without the course, it is for the server to say whether a document answers anything.
     takes_files = course is None or any(item.takes_files for item in exercises)
     if cause := why_empty(root, upload, takes_files):

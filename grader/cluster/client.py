@@ -15,7 +15,7 @@ from distributed import Client, Future, KilledWorker, wait
 
 from grader.classroom.packing import packed_course
 from grader.cluster.compatibility import require_compatibility, versions
-from grader.cluster.plugin import Batch, Run, Sweeper, grade_batch, refusal
+from grader.cluster.plugin import CleanupPlugin, JobBatch, RunPlugin, grade_batch, refusal
 from grader.course import load_source_course
 from grader.course.model import bundled_course
 from grader.errors import InputError
@@ -32,19 +32,19 @@ _GO_ON = "What was finished is kept: run again to go on."
 
 
 def grade_on_cluster(
-    setting: JudgeConfig, jobs: Iterable[GradingJob[Key]], address: str
+    config: JudgeConfig, jobs: Iterable[GradingJob[Key]], address: str
 ) -> Iterator[tuple[Key, Result]]:
-    course = load_source_course(setting.course)
+    course = load_source_course(config.course)
     files = {} if course.folder == bundled_course() else packed_course(course)
-    run = Run(files, setting.seed, versions(course.packages), course.packages)
+    run = RunPlugin(files, config.seed, versions(course.packages), course.packages)
     name = f"mlkata-{uuid.uuid4().hex}"
     # Dask's own account of a failure is pages long, and the errors below name the cause.
     for logger in ("distributed", "distributed.client"):
         logging.getLogger(logger).setLevel(logging.CRITICAL)
     with _connect(address) as client:
         try:
-            _require_fit_workers(client, run)
-            client.register_plugin(Sweeper(name, client.id), name)
+            _require_compatible_workers(client, run)
+            client.register_plugin(CleanupPlugin(name, client.id), name)
             client.register_plugin(run, name)
             yield from _grade(client, name, iter(jobs))
         except KilledWorker:
@@ -68,7 +68,7 @@ def _connect(address: str) -> Client:
         ) from None
 
 
-def _require_fit_workers(client: Client, run: Run) -> None:
+def _require_compatible_workers(client: Client, run: RunPlugin) -> None:
     """Before any of them is given the course, the seed or anybody's work."""
     _threads(client)
     try:
@@ -100,7 +100,7 @@ def _grade(
             # Batches start small, so that a small class reaches every worker too.
             if not (batch := _take(jobs, min(1 + sent // (4 * threads), _BATCH_JOBS))):
                 break
-            work = Batch([GradingJob(None, job.upload, job.ids, job.earlier) for job in batch])
+            work = JobBatch([GradingJob(None, job.upload, job.ids, job.earlier) for job in batch])
             future = client.submit(grade_batch, run, work, key=f"{run}-{sent}")
             running[future] = [job.key for job in batch]
             sent += len(batch)

@@ -20,8 +20,8 @@ from grader.sandbox.processes import ONE_THREAD, NoSandbox
 
 
 class JudgeProcess:
-    def __init__(self, setting: JudgeConfig, wanted: Versions, packages: tuple[str, ...]) -> None:
-        self._terms = setting, wanted, packages
+    def __init__(self, config: JudgeConfig, wanted: Versions, packages: tuple[str, ...]) -> None:
+        self._setup = config, wanted, packages
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
@@ -34,7 +34,7 @@ class JudgeProcess:
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
         try:
-            pickle.dump((self._terms, job), requests)
+            pickle.dump((self._setup, job), requests)
             requests.flush()
             reply = pickle.load(replies)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
@@ -53,13 +53,13 @@ def _serve() -> None:
     start_worker()
     is_compatible = False
     while True:
-        (setting, wanted, packages), job = pickle.load(sys.stdin.buffer)
+        (config, wanted, packages), job = pickle.load(sys.stdin.buffer)
         reply: Any
         try:
             if not is_compatible:  # a worker may join, or be upgraded, after the client has asked
                 require_compatibility(wanted, packages)
                 is_compatible = True
-            reply = grade_upload(setting, job.upload, job.ids, job.earlier)
+            reply = grade_upload(config, job.upload, job.ids, job.earlier)
         except NoSandbox as error:
             reply = str(unconfined(error))
         except Exception as error:

@@ -20,7 +20,7 @@ from grader.results import Result
 _TRIES = 3
 
 
-class Batch:
+class JobBatch:
     """Dask would search a list or a dataclass for tasks, and quote students' work in its logs."""
 
     def __init__(self, jobs: list[GradingJob[None]]) -> None:
@@ -28,7 +28,7 @@ class Batch:
 
 
 @dataclass(repr=False)
-class Run(WorkerPlugin):  # type: ignore[misc]
+class RunPlugin(WorkerPlugin):  # type: ignore[misc]
     course: dict[str, bytes]
     """Empty for the bundled course, which every worker has."""
     seed: bytes
@@ -49,21 +49,21 @@ class Run(WorkerPlugin):  # type: ignore[misc]
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def grade(self, job: GradingJob[None]) -> Result:
-        setting = JudgeConfig(self._folder if self.course else bundled_course(), self.seed)
+        config = JudgeConfig(self._folder if self.course else bundled_course(), self.seed)
         thread = threading.get_ident()
         for _ in range(_TRIES):
             if self._is_over:
                 raise InputError("It was stopped.")
             if thread not in self._judges:
-                self._judges[thread] = JudgeProcess(setting, self.versions, self.packages)
+                self._judges[thread] = JudgeProcess(config, self.versions, self.packages)
             if result := self._judges[thread].grade(job):
                 return result
             self._judges.pop(thread).end()
-        return unjudged(setting, job.ids)
+        return unjudged(config, job.ids)
 
 
 @dataclass
-class Sweeper(SchedulerPlugin):  # type: ignore[misc]
+class CleanupPlugin(SchedulerPlugin):  # type: ignore[misc]
     """Takes a run from the workers once its client has gone. One that is killed cannot say so."""
 
     run: str
@@ -76,12 +76,12 @@ class Sweeper(SchedulerPlugin):  # type: ignore[misc]
                 asyncio.ensure_future(scheduler.unregister_worker_plugin(None, self.run))
 
 
-def grade_batch(run: str, batch: Batch) -> list[Result] | str:
+def grade_batch(run: str, batch: JobBatch) -> list[Result] | str:
     """The results, or why this worker cannot give them."""
     worker = get_worker()
     plugin = worker.plugins.get(run)
     try:
-        if not isinstance(plugin, Run):
+        if not isinstance(plugin, RunPlugin):
             raise InputError("It did not get the course. See that it has the same mlkata.")
         return [plugin.grade(job) for job in batch.jobs]
     except InputError as error:

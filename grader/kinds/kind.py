@@ -112,6 +112,10 @@ class Kind(ABC):
         """The exercise with the draw that a learner's own work names, if it has a generator."""
         return exercise
 
+    def as_released(self, release: Submission, exercise: Exercise) -> Exercise:
+        """The exercise with the draw that a release's files state. Its course holds none."""
+        return exercise
+
     def markdown(self, submission: Submission, exercise: Exercise) -> list[tuple[Source, Prose]]:
         """The Markdown cells that are part of the answer."""
         return []
@@ -136,6 +140,8 @@ class Kind(ABC):
     # Grading
 
     is_marked_by_hand = False
+    has_calls = False
+    """Whether its checks call the student's code, so that `debug` can replay a call."""
 
     def preload(self) -> None:  # noqa: B027
         """Import what grading needs, before workers are forked."""

@@ -138,6 +138,21 @@ class Number(ValuedQuestion):
             draws.with_draw(exercise, draws.reproduced(exercise, named[0])) if named else exercise
         )
 
+    def as_released(self, release: Submission, exercise: Exercise) -> Exercise:
+        """Only the draw's name and values are read, never an answer or a remark."""
+        if not draws.is_drawn(exercise):
+            return exercise
+        statement = exercise.spec["statement"]
+        for section in self.sections(release, exercise):
+            for in_notebook in (False, True):
+                parts = [statement, *self.instructions(exercise, in_notebook=in_notebook)]
+                found = re.search(_pattern("\n".join(parts)), section.statement, re.DOTALL)
+                if found and len(section.draws) == 1:
+                    values = dict(zip(PLACEHOLDER.findall(statement), found.groups(), strict=True))
+                    return draws.with_draw(exercise, Draw(min(section.draws), values, 0, {}))
+        fix = "Unzip the release anew."
+        raise InputError(f"The statement of {exercise.id} is not as released. {fix}")
+
     def _named_draws(self, submission: Submission, exercise: Exercise) -> list[str]:
         """The draws named in the files that answer the question, or else in any file."""
         answering = {own[0].source for own in self.bindings(submission, exercise)}
@@ -216,6 +231,12 @@ def _key(exercise: Exercise) -> tuple[Any, dict[str, Any]]:
         return exercise.draw.answer, exercise.draw.mistakes
     table = _table(exercise)
     return table.answer, {name: item.answer for name, item in table.mistakes.items()}
+
+
+def _pattern(template: str) -> str:
+    """A regex for the statement with any values, wherever its lines are broken."""
+    texts = PLACEHOLDER.split(template)[::2]
+    return r"\s*(.+?)\s*".join(r"\s*".join(map(re.escape, text.split())) for text in texts)
 
 
 def _exact(number: float) -> Fraction:

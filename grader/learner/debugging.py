@@ -21,6 +21,7 @@ from grader.execution.exercise_run import ExerciseRun, Trial
 from grader.execution.feedback import evidence_of
 from grader.execution.replay import calls_to_replay
 from grader.judge.judge import Judge
+from grader.kinds import kind_of
 from grader.learner.terminal import print_indented
 from grader.sandbox.values import unpack
 from grader.submissions import Submission
@@ -31,7 +32,7 @@ from grader.submissions.submission import Answer
 
 def debug(judge: Judge, submission: Submission, exercise: Exercise, root: Path, step: bool) -> bool:
     """Returns whether the answer passes. With `step`, pdb stops at the call's first line."""
-    if exercise.id not in exercise.chapter.code_ids:
+    if not kind_of(exercise).has_calls:
         raise InputError(f"{exercise.id} is no code, so it has no call to replay.")
     if not isinstance(answer := submission.answer(exercise.id), Answer):
         raise InputError(f"There is no answer to {exercise.id} to run. {answer.message}")

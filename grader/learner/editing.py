@@ -17,7 +17,7 @@ from grader.kinds.handouts import chapter_file, exercise_text
 from grader.kinds.questions.draws import fresh, is_drawn, with_draw
 from grader.learner.lesson_cells import with_newest_lesson
 from grader.learner.notebooks import exercise_cells, notebook_path
-from grader.learner.restating import encoded_like, restate, saved
+from grader.learner.restating import encoded_like, notebook_bytes, restate
 from grader.learner.workspace import RECORDS, read_work
 from grader.submissions import Submission, Upload
 from grader.submissions.decoding import FileText
@@ -40,7 +40,7 @@ def renew_lessons(workspace: Path, course: Course) -> list[Path]:
     for chapter in course.chapters:
         content = upload.files.get(name := notebook_path(chapter))
         if content and (notebook := with_newest_lesson(content, chapter)):
-            edits[name] = saved(notebook)
+            edits[name] = notebook_bytes(notebook)
     rewrite(workspace, upload, edits)
     return [workspace / name for name in edits]
 
@@ -146,7 +146,7 @@ def _missing_given(chapter: Chapter, source: Source) -> str:
 def _appended(name: str, content: bytes, given: str, exercises: list[Exercise]) -> bytes:
     if name.endswith(".ipynb"):
         cells = [cell for exercise in exercises for cell in exercise_cells(exercise)]
-        return saved(json.loads(content), [("code", given)] * bool(given) + cells)
+        return notebook_bytes(json.loads(content), [("code", given)] * bool(given) + cells)
     parts = [given, *(exercise_text(item, solved=False).rstrip() for item in exercises)]
     return content + encoded_like(content, "".join(f"\n\n{part}\n" for part in parts if part))
 
@@ -176,7 +176,7 @@ def _replace_in_notebook(content: bytes, source: Source, spans: list[slice], stu
         if lines.keys() & changes.keys():
             text = "".join(changes.get(index, f"{line}\n") for index, line in lines.items())
             cell["source"] = text.removesuffix("\n").splitlines(keepends=True)
-    return saved(notebook)
+    return notebook_bytes(notebook)
 
 
 def _without_markdown(content: bytes, numbers: list[int], exercise: Exercise) -> bytes:
@@ -192,4 +192,4 @@ def _without_markdown(content: bytes, numbers: list[int], exercise: Exercise) ->
             cell["source"] = gap[1]
         else:
             del cells[number - 1]
-    return saved(notebook)
+    return notebook_bytes(notebook)

@@ -20,18 +20,18 @@ from grader.judge.own_work import own_judge
 from grader.kinds import kind_of
 from grader.learner import terminal
 from grader.learner.data_copies import copy_data
-from grader.learner.findings import print_faults, print_findings
-from grader.learner.lone_notebooks import Carried, unpack
 from grader.learner.namespace import Namespace, names_for
 from grader.learner.own_projects import own_version
 from grader.learner.progress import Progress, hint_progress
+from grader.learner.project_output import print_faults, print_findings
+from grader.learner.standalone_notebooks import EmbeddedRelease, unpack
 from grader.learner.workspace import (
     course_at,
     course_of,
     find_workspace,
-    read_marker,
     read_work,
-    tell_lacking_data,
+    read_workspace_config,
+    warn_of_missing_data,
 )
 from grader.projects.catalogue import find_project
 from grader.results import DONE, Mark, Result, Verdict
@@ -65,11 +65,13 @@ def set_up(assignment: str, release: str, chapter: str, packed: str) -> None:
     with _errors_in_one_line():
         own = _own_release(label)
         _set_up.pop(label, None)
-        _set_up[label] = own or unpack(Carried(label, [packed]), is_trusted=True)
+        _set_up[label] = own or unpack(EmbeddedRelease(label, [packed]), is_trusted=True)
         if own is None:
             (home,) = (x for x in course_of(_set_up[label])[0].chapters if x.folder.name == chapter)
             complete_data(home, here)
-            tell_lacking_data(home, "Upload it from the assignment's zip, and run this cell again.")
+            warn_of_missing_data(
+                home, "Upload it from the assignment's zip, and run this cell again."
+            )
             files = {f"{DATA}/{name}": path for name, path in data_files(home).items()}
             for path in copy_data(here, files)[1]:
                 told = f"mlkata: {path} is not as released. Delete it, and run this cell again."
@@ -81,8 +83,8 @@ def check(*ids: str) -> None:
     """Check exercises or chapters as they are defined now. With none, check all that are."""
     values = sys._getframe(1).f_globals
     with _errors_in_one_line():
-        course, counted_here = _course(place := _place(values))
-        exercises = course.select(",".join(ids) if ids else counted_here)
+        course, counted_ids = _course(place := _place(values))
+        exercises = course.select(",".join(ids) if ids else counted_ids)
         saved = _saved_answers(course, [item for item in exercises if item.takes_files])
         if not (exercises := [x for x in exercises if ids or x.id in values or x.id in saved]):
             raise InputError("No exercise is defined yet. Run the cell that holds one.")
@@ -102,7 +104,7 @@ def check(*ids: str) -> None:
 
 def project(name: str) -> None:
     """Run a project on your functions as they are defined now; on other chapters' as saved."""
-    from grader.projects.running import Refused, run_project
+    from grader.projects.running import ProjectBlocked, run_project
 
     values = sys._getframe(1).f_globals
     with _errors_in_one_line():
@@ -115,7 +117,7 @@ def project(name: str) -> None:
             homes |= dict.fromkeys(saved, Submission(read_work(root or Path.cwd()), course.ids))
         with _judge(course) as judge:
             outcome = run_project(judge, chosen, homes)
-        if isinstance(outcome, Refused):
+        if isinstance(outcome, ProjectBlocked):
             print_faults(_located(outcome.faults, namespace, set(live) - values.keys()))
             return
         print_findings(chosen, outcome.findings)
@@ -163,7 +165,7 @@ def _course(place: Path) -> tuple[Course, tuple[str, ...] | None]:
 
 def _own_release(label: Label) -> Path | None:
     root = find_workspace(Path.cwd())
-    return root if root and read_marker(root).release == label.release else None
+    return root if root and read_workspace_config(root).release == label.release else None
 
 
 def _saved_answers(course: Course, exercises: list[Exercise]) -> dict[str, Verdict]:

@@ -37,11 +37,11 @@ class Loop:
         self._show_lesson = show_lesson
         self._session, self._progress, self._workspace = session, session.progress, workspace
         self._exercises = in_lesson_order(session.exercises)
-        self._standings = {item.id: self._standing(item) for item in self._exercises}
+        self._statuses = {item.id: self._status(item) for item in self._exercises}
         self._waiting: list[Exercise] = []
         """Changed, and not on the screen. They are checked while the learner reads."""
         self._is_list_shown = False
-        self._check([item for item in self._exercises if self._standings[item.id] == "edited"])
+        self._check([item for item in self._exercises if self._statuses[item.id] == "edited"])
         left = [item for item in self._unfinished if item.id == self._progress.current]
         self._current = left[0] if left else self._after(None) or self._exercises[0]
 
@@ -52,7 +52,7 @@ class Loop:
                 if upload is not None:
                     self._on_save(upload)
                 elif self._waiting:
-                    self._catch_up()
+                    self._check_next_waiting()
                 for key in keys.pressed().lower():
                     if key in ("q", keys.END):
                         return
@@ -60,29 +60,29 @@ class Loop:
 
     @property
     def _unfinished(self) -> list[Exercise]:
-        return [item for item in self._exercises if self._standings[item.id] not in DONE]
+        return [item for item in self._exercises if self._statuses[item.id] not in DONE]
 
     @property
     def _next(self) -> Exercise | None:
         return self._after(self._current.id)
 
     def _after(self, current: str | None) -> Exercise | None:
-        done = {name for name, standing in self._standings.items() if standing in DONE}
+        done = {name for name, status in self._statuses.items() if status in DONE}
         return next_to_do(self._exercises, done, current)
 
     def _on_save(self, upload: Upload) -> None:
         changed = self._session.take(upload)
         self._waiting += [item for item in changed if item not in self._waiting]
         # The screen follows the learner to the exercise that was edited.
-        attempted = [item for item in changed if self._standing(item) != "todo"]
+        attempted = [item for item in changed if self._status(item) != "todo"]
         self._turn_to(
             self._current if self._current in attempted or not attempted else attempted[0]
         )
 
-    def _catch_up(self) -> None:
-        before = self._standings[(exercise := self._waiting[0]).id]
+    def _check_next_waiting(self) -> None:
+        before = self._statuses[(exercise := self._waiting[0]).id]
         self._check([exercise])
-        if self._standings[exercise.id] != before and not self._is_list_shown:
+        if self._statuses[exercise.id] != before and not self._is_list_shown:
             self._draw()
 
     def _on_key(self, key: str) -> None:
@@ -92,7 +92,7 @@ class Loop:
         elif key == "l":
             self._is_list_shown = True
             _clear()
-            terminal.print_chapters(self._exercises, self._standings, self._current)
+            terminal.print_chapters(self._exercises, self._statuses, self._current)
             click.echo("\nAny other key goes back. `mlkata list` shows every exercise.")
         elif key == "n":
             self._turn_to(self._next or self._current)
@@ -115,10 +115,10 @@ class Loop:
     def _check(self, exercises: list[Exercise]) -> None:
         self._waiting = [item for item in self._waiting if item not in exercises]
         for mark in self._session.check(exercises).marks:
-            self._standings[mark.id] = mark.verdict.status
+            self._statuses[mark.id] = mark.verdict.status
 
-    def _standing(self, exercise: Exercise) -> str:
-        return self._progress.standing(self._session.submission, exercise)
+    def _status(self, exercise: Exercise) -> str:
+        return self._progress.status(self._session.submission, exercise)
 
     def _draw(self, wants_hint: bool = False) -> None:
         exercise, mark = self._current, self._session.marks[self._current.id]
@@ -126,7 +126,7 @@ class Loop:
         bar = "#" * (_BAR * (total - len(self._unfinished)) // total)
         self._is_list_shown = False
         _clear()
-        click.echo(f"[{bar:-<{_BAR}}] {terminal.tally(self._exercises, self._standings)}\n")
+        click.echo(f"[{bar:-<{_BAR}}] {terminal.tally(self._exercises, self._statuses)}\n")
         title = click.style(exercise.id, bold=True)
         facts = [exercise.chapter.name, counted(exercise.points, "point"), exercise.level]
         click.echo(f"{title} ({', '.join(filter(None, facts))})")

@@ -28,7 +28,7 @@ _MAX_VALUE = 1_000_000
 
 
 @dataclass(frozen=True)
-class _Run:
+class _Executed:
     """A top-level statement of a cell that has been run."""
 
     count: int
@@ -41,10 +41,10 @@ class Namespace:
 
     def __init__(self, values: Mapping[str, Any], cells: Mapping[int, str]) -> None:
         self._values, self._cells = values, cells
-        self._parsed: dict[int, list[_Run]] = {}
+        self._parsed: dict[int, list[_Executed]] = {}
         self._seen: set[str] = set()
         self._frozen: list[str] = []
-        self._runs: dict[tuple[int, int], _Run] = {}
+        self._runs: dict[tuple[int, int], _Executed] = {}
         self._places: list[str] = []
 
     def upload(self, names: Iterable[str]) -> Upload:
@@ -111,7 +111,7 @@ class Namespace:
                     break
                 self._take(last := run)
 
-    def _take_changes(self, name: str, definition: _Run, is_class: bool) -> None:
+    def _take_changes(self, name: str, definition: _Executed, is_class: bool) -> None:
         """As in `Ridge.predict = predict` or `model.fit(X, y)`, in a later cell."""
         for run in (item for runs in self._parsed.values() for item in runs):
             is_later = (run.count, run.statement.line) > (
@@ -122,14 +122,16 @@ class Namespace:
             if is_later and name in (effects.stores if is_class else effects.changes):
                 self._take(run)
 
-    def _take(self, run: _Run) -> None:
+    def _take(self, run: _Executed) -> None:
         self._runs[run.count, run.statement.line] = run
 
-    def _runs_binding(self, name: str) -> list[_Run]:
+    def _runs_binding(self, name: str) -> list[_Executed]:
         for count, cell in self._cells.items():
             if count not in self._parsed and name in cell:
                 source = parse(_FILE, FileText(f"{cell}\n", [(1, 1)]))
-                runs = (_Run(count, item, source.lines[item.lines]) for item in source.statements)
+                runs = (
+                    _Executed(count, item, source.lines[item.lines]) for item in source.statements
+                )
                 self._parsed[count] = [run for run in runs if not run.statement.broken]
         return [
             run
@@ -179,7 +181,7 @@ def _still_holds(statement: Statement, value: Any) -> bool:
     )
 
 
-def _defines(run: _Run, value: Any) -> bool:
+def _defines(run: _Executed, value: Any) -> bool:
     """Whether the function was compiled from this very statement."""
     if not (inspect.isfunction(value) and isinstance(run.statement.node, ast.FunctionDef)):
         return False

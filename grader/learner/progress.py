@@ -42,7 +42,7 @@ class Progress:
         self._stored = b""
         self._reload()
 
-    def standing(self, submission: Submission, exercise: Exercise) -> str:
+    def status(self, submission: Submission, exercise: Exercise) -> str:
         """The status of the answer as it is now, or `edited` if that has not been checked."""
         if not isinstance(answer := kind_of(exercise).find(submission, exercise), Answer):
             return answer.status
@@ -106,7 +106,7 @@ def hint_progress(folder: Path) -> Progress:
     return Progress(find_workspace(folder) or Path(click.get_app_dir("mlkata"), "hints", key))
 
 
-def standings(
+def statuses(
     workspace: Path | None, course: Course, exercises: Sequence[Exercise]
 ) -> dict[str, str]:
     """How each exercise stands in a workspace, with no check run."""
@@ -114,7 +114,7 @@ def standings(
         return {}
     submission = Submission(read_work(workspace, exercises), course.ids)
     progress = Progress(workspace)
-    return {item.id: progress.standing(submission, item) for item in exercises}
+    return {item.id: progress.status(submission, item) for item in exercises}
 
 
 def fingerprint(submission: Submission, exercise: Exercise) -> str:

@@ -29,7 +29,7 @@ def restate(name: str, content: bytes, exercise: Exercise) -> bytes:
             stub = kind_of(exercise).stub(exercise) if is_whole else gap
             new = _with_comment(text.encode(errors="replace"), exercise, stub).decode()
         cell["source"], is_changed = new.splitlines(keepends=True), is_changed or new != text
-    return saved(notebook) if is_changed else content
+    return notebook_bytes(notebook) if is_changed else content
 
 
 def _with_comment(content: bytes, exercise: Exercise, stub: str) -> bytes:
@@ -44,7 +44,7 @@ def _with_comment(content: bytes, exercise: Exercise, stub: str) -> bytes:
     return b"".join(lines)
 
 
-def saved(notebook: dict[str, Any], more: list[tuple[str, str]] | None = None) -> bytes:
+def notebook_bytes(notebook: dict[str, Any], more: list[tuple[str, str]] | None = None) -> bytes:
     # An output may end in half an emoji, which only a JSON escape can spell.
     return with_cells(notebook, more or []).encode(errors="backslashreplace")
 

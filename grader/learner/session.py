@@ -78,8 +78,8 @@ def open_session(
     path: Path, only: str | None, course_path: Path | None, *, may_grow: bool = False
 ) -> Iterator[Session]:
     """With `may_grow`, chapters that the work lacks for now count too."""
-    course, counted_here = course_at(path, course_path)
-    exercises: Sequence[Exercise] = course.select(counted_here if only is None else only)
+    course, counted_ids = course_at(path, course_path)
+    exercises: Sequence[Exercise] = course.select(counted_ids if only is None else only)
     if not exercises:
         raise InputError(f"{course.folder} has no exercises yet.")
     workspace, upload = find_workspace(path), read_work(path, exercises)
@@ -92,7 +92,7 @@ def open_session(
         # A chapter's own file or folder is not blamed for lacking the other chapters.
         if only is None and workspace != path.resolve():
             chapters = chapters_at(path, workspace, course)
-            if not (chapters or may_grow or counted_here or isinstance(course, Release)):
+            if not (chapters or may_grow or counted_ids or isinstance(course, Release)):
                 chapters = chapters_in(session.submission, course)
             in_scope = [item for item in exercises if item.chapter in chapters]
             session.exercises = in_scope or exercises

@@ -21,7 +21,13 @@ from grader.kinds.handouts import chapter_files
 from grader.learner.data_copies import copy_data
 from grader.learner.editing import add_missing_stubs, renew_lessons
 from grader.learner.notebooks import chapter_notebooks, is_outdated, notebook_path
-from grader.learner.workspace import FORMAT, MARKER, Marker, read_marker, read_work
+from grader.learner.workspace import (
+    FORMAT,
+    WORKSPACE_FILE,
+    WorkspaceConfig,
+    read_work,
+    read_workspace_config,
+)
 from grader.projects.practice import copies
 from grader.submissions import Submission
 
@@ -45,12 +51,12 @@ def start(workspace: Path, course: Course, notebooks: bool = False) -> list[Path
         pictures = pictures_in(chapter.lesson, chapter.lesson_folder) if files else {}
         data |= {f"{chapter.folder.name}/{name}": content for name, content in pictures.items()}
         data |= shipped_data([chapter])
-    _mark(workspace, course)
+    _write_config(workspace, course)
     configure_pytest(workspace)
     states = write_generated(workspace, files)
     written = [path for path, state in states.items() if state in ("missing", "outdated")]
     for name, text in books.items():
-        if _is_due(path := workspace / name, text):
+        if _needs_writing(path := workspace / name, text):
             write_atomically(path, text.encode())
             written.append(path)
     is_fresh = len(written) == len(files) + len(books)
@@ -78,21 +84,23 @@ def restated(workspace: Path, course: Course) -> list[Exercise]:
     return found
 
 
-def _mark(workspace: Path, course: Course) -> None:
+def _write_config(workspace: Path, course: Course) -> None:
     """A workspace is of one course, and follows it if it has moved."""
-    marker = Marker(FORMAT)
-    if (workspace / MARKER).exists():
-        marker = read_marker(workspace)
-        present = find_course(workspace / marker.course if marker.course else bundled_course())
+    config = WorkspaceConfig(FORMAT)
+    if (workspace / WORKSPACE_FILE).exists():
+        config = read_workspace_config(workspace)
+        present = find_course(workspace / config.course if config.course else bundled_course())
         if present and present.samefile(course.folder):
             return
         if present:
             raise InputError(f"{workspace} is of the course in {present}. Name a new folder.")
     place = None if course.folder == bundled_course() else str(course.folder)
-    write_atomically(workspace / MARKER, as_toml(msgspec.structs.replace(marker, course=place)))
+    write_atomically(
+        workspace / WORKSPACE_FILE, as_toml(msgspec.structs.replace(config, course=place))
+    )
 
 
-def _is_due(notebook: Path, newest: str) -> bool:
+def _needs_writing(notebook: Path, newest: str) -> bool:
     if notebook.is_symlink():
         return False
     return not notebook.exists() or is_outdated(notebook.read_bytes(), newest)

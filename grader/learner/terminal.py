@@ -52,11 +52,11 @@ def total(result: Result) -> str:
     )
 
 
-def tally(exercises: Sequence[Exercise], standings: Mapping[str, str]) -> str:
-    statuses = [standings[item.id] for item in exercises]
-    passed, answered = statuses.count("passed"), statuses.count("answered")
-    text = f"{passed} of {len(statuses)} passed" + (f", {answered} answered" if answered else "")
-    if len(core := [standings[item.id] for item in exercises if item.is_core]) < len(exercises):
+def tally(exercises: Sequence[Exercise], statuses: Mapping[str, str]) -> str:
+    own = [statuses[item.id] for item in exercises]
+    passed, answered = own.count("passed"), own.count("answered")
+    text = f"{passed} of {len(own)} passed" + (f", {answered} answered" if answered else "")
+    if len(core := [statuses[item.id] for item in exercises if item.is_core]) < len(exercises):
         text += f" (core: {sum(status in DONE for status in core)} of {len(core)})"
     return text
 
@@ -83,17 +83,17 @@ def print_hints(exercise: Exercise, taken: int) -> None:
 
 
 def print_chapters(
-    exercises: Sequence[Exercise], standings: Mapping[str, str], current: Exercise | None = None
+    exercises: Sequence[Exercise], statuses: Mapping[str, str], current: Exercise | None = None
 ) -> None:
     """Progress by chapter. With a `current` exercise, only its own chapter is spelt out."""
     for chapter, group in itertools.groupby(exercises, lambda item: item.chapter):
         own = list(group)
-        count = tally(own, standings) if standings else counted(len(own), "exercise")
+        count = tally(own, statuses) if statuses else counted(len(own), "exercise")
         click.echo(f"{click.style(f'{chapter.name:24}', bold=True)} {count}")
         if current is None or current in own:
             for item in own:
                 pointer = "  > " if item == current else _INDENT
-                status = f"{_status(standings[item.id])} " if standings else ""
+                status = f"{_status(statuses[item.id])} " if statuses else ""
                 facts = f"{item.kind:10} {item.points:<2g} {item.level}"
                 click.echo(f"{pointer}{status}{item.id:36} {facts}".rstrip())
 

@@ -13,18 +13,18 @@ from grader.course.loading import find_course
 from grader.course.model import DATA
 from grader.course.parsing import read_toml
 from grader.errors import InputError
-from grader.learner.lone_notebooks import carried_at, is_released, unpack
+from grader.learner.standalone_notebooks import embedded_release_at, is_released, unpack
 from grader.projects.practice import is_copy
 from grader.submissions import Upload, read_path
 from grader.text import one_line, some
 
-MARKER = "mlkata.toml"
+WORKSPACE_FILE = "mlkata.toml"
 FORMAT = 1
 RECORDS = ".mlkata"
 """The folder for progress and for copies. It is hidden, so nothing in it counts as an answer."""
 
 
-class Marker(msgspec.Struct, omit_defaults=True):
+class WorkspaceConfig(msgspec.Struct, omit_defaults=True):
     format: int
     course: str | None = None
     """Absolute, or from the workspace. None is the bundled course."""
@@ -39,9 +39,9 @@ class Marker(msgspec.Struct, omit_defaults=True):
 def find_workspace(path: Path) -> Path | None:
     """A released notebook belongs to no workspace but its own release."""
     path = path.resolve()
-    root = next((item for item in (path, *path.parents) if (item / MARKER).is_file()), None)
-    if root and path.is_file() and (carried := carried_at(path)):
-        return root if read_marker(root).release == carried.label.release else None
+    root = next((item for item in (path, *path.parents) if (item / WORKSPACE_FILE).is_file()), None)
+    if root and path.is_file() and (embedded := embedded_release_at(path)):
+        return root if read_workspace_config(root).release == embedded.label.release else None
     return root
 
 
@@ -49,18 +49,18 @@ def read_work(path: Path, exercises: Iterable[Exercise] = ()) -> Upload:
     """All that grading would read; but in a learner's own workspace nobody reviews a picture,
     unless it answers one of `exercises`. A project or an assignment's notebook is no part of it."""
     root = find_workspace(path) if path.is_dir() else None
-    if root is None or read_marker(root).only is not None:
+    if root is None or read_workspace_config(root).only is not None:
         return read_path(path)
     upload = read_path(path, code_only=True, stems=[x.id for x in exercises if x.takes_files])
     files = {x: y for x, y in upload.files.items() if not (is_copy(x) or is_released(x, y))}
     return dataclasses.replace(upload, files=files)
 
 
-def read_marker(workspace: Path) -> Marker:
-    marker: Marker = read_toml(workspace / MARKER, Marker)
-    if marker.format > FORMAT:
+def read_workspace_config(workspace: Path) -> WorkspaceConfig:
+    config: WorkspaceConfig = read_toml(workspace / WORKSPACE_FILE, WorkspaceConfig)
+    if config.format > FORMAT:
         raise InputError(f"{workspace} is from a newer mlkata. Upgrade mlkata to open it.")
-    return marker
+    return config
 
 
 def course_at(path: Path, chosen: Path | None) -> tuple[Course, tuple[str, ...] | None]:
@@ -68,24 +68,24 @@ def course_at(path: Path, chosen: Path | None) -> tuple[Course, tuple[str, ...] 
     if chosen is not None:
         return load_course(chosen), None
     if workspace := find_workspace(path):
-        course, counted_here = course_of(workspace)
+        course, counted_ids = course_of(workspace)
         for chapter in course.chapters:
             complete_data(chapter, workspace / chapter.folder.name)
-            tell_lacking_data(chapter, "Put it back from the assignment's zip.")
-        return course, counted_here
-    if (carried := carried_at(path)) is None:
+            warn_of_missing_data(chapter, "Put it back from the assignment's zip.")
+        return course, counted_ids
+    if (embedded := embedded_release_at(path)) is None:
         return load_course(), None
-    course, counted_here = course_of(root := unpack(carried))
+    course, counted_ids = course_of(root := unpack(embedded))
     # Any other course could bring in code from outside the notebook, which nobody has vetted.
     if not (isinstance(course, Release) and course.folder.is_relative_to(root.resolve())):
         raise InputError(f"The set-up cell in {path} is not one that `mlkata release` wrote.")
     for chapter in course.chapters:
         complete_data(chapter, path if path.is_dir() else path.parent)
-        tell_lacking_data(chapter, "Put it beside the notebook, from the assignment's zip.")
-    return course, counted_here
+        warn_of_missing_data(chapter, "Put it beside the notebook, from the assignment's zip.")
+    return course, counted_ids
 
 
-def tell_lacking_data(chapter: Chapter, fix: str) -> None:
+def warn_of_missing_data(chapter: Chapter, fix: str) -> None:
     """No error: the answers that do not open it can be checked, and all can be handed in."""
     if names := [f"{chapter.folder.name}/{DATA}/{name}" for name in missing_data(chapter)]:
         told = f"mlkata: Data is missing or changed, so no answer can open it: {some(names, 5)}."
@@ -93,10 +93,10 @@ def tell_lacking_data(chapter: Chapter, fix: str) -> None:
 
 
 def course_of(workspace: Path) -> tuple[Course, tuple[str, ...] | None]:
-    marker = read_marker(workspace)
-    if marker.course and find_course(workspace / marker.course) is None:
+    config = read_workspace_config(workspace)
+    if config.course and find_course(workspace / config.course) is None:
         raise InputError(
-            f"The course of this workspace is no longer in {workspace / marker.course}. If it has "
+            f"The course of this workspace is no longer in {workspace / config.course}. If it has "
             f"moved, run `mlkata start . --course PATH` in {workspace}."
         )
-    return load_course(workspace / marker.course if marker.course else None), marker.only
+    return load_course(workspace / config.course if config.course else None), config.only

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.lms.names import (
-    Part,
+    DownloadEntry,
     read_lms_names,
     read_plain_names,
     unknown_layout,
@@ -155,7 +155,7 @@ def _unwrapped(archive: Archive, path: Path) -> Archive:
     return inner if is_wrapper or read_lms_names(inner.names, inner.text) else archive
 
 
-def _hand_ins(parts: dict[str, Part], system: str | None) -> list[HandIn]:
+def _hand_ins(parts: dict[str, DownloadEntry], system: str | None) -> list[HandIn]:
     groups: dict[tuple[Person, datetime | None, str], list[str]] = defaultdict(list)
     for name, part in parts.items():
         groups[part.person, part.time, part.unread_time].append(name)

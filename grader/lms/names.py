@@ -37,7 +37,7 @@ _PAPERWORK = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class DownloadEntry:
     """A file or folder at the top of a download, as a part of somebody's attempt."""
 
     person: Person
@@ -54,7 +54,7 @@ class Part:
 
 def read_lms_names(
     names: Sequence[str], read_text: Callable[[str], str]
-) -> tuple[str, dict[str, Part]] | None:
+) -> tuple[str, dict[str, DownloadEntry]] | None:
     """The system that names at least half of the files so, and the names that it explains."""
     readers = {
         "Moodle": _moodle,
@@ -70,16 +70,18 @@ def read_lms_names(
     return None
 
 
-def read_plain_names(names: Sequence[str], is_folder: Callable[[str], bool]) -> dict[str, Part]:
+def read_plain_names(
+    names: Sequence[str], is_folder: Callable[[str], bool]
+) -> dict[str, DownloadEntry]:
     """A folder or a file for each student, named after them."""
     parts = {}
     for name in names:
         if name == "mlkata-class":  # left by a `mlkata grade .` among the students' folders
             continue
         if is_folder(name):
-            parts[name] = Part(_called(name), "")
+            parts[name] = DownloadEntry(_called(name), "")
         elif not _PAPERWORK.fullmatch(name):
-            parts[name] = Part(_called(_EXTENSION.sub("", name) or name), name)
+            parts[name] = DownloadEntry(_called(_EXTENSION.sub("", name) or name), name)
     return parts
 
 
@@ -87,7 +89,7 @@ def _called(name: str) -> Person:
     return Person((Id("id", clean(name) or repr(name)),))
 
 
-def unknown_layout(names: Sequence[str], parts: dict[str, Part]) -> str | None:
+def unknown_layout(names: Sequence[str], parts: dict[str, DownloadEntry]) -> str | None:
     """Why these are not a folder or a file for each student, if they show it."""
     for name in names:
         if _MANIFEST.fullmatch(name):
@@ -115,7 +117,7 @@ def _is_one_word(name: str) -> bool:
     return bool(name) and all(x == "/" or (is_in_a_word(x) and not x.isdigit()) for x in name)
 
 
-def _moodle(names: Sequence[str]) -> dict[str, Part]:
+def _moodle(names: Sequence[str]) -> dict[str, DownloadEntry]:
     matches = [match for name in names if (match := _MOODLE.fullmatch(name))]
     # In anonymous marking everybody is called Participant, in the teacher's language.
     called, numbers = {match[1] for match in matches}, {match[2] for match in matches}
@@ -125,11 +127,11 @@ def _moodle(names: Sequence[str]) -> dict[str, Part]:
         name = "" if is_anonymous or match[1] == "Participant" else clean(match[1])
         # Only the team of those who are in no group has no number.
         key = Id("participant", f"Participant {match[2]}") if match[2] else Id("team", name)
-        parts[match[0]] = Part(Person((key,), name), match[3] or "")
+        parts[match[0]] = DownloadEntry(Person((key,), name), match[3] or "")
     return parts
 
 
-def _brightspace(names: Sequence[str]) -> dict[str, Part]:
+def _brightspace(names: Sequence[str]) -> dict[str, DownloadEntry]:
     matches = [match for name in names if (match := _BRIGHTSPACE.fullmatch(name))]
     if len({match[2] for match in matches}) > 1:
         raise InputError("This mixes several of Brightspace's assignments. Grade each by itself.")
@@ -138,11 +140,13 @@ def _brightspace(names: Sequence[str]) -> dict[str, Part]:
         typed = f"{match[4]} {match[5]}:{match[6]} {(match[7] or '').strip()}".strip()
         person, time = Person((Id("brightspace", match[1]),), clean(match[3])), written_time(typed)
         unread = "" if time else typed
-        parts[match[0]] = Part(person, match[8] or "", time, unread_time=unread, dropbox=match[2])
+        parts[match[0]] = DownloadEntry(
+            person, match[8] or "", time, unread_time=unread, dropbox=match[2]
+        )
     return parts
 
 
-def _blackboard(names: Sequence[str], read_text: Callable[[str], str]) -> dict[str, Part]:
+def _blackboard(names: Sequence[str], read_text: Callable[[str], str]) -> dict[str, DownloadEntry]:
     """A title and a username may both hold underscores. The receipts tell where they part."""
     matches = [match for name in names if (match := _BLACKBOARD.fullmatch(name))]
     people: dict[str, Person] = {}
@@ -165,11 +169,11 @@ def _blackboard(names: Sequence[str], read_text: Callable[[str], str]) -> dict[s
         with contextlib.suppress(ValueError):
             time = datetime(*map(int, match[2].split("-")))  # type: ignore[arg-type]
             # A receipt holds what the student typed into the text field.
-            parts[match[0]] = Part(person, match[3] or "receipt.txt", time, dropbox=stated)
+            parts[match[0]] = DownloadEntry(person, match[3] or "receipt.txt", time, dropbox=stated)
     return parts
 
 
-def _canvas(names: Sequence[str]) -> dict[str, Part]:
+def _canvas(names: Sequence[str]) -> dict[str, DownloadEntry]:
     """Names of people and of files may hold numbers too, so the clear cases settle the others."""
     readings = {name: found for name in names if (found := _canvas_readings(name))}
     clear = [found[0] for found in readings.values() if len(found) == 1]
@@ -177,7 +181,7 @@ def _canvas(names: Sequence[str]) -> dict[str, Part]:
     numbered = [_digits(part) for part in clear if part.serial]
     usual = [statistics.median(column) for column in zip(*numbered, strict=True)]
 
-    def oddness(part: Part) -> tuple[bool, bool, float]:
+    def oddness(part: DownloadEntry) -> tuple[bool, bool, float]:
         digits = _digits(part)
         distance = sum(abs(a - b) for a, b in zip(digits, usual, strict=False))
         return not part.marked_late, part.person not in people, distance if usual else -sum(digits)
@@ -188,12 +192,12 @@ def _canvas(names: Sequence[str]) -> dict[str, Part]:
     return parts if len(people) == len({person.ids for person in people}) else {}
 
 
-def _canvas_readings(name: str) -> list[Part]:
+def _canvas_readings(name: str) -> list[DownloadEntry]:
     if match := _ANONYMOUS.fullmatch(name):
         person, late = Person((Id("anonymous", f"anon_{match[3]}"),)), bool(match[1] or match[2])
-        return [Part(person, match[5] or match[6], None, int(match[4] or 0) or None, late)]
+        return [DownloadEntry(person, match[5] or match[6], None, int(match[4] or 0) or None, late)]
     return [
-        Part(
+        DownloadEntry(
             Person((Id("canvas", match[2]),), clean(name[: match.start()])),
             match[4] or match[5],
             serial=int(match[3]) if match[3] else None,
@@ -204,7 +208,7 @@ def _canvas_readings(name: str) -> list[Part]:
     ]
 
 
-def _digits(part: Part) -> tuple[int, int]:
+def _digits(part: DownloadEntry) -> tuple[int, int]:
     return len(part.person.ids[0].value), len(str(part.serial))
 
 

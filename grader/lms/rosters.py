@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.lms.people import Id, Namespace, Person, clean, letters
-from grader.lms.tables import Row, Table, heading, read_table
+from grader.lms.tables import Table, TableRow, heading, read_table
 from grader.lms.worksheets import Layout, layout_of, modified_column
 
 # In the order in which one becomes the student's id.
@@ -38,7 +38,7 @@ class Roster:
     """The LMS that exported it, if one did."""
     layout: Layout | None
     """Of Moodle's grading worksheet, which is of one assignment."""
-    entries: list[tuple[Person, Row]]
+    entries: list[tuple[Person, TableRow]]
     identifying: list[int]
     """The columns of ids and names."""
 
@@ -103,7 +103,7 @@ def read_roster(path: Path) -> Roster:
     return Roster(table, system, layout, _told_apart(table, entries), identifying)
 
 
-def is_points_row(row: Row) -> bool:
+def is_points_row(row: TableRow) -> bool:
     return any(" ".join(cell.split()).casefold() == "points possible" for cell in row.cells)
 
 
@@ -160,7 +160,7 @@ def _identifying_columns(
     return ids, student
 
 
-def _id(table: Table, row: Row, column: int, system: str | None) -> str:
+def _id(table: Table, row: TableRow, column: int, system: str | None) -> str:
     if _ROUNDED.fullmatch(text := row[column]):
         raise InputError(
             f"{table.path}, line {row.line}: a spreadsheet has rounded an id to {text}. "
@@ -172,7 +172,7 @@ def _id(table: Table, row: Row, column: int, system: str | None) -> str:
     return clean(next(filter(None, kept.groups()), "") if kept else text)
 
 
-def _is_remark(table: Table, row: Row) -> bool:
+def _is_remark(table: Table, row: TableRow) -> bool:
     """Canvas's row of points, or a total or a note below the list."""
     first, *others = (cell.strip() for cell in row.cells if cell.strip())
     if is_points_row(row) or heading(first) in ("total", "totals", "average"):
@@ -181,9 +181,11 @@ def _is_remark(table: Table, row: Row) -> bool:
     return not others and (is_sentence or not heading(first) or first.startswith("# "))
 
 
-def _told_apart(table: Table, entries: list[tuple[Person, Row]]) -> list[tuple[Person, Row]]:
+def _told_apart(
+    table: Table, entries: list[tuple[Person, TableRow]]
+) -> list[tuple[Person, TableRow]]:
     """A further id that two people share says nothing about either."""
-    seen: dict[str, tuple[Person, Row]] = {}
+    seen: dict[str, tuple[Person, TableRow]] = {}
     for person, row in entries:
         other, above = seen.setdefault(person.ids[0].value.casefold(), (person, row))
         if other != person:

@@ -23,7 +23,7 @@ _NO_GRADE = re.compile(r"-*|EX|N/A|(Needs (Grading|Marking)|In Progress).*", re.
 
 
 @dataclass(frozen=True)
-class Column:
+class GradeColumn:
     index: int
     title: str
     out_of: float
@@ -43,7 +43,7 @@ def grade_column(
     out_of: float | None = None,
     *,
     is_bonus: bool = False,
-) -> Column:
+) -> GradeColumn:
     """`out_of` is for a column that does not state its maximum. Bonus points need none."""
     table = sheet.table
     index = _own_column(sheet, assignment) if chosen is None else _chosen_column(sheet, chosen)
@@ -63,7 +63,7 @@ def grade_column(
         raise Needs("maximum", f"{table.path} does not say what {title} is out of.")
     marks = (match[1] for text in [most, *cells] if (match := _NUMBER.fullmatch(text)) and match[1])
     mark = next(marks, "," if table.separator == ";" else ".")
-    return Column(index, title, maximum, mark, _other_grades(sheet, index))
+    return GradeColumn(index, title, maximum, mark, _other_grades(sheet, index))
 
 
 def _stated_maximum(sheet: Roster, index: int, is_vouched_for: bool) -> str:

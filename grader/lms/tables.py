@@ -16,7 +16,7 @@ _HEADER_WITHIN = 40
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class TableRow:
     line: int
     cells: list[str]
     span: tuple[int, int]
@@ -32,8 +32,8 @@ class Table:
     text: str
     encoding: str
     separator: str
-    header: Row
-    rows: list[Row]
+    header: TableRow
+    rows: list[TableRow]
     """Those below the header that hold anything."""
     workbook: tuple[bytes, int] | None = None
     """Of an .xlsx file: its content, and the position of this worksheet."""
@@ -61,7 +61,7 @@ class Table:
             done = end
         return "".join([*pieces, self.text[done:]]).encode(self.encoding)
 
-    def _fields(self, row: Row) -> tuple[list[str], int]:
+    def _fields(self, row: TableRow) -> tuple[list[str], int]:
         """The row's cells as they are written, and where the last one ends."""
         field = re.compile(rf' *"(?:[^"]|"")*"[^{self.separator}\r\n]*|[^{self.separator}\r\n]*')
         fields, end = [], row.span[0] - 1
@@ -103,7 +103,7 @@ def read_table(path: Path, headings: Callable[[list[str]], int]) -> Table | None
     known, _, line, separator = max(candidates, key=lambda item: item[:3], default=(0, 0, 0, ""))
     if not known:
         return None
-    rows: list[Row] = []
+    rows: list[TableRow] = []
     try:
         rows.extend(row for row in _rows(text, separator) if row.line >= -line)
     except csv.Error as error:
@@ -119,7 +119,9 @@ def _read_workbook(
 
     tables = []
     for position, lines in enumerate(worksheets(path, content)):
-        rows = [Row(n, cells, (0, 0)) for n, cells in enumerate(lines, 1) if "".join(cells).strip()]
+        rows = [
+            TableRow(n, cells, (0, 0)) for n, cells in enumerate(lines, 1) if "".join(cells).strip()
+        ]
         known = [headings(row.cells) for row in rows[:_HEADER_WITHIN]]
         if any(known):
             header, *below = rows[known.index(max(known)) :]
@@ -129,19 +131,19 @@ def _read_workbook(
     return tables[0] if tables else None
 
 
-def _top(text: str, separator: str) -> list[Row]:
+def _top(text: str, separator: str) -> list[TableRow]:
     try:
         return list(itertools.islice(_rows(text, separator, strict=False), _HEADER_WITHIN))
     except csv.Error:
         return []
 
 
-def _rows(text: str, separator: str, strict: bool = True) -> Iterator[Row]:
+def _rows(text: str, separator: str, strict: bool = True) -> Iterator[TableRow]:
     stream = io.StringIO(text, newline="")
     start = stream.seek(int(text.startswith("\ufeff")))
     reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=strict)
     line = 1
     for cells in reader:
         if any(map(str.strip, cells)):
-            yield Row(line, cells, (start, stream.tell()))
+            yield TableRow(line, cells, (start, stream.tell()))
         line, start = reader.line_num + 1, stream.tell()

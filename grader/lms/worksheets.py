@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from grader.lms.dates import YEAR, written_time
-from grader.lms.tables import Row, Table, heading
+from grader.lms.tables import Table, TableRow, heading
 
 Span = tuple[datetime, datetime]
 
@@ -35,7 +35,7 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Report:
+class WorksheetRow:
     """One participant's row. Its times are on the clock of whoever downloaded it."""
 
     state: str
@@ -83,7 +83,7 @@ def layout_of(table: Table) -> Layout:
     )
 
 
-def reports_of(rows: list[Row], layout: Layout) -> tuple[list[Report], list[Span]]:
+def read_rows(rows: list[TableRow], layout: Layout) -> tuple[list[WorksheetRow], list[Span]]:
     """Also gives the spans in which Moodle's own deadline lies, on the worksheet's clock."""
     dues = {_cell(row, layout.due) for row in rows}
     common = min(filter(None, map(written_time, dues)), default=None)
@@ -97,20 +97,20 @@ def reports_of(rows: list[Row], layout: Layout) -> tuple[list[Report], list[Span
         modified, *own = times = [written_time(text) for text in texts]
         own_due = max((time for time in own if time and time != common), default=None)
         is_unclear = any(text and not time for text, time in zip(texts, times, strict=True))
-        reports.append(Report(state, bool(texts[0]), modified, own_due, is_unclear))
+        reports.append(WorksheetRow(state, bool(texts[0]), modified, own_due, is_unclear))
         numbers = [int(number) for part in remarks for number in re.findall(r"\d{1,3}", part)]
         if modified and not (dated or own_due) and len(numbers) in (1, 2):
             spans = _common(spans, _deadlines(modified, numbers))
     return reports, [(common, common)] if common else spans or []
 
 
-def submitted_state(reports: list[Report], layout: Layout) -> str | None:
+def submitted_state(reports: list[WorksheetRow], layout: Layout) -> str | None:
     """How a translated worksheet says that work is submitted: as it does of most work."""
     states = Counter(item.state for item in reports if item.has_work)
     return None if layout.is_english or not states else states.most_common(1)[0][0]
 
 
-def _cell(row: Row, column: int | None) -> str:
+def _cell(row: TableRow, column: int | None) -> str:
     return "" if column is None else row[column]
 
 

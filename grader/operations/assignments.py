@@ -26,7 +26,7 @@ from grader.text import counted, some
 
 
 @dataclass(frozen=True)
-class Release:
+class ReleaseRequest:
     name: str
     only: str | None = None
     due: datetime | None = None
@@ -37,7 +37,7 @@ class Release:
     """None keeps the assignment's."""
 
 
-def release(place: Path, wanted: Release, actor: Actor) -> tuple[Assignment, Outcome]:
+def release(place: Path, wanted: ReleaseRequest, actor: Actor) -> tuple[Assignment, Outcome]:
     roster, outcome = read_roster(wanted.roster) if wanted.roster else None, Outcome()
     with open_if_there(place) as found:
         seen = found.find_assignment(wanted.name) if found else None
@@ -76,7 +76,7 @@ def release_as_set(place: Path, name: str, actor: Actor) -> Outcome:
     """For the first time or again, with nothing else changed."""
     with open_class(place) as classroom:
         notebooks = releases.gives_notebooks(classroom, classroom.assignment(name))
-    return release(place, Release(name, notebooks=notebooks), actor)[1]
+    return release(place, ReleaseRequest(name, notebooks=notebooks), actor)[1]
 
 
 def trial_release(place: Path, name: str) -> bytes:

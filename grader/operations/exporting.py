@@ -25,7 +25,7 @@ _BEFORE_THE_DEADLINE = (
 
 
 @dataclass(frozen=True)
-class Export:
+class ExportRequest:
     kinds: Sequence[str] = ()
     sheet: Path | None = None
     column: str | None = None
@@ -35,7 +35,7 @@ class Export:
 
 
 def export(
-    place: Path, name: str | None, wanted: Export, actor: Actor
+    place: Path, name: str | None, wanted: ExportRequest, actor: Actor
 ) -> tuple[Outcome, list[str]]:
     """Also gives what there is to tell of each file."""
     with open_class(place) as classroom:

@@ -63,7 +63,7 @@ class Filing:
         if assignment and (sheet or (download and download.system == "Moodle")):
             works = worksheets.tell_teams(directory, sheet, works)
             if cause := renumbered(directory, works):
-                raise self._misfit(f"{cause}, as it does on another assignment")
+                raise self._wrong_assignment(f"{cause}, as it does on another assignment")
             if sheet:
                 worksheets.require_same_assignment(directory, sheet, works)
         elif sheet and not any(person.name or person.ids[1:] for person in sheet.lines):
@@ -153,7 +153,7 @@ class Filing:
         if known:
             cause = f"{download.system} calls it {download.dropbox}, not {known[0]}"
             if not is_named:
-                raise self._misfit(cause)
+                raise self._wrong_assignment(cause)
             self.questions.append(f"This may not be {name}: {cause}.")
         self._classroom.book.set(key, [*known, download.dropbox])
 
@@ -162,7 +162,7 @@ class Filing:
     ) -> None:
         if fit.is_apart():
             own = some(list(assignment.points), 4)
-            raise self._misfit(f"it answers {some(fit.other_exercises(), 4)}, not {own}")
+            raise self._wrong_assignment(f"it answers {some(fit.other_exercises(), 4)}, not {own}")
         if is_named:
             if fit.replaces_several and (others := fit.other_exercises()):
                 self.questions.append(
@@ -170,12 +170,12 @@ class Filing:
                     f"repeats nobody's, and answers {some(others, 4)}, as another homework would."
                 )
         elif fit.has_earlier and not fit.is_chosen_by(only) and (others := fit.other_exercises()):
-            raise self._misfit(f"it also answers {some(others, 4)}")
+            raise self._wrong_assignment(f"it also answers {some(others, 4)}")
         elif fit.replaces_several:
-            raise self._misfit(
+            raise self._wrong_assignment(
                 f"it replaces the work of {fit.replaced} students, and repeats nobody's"
             )
 
-    def _misfit(self, cause: str) -> Needs:
+    def _wrong_assignment(self, cause: str) -> Needs:
         cause = f"This does not look like {self._directory.assignment}: {cause}"
         return choosing.which_assignment(cause, self._classroom.assignment_names())

@@ -20,7 +20,7 @@ from grader.text import one_line, some
 
 
 @dataclass(frozen=True)
-class Request:
+class GradeRequest:
     submissions: Path | None = None
     roster: Path | None = None
     assignment: str | None = None
@@ -30,7 +30,7 @@ class Request:
     """Whether, with no download, every assignment is brought up to date."""
 
 
-def grade(place: Path, request: Request, actor: Actor) -> Outcome:
+def grade(place: Path, request: GradeRequest, actor: Actor) -> Outcome:
     """Bad input changes nothing. The first updates are of the assignments that were asked for."""
     outcome = Outcome()
     read_policy(place / POLICY_FILE)
@@ -78,7 +78,7 @@ def grade_hand_ins(place: Path, name: str, actor: Actor) -> Outcome:
 
 
 def _choose(
-    classroom: Classroom | None, download: Download | None, request: Request, actor: Actor
+    classroom: Classroom | None, download: Download | None, request: GradeRequest, actor: Actor
 ) -> list[Assignment]:
     every = classroom.assignment_names() if classroom and request.is_for_all else []
     names: Sequence[str | None] = every or (request.assignment,)
@@ -90,7 +90,7 @@ def _choose(
     ]
 
 
-def _summary(request: Request, assignments: list[Assignment]) -> str:
+def _summary(request: GradeRequest, assignments: list[Assignment]) -> str:
     given = " with ".join(
         path.resolve().name for path in (request.submissions, request.roster) if path
     )

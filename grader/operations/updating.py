@@ -20,7 +20,7 @@ from grader.reports.overview import Overview, overview
 from grader.reports.term import read_term
 
 
-def _unseen(finished: Iterable[int], count: int) -> Iterable[int]:
+def _no_progress(finished: Iterable[int], count: int) -> Iterable[int]:
     return finished
 
 
@@ -34,7 +34,7 @@ class Actor:
     unconfined: bool = False
     is_confirmed: bool = False
     """Whether they have agreed to what the operation would ask."""
-    progress: Callable[[Iterable[int], int], Iterable[int]] = _unseen
+    progress: Callable[[Iterable[int], int], Iterable[int]] = _no_progress
 
     def confirm(self, questions: Sequence[str]) -> None:
         if questions and not self.is_confirmed:
@@ -104,7 +104,7 @@ def conclude(
         if ledger.is_in_use or classroom.policy_file.exists():
             names = {summary.assignment.name for summary in summaries}
             for assignment in (item for item in begun(classroom) if item.name not in names):
-                summary, moves = _follow(book, assignment, ledger, former_ids)
+                summary, moves = _update_other(book, assignment, ledger, former_ids)
                 summaries.append(summary)
                 outcome.moves += moves
         if outcome.moves:
@@ -121,7 +121,7 @@ def conclude(
     return outcome
 
 
-def _follow(
+def _update_other(
     book: Gradebook, assignment: Assignment, ledger: Ledger, former_ids: Mapping[int, str] | None
 ) -> tuple[Overview, list[Move]]:
     """An assignment that the change was not about. Work that waits for the judge is no news."""

@@ -37,25 +37,27 @@ _INCHES, _DPI = (11, 4.6), 110
 
 
 @dataclass(frozen=True)
-class Drawn:
+class ProjectOutput:
     findings: tuple[str, ...]
     png: bytes
     """Empty in a browser."""
 
 
 @dataclass(frozen=True)
-class Refused:
+class ProjectBlocked:
     """The functions that stand in the way. Nothing that they gave is shown."""
 
     faults: Result
 
 
-def run_project(judge: Judge, project: Project, homes: Mapping[str, Submission]) -> Drawn | Refused:
+def run_project(
+    judge: Judge, project: Project, homes: Mapping[str, Submission]
+) -> ProjectOutput | ProjectBlocked:
     """`homes` has, for each exercise that the project calls, the work that holds its answer."""
     works = {work: [name for name in homes if homes[name] is work] for work in homes.values()}
     faults = [mark for work, names in works.items() for mark in _faults(judge, work, names)]
     if faults:
-        return Refused(Result(tuple(faults)))
+        return ProjectBlocked(Result(tuple(faults)))
     with contextlib.ExitStack() as stack:
         if IS_BROWSER:
             stack.enter_context(blank_plots())
@@ -84,7 +86,9 @@ class _Raised(Exception):
     """The learner's function raised. The message is its traceback."""
 
 
-def _run(course: Course, project: Project, runtimes: Mapping[str, Runtime]) -> Drawn | Refused:
+def _run(
+    course: Course, project: Project, runtimes: Mapping[str, Runtime]
+) -> ProjectOutput | ProjectBlocked:
     from matplotlib.figure import Figure
 
     called: list[str] = []
@@ -123,13 +127,13 @@ def _run(course: Course, project: Project, runtimes: Mapping[str, Runtime]) -> D
             raise fault(
                 f"The project {project.name} raised {_explained(error, project)}"
             ) from error
-        return _blame(course, called[-1], error, project)
+        return _blocked_by(course, called[-1], error, project)
     if IS_BROWSER:
         findings += (
             "This site lacks matplotlib, so there is no picture. To see it, download your work "
             f"and run `mlkata project {project.name}`.",
         )
-    return Drawn(findings, png.getvalue())
+    return ProjectOutput(findings, png.getvalue())
 
 
 def _run_of(course: Course, project: Project) -> AbstractContextManager[Callable[..., Any]]:
@@ -147,7 +151,7 @@ def _explained(error: Exception, project: Project) -> str:
     return explain(error)
 
 
-def _blame(course: Course, name: str, error: Exception, project: Project) -> Refused:
+def _blocked_by(course: Course, name: str, error: Exception, project: Project) -> ProjectBlocked:
     lead = "It passes its check, but fails on the project's data."
     if project.is_own:
         lead += " See that your settings and data are within what its statement allows."
@@ -156,4 +160,4 @@ def _blame(course: Course, name: str, error: Exception, project: Project) -> Ref
         verdict = Verdict(error.status, message)
     else:
         verdict = Verdict("failed" if isinstance(error, Failure) else "error", message)
-    return Refused(Result((Mark(name, course.exercise(name).points, verdict),)))
+    return ProjectBlocked(Result((Mark(name, course.exercise(name).points, verdict),)))

@@ -15,7 +15,7 @@ from grader.course.loading import home_of
 from grader.course.modules import module_name, working_in
 
 
-class _HeldToTheRules(ReferenceRecording):
+class _RuleCheckingRecording(ReferenceRecording):
     def check(self, *args: Any, **kwargs: Any) -> None:
         __tracebackhide__ = True
         super().check(*args, **kwargs)
@@ -28,7 +28,7 @@ class _HeldToTheRules(ReferenceRecording):
 
 
 class AuthorsChecks(CoursePlugin):
-    recording_type = _HeldToTheRules
+    recording_type = _RuleCheckingRecording
 
     def __init__(self, course: SourceCourse) -> None:
         super().__init__(course, b"practice")

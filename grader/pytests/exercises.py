@@ -13,23 +13,23 @@ import pytest
 from grader.course import Exercise
 from grader.errors import InputError, NoPublicCase
 from grader.learner.session import Session, open_session
-from grader.learner.workspace import MARKER, course_at
+from grader.learner.workspace import WORKSPACE_FILE, course_at
 from grader.results import Mark
 
 
-class Workspace:
+class WorkspacePlugin:
     def __init__(self, root: Path) -> None:
         self._root, self._stack = root, contextlib.ExitStack()
-        course, counted_here = course_at(root, None)
+        course, counted_ids = course_at(root, None)
         self._by_file: dict[Path, list[Exercise]] = {}
-        for exercise in course.select(counted_here):
+        for exercise in course.select(counted_ids):
             self._by_file.setdefault(self._home(exercise), []).append(exercise)
 
     def _home(self, exercise: Exercise) -> Path:
         """The file that its test is listed under. The judge finds an answer wherever it is."""
         stem = f"{exercise.chapter.folder.name}/{exercise.chapter.name}"
         paths = (self._root / f"{stem}{suffix}" for suffix in (".py", ".ipynb"))
-        return next(filter(Path.is_file, paths), self._root / MARKER)
+        return next(filter(Path.is_file, paths), self._root / WORKSPACE_FILE)
 
     @cached_property
     def _session(self) -> Session:
@@ -56,7 +56,7 @@ class Workspace:
 
 
 class _Answers(pytest.File):
-    workspace: Workspace
+    workspace: WorkspacePlugin
     exercises: list[Exercise]
 
     def collect(self) -> Iterator[pytest.Item]:
@@ -71,7 +71,7 @@ class _Answers(pytest.File):
 
 
 class _Test(pytest.Item):
-    workspace: Workspace
+    workspace: WorkspacePlugin
     exercise: Exercise
     line: int
 

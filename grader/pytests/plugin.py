@@ -22,7 +22,7 @@ def _plugin_for(config: pytest.Config) -> object:
 
             return AuthorsChecks(load_source_course(course))
         if workspace := find_workspace(folder):
-            from grader.pytests.exercises import Workspace
+            from grader.pytests.exercises import WorkspacePlugin
 
-            return Workspace(workspace)
+            return WorkspacePlugin(workspace)
     raise InputError(f"{config.rootpath} holds neither an mlkata.toml nor a course.toml.")

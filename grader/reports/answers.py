@@ -15,7 +15,7 @@ def written(answer: Answer | str, given: Collection[str] | None = None) -> str:
     """Without its docstring. With `given`, all else of the student's that it reaches follows it."""
     if isinstance(answer, str):
         return printable(shorten(answer, _LONGEST_SHOWN))
-    shown = _own_statements(answer) + ([] if given is None else _reached(answer, given))
+    shown = own_statements(answer) + ([] if given is None else _helpers(answer, given))
     parts, previous = [], answer.source
     for source, statement in dict.fromkeys(shown):
         lines = source.lines
@@ -31,7 +31,7 @@ def written(answer: Answer | str, given: Collection[str] | None = None) -> str:
     return printable(shorten(text, _LONGEST_SHOWN))
 
 
-def _reached(answer: Answer, given: Collection[str]) -> list[tuple[Source, Statement]]:
+def _helpers(answer: Answer, given: Collection[str]) -> list[tuple[Source, Statement]]:
     """A variable reaches all the steps before it, so only their functions count as its helpers."""
     roles = ("function",) if answer.variables else ("function", "constant", "code", "broken")
     return [
@@ -41,16 +41,7 @@ def _reached(answer: Answer, given: Collection[str]) -> list[tuple[Source, State
     ]
 
 
-def with_helpers(answer: Answer, given: Collection[str]) -> list[tuple[Source, Statement]]:
-    others = (
-        (source, item)
-        for source, item in answer.reach
-        if item.role == "function" and item.binds.isdisjoint(given) and item is not answer.statement
-    )
-    return list(dict.fromkeys([*_own_statements(answer), *others]))
-
-
-def _own_statements(answer: Answer) -> list[tuple[Source, Statement]]:
+def own_statements(answer: Answer) -> list[tuple[Source, Statement]]:
     source = answer.source
     steps = sorted(answer.reach.positions[source].intersection(answer.span))
     own = [source.statements[position] for position in steps] or [answer.statement]

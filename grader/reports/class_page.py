@@ -21,7 +21,7 @@ from grader.reports.examples import Example, example_of
 from grader.reports.links import Links, labels
 from grader.reports.overview import Group, Overview, Tally
 from grader.reports.student_rows import class_rows, tags
-from grader.reports.term import ABSENT, Column, column_of
+from grader.reports.term import ABSENT, TermColumn, column_of
 from grader.submissions import Submission
 
 _EXAMPLES = 30
@@ -46,7 +46,7 @@ class ShownExercise(NamedTuple):
 
 
 def class_page_values(
-    book: Gradebook, summary: Overview, earlier: Sequence[Column], links: Links
+    book: Gradebook, summary: Overview, earlier: Sequence[TermColumn], links: Links
 ) -> dict[str, Any]:
     """What templates/class.html is rendered with. `earlier` is the term up to this assignment."""
     assignment, rows, column = summary.assignment, summary.rows, column_of(summary)

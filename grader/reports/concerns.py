@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from grader.reports.term import Record, percent
+from grader.reports.term import StudentTerm, percent
 from grader.text import listed
 
 LOW = 60
@@ -32,7 +32,7 @@ def neediest_first(found: Mapping[int, Concerns], count: int) -> list[int]:
     return in_need + [index for index in range(count) if index not in found]
 
 
-def on_assignment(record: Record) -> Concerns:
+def on_assignment(record: StudentTerm) -> Concerns:
     """On the last of the record, in the light of the earlier ones."""
     column, entry = record[-1]
     if entry.is_overdue:
@@ -44,7 +44,7 @@ def on_assignment(record: Record) -> Concerns:
     return (*_low(column.percent(entry), ""), *_falling(record), *_repeated(record))
 
 
-def over_the_term(record: Record) -> Concerns:
+def over_the_term(record: StudentTerm) -> Concerns:
     missed = [column.name for column, entry in record if entry.is_overdue]
     text = f"Nothing handed in for {listed(missed)}" if missed else ""
     found = [Concern("missing", text, 100 * len(missed))] if missed else []
@@ -55,7 +55,7 @@ def over_the_term(record: Record) -> Concerns:
     return tuple(found)
 
 
-def total(record: Record) -> tuple[float, float]:
+def total(record: StudentTerm) -> tuple[float, float]:
     """The points, and what they are out of. Overdue work counts as none."""
     score = most = 0.0
     for column, entry in record:
@@ -65,7 +65,7 @@ def total(record: Record) -> tuple[float, float]:
     return score, most
 
 
-def percents(record: Record) -> list[int]:
+def percents(record: StudentTerm) -> list[int]:
     return [found for column, entry in record if (found := column.percent(entry)) is not None]
 
 
@@ -83,7 +83,7 @@ def _low(score: int | None, where: str) -> list[Concern]:
     return [Concern("low", f"Low score: {score}%{where}", 100 - score)]
 
 
-def _falling(record: Record) -> list[Concern]:
+def _falling(record: StudentTerm) -> list[Concern]:
     """By more than the class has, or a hard assignment would put everybody on the list."""
     column, entry = record[-1]
     if (last := column.percent(entry)) is None or last > 100 - FALL:
@@ -98,7 +98,7 @@ def _falling(record: Record) -> list[Concern]:
     return [Concern("falling", f"Falling: {steps}", -change)]
 
 
-def _repeated(record: Record) -> list[Concern]:
+def _repeated(record: StudentTerm) -> list[Concern]:
     """Only mistakes that are still being made."""
     if not (latest := record[-1][1].mistakes):
         return []

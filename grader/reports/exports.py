@@ -90,10 +90,10 @@ def write_feedback(classroom: Classroom, assignment: Assignment, out: Path) -> s
 
 def write_similarity(classroom: Classroom, assignment: Assignment, out: Path) -> str:
     # Only this export needs numpy.
-    from grader.reports.similarity.comparison import Comparison
+    from grader.reports.similarity.comparison import ClassComparison
     from grader.reports.similarity.page import page_values
 
-    comparison = Comparison(classroom.book, assignment)
+    comparison = ClassComparison(classroom.book, assignment)
     groups = comparison.groups()
     page = render("similarity.html", **page_values(comparison, groups))
     write_atomically(target := out / "similarity.html", page)

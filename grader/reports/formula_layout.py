@@ -14,13 +14,13 @@ _SHORT = 12
 _SIGNS = frozenset("=≈≠<>≤≥∝→⇒⟹+-−±⋅·×")
 
 
-class Piece(NamedTuple):
+class Chunk(NamedTuple):
     parts: list["Element"]
     ems: int
     """About its width, and rather more than less. Print shrinks a piece that would not fit."""
 
 
-def lines_of(formula: "Element") -> list[list[Piece]]:
+def lines_of(formula: "Element") -> list[list[Chunk]]:
     lines: list[list[list[Element]]] = [[[]]]
     for part in _in_a_row(formula):
         line = lines[-1]
@@ -45,15 +45,15 @@ def _in_a_row(row: "Element") -> Iterator["Element"]:
             yield part
 
 
-def _joined(runs: list[list["Element"]]) -> list[Piece]:
-    pieces: list[Piece] = []
+def _joined(runs: list[list["Element"]]) -> list[Chunk]:
+    chunks: list[Chunk] = []
     for run in runs:
         ems = math.ceil(sum(map(_width, run)))
-        if pieces and pieces[-1].ems + ems <= _SHORT:
-            pieces[-1] = Piece(pieces[-1].parts + run, pieces[-1].ems + ems)
+        if chunks and chunks[-1].ems + ems <= _SHORT:
+            chunks[-1] = Chunk(chunks[-1].parts + run, chunks[-1].ems + ems)
         else:
-            pieces.append(Piece(run, max(ems, 1)))
-    return pieces
+            chunks.append(Chunk(run, max(ems, 1)))
+    return chunks
 
 
 def _is_line_break(part: "Element") -> bool:

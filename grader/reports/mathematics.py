@@ -82,9 +82,9 @@ def mathml(latex: str, is_large: bool = False) -> Markup | None:
         return None  # macros can expand without end
     display, style = ("block", ' displaystyle="true"') if is_large else ("inline", "")
 
-    def written(piece: formula_layout.Piece) -> str:
-        content = "".join(map(_written, piece.parts))
-        return f'<math{style} style="--ems: {piece.ems}">{content}</math>'
+    def written(chunk: formula_layout.Chunk) -> str:
+        content = "".join(map(_written, chunk.parts))
+        return f'<math{style} style="--ems: {chunk.ems}">{content}</math>'
 
     try:
         _mend(root := convert_to_element(_rewritten(latex), display=display))

@@ -18,7 +18,7 @@ from grader.text import shorten, without_spaces
 GroupKind = Literal["mistake", "unexplained", "rubric", "manual", "untouched"]
 
 
-class Row(NamedTuple):
+class StudentRow(NamedTuple):
     student: str
     name: str
     grade: str
@@ -90,7 +90,7 @@ class Tally(NamedTuple):
 @dataclass
 class Overview:
     assignment: Assignment
-    rows: list[Row] = field(default_factory=list)
+    rows: list[StudentRow] = field(default_factory=list)
     scores: list[float] = field(default_factory=list)
     """The grades that stand."""
     statuses: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
@@ -155,13 +155,13 @@ def overview(assignment: Assignment, standings: Iterable[Standing]) -> Overview:
     return summary
 
 
-def _row_of(standing: Standing) -> Row:
+def _row_of(standing: Standing) -> StudentRow:
     student, grade, due = standing.student, standing.grade, standing.timing.due
     is_owed = grade == "missing" and student.status != "dropped"
     is_overdue = is_owed and (due is None or in_utc(due, None) < datetime.now(UTC))
     shown = (student.id, student.name, grade, "; ".join(standing.notes))
     slip_days = standing.slip.spent.least if standing.slip else 0
-    return Row(*shown, student.status, student.key, standing.score, is_overdue, slip_days)
+    return StudentRow(*shown, student.status, student.key, standing.score, is_overdue, slip_days)
 
 
 def _join_groups(summary: Overview, standing: Standing) -> Iterator[Group]:

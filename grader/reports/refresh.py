@@ -13,7 +13,7 @@ from grader.kinds import kind_of
 from grader.reports.class_page import chapters_of, class_page_values
 from grader.reports.links import Links
 from grader.reports.mathematics import mathml
-from grader.reports.overview import Overview, Row
+from grader.reports.overview import Overview, StudentRow
 from grader.reports.pages import environment, stream
 from grader.reports.tables import class_table
 from grader.reports.term import Term, before, columns_file, packed_columns
@@ -71,7 +71,7 @@ def try_writing(path: Path, content: bytes | Iterable[bytes]) -> dict[Path, str]
 def moved_grades(
     book: Gradebook,
     assignment: str,
-    rows: Sequence[Row],
+    rows: Sequence[StudentRow],
     former_ids: Mapping[int, str] | None = None,
 ) -> list[Move]:
     """Those that differ from the last time this was asked. The first grades are no moves."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from grader.classroom.standings import show_score
 from grader.lms.people import Person
 from grader.lms.rosters import Roster
-from grader.lms.sheets import Column
+from grader.lms.sheets import GradeColumn
 from grader.reports.overview import Overview
 from grader.text import counted, one_line, some
 
@@ -27,7 +27,7 @@ class Filled:
 def fill_sheet(
     summary: Overview,
     sheet: Roster,
-    column: Column,
+    column: GradeColumn,
     students: dict[Person, int],
     by_sheet: dict[Person, str],
 ) -> Filled:

@@ -15,14 +15,14 @@ from grader.reports import concerns
 from grader.reports.concerns import Concerns
 from grader.reports.links import Links
 from grader.reports.overview import Group, Overview
-from grader.reports.term import Column, Entry, Term, percent
+from grader.reports.term import Term, TermColumn, TermEntry, percent
 
 _DROPPED = "<small>no longer on the roster</small>"
 
 
 def class_rows(
     summary: Overview,
-    column: Column,
+    column: TermColumn,
     order: Iterable[int],
     names: Sequence[str],
     found: Mapping[int, Concerns],
@@ -36,7 +36,7 @@ def class_rows(
     }
 
     @functools.cache
-    def cells(entry: Entry) -> tuple[str, str]:
+    def cells(entry: TermEntry) -> tuple[str, str]:
         share = column.percent(entry)
         below = "" if share is None else f"<small>{share}%</small>"
         is_early = entry.grade == "missing" and not entry.is_overdue
@@ -64,7 +64,7 @@ def term_rows(
     links: Links,
 ) -> Iterator[Markup]:
     @functools.cache
-    def cell(position: int, entry: Entry) -> tuple[str, str]:
+    def cell(position: int, entry: TermEntry) -> tuple[str, str]:
         """What stands before and after its link's address."""
         share = term.columns[position].percent(entry)
         is_low = entry.is_overdue or (share is not None and share < concerns.LOW)
@@ -97,7 +97,7 @@ def tags(found: Concerns) -> Markup:
     return Markup(" ".join(f'<span class="tag {x.kind}">{escape(x.text)}</span>' for x in found))
 
 
-def _grade_cell(entry: Entry, is_low: bool = False) -> str:
+def _grade_cell(entry: TermEntry, is_low: bool = False) -> str:
     """Its opening tag, left open."""
     style = " low" if is_low else " review" if entry.grade == "pending" else ""
     value = -1 if entry.is_overdue else "" if entry.score is None else entry.score

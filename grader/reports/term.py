@@ -1,6 +1,6 @@
 """Every student on every assignment, in the order of the term.
 
-Students who fare alike share one `Entry`, so a large class takes little memory.
+Students who fare alike share one `TermEntry`, so a large class takes little memory.
 """
 
 import statistics
@@ -21,7 +21,7 @@ from grader.classroom.times import in_utc
 from grader.reports.overview import Overview, Tally, overview
 
 
-class Entry(NamedTuple):
+class TermEntry(NamedTuple):
     """One student on one assignment."""
 
     grade: str
@@ -35,27 +35,27 @@ class Entry(NamedTuple):
     slip_days: int = 0
 
 
-ABSENT = Entry("missing")
+ABSENT = TermEntry("missing")
 """Of one who is neither on the roster nor has work, and so owes none."""
 
 
 @dataclass
-class Column:
+class TermColumn:
     """One assignment."""
 
     name: str
     max_score: float | None
     """None if its file cannot be read."""
-    entries: dict[int, Entry]
+    entries: dict[int, TermEntry]
     """By the student's key."""
     median: int | None = None
     """In percent."""
 
-    def percent(self, entry: Entry) -> int | None:
+    def percent(self, entry: TermEntry) -> int | None:
         return None if entry.score is None else percent(entry.score, self.max_score or 0)
 
 
-Record = Sequence[tuple[Column, Entry]]
+StudentTerm = Sequence[tuple[TermColumn, TermEntry]]
 """One student's, in the order of the term."""
 
 
@@ -63,12 +63,12 @@ Record = Sequence[tuple[Column, Entry]]
 class Term:
     students: list[Student]
     """In the order of ids."""
-    columns: list[Column] = field(default_factory=list)
+    columns: list[TermColumn] = field(default_factory=list)
     tallies: list[tuple[Assignment, Tally]] = field(default_factory=list)
     slip_days_left: dict[int, str] = field(default_factory=dict)
     """By the student's key, in a class that has any."""
 
-    def record_of(self, student: Student) -> Record:
+    def record_of(self, student: Student) -> StudentTerm:
         return [(column, column.entries.get(student.key, ABSENT)) for column in self.columns]
 
 
@@ -93,8 +93,8 @@ def read_term(
             term.tallies += [(summary.assignment, item) for item in summary.tallies()]
         else:
             keys = (x.key for x in term.students if x.enrolled or name in book.work_of(x.key))
-            waiting = Entry("pending", f"{name}.toml cannot be read")
-            term.columns.append(Column(name, None, dict.fromkeys(keys, waiting)))
+            waiting = TermEntry("pending", f"{name}.toml cannot be read")
+            term.columns.append(TermColumn(name, None, dict.fromkeys(keys, waiting)))
     term.students = [
         student
         for student in term.students
@@ -105,15 +105,15 @@ def read_term(
     return term
 
 
-def column_of(summary: Overview) -> Column:
-    most, entries, shared = summary.assignment.max_score, {}, dict[Entry, Entry]()
+def column_of(summary: Overview) -> TermColumn:
+    most, entries, shared = summary.assignment.max_score, {}, dict[TermEntry, TermEntry]()
     for row, groups in zip(summary.rows, summary.groups_by_row, strict=True):
         mistakes = tuple([group.title for group in groups if group.is_named]) if groups else ()
         score = row.score if row.stands else None
-        entry = Entry(row.grade, row.notes, score, row.is_overdue, mistakes, row.slip_days)
+        entry = TermEntry(row.grade, row.notes, score, row.is_overdue, mistakes, row.slip_days)
         entries[row.key] = shared.setdefault(entry, entry)
     median = percent(statistics.median(summary.scores), most) if summary.scores else None
-    return Column(summary.assignment.name, most, entries, median)
+    return TermColumn(summary.assignment.name, most, entries, median)
 
 
 def columns_file(classroom: Classroom) -> Path:
@@ -125,16 +125,16 @@ def packed_columns(term: Term) -> bytes:
     return msgspec.msgpack.encode(term.columns)
 
 
-def load_columns(classroom: Classroom) -> list[Column]:
+def load_columns(classroom: Classroom) -> list[TermColumn]:
     """As they were when grades.csv was last written. No grade is ever taken from them."""
     try:
         content = columns_file(classroom).read_bytes()
-        return msgspec.msgpack.decode(content, type=list[Column])
+        return msgspec.msgpack.decode(content, type=list[TermColumn])
     except (OSError, msgspec.DecodeError):
         return []
 
 
-def before(name: str, columns: Sequence[Column]) -> Sequence[Column]:
+def before(name: str, columns: Sequence[TermColumn]) -> Sequence[TermColumn]:
     """One that is not among them has only just begun, and so comes last."""
     names = [column.name for column in columns]
     return columns[: names.index(name)] if name in names else columns

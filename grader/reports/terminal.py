@@ -32,7 +32,7 @@ def table(summary: Overview) -> Iterator[str]:
     yield ""
 
 
-def dossier(standing: Standing) -> Iterator[str]:
+def student_summary(standing: Standing) -> Iterator[str]:
     """All that is known of one student on one assignment."""
     assignment = standing.assignment
     notes = "".join(f"; {note}" for note in standing.notes)

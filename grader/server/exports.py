@@ -33,9 +33,11 @@ def export(request: Request, name: str, form: Form) -> Response:
     out_of = number_of(form, "out_of")
     with received(folder, form) as files:
         if kind == "sheet" and "file" in files:
-            wanted = exporting.Export((), files["file"], text_of(form, "column") or None, out_of)
+            wanted = exporting.ExportRequest(
+                (), files["file"], text_of(form, "column") or None, out_of
+            )
         elif kind in exports.WRITERS:
-            wanted = exporting.Export([kind])
+            wanted = exporting.ExportRequest([kind])
         else:
             raise InputError(
                 "Choose a file first." if kind == "sheet" else "Choose what to export."

@@ -54,7 +54,7 @@ def upload_download(request: Request, form: Form) -> Response:
     with received(folder := site_of(request).folder, form) as files:
         if "file" not in files:
             raise InputError("Choose a file first.")
-        wanted = grading.Request(files["file"], files.get("roster"), name, only)
+        wanted = grading.GradeRequest(files["file"], files.get("roster"), name, only)
         outcome = run_in_subprocess(grading.grade, folder, wanted, actor_of(request, form))
     summary = outcome.updates[0].summary
     remarks = wording.remarks(summary, ADVICE)

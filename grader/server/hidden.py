@@ -87,7 +87,7 @@ class HiddenGrading:
         return run_in_subprocess(grading.grade_hand_ins, self._folder, name, self._actor)
 
     def _regrade(self, name: str) -> Outcome:
-        request = grading.Request(assignment=name)
+        request = grading.GradeRequest(assignment=name)
         self.regrades[name] = run_in_subprocess(grading.grade, self._folder, request, self._actor)
         return self.regrades[name]
 

@@ -90,7 +90,7 @@ def received(folder: Path, form: FormData) -> Iterator[dict[str, Path]]:
 
 
 def export(
-    folder: Path, name: str, wanted: exporting.Export, target: Path, actor: Actor
+    folder: Path, name: str, wanted: exporting.ExportRequest, target: Path, actor: Actor
 ) -> tuple[Outcome, list[str], list[str]]:
     """Also gives the names of the files in `target`. A folder becomes a zip."""
     target.mkdir(parents=True, exist_ok=True)

@@ -13,9 +13,9 @@ from grader.classroom.packing import files_under
 from grader.errors import InputError
 from grader.files import write_atomically
 from grader.site import runtime
-from grader.site.contents import WORK, Subject, site_files
+from grader.site.contents import WORK, SiteSource, site_files
 from grader.site.folder import MANIFEST, require_replaceable, write_site
-from grader.site.lacking import lacking_packages
+from grader.site.missing_packages import missing_packages
 from grader.web.api import Api
 from grader.web.server import STATIC
 
@@ -29,9 +29,9 @@ class Built:
     """The packages that the site lacks, by the exercise that needs them."""
 
 
-def build_site(folder: Path, subject: Subject, tell: runtime.Tell) -> Built:
+def build_site(folder: Path, source: SiteSource, notify: runtime.Notify) -> Built:
     require_replaceable(folder)
-    contents, files = site_files(subject), _page()
+    contents, files = site_files(source), _page()
 
     def add(stem: str, suffix: str, content: bytes) -> str:
         """Named by its content, so that no browser mixes an old build with a new one."""
@@ -42,15 +42,15 @@ def build_site(folder: Path, subject: Subject, tell: runtime.Tell) -> Built:
     files["index.html"] = files["index.html"].replace(b"app.js", script.encode())
     replies = {key: add("pages/page", ".json", x) for key, x in _replies(contents).items()}
     pyodide = f"python/pyodide-{runtime.PYODIDE}/"
-    files |= {pyodide + name: content for name, content in runtime.pyodide_files(tell).items()}
+    files |= {pyodide + name: content for name, content in runtime.pyodide_files(notify).items()}
     libraries = {
         item.module: add(f"python/{item.module}", item.suffix, item.archive)
-        for item in runtime.libraries(tell)
+        for item in runtime.libraries(notify)
     }
-    lacking = lacking_packages(subject.course, libraries)
+    lacking = missing_packages(source.course, libraries)
     manifest = {
-        "name": subject.marker.assignment or subject.course.name,
-        "course": subject.course.name,
+        "name": source.config.assignment or source.course.name,
+        "course": source.course.name,
         "replies": replies,
         "worker": add("worker", ".js", files.pop("worker.js")),
         "pyodide": pyodide,

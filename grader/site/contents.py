@@ -14,10 +14,10 @@ from grader.course.loading import find_course
 from grader.course.model import bundled_course
 from grader.course.parsing import as_toml
 from grader.errors import InputError
+from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_files
 from grader.learner import workspace
-from grader.learner.workspace import MARKER, Marker
-from grader.site.stated_draws import with_stated_draw
+from grader.learner.workspace import WORKSPACE_FILE, WorkspaceConfig
 from grader.submissions import Submission
 
 WORK = "work"
@@ -27,11 +27,11 @@ _LEFT_OUT = ("bundled/", "authoring/starter/", "web/static/", "server/", "integr
 
 
 @dataclass(frozen=True)
-class Subject:
+class SiteSource:
     """What a site is of."""
 
     course: Course
-    marker: Marker
+    config: WorkspaceConfig
     """A release's names the exercises that count."""
     exercises: Sequence[Exercise]
     """Each with its draw, if the course cannot draw it."""
@@ -45,13 +45,13 @@ class Subject:
         return not (self.is_bundled or isinstance(self.course, Release))
 
 
-def find_subject(here: Path, chosen: Path | None) -> Subject:
+def find_source(here: Path, chosen: Path | None) -> SiteSource:
     """`chosen` is a course, or the folder of a release. With none, the nearest around `here`."""
     if chosen and chosen.suffix.lower() == ".zip" and chosen.is_file():
         raise InputError(f"Unzip {chosen}, and give --course the folder that it holds.")
-    around = (x for x in (here, *here.parents) if (x / MARKER).is_file() or find_course(x))
+    around = (x for x in (here, *here.parents) if (x / WORKSPACE_FILE).is_file() or find_course(x))
     place = chosen or next(around, None)
-    if place and (place / MARKER).is_file():
+    if place and (place / WORKSPACE_FILE).is_file():
         course, _ = workspace.course_at(place, None)
     else:
         course = load_course(place)
@@ -59,29 +59,29 @@ def find_subject(here: Path, chosen: Path | None) -> Subject:
         # In a clone of mlkata, the course is the bundled one under another path.
         bundled = load_source_course()
         course = bundled if packed_course(course) == packed_course(bundled) else course
-        return Subject(course, Marker(workspace.FORMAT), course.exercises)
+        return SiteSource(course, WorkspaceConfig(workspace.FORMAT), course.exercises)
     if (root := workspace.find_workspace(course.folder)) is None:
         raise InputError(f"{course.folder} is only a part of a release. Unzip the release anew.")
     work = Submission(workspace.read_work(root), course.ids)
-    exercises = [with_stated_draw(work, item) for item in course.exercises]
-    return Subject(course, workspace.read_marker(root), exercises)
+    exercises = [kind_of(item).as_released(work, item) for item in course.exercises]
+    return SiteSource(course, workspace.read_workspace_config(root), exercises)
 
 
-def site_files(subject: Subject) -> dict[str, bytes]:
+def site_files(source: SiteSource) -> dict[str, bytes]:
     """By path below one folder, which is on Python's path in the browser."""
-    course, files = subject.course, _engine()
-    if isinstance(course, SourceCourse) and (subject.is_bundled or course.base):
+    course, files = source.course, _engine()
+    if isinstance(course, SourceCourse) and (source.is_bundled or course.base):
         # The pages hold the figures, so the first verdict need not wait for them.
         packed = packed_course(load_source_course()).items()
         files |= _below(_BUNDLED, {x: data for x, data in packed if "/figures/" not in x})
-    if not subject.is_bundled:
+    if not source.is_bundled:
         files |= _below("own", _course_files(course))
-    place = None if subject.is_bundled else "../own/course"
-    marker = msgspec.structs.replace(subject.marker, course=place)
+    place = None if source.is_bundled else "../own/course"
+    config = msgspec.structs.replace(source.config, course=place)
     # Cut anew, since the folder of a release may hold somebody's answers.
-    stubs = chapter_files(subject.exercises, solved=False)
+    stubs = chapter_files(source.exercises, solved=False)
     work = {name: text.encode() for name, text in stubs.items() if name.endswith(".py")}
-    return files | _below(WORK, work | {MARKER: as_toml(marker)})
+    return files | _below(WORK, work | {WORKSPACE_FILE: as_toml(config)})
 
 
 def _engine() -> dict[str, bytes]:

@@ -39,7 +39,7 @@ Python Software Foundation License. Source and licences: https://github.com/pyod
 Each archive of a library in the folder above holds that library's licence.
 """
 
-Tell = Callable[[str], None]
+Notify = Callable[[str], None]
 
 
 class Library(NamedTuple):
@@ -53,9 +53,9 @@ def cache_folder() -> Path:
     return Path(os.environ.get("MLKATA_CACHE") or platformdirs.user_cache_path("mlkata")) / "site"
 
 
-def pyodide_files(tell: Tell) -> dict[str, bytes]:
+def pyodide_files(notify: Notify) -> dict[str, bytes]:
     """Under names that every host serves rightly. Not all know .mjs, or compress .wasm."""
-    with tarfile.open(fileobj=io.BytesIO(_pyodide_archive(tell))) as archive:
+    with tarfile.open(fileobj=io.BytesIO(_pyodide_archive(notify))) as archive:
         found = {x.name: file.read() for x in archive if (file := archive.extractfile(x))}
     return {
         "pyodide.js": found["package/pyodide.mjs"],
@@ -67,11 +67,11 @@ def pyodide_files(tell: Tell) -> dict[str, bytes]:
     }
 
 
-def _pyodide_archive(tell: Tell) -> bytes:
+def _pyodide_archive(notify: Notify) -> bytes:
     path = cache_folder() / f"pyodide-{PYODIDE}.tgz"
     if path.is_file() and _is_pinned_pyodide(content := path.read_bytes()):
         return content
-    tell(f"Downloading Pyodide {PYODIDE}.")
+    notify(f"Downloading Pyodide {PYODIDE}.")
     if not _is_pinned_pyodide(content := npm.download("pyodide", PYODIDE)):
         raise InputError(
             f"The registry's Pyodide {PYODIDE} does not have the hash that mlkata expects, so it "
@@ -85,11 +85,11 @@ def _is_pinned_pyodide(content: bytes) -> bool:
     return hashlib.sha512(content).digest() == base64.b64decode(_PYODIDE_SHA512)
 
 
-def libraries(tell: Tell) -> list[Library]:
+def libraries(notify: Notify) -> list[Library]:
     pins = [line for line in _WHEELS.read_text().splitlines() if not line.startswith("#")]
     paths = {pin: cache_folder() / f"{pin.rpartition(':')[2]}.whl" for pin in pins}
     if missing := [pin for pin in pins if not _is_intact(paths[pin])]:
-        tell("Downloading and packing numpy and the other libraries. Later builds are quicker.")
+        notify("Downloading and packing numpy and the other libraries. Later builds are quicker.")
         _download_wheels(missing)
     return list(map(_library, paths.values()))
 

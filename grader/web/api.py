@@ -15,7 +15,7 @@ from grader.errors import GraderFault, InputError
 from grader.judge.own_work import own_judge
 from grader.web import handing_in, helping, running, saving
 from grader.web.catalogue import Catalogue, Json
-from grader.web.work import MakeJudge, Work
+from grader.web.work import MakeJudge, OpenWorkspace
 
 COURSE_OPS = ("course", "chapter", "exercise")
 """They read the course alone, and need no numpy. `Api.course_requests` lists all of them."""
@@ -41,7 +41,7 @@ class Api:
     """One thread at a time may use it, but any may ask what is in `COURSE_OPS`."""
 
     def __init__(self, workspace: Path, make_judge: MakeJudge = own_judge) -> None:
-        self._work = work = Work(workspace, make_judge)
+        self._work = work = OpenWorkspace(workspace, make_judge)
         self._catalogue = Catalogue(work.course, work.exercises, work.assignment)
         self._ops: dict[str, Callable[..., Json]] = {
             **{name: getattr(self._catalogue, name) for name in COURSE_OPS},
@@ -57,7 +57,7 @@ class Api:
         try:
             if (op := self._ops.get(str(fields.pop("op", "")))) is None:
                 raise InputError("There is no such request.")
-            _require_fit(op, fields)
+            _validate(op, fields)
             return op(**fields)
         except (InputError, GraderFault) as error:
             return {"error": str(error)}
@@ -68,7 +68,7 @@ class Api:
         self._work.close()
 
 
-def _require_fit(op: Callable[..., Json], fields: Json) -> None:
+def _validate(op: Callable[..., Json], fields: Json) -> None:
     signature = inspect.signature(op)
     try:
         for name, value in signature.bind(**fields).arguments.items():

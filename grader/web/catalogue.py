@@ -41,7 +41,7 @@ class Catalogue:
         sections = lessons.sections(found.lesson, found.lesson_folder)
         forms = {item.id: kind_of(item).form(item) for item in self._exercises[found]}
         statements = {name: f"{form.statement} {form.blank}" for name, form in forms.items()}
-        homes = lessons.teaching(sections, statements)
+        homes = lessons.sections_teaching(sections, statements)
         return {
             "sections": [
                 {"html": item.html, "exercises": [name for name in homes if homes[name] == at]}

@@ -6,17 +6,17 @@ from grader.course.pictures import data_url
 from grader.errors import InputError
 from grader.submissions import Upload
 from grader.web.catalogue import Json
-from grader.web.work import Work
+from grader.web.work import OpenWorkspace
 
 _CAN_SEND = sys.platform != "emscripten"
 
 
-def package(work: Work) -> Json:
+def package(work: OpenWorkspace) -> Json:
     upload = _upload(work)
     return {"files": [*upload.files, *upload.attachments], "can_send": _CAN_SEND}
 
 
-def submit(work: Work, link: str, anyway: bool) -> Json:
+def submit(work: OpenWorkspace, link: str, anyway: bool) -> Json:
     """To the class server of that sign-in link. With none, the zip is for the page to download."""
     from grader.classroom.bundles import omissions, submission_file, submission_zip
 
@@ -28,7 +28,7 @@ def submit(work: Work, link: str, anyway: bool) -> Json:
     return {"download": download, "notes": omissions(upload), "marks": _marks(work)}
 
 
-def _upload(work: Work) -> Upload:
+def _upload(work: OpenWorkspace) -> Upload:
     from grader.classroom.bundles import why_empty, work_to_submit
 
     upload = work_to_submit(work.root, work.course)
@@ -37,7 +37,7 @@ def _upload(work: Work) -> Upload:
     return upload
 
 
-def _send(work: Work, upload: Upload, link: str, anyway: bool) -> Json:
+def _send(work: OpenWorkspace, upload: Upload, link: str, anyway: bool) -> Json:
     """It is sent before it is checked, since the deadline may be seconds away."""
     from grader.classroom.bundles import omissions, submission_zip, within
     from grader.server.client import Client, Lacking
@@ -54,5 +54,5 @@ def _send(work: Work, upload: Upload, link: str, anyway: bool) -> Json:
     return {"receipt": receipt.summary, "notes": notes, "marks": _marks(work)}
 
 
-def _marks(work: Work) -> list[Json]:
+def _marks(work: OpenWorkspace) -> list[Json]:
     return [mark.to_json() for mark in work.check(work.read(), work.counted).marks]

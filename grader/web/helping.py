@@ -8,37 +8,37 @@ from grader.learner.solutions import worked_solution
 from grader.results import DONE
 from grader.submissions import Submission, Upload
 from grader.web.catalogue import Json
-from grader.web.slots import answer_slot
-from grader.web.work import Work
+from grader.web.regions import answer_region
+from grader.web.work import OpenWorkspace
 
 
-def progress(work: Work) -> Json:
+def progress(work: OpenWorkspace) -> Json:
     submission, record = work.read(), work.progress()
-    standings = {item.id: record.standing(submission, item) for item in work.exercises}
-    done = {name for name, standing in standings.items() if standing in DONE}
+    statuses = {item.id: record.status(submission, item) for item in work.exercises}
+    done = {name for name, status in statuses.items() if status in DONE}
     following = next_to_do(in_lesson_order(work.exercises), done, record.current)
-    is_under_way = record.current in standings and record.current not in done
+    is_under_way = record.current in statuses and record.current not in done
     return {
         "workspace": hashlib.sha256(bytes(work.root)).hexdigest()[:12],
-        "standings": standings,
+        "standings": statuses,
         "next": record.current if is_under_way else following and following.id,
     }
 
 
-def hint(work: Work, id: str) -> Json:
+def hint(work: OpenWorkspace, id: str) -> Json:
     work.progress().take_hint(work.course.exercise(id))
     return {}
 
 
-def solution(work: Work, id: str) -> Json:
+def solution(work: OpenWorkspace, id: str) -> Json:
     exercise = work.course.exercise(id)
     text = worked_solution(work.root, work.course, exercise)
     solved = Submission(Upload({"solution.py": text.encode()}), work.course.ids)
-    slot = answer_slot(solved, work.course, exercise)
-    return {"text": slot.entry if slot else text}
+    region = answer_region(solved, work.course, exercise)
+    return {"text": region.entry if region else text}
 
 
-def reset(work: Work, id: str, draw: bool) -> Json:
+def reset(work: OpenWorkspace, id: str, draw: bool) -> Json:
     exercise = work.course.exercise(id)
     exercise = redrawn(work.root, work.course, exercise) if draw else exercise
     told, copies = start_again(work.root, work.course, exercise)

@@ -26,7 +26,7 @@ _STEM = 5
 
 
 @dataclass(frozen=True)
-class Section:
+class LessonSection:
     title: str
     text: str
     html: str
@@ -43,7 +43,7 @@ def rendered_line(text: str) -> str:
     return _MARKDOWN.renderInline(text, {"folder": None})
 
 
-def sections(lesson: str, folder: Path) -> list[Section]:
+def sections(lesson: str, folder: Path) -> list[LessonSection]:
     """The opening, and then one for each heading of the second level."""
     shared: dict[str, Any] = {"folder": folder}  # the parser adds the definitions of links
     tokens, lines = _MARKDOWN.parse(PLACED.sub("", lesson), shared), lesson.split("\n")
@@ -56,11 +56,13 @@ def sections(lesson: str, folder: Path) -> list[Section]:
         text = "\n".join(lines[first:last])
         html = _MARKDOWN.renderer.render(tokens[start:stop], _MARKDOWN.options, shared)
         placed = frozenset(placed_in(text))
-        found.append(Section(title, text, html, placed))
+        found.append(LessonSection(title, text, html, placed))
     return found
 
 
-def teaching(lesson: Sequence[Section], statements: Mapping[str, str]) -> dict[str, int]:
+def sections_teaching(
+    lesson: Sequence[LessonSection], statements: Mapping[str, str]
+) -> dict[str, int]:
     """For each id, the section that its author names, or else the one most like its statement."""
     words = [_words(f"{item.title} " * 3 + item.text) for item in lesson]
     spread = Counter(word for own in words for word in own)
@@ -73,14 +75,14 @@ def teaching(lesson: Sequence[Section], statements: Mapping[str, str]) -> dict[s
     for name, statement in statements.items():
         asked = weighed(_words(f"{name} " * 4 + statement))
         ranks = [
-            (name in section.placed, _likeness(asked, vector))
+            (name in section.placed, _similarity(asked, vector))
             for section, vector in zip(lesson, vectors, strict=True)
         ]
         found[name] = ranks.index(max(ranks))
     return found
 
 
-def _likeness(asked: Mapping[str, float], section: Mapping[str, float]) -> float:
+def _similarity(asked: Mapping[str, float], section: Mapping[str, float]) -> float:
     shared = sum(weight * section.get(word, 0) for word, weight in asked.items())
     return shared / math.sqrt(math.hypot(*section.values()) or 1)
 

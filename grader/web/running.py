@@ -12,11 +12,11 @@ from grader.learner.own_projects import own_version
 from grader.projects.catalogue import find_project
 from grader.web import lessons
 from grader.web.catalogue import Json
-from grader.web.slots import definition_of
-from grader.web.work import Work
+from grader.web.regions import definition_of
+from grader.web.work import OpenWorkspace
 
 
-def prepare(work: Work, id: str) -> Json:
+def prepare(work: OpenWorkspace, id: str) -> Json:
     """Load what the first check needs, while the learner is still reading."""
     exercise = work.course.exercise(id)
     with contextlib.redirect_stdout(sys.stderr):
@@ -24,7 +24,7 @@ def prepare(work: Work, id: str) -> Json:
     return {}
 
 
-def check(work: Work, id: str) -> Json:
+def check(work: OpenWorkspace, id: str) -> Json:
     from grader.web.verdicts import shown_mark
 
     exercise = work.course.exercise(id)
@@ -33,7 +33,7 @@ def check(work: Work, id: str) -> Json:
     return shown_mark(mark)
 
 
-def preview(work: Work, id: str, text: str) -> Json:
+def preview(work: OpenWorkspace, id: str, text: str) -> Json:
     kind = kind_of(exercise := work.course.exercise(id))
     return {
         "rows": list(map(dataclasses.asdict, kind.preview(exercise, text))),
@@ -41,7 +41,7 @@ def preview(work: Work, id: str, text: str) -> Json:
     }
 
 
-def run(work: Work, id: str, code: str) -> Json:
+def run(work: OpenWorkspace, id: str, code: str) -> Json:
     from grader.web.scratch import run_beside
 
     exercise, submission = work.course.exercise(id), work.read()
@@ -50,13 +50,13 @@ def run(work: Work, id: str, code: str) -> Json:
     return run_beside(work.judge, submission, exercise, *found, code)._asdict()
 
 
-def project(work: Work, name: str) -> Json:
-    from grader.projects.running import Refused, run_project
+def project(work: OpenWorkspace, name: str) -> Json:
+    from grader.projects.running import ProjectBlocked, run_project
 
     chosen = own_version(work.course, find_project(work.course, name), work.root)
     submission = work.read()
     outcome = run_project(work.judge, chosen, dict.fromkeys(sorted(chosen.calls), submission))
-    if isinstance(outcome, Refused):
+    if isinstance(outcome, ProjectBlocked):
         return {"findings": [], "picture": "", "faults": outcome.faults.to_json()["results"]}
     picture = ""
     if outcome.png:

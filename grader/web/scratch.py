@@ -32,7 +32,7 @@ def {_RUNNER}(code):
 """
 
 
-class Ran(NamedTuple):
+class ScratchOutput(NamedTuple):
     printed: str = ""
     """With the value of each expression, as at Python's prompt."""
     raised: str = ""
@@ -64,14 +64,16 @@ def run_beside(
     source: Source,
     statement: Statement,
     text: str,
-) -> Ran:
+) -> ScratchOutput:
     try:
         tree = ast.parse(text)
         code = compile(ast.Interactive(tree.body), _PATH, "single", dont_inherit=True)
     except SyntaxError as error:
-        return Ran(raised=f"SyntaxError: {error.msg}\nScratch pad, line {error.lineno or 1}")
+        return ScratchOutput(
+            raised=f"SyntaxError: {error.msg}\nScratch pad, line {error.lineno or 1}"
+        )
     except (ValueError, RecursionError, MemoryError):
-        return Ran(raised="Python cannot read it.")
+        return ScratchOutput(raised="Python cannot read it.")
     names = {exercise.id, *(node.id for node in ast.walk(tree) if isinstance(node, ast.Name))}
     program = _ScratchProgram(submission, source, statement, sorted(names))
     runtime = Runtime(judge.context.launcher, program, data=data_folder(exercise.chapter))
@@ -80,13 +82,13 @@ def run_beside(
             case = Arguments.of((marshal.dumps(code),))
             (outcome,) = runtime.call(_RUNNER, [case], Budget(max(SECONDS, exercise.seconds)))
         except Stopped as error:
-            return Ran(raised=str(error))
+            return ScratchOutput(raised=str(error))
     printed = printable(outcome.printed)
     printed += "\n[The rest is left out.]\n" if len(outcome.printed) >= MAX_PRINTED else ""
     if (raised := outcome.raised) is None:
-        return Ran(printed)
+        return ScratchOutput(printed)
     lines = [f"Scratch pad, line {line}" for path, line in raised.frames if path == _PATH]
     causes = (cause for answer in program.needs for cause in top_level_causes(runtime, answer))
-    return Ran(
+    return ScratchOutput(
         printed, "\n".join([traceback_text(runtime, raised), *lines, *dict.fromkeys(causes)])
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader.learner.editing import replace_lines
-from grader.learner.restating import saved
+from grader.learner.restating import notebook_bytes
 from grader.submissions import Submission
 from grader.submissions.notebooks import notebook_cells
 from grader.submissions.sources import Source
@@ -39,7 +39,7 @@ class Text:
         notebook, lines = json.loads(self.content), list(self.lines)
         lines[span] = [new]
         notebook["cells"][self.cell - 1]["source"] = "\n".join(lines).splitlines(keepends=True)
-        return saved(notebook)
+        return notebook_bytes(notebook)
 
 
 def text_at(submission: Submission, source: Source, line: int) -> Text:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from grader.course import Course, Exercise
 from grader.learner.progress import Progress
-from grader.learner.workspace import course_at, read_marker, read_work
+from grader.learner.workspace import course_at, read_work, read_workspace_config
 from grader.results import Result
 from grader.submissions import Submission, Upload
 
@@ -18,12 +18,12 @@ if TYPE_CHECKING:
 MakeJudge = Callable[[Course], "Judge"]
 
 
-class Work:
+class OpenWorkspace:
     def __init__(self, root: Path, make_judge: MakeJudge) -> None:
         self.root, self._make_judge = root, make_judge
-        self.course, counted_here = course_at(root, None)
-        self.assignment = read_marker(root).assignment or ""
-        self.counted = self.course.select(counted_here)
+        self.course, counted_ids = course_at(root, None)
+        self.assignment = read_workspace_config(root).assignment or ""
+        self.counted = self.course.select(counted_ids)
         needed = {other.id for item in self.counted for other in (item, *item.helpers)}
         self.exercises = [item for item in self.course.exercises if item.id in needed]
         """With the helpers that an assignment gives no points for."""

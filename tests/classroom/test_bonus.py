@@ -6,7 +6,7 @@ import pytest
 from grader.classroom.folder import open_class
 from grader.errors import InputError
 from grader.integrations.gradescope.results import results
-from grader.integrations.gradescope.terms import Terms
+from grader.integrations.gradescope.terms import AutograderTerms
 from grader.operations import assignments
 from grader.results import PASSED
 from tests.term import NEGATE, RIGHT, moved
@@ -59,7 +59,7 @@ def test_a_bonus_that_waits_holds_the_grade(term):
 
 
 def test_the_release_says_so_and_so_does_its_check(term, mlkata):
-    assignments.release(term.folder, assignments.Release("hw1"), term.actor())
+    assignments.release(term.folder, assignments.ReleaseRequest("hw1"), term.actor())
     zipfile.ZipFile(term.folder / "releases/hw1.zip").extractall(term.home)
     readme = (term.home / "hw1/README.md").read_text()
     assert "1 point, and 1 as a bonus" in readme
@@ -79,7 +79,7 @@ def test_a_notebook_s_heading_says_so(term):
 
 def test_gradescope_takes_it_as_points_out_of_none(term):
     with open_class(term.folder) as classroom:
-        terms = Terms.of(classroom.assignment("hw1"), b"", {})
+        terms = AutograderTerms.of(classroom.assignment("hw1"), b"", {})
     shown = results(terms, dict.fromkeys(terms.points, PASSED), {}, 0)
     assert shown["score"] == 2
     assert [(test["score"], test["max_score"]) for test in shown["tests"]] == [(1, 1), (1, 0)]

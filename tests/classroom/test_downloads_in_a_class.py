@@ -66,7 +66,7 @@ def take(request, tmp_path, classroom, grader):
                         day=2 + (files is EDITED),
                     )  # fmt: skip
                     archive.writestr(name, content)
-        wanted = grading.Request(path, None, assignment, only)
+        wanted = grading.GradeRequest(path, None, assignment, only)
         outcome = grading.grade(classroom.folder, wanted, Actor("", grader))
         return outcome.updates[0].summary.assignment
 

@@ -126,7 +126,7 @@ def test_whoever_changes_team_has_the_new_team_s_grade(uploaded):
 def test_each_member_gets_the_team_s_grade_whatever_its_number(term, uploaded, apart, flat):
     assert uploaded(TEAMS, apart=apart, flat=flat) == ["16.00", "0.00", "16.00", "20.00", ""]
     assert list(term.grades()) == [item.name for item in TEAMS]
-    wanted = exporting.Export(["feedback"], out=term.home)
+    wanted = exporting.ExportRequest(["feedback"], out=term.home)
     exporting.export(term.folder, "hw1", wanted, term.actor())
     with zipfile.ZipFile(term.home / "moodle-feedback.zip") as archive:
         page = archive.read("Team Red_2_assignsubmission_file_/feedback.html")

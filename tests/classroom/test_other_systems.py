@@ -114,9 +114,11 @@ def test_a_workbook_is_a_roster_and_a_sheet(term):
     sheet["B5"].data_type, sheet["D4"] = "s", "=2*C4"
     book.save(path := term.home / "class.xlsx")
     work = term.download({"7.py": RIGHT, "008.py": WRONG})
-    grading.grade(term.folder, grading.Request(work, path, "hw1", None, term.course), term.actor())
+    grading.grade(
+        term.folder, grading.GradeRequest(work, path, "hw1", None, term.course), term.actor()
+    )
     assert term.grades() == {"008": "0", "7": "1", "9": "missing"}
-    wanted = exporting.Export(sheet=path, out_of=20, out=term.home)
+    wanted = exporting.ExportRequest(sheet=path, out_of=20, out=term.home)
     exporting.export(term.folder, "hw1", wanted, term.actor())
     filled = openpyxl.load_workbook(term.home / "class-filled.xlsx")["Class"]
     assert list(filled.values)[3:] == [

@@ -166,7 +166,7 @@ def test_a_sheet_that_would_join_two_budgets_is_not_filled_from_one(term):
 
 def test_feedback_shows_the_days_and_gradescope_cannot_know_them(term):
     hand_in(term, "b", 2)
-    exporting.export(term.folder, "b", exporting.Export(["feedback"]), term.actor())
+    exporting.export(term.folder, "b", exporting.ExportRequest(["feedback"]), term.actor())
     assert "1 slip day left" in (term.folder / "reports/b/feedback/ann.html").read_text()
     with open_class(term.folder) as classroom, pytest.raises(InputError, match="slip days"):
         write_autograder(classroom, classroom.assignment("b"), term.home, 10)

@@ -91,7 +91,7 @@ def test_marks_on_exercises_are_the_team_s_and_the_rest_is_a_member_s_own(term):
     assert [(x.kind, x.exercise) for x in term.standing("ann").history if not x.exercise] == [
         ("excused", "")
     ]
-    exporting.export(term.folder, "hw1", exporting.Export(["feedback"]), term.actor())
+    exporting.export(term.folder, "hw1", exporting.ExportRequest(["feedback"]), term.actor())
     ann, bob = (
         (term.folder / f"reports/hw1/feedback/{x}.html").read_text() for x in ("ann", "bob")
     )

@@ -11,7 +11,7 @@ from grader.course import load_course
 from grader.course.definitions import definitions_of
 from grader.judge.own_work import own_judge
 from grader.projects.catalogue import course_projects, find_project
-from grader.projects.running import Drawn, Refused, run_project
+from grader.projects.running import ProjectBlocked, ProjectOutput, run_project
 from grader.submissions import Submission, Upload, read_path
 
 ROOT = Path(__file__).parents[2]
@@ -92,7 +92,7 @@ def work(request):
 @each_project
 def test_it_finds_its_result_and_draws(judge, work, project):
     outcome = run_project(judge, project, dict.fromkeys(project.calls, work))
-    assert isinstance(outcome, Drawn), outcome
+    assert isinstance(outcome, ProjectOutput), outcome
     assert re.search(FINDINGS[project.name], " ".join(outcome.findings)), outcome.findings
     inked = image.imread(io.BytesIO(outcome.png))[..., :3].min(axis=2) < 0.9
     assert inked.mean() > 0.03
@@ -104,7 +104,7 @@ def test_an_svd_that_is_right_on_small_matrices_alone_draws_nothing(judge, solut
     project = find_project(judge.course, "compression")
     work = Submission(Upload({"answers.py": answers.encode()}))
     outcome = run_project(judge, project, dict.fromkeys(project.calls, work))
-    assert isinstance(outcome, Refused)
+    assert isinstance(outcome, ProjectBlocked)
     (mark,) = outcome.faults.marks
     assert mark.id == "svd" and "stop too early" in mark.verdict.message
 

@@ -3,7 +3,7 @@ import zipfile
 import pytest
 
 from grader.errors import InputError
-from grader.operations.exporting import Export, export
+from grader.operations.exporting import ExportRequest, export
 from grader.operations.updating import Actor
 from grader.reports.exports import write_feedback
 
@@ -43,7 +43,7 @@ lines"
 def fill(tmp_path):
     def run(classroom, assignment, content, column=None, out_of=None):
         (tmp_path / "sheet.csv").write_bytes(content)
-        wanted = Export((), tmp_path / "sheet.csv", column, out_of, tmp_path)
+        wanted = ExportRequest((), tmp_path / "sheet.csv", column, out_of, tmp_path)
         _, said = export(classroom.folder, assignment.name, wanted, Actor("", lambda *_: iter(())))
         return (tmp_path / "sheet-filled.csv").read_bytes(), "\n".join(said)
 

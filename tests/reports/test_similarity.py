@@ -12,7 +12,7 @@ from grader.kinds.handouts import chapter_file
 from grader.reports.exports import write_similarity
 from grader.reports.similarity.closeness import keys_of
 from grader.reports.similarity.comparison import ranked_pairs
-from grader.reports.similarity.features import Sort, of_code
+from grader.reports.similarity.features import FeatureType, of_code
 from grader.reports.similarity.parts import Splitter
 from grader.reports.similarity.ranking import rank
 from grader.submissions.uploads import read_files
@@ -88,7 +88,7 @@ def page(graded, tmp_path):
 
 def steps(body):
     found = of_code("def f(a, b):\n" + textwrap.indent(body, "    "))
-    return {feature for feature in found if feature[0] == Sort.STEP}
+    return {feature for feature in found if feature[0] == FeatureType.STEP}
 
 
 @pytest.mark.parametrize(

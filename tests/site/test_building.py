@@ -13,9 +13,9 @@ from grader.course import load_course
 from grader.course.definitions import definitions_of
 from grader.errors import InputError
 from grader.site import npm, runtime
-from grader.site.contents import find_subject, site_files
+from grader.site.contents import find_source, site_files
 from grader.site.folder import write_site
-from grader.site.lacking import lacking_packages
+from grader.site.missing_packages import missing_packages
 from tests.programs import ROOT, forked
 from tests.questions.quiz import SECRETS, filled, mlkata
 
@@ -54,7 +54,7 @@ def test_an_installed_engine_ships_without_the_bundled_course(
     names = ["judge/judge.py", "bundled/reference/trees.py", "authoring/starter/reference/a.py"]
     write_files(tmp_path / "grader", dict.fromkeys(names, "pass\n"))
     monkeypatch.setattr("grader.__file__", str(tmp_path / "grader/__init__.py"))
-    files = site_files(find_subject(quiz_release, None))
+    files = site_files(find_source(quiz_release, None))
     assert [name for name in files if name.startswith("grader/")] == ["grader/judge/judge.py"]
 
 
@@ -63,14 +63,14 @@ def test_answers_in_a_releases_folder_stay_out(quiz_release, tmp_path):
     text = (path := folder / "02_quiz/quiz.py").read_text()
     path.write_text(filled(text).replace("\narea =", "\n# It is easy.\narea ="))
     (folder / "01_sums/mine.py").write_text("def double(x):\n    return x + x\n")
-    given = site_files(find_subject(quiz_release, None))
-    assert site_files(find_subject(folder / "01_sums", None)) == given
-    assert site_files(find_subject(tmp_path, folder)) == given
+    given = site_files(find_source(quiz_release, None))
+    assert site_files(find_source(folder / "01_sums", None)) == given
+    assert site_files(find_source(tmp_path, folder)) == given
 
 
 def test_a_release_of_notebooks_keeps_its_draw(quiz, quiz_release, release):
     folder = release(quiz, "sums,quiz", "--course", ".", "--notebooks")
-    stubs = site_files(find_subject(folder, None))["work/02_quiz/quiz.py"]
+    stubs = site_files(find_source(folder, None))["work/02_quiz/quiz.py"]
     assert stubs == (quiz_release / "02_quiz/quiz.py").read_bytes()
 
 
@@ -83,10 +83,10 @@ def test_a_whole_course_is_refused_without_the_option(quiz, tmp_path):
 def test_a_clone_is_the_bundled_course_until_it_is_changed(tmp_path):
     for name in ("course", "reference"):
         shutil.copytree(ROOT / name, tmp_path / name)
-    assert not find_subject(tmp_path, None).gives_away_solutions
+    assert not find_source(tmp_path, None).gives_away_solutions
     with (tmp_path / "course/09_trees/checks.py").open("a") as file:
         file.write("# A hidden case of our own.\n")
-    assert find_subject(tmp_path, None).gives_away_solutions
+    assert find_source(tmp_path, None).gives_away_solutions
 
 
 def test_a_folder_that_is_no_site_is_left_alone(tmp_path, write_files):
@@ -115,12 +115,12 @@ def test_a_site_inside_a_workspace_is_nobodys_work(bundled_site, tmp_path):
 
 def test_exercises_that_need_a_lacking_package_are_found(course):
     frames = load_course(ROOT / "examples/dataframes")
-    lacking = lacking_packages(frames, ["numpy", "pytest"])
+    lacking = missing_packages(frames, ["numpy", "pytest"])
     assert lacking.keys() == {
         item.id for item in frames.exercises if item.kind in ("code", "variable")
     }
     assert all("pandas" in packages for packages in lacking.values())
-    assert lacking_packages(course, ["numpy", "pytest"]) == {}
+    assert missing_packages(course, ["numpy", "pytest"]) == {}
 
 
 def test_no_class_is_graded_in_the_inline_mode(tmp_path):

@@ -4,7 +4,7 @@ from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_files
 from grader.submissions import Submission, Upload
 from grader.web.lessons import sections
-from grader.web.slots import answer_slot
+from grader.web.regions import answer_region
 
 
 def test_each_editor_holds_its_own_stub_and_nothing_else(course):
@@ -12,7 +12,7 @@ def test_each_editor_holds_its_own_stub_and_nothing_else(course):
     files = {name: text.encode() for name, text in texts.items() if name.endswith(".py")}
     work = Submission(Upload(files), course.ids)
     for exercise in course.exercises:
-        assert answer_slot(work, course, exercise).entry == kind_of(exercise).form(exercise).blank
+        assert answer_region(work, course, exercise).entry == kind_of(exercise).form(exercise).blank
 
 
 def test_a_lesson_places_only_exercises_of_its_chapter(course):

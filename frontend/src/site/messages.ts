@@ -18,15 +18,15 @@ export type Manifest = {
 /** The text of each file that is not as the site gave it, by path. */
 export type Edits = Record<string, string>;
 
-/** What became of stretches of the learner's code. See grader/sandbox/inline/watchdog.py. */
-export type Fates = Record<string, "timeout" | "crash">;
+/** What became of segments of the learner's code. See grader/sandbox/inline/watchdog.py. */
+export type Failures = Record<string, "timeout" | "crash">;
 
-export type Job = { request: Request; edits: Edits; fates: Fates };
+export type Job = { request: Request; edits: Edits; failures: Failures };
 export type Outcome = { reply: object; edits: Edits };
 
 export type News =
   | { kind: "loading"; what: string }
   | { kind: "working" }
-  | { kind: "armed"; stretch: string; seconds: number }
+  | { kind: "armed"; segment: string; seconds: number }
   | { kind: "done"; outcome: Outcome; isBloated: boolean }
   | { kind: "died"; cause: string };

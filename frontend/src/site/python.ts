@@ -1,7 +1,7 @@
 /** Runs jobs in a worker, and replaces the worker when the learner's code hangs or crashes it. */
 
 import type { Request } from "../backend";
-import type { Edits, Fates, Job, Manifest, News, Outcome } from "./messages";
+import type { Edits, Failures, Job, Manifest, News, Outcome } from "./messages";
 
 const TICK_MS = 100;
 /** Code that ends by itself just past its limit needs no new worker. */
@@ -15,7 +15,7 @@ const MAX_RESTARTS = 12;
 const RETRY_MS = 5000;
 const FAILURE = "Python could not be loaded. Go online, and reload the page.";
 
-type Death = { stretch?: string; fate: "timeout" | "crash"; cause: string };
+type Death = { segment?: string; failure: "timeout" | "crash"; cause: string };
 
 export class Python {
   private worker?: Worker;
@@ -35,14 +35,14 @@ export class Python {
   /** One at a time. It rejects if Python cannot be loaded. */
   async run(request: Request, edits: Edits): Promise<Outcome> {
     if (performance.now() < this.failedAt + RETRY_MS) throw new Error(FAILURE);
-    const fates: Fates = {};
+    const failures: Failures = {};
     for (let restarts = 0; restarts <= MAX_RESTARTS; restarts++) {
-      const end = await this.attempt({ request, edits, fates });
+      const end = await this.attempt({ request, edits, failures });
       if ("reply" in end) return end;
       this.retire();
-      if (end.stretch) {
-        fates[end.stretch] = end.fate;
-      } else if (end.fate === "crash") {
+      if (end.segment) {
+        failures[end.segment] = end.failure;
+      } else if (end.failure === "crash") {
         console.error(end.cause);
         this.failedAt = performance.now();
         this.report(FAILURE);
@@ -75,7 +75,7 @@ export class Python {
       this.spare = undefined;
     }
     const worker = this.worker;
-    let stretch: string | undefined;
+    let segment: string | undefined;
     let [limit, elapsed, lastTick] = [Infinity, 0, performance.now()];
     let timer = 0;
     return new Promise<Outcome | Death>((resolve) => {
@@ -83,19 +83,19 @@ export class Python {
       timer = setInterval(() => {
         elapsed += Math.min(performance.now() - lastTick, 1000) / 1000;
         lastTick = performance.now();
-        if (stretch && elapsed > SPARE_SECONDS) this.spare ??= this.launch();
-        if (elapsed > limit) resolve({ stretch, fate: "timeout", cause: "" });
+        if (segment && elapsed > SPARE_SECONDS) this.spare ??= this.launch();
+        if (elapsed > limit) resolve({ segment, failure: "timeout", cause: "" });
       }, TICK_MS);
-      worker.onerror = ({ message }) => resolve({ stretch, fate: "crash", cause: message });
+      worker.onerror = ({ message }) => resolve({ segment, failure: "crash", cause: message });
       worker.onmessage = ({ data: news }: MessageEvent<News>) => {
-        if (news.kind === "died") return resolve({ stretch, fate: "crash", cause: news.cause });
+        if (news.kind === "died") return resolve({ segment, failure: "crash", cause: news.cause });
         if (news.kind === "done") {
           if (news.isBloated) this.retire(); // WebAssembly never gives memory back
           return resolve(news.outcome);
         }
         if (news.kind === "loading") this.report(`Loading ${news.what}`);
         else if (limit === Infinity) this.report("");
-        stretch = news.kind === "armed" ? news.stretch : undefined;
+        segment = news.kind === "armed" ? news.segment : undefined;
         limit = news.kind === "armed" ? news.seconds + GRACE_SECONDS : SILENCE_SECONDS;
         if (news.kind === "loading") limit = Infinity;
         [elapsed, lastTick] = [0, performance.now()];

@@ -84,9 +84,9 @@ async function start(manifest: Manifest): Promise<(job: string) => string> {
       tell({ kind: "working" });
       return archive;
     },
-    watch(stretch: string, seconds: number) {
-      isArmed = stretch !== "";
-      tell(isArmed ? { kind: "armed", stretch, seconds } : { kind: "working" });
+    watch(segment: string, seconds: number) {
+      isArmed = segment !== "";
+      tell(isArmed ? { kind: "armed", segment, seconds } : { kind: "working" });
     },
   });
 }

@@ -17,7 +17,7 @@ from grader.classroom.standings import ledger_of
 from grader.course import Course, load_course, load_source_course
 from grader.errors import InputError
 from grader.files import write_atomically
-from grader.integrations.gradescope.terms import TERMS_FILE, Terms
+from grader.integrations.gradescope.terms import TERMS_FILE, AutograderTerms
 from grader.integrations.gradescope.wheel import own_wheel
 from grader.judge.own_work import own_judge
 
@@ -35,7 +35,7 @@ def write_autograder(classroom: Classroom, assignment: Assignment, out: Path, mi
     # If the release is yet to be made, it will have these draws.
     issue_draws(classroom.book, assignment.name, course.select(assignment.points))
     draws = given_draws(classroom.book, assignment.name)
-    files[TERMS_FILE] = msgspec.json.encode(Terms.of(assignment, classroom.seed, draws))
+    files[TERMS_FILE] = msgspec.json.encode(AutograderTerms.of(assignment, classroom.seed, draws))
     wheel, files[wheel] = own_wheel()
     files["requirements.txt"] = "\n".join([f"./{wheel}", *_pins(course), ""]).encode()
     python = "{}.{}".format(*sys.version_info)

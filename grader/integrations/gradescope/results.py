@@ -5,7 +5,7 @@ from typing import Any
 
 from grader.classroom.lateness import late_penalty
 from grader.classroom.standings import show_score
-from grader.integrations.gradescope.terms import Terms
+from grader.integrations.gradescope.terms import AutograderTerms
 from grader.results import Mark, Verdict
 from grader.text import counted, printable
 
@@ -13,7 +13,10 @@ _UNJUDGED = Verdict("review", "The grader stopped before it came to this. It wai
 
 
 def results(
-    terms: Terms, graded: Mapping[str, Verdict], public: Mapping[str, Verdict], days_late: int
+    terms: AutograderTerms,
+    graded: Mapping[str, Verdict],
+    public: Mapping[str, Verdict],
+    days_late: int,
 ) -> dict[str, Any]:
     """Scores show once grades are published: sooner, resubmitting would probe the hidden cases."""
     marks = [
@@ -51,7 +54,7 @@ def _test(mark: Mark) -> dict[str, Any]:
     }
 
 
-def _preview(terms: Terms, public: Mapping[str, Verdict]) -> str:
+def _preview(terms: AutograderTerms, public: Mapping[str, Verdict]) -> str:
     """What a student reads at once: the same as `mlkata check` says in the release."""
     lines = ["Your answers on the public cases. Grading tries further ones, and shows later."]
     for name in terms.points:

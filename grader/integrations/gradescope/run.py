@@ -11,7 +11,7 @@ import msgspec
 from grader.course import Exercise, load_course
 from grader.files import write_atomically
 from grader.integrations.gradescope.results import results
-from grader.integrations.gradescope.terms import TERMS_FILE, Terms, days_late
+from grader.integrations.gradescope.terms import TERMS_FILE, AutograderTerms, days_late
 from grader.judge.judge import Judge
 from grader.results import Verdict
 from grader.sandbox.processes import Launcher
@@ -25,7 +25,7 @@ _STUDENTS_MEMORY = 160 * 2**20
 def run(root: Path) -> None:
     """Writes results.json after each chapter, so that what is done survives a kill."""
     source = root / "source"
-    terms = msgspec.json.decode((source / TERMS_FILE).read_bytes(), type=Terms)
+    terms = msgspec.json.decode((source / TERMS_FILE).read_bytes(), type=AutograderTerms)
     late = days_late(terms, root / "submission_metadata.json")
     teaching = load_course(source if (source / "course").is_dir() else None)
     upload = dataclasses.replace(read_path(root / "submission"), draws=terms.draws)

@@ -12,7 +12,7 @@ from grader.course.questions import Draws
 TERMS_FILE = "assignment.json"
 
 
-class Terms(msgspec.Struct):
+class AutograderTerms(msgspec.Struct):
     name: str
     seed: bytes
     points: dict[str, float]
@@ -22,9 +22,11 @@ class Terms(msgspec.Struct):
     bonus: frozenset[str] = frozenset()
 
     @staticmethod
-    def of(assignment: Assignment, seed: bytes, draws: Draws) -> "Terms":
+    def of(assignment: Assignment, seed: bytes, draws: Draws) -> "AutograderTerms":
         late = (assignment.late_percent_per_day, assignment.grace_minutes)
-        return Terms(assignment.name, seed, assignment.points, *late, draws, assignment.bonus)
+        return AutograderTerms(
+            assignment.name, seed, assignment.points, *late, draws, assignment.bonus
+        )
 
     @property
     def assignment(self) -> Assignment:
@@ -50,7 +52,7 @@ class _Metadata(msgspec.Struct):
     users: list[_User] = []
 
 
-def days_late(terms: Terms, metadata_file: Path) -> int:
+def days_late(terms: AutograderTerms, metadata_file: Path) -> int:
     """By Gradescope's deadline, which is where an instructor who uses it gives extensions."""
     if not terms.late_percent_per_day:
         return 0

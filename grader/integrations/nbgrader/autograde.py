@@ -14,17 +14,22 @@ from grader.course import load_source_course
 from grader.course.questions import Draws
 from grader.errors import InputError
 from grader.integrations.nbgrader.folders import Folders
-from grader.integrations.nbgrader.gradebook import Entry, Gradebook, Sheet, open_gradebook
+from grader.integrations.nbgrader.gradebook import (
+    NbgraderGradebook,
+    NotebookScores,
+    SubmissionScores,
+    open_gradebook,
+)
 from grader.integrations.nbgrader.hidden import class_in, draws_key
 from grader.integrations.nbgrader.notebooks import (
     Cell,
-    account,
     as_notebook,
     printed,
     read_cells,
     returned,
+    verdict_text,
 )
-from grader.integrations.nbgrader.repair import Master, Work, gather
+from grader.integrations.nbgrader.repair import GatheredWork, Master, gather
 from grader.judge.pool import GradingJob, JudgeConfig, grade_all
 from grader.judge.workers import core_count
 from grader.results import Result, Verdict
@@ -39,7 +44,7 @@ Judged = tuple[str, Notebooks, dict[str, Verdict]]
 
 
 @dataclass
-class Report:
+class AutogradeReport:
     graded: int = 0
     foreign: list[str] = field(default_factory=list)
     """The test cells that are not ours."""
@@ -49,15 +54,15 @@ class Report:
     """A student, and what the instructor has to know about their work."""
 
 
-def autograde(settings: Any, course: Path | None, unconfined: bool) -> Report:
+def autograde(settings: Any, course: Path | None, unconfined: bool) -> AutogradeReport:
     with open_gradebook(settings) as book:
         return _Run(settings, book).grade(course, unconfined)
 
 
 class _Run:
-    def __init__(self, settings: Any, book: Gradebook) -> None:
+    def __init__(self, settings: Any, book: NbgraderGradebook) -> None:
         self._settings, self._book, self._folders = settings, book, Folders(settings)
-        self._report = Report(
+        self._report = AutogradeReport(
             foreign=[
                 f"{name} in {master.name}.ipynb"
                 for master in book.masters
@@ -66,14 +71,14 @@ class _Run:
             ]
         )
 
-    def grade(self, chosen: Path | None, unconfined: bool) -> Report:
+    def grade(self, chosen: Path | None, unconfined: bool) -> AutogradeReport:
         root = Path(self._settings.coursedir.root)
         course = _course_of(self._book.masters, root, chosen)
         students = self._students()
         with open_class(class_in(root), create=True) as classroom:
-            setting = JudgeConfig(course, classroom.seed, unconfined)
+            config = JudgeConfig(course, classroom.seed, unconfined)
             draws = given_draws(classroom.book, draws_key(self._settings.coursedir.assignment_id))
-        with contextlib.closing(self._judged(setting, draws, students)) as judged:
+        with contextlib.closing(self._judged(config, draws, students)) as judged:
             while batch := list(itertools.islice(judged, _STUDENTS_A_COMMIT)):
                 self._store(batch)
         return self._report
@@ -89,10 +94,10 @@ class _Run:
         return [student for student in students if student in self._book.students]
 
     def _judged(
-        self, setting: JudgeConfig, draws: Draws, students: list[str]
+        self, config: JudgeConfig, draws: Draws, students: list[str]
     ) -> Generator[Judged, None, None]:
         """Each student, once all the parts of their work are judged."""
-        under_way: dict[str, tuple[Work, list[Result]]] = {}
+        under_way: dict[str, tuple[GatheredWork, list[Result]]] = {}
 
         def jobs() -> Iterator[GradingJob[str]]:
             for student in students:
@@ -104,7 +109,7 @@ class _Run:
                 under_way[student] = work, []
                 yield from (GradingJob(student, files, ids) for files, ids in work.parts)
 
-        for student, result in grade_all(setting, jobs(), core_count()):
+        for student, result in grade_all(config, jobs(), core_count()):
             work, results = under_way[student]
             results.append(result)
             if len(results) == len(work.parts):
@@ -126,7 +131,7 @@ class _Run:
 
     def _mark(
         self, student: str, notebooks: Notebooks, verdicts: Mapping[str, Verdict]
-    ) -> tuple[Entry, dict[str, bytes]]:
+    ) -> tuple[SubmissionScores, dict[str, bytes]]:
         pending = (item for item in verdicts.values() if item.status == "review")
         for cause in dict.fromkeys(item.detail or item.message for item in pending):
             self._remark(student, cause)
@@ -140,7 +145,7 @@ class _Run:
             earlier = read_cells(self._folders.graded_before(student, master.name))
             sheets[master.name], cells = _marked(master, notebooks[master.name], verdicts, earlier)
             files[master.name] = as_notebook(cells, master.metadata)
-        return Entry(student, timestamp, is_time_unknown, sheets), files
+        return SubmissionScores(student, timestamp, is_time_unknown, sheets), files
 
     def _run_hook(self, hook: Any, student: str) -> None:
         if self._settings.pre_convert_hook or self._settings.post_convert_hook:
@@ -171,7 +176,7 @@ def _course_of(masters: Sequence[Master], root: Path, chosen: Path | None) -> Pa
 
 def _marked(
     master: Master, cells: list[Cell], verdicts: Mapping[str, Verdict], earlier: list[Cell] | None
-) -> tuple[Sheet, list[Cell]]:
+) -> tuple[NotebookScores, list[Cell]]:
     """The notebook's scores, and its cells with each verdict as the output of its test."""
     is_new = earlier is None or _texts(earlier) != _texts(cells)
     kept = {} if is_new else {cell.name: cell.outputs for cell in earlier or []}
@@ -182,7 +187,7 @@ def _marked(
             verdict = verdicts[test.exercise]
             score = None if verdict.status == "review" else verdict.credit * cell.points
             scores[cell.name] = score
-            said = printed(account(test.exercise, verdict) + "\n")
+            said = printed(verdict_text(test.exercise, verdict) + "\n")
             outputs = (said,) if score is None else (said, returned(score))
             cell = dataclasses.replace(cell, outputs=outputs)
         elif cell.is_test:
@@ -193,7 +198,7 @@ def _marked(
         for cell in cells
         if cell.is_answer and not cell.is_filler and cell.source == master.cells[cell.name].source
     }
-    return Sheet(scores, unanswered, is_new), marked
+    return NotebookScores(scores, unanswered, is_new), marked
 
 
 def _texts(cells: list[Cell]) -> list[str]:

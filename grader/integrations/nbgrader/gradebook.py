@@ -25,7 +25,7 @@ from grader.integrations.nbgrader.repair import Master
 
 
 @dataclass(frozen=True)
-class Sheet:
+class NotebookScores:
     """What there is to store about one student's notebook."""
 
     scores: Mapping[str, float | None]
@@ -36,15 +36,15 @@ class Sheet:
 
 
 @dataclass(frozen=True)
-class Entry:
+class SubmissionScores:
     student: str
     timestamp: datetime | None
     is_time_unknown: bool
-    sheets: Mapping[str, Sheet]
+    sheets: Mapping[str, NotebookScores]
 
 
 @contextlib.contextmanager
-def open_gradebook(settings: Any) -> Iterator["Gradebook"]:
+def open_gradebook(settings: Any) -> Iterator["NbgraderGradebook"]:
     layout = settings.coursedir
     advice = f"Run `nbgrader generate_assignment {layout.assignment_id}` first."
     try:
@@ -53,14 +53,14 @@ def open_gradebook(settings: Any) -> Iterator["Gradebook"]:
             raise InputError(f"There is no {url.database}. In the course's folder: {advice}")
         with api.Gradebook(layout.db_url, layout.course_id) as book:
             book.db().expire_on_commit = book.db().autoflush = False
-            yield Gradebook(book.db, book.find_assignment(layout.assignment_id), settings)
+            yield NbgraderGradebook(book.db, book.find_assignment(layout.assignment_id), settings)
     except api.MissingEntry:
         raise InputError(f"nbgrader knows no assignment {layout.assignment_id}. {advice}") from None
     except (SQLAlchemyError, api.InvalidEntry) as error:
         raise InputError(f"nbgrader's gradebook: {getattr(error, 'orig', error)}.") from None
 
 
-class Gradebook:
+class NbgraderGradebook:
     def __init__(self, session: Any, assignment: Any, settings: Any) -> None:
         self._session, self._assignment = session, assignment
         penalties = AssignLatePenalties(parent=settings)
@@ -81,7 +81,7 @@ class Gradebook:
             for cell in (*notebook.grade_cells, *notebook.solution_cells, *notebook.task_cells)
         }
 
-    def store(self, entries: Sequence[Entry]) -> set[str]:
+    def store(self, entries: Sequence[SubmissionScores]) -> set[str]:
         """In one transaction. Returns the students with a cell that waits for the instructor."""
         table, notebooks = api.SubmittedAssignment, selectinload(api.SubmittedAssignment.notebooks)
         query = self._session.query(table).options(
@@ -130,7 +130,7 @@ class Gradebook:
         self._session.add(submission)
         return submission
 
-    def _fill(self, notebook: Any, sheet: Sheet, is_time_unknown: bool) -> None:
+    def _fill(self, notebook: Any, sheet: NotebookScores, is_time_unknown: bool) -> None:
         """Manual scores, extra credit and manual comments are never touched."""
         for grade in notebook.grades:
             name = self._names[grade.cell_id]

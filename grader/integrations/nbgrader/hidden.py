@@ -12,7 +12,7 @@ from pathlib import Path
 from grader.classroom.draws import given_draws
 from grader.classroom.folder import is_class, open_class
 from grader.course import load_source_course
-from grader.integrations.nbgrader.notebooks import account, for_the_judge, read_cells
+from grader.integrations.nbgrader.notebooks import for_the_judge, read_cells, verdict_text
 from grader.integrations.nbgrader.template import recognise
 from grader.judge.pool import JudgeConfig, grade_upload
 from grader.submissions import Upload, read_path
@@ -38,7 +38,7 @@ def main(folder: Path, first: str, course: str) -> None:
     root = next(parent for parent in folder.parents if _is_root(parent))
     with open_class(class_in(root)) as classroom:
         place = load_source_course(root / course if course else None).folder
-        setting = JudgeConfig(place, classroom.seed, unconfined=True)
+        config = JudgeConfig(place, classroom.seed, unconfined=True)
         # A course chooses which of the folders on the way is named after the assignment.
         keys = map(draws_key, reversed(folder.relative_to(root).parts))
         draws = next(filter(None, (given_draws(classroom.book, key) for key in keys)), {})
@@ -55,9 +55,9 @@ def main(folder: Path, first: str, course: str) -> None:
             continue
         upload = Upload({path: for_the_judge(cells)}, libraries=modules, draws=draws)
         for name in itertools.dropwhile(lambda name: name != first, points):
-            verdict = grade_upload(setting, upload, (name,)).marks[0].verdict
+            verdict = grade_upload(config, upload, (name,)).marks[0].verdict
             score = None if verdict.status == "review" else verdict.credit * points[name]
-            answer = {"id": name, "score": score, "text": account(name, verdict)}
+            answer = {"id": name, "score": score, "text": verdict_text(name, verdict)}
             print(json.dumps(answer), file=answers, flush=True)
         return
 

@@ -50,13 +50,15 @@ def test(exercise: str) -> float | None:
 
 
 def _pass_public_cases(shell: Any, name: str) -> None:
-    from grader.integrations.nbgrader.notebooks import account
+    from grader.integrations.nbgrader.notebooks import verdict_text
     from grader.judge.own_work import own_judge
     from grader.learner.namespace import Namespace, names_for
-    from grader.learner.workspace import MARKER, course_at
+    from grader.learner.workspace import WORKSPACE_FILE, course_at
 
-    if not (Path(shell.starting_dir) / MARKER).is_file():
-        raise InputError(f"Keep this notebook in the folder that it came in, beside {MARKER}.")
+    if not (Path(shell.starting_dir) / WORKSPACE_FILE).is_file():
+        raise InputError(
+            f"Keep this notebook in the folder that it came in, beside {WORKSPACE_FILE}."
+        )
     course, _ = course_at(Path(shell.starting_dir), None)
     exercise = course.exercise(name)
     if name not in shell.user_ns:
@@ -64,7 +66,7 @@ def _pass_public_cases(shell: Any, name: str) -> None:
     namespace = Namespace(shell.user_ns, dict(enumerate(shell.history_manager.input_hist_raw)))
     with own_judge(course) as judge:
         verdict = judge.grade(namespace.upload(names_for([exercise])), [exercise]).marks[0].verdict
-    text = namespace.located(account(name, verdict))
+    text = namespace.located(verdict_text(name, verdict))
     if verdict.status not in DONE:
         raise NotPassed(text)
     print(text)

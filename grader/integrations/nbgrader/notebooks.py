@@ -91,7 +91,7 @@ def for_the_judge(cells: Iterable[Cell]) -> bytes:
     return json.dumps(notebook, ensure_ascii=False).encode(errors="replace")
 
 
-def account(name: str, verdict: Verdict) -> str:
+def verdict_text(name: str, verdict: Verdict) -> str:
     """What the student reads below a test cell."""
     headline = _HEADLINES.get(verdict.status, "not passed")
     share = f", {verdict.credit:.0%} of the points" if 0 < verdict.credit < 1 else ""

@@ -48,14 +48,14 @@ class Master:
 
 
 @dataclass(frozen=True)
-class Work:
+class GatheredWork:
     notebooks: dict[str, list[Cell]]
     """By the master's name, each with every cell of the master exactly once."""
     parts: list[tuple[Upload, tuple[str, ...]]]
     """For the judge: files, and the exercises to look for in them."""
 
 
-def gather(upload: Upload, given: Mapping[str, bytes], masters: Sequence[Master]) -> Work:
+def gather(upload: Upload, given: Mapping[str, bytes], masters: Sequence[Master]) -> GatheredWork:
     """`given` are the instructor's modules, which take the place of the student's."""
     found = {path: read_cells(data) for path, data in upload.files.items() if _is_notebook(path)}
     readable = {path: cells for path, cells in found.items() if cells}
@@ -90,7 +90,7 @@ def gather(upload: Upload, given: Mapping[str, bytes], masters: Sequence[Master]
     }
     # As in nbgrader, each notebook stands alone. Mostly one sandbox for all gives the same, sooner.
     groups = [[master] for master in masters] if _overlap(masters, notebooks) else [masters]
-    return Work(notebooks, [item for item in map(part, groups) if item[1]])
+    return GatheredWork(notebooks, [item for item in map(part, groups) if item[1]])
 
 
 def _may_answer(script: str, wanted: set[str], masters: Sequence[Master]) -> bool:

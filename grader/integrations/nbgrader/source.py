@@ -58,7 +58,7 @@ def write_source(settings: Any, course: Course, exercises: Sequence[Exercise]) -
         for chapter in dict.fromkeys(item.chapter for item in exercises)
     }
     data = source_data(item.chapter for item in released)
-    outdated = [path for path in sorted(folder.glob("*.ipynb")) if _gives_way(path, notebooks)]
+    outdated = [path for path in sorted(folder.glob("*.ipynb")) if _is_replaceable(path, notebooks)]
     # The class is made now, since under nbgrader itself a test cell only looks for it.
     with open_class(class_in(root), create=True) as classroom, own_judge(course) as judge:
         public = public_course(judge, released)
@@ -67,8 +67,10 @@ def write_source(settings: Any, course: Course, exercises: Sequence[Exercise]) -
     shutil.rmtree(folder / _COURSE, ignore_errors=True)
     for name, content in public.items():
         write_atomically(folder / _COURSE / name, content)
-    marker = workspace.Marker(workspace.FORMAT, _COURSE, tuple(item.id for item in exercises))
-    write_atomically(folder / workspace.MARKER, as_toml(marker))
+    config = workspace.WorkspaceConfig(
+        workspace.FORMAT, _COURSE, tuple(item.id for item in exercises)
+    )
+    write_atomically(folder / workspace.WORKSPACE_FILE, as_toml(config))
     copy_data(folder, data)
     # A kill can leave a notebook's draft, which nbgrader would release with its solutions.
     for path in [*outdated, *folder.glob(".*.ipynb.[0-9]*")]:
@@ -86,7 +88,7 @@ def _place(course: Course, root: Path) -> str:
     return (place.relative_to(root) if place.is_relative_to(root) else place).as_posix()
 
 
-def _gives_way(path: Path, notebooks: dict[Path, list[Cell]]) -> bool:
+def _is_replaceable(path: Path, notebooks: dict[Path, list[Cell]]) -> bool:
     """Whether the notebook is ours, and out of date. Refuses if that would lose an edit."""
     content = path.read_bytes()
     stamp = found[1].decode() if (found := _DIGEST.search(content)) else None
@@ -137,7 +139,7 @@ class _Writer:
         return cells
 
     def _marked(self, lines: str, indent: str) -> str:
-        begin, end = (f"{indent}### {marker}\n" for marker in self._solution)
+        begin, end = (f"{indent}### {config}\n" for config in self._solution)
         return f"{begin}{lines}{end}"
 
 

@@ -29,6 +29,7 @@ _NO_LOOPS = "# Use no loop, comprehension, recursion, map or np.vectorize, here 
 
 class Code(Kind):
     depends_on_seed = True
+    has_calls = True
 
     def stub(self, exercise: Exercise) -> str:
         def gap(body: Body) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.reports.similarity.features import Feature, Sort
+from grader.reports.similarity.features import Feature, FeatureType
 
 Keys = NDArray[np.int64]
 """Features as numbers. The last bits are the sort."""
@@ -22,17 +22,17 @@ LAYERS = 3
 """What a disguise leaves: the data flow, its form too, or the names and words as well."""
 _SORTS = {
     # Its layer, its weight as so many steps, and its cosine with the unseen students' answers.
-    Sort.STEP: (0, 1, 0.75),
-    Sort.FORM: (1, 1, 0.75),
-    Sort.NAME: (2, 1, 0.5),
-    Sort.COMMENT: (2, 0.5, 0.2),
-    Sort.PROSE: (0, 2, 0.2),
-    Sort.SYMBOLS: (0, 0.2, 0.75),  # there are few ways to derive one thing
-    Sort.WRONG: (0, 4, 0.2),
-    Sort.FILES: (2, 4, 0),
-    Sort.DOCUMENT: (0, 200, 0),
+    FeatureType.STEP: (0, 1, 0.75),
+    FeatureType.FORM: (1, 1, 0.75),
+    FeatureType.NAME: (2, 1, 0.5),
+    FeatureType.COMMENT: (2, 0.5, 0.2),
+    FeatureType.PROSE: (0, 2, 0.2),
+    FeatureType.SYMBOLS: (0, 0.2, 0.75),  # there are few ways to derive one thing
+    FeatureType.WRONG: (0, 4, 0.2),
+    FeatureType.FILES: (2, 4, 0),
+    FeatureType.DOCUMENT: (0, 200, 0),
 }
-_LAYER, _WEIGHT, _PRIOR_COSINE = np.array([_SORTS[sort] for sort in Sort]).T
+_LAYER, _WEIGHT, _PRIOR_COSINE = np.array([_SORTS[sort] for sort in FeatureType]).T
 _SORT_BITS = 15
 _DENSE = 50
 """A feature that one in so many has goes into a matrix product. Rarer ones are looked up."""
@@ -61,8 +61,8 @@ class Closeness:
         sorts = (distinct & _SORT_BITS)[columns]
         weights = -np.log(shares)[columns] * _WEIGHT[sorts] / np.concatenate(repeats)
         # Each sort has a cosine of its own, so that added comments hide no shared code.
-        cells = rows * len(Sort) + sorts
-        totals = np.bincount(cells, weights, size * len(Sort))
+        cells = rows * len(FeatureType) + sorts
+        totals = np.bincount(cells, weights, size * len(FeatureType))
         values = (np.sqrt(weights) / totals[cells] ** 0.25).astype(np.float32)
         self.own = np.zeros((LAYERS, size), np.float32)
         """Each row's closeness to itself."""

@@ -10,8 +10,8 @@ from grader.classroom.records import Student
 from grader.classroom.standings import Standing, standing_of, standings
 from grader.course import load_source_course
 from grader.reports.similarity.closeness import Keys, keys_of
-from grader.reports.similarity.parts import Part, Splitter
-from grader.reports.similarity.ranking import Pair, Work, join, rank
+from grader.reports.similarity.parts import ComparedPart, Splitter
+from grader.reports.similarity.ranking import FeatureKeys, Pair, join, rank
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class RankedPair:
 
 
 @dataclass
-class Group:
+class MatchGroup:
     members: list[int] = field(default_factory=list)
     links: list[Pair] = field(default_factory=list)
     """The strongest pairs that join them."""
@@ -32,19 +32,19 @@ class Group:
 
 def ranked_pairs(book: Gradebook, assignment: Assignment) -> list[RankedPair]:
     """The strongest first. A pair with no evidence of copying is left out."""
-    comparison = Comparison(book, assignment)
+    comparison = ClassComparison(book, assignment)
     ids = [tuple(student.id for student in authors) for authors in comparison.authors]
     return [RankedPair(ids[x.one], ids[x.other], x.evidence, x.is_listed) for x in comparison.pairs]
 
 
-class Comparison:
+class ClassComparison:
     """Hand-ins go by their places in `authors`. The last is the solutions, which have none."""
 
     def __init__(self, book: Gradebook, assignment: Assignment) -> None:
         self._book, self.assignment = book, assignment
         course = load_source_course(assignment.course)
         self.splitter = Splitter(course, course.select(assignment.points))
-        self._works: list[Work] = []
+        self._works: list[FeatureKeys] = []
         authors: dict[object, list[Student]] = {}
         for standing in standings(book, assignment):
             if standing.attempt is None:
@@ -59,17 +59,17 @@ class Comparison:
         self.pairs = rank(self._works, self._work(self.splitter.solutions()))
         self._sorted_keys: dict[str, Keys] = {}
 
-    def groups(self) -> list[Group]:
+    def groups(self) -> list[MatchGroup]:
         """Of the listed pairs, the strongest first."""
         labels, links = join(len(self.authors), (pair for pair in self.pairs if pair.is_listed))
-        groups: dict[int, Group] = {}
+        groups: dict[int, MatchGroup] = {}
         for link in links:
-            group = groups.setdefault(int(labels[link.one]), Group())
+            group = groups.setdefault(int(labels[link.one]), MatchGroup())
             group.links.append(link)
             group.members = sorted({*group.members, link.one, link.other})
         return list(groups.values())
 
-    def parts(self, hand_in: int) -> dict[str, Part]:
+    def parts(self, hand_in: int) -> dict[str, ComparedPart]:
         """Read again, since only the features of a class are kept in memory."""
         if not (authors := self.authors[hand_in]):
             return self.splitter.solutions()
@@ -84,12 +84,12 @@ class Comparison:
         counts: list[int] = (known.searchsorted(keys, "right") - known.searchsorted(keys)).tolist()
         return counts
 
-    def _parts(self, standing: Standing) -> dict[str, Part]:
+    def _parts(self, standing: Standing) -> dict[str, ComparedPart]:
         assert standing.attempt is not None
         verdicts = {line.id: line.verdict for line in standing.lines}
         return self.splitter.parts(self._book.upload(standing.attempt.upload), verdicts)
 
-    def _work(self, parts: dict[str, Part]) -> Work:
+    def _work(self, parts: dict[str, ComparedPart]) -> FeatureKeys:
         return {name: keys_of(self.splitter.features(part)) for name, part in parts.items()}
 
 

@@ -12,7 +12,7 @@ from grader.submissions.syntax import parse_whole
 from grader.text import with_only
 
 
-class Sort(IntEnum):
+class FeatureType(IntEnum):
     STEP = 0
     """A piece of the data flow."""
     FORM = 1
@@ -32,7 +32,7 @@ class Sort(IntEnum):
     """One that is handed in as a written answer, and that only a person can read."""
 
 
-Feature = tuple[Sort, object]
+Feature = tuple[FeatureType, object]
 Features = dict[Feature, set[int]]
 """Each with the lines where it stands, counted from 1."""
 
@@ -51,32 +51,34 @@ def of_code(text: str, first: int = 0) -> Features:
     with warnings.catch_warnings(action="ignore"):
         statements = parse_whole(text)
     if not isinstance(statements, list):
-        return of_words(text, Sort.COMMENT)
+        return of_words(text, FeatureType.COMMENT)
     try:
         for feature, line in _steps(values_of(statements, first or len(statements))):
-            found[Sort.STEP, feature].add(line)
+            found[FeatureType.STEP, feature].add(line)
         for statement in statements:
             _add_forms(statement, found)
     except RecursionError:  # what is nested so deeply is compared as text
-        return of_words(text, Sort.COMMENT)
+        return of_words(text, FeatureType.COMMENT)
     line, position = 1, 0
     for match in _COMMENT_OR_STRING.finditer(text):
         line += text.count("\n", position, position := match.start())
-        for feature, lines in of_words(match[match.lastindex or 0], Sort.COMMENT, line).items():
+        for feature, lines in of_words(
+            match[match.lastindex or 0], FeatureType.COMMENT, line
+        ).items():
             found[feature] |= lines
     return found
 
 
-def of_words(text: str, sort: Sort, line: int = 1) -> Features:
+def of_words(text: str, sort: FeatureType, line: int = 1) -> Features:
     return _runs(sort, _WORD, (1, 2, 3), with_only(text.casefold(), "_\n", " "), line)
 
 
 def of_derivation(text: str) -> Features:
-    return _runs(Sort.SYMBOLS, _SYMBOL, (5,), text, 1)
+    return _runs(FeatureType.SYMBOLS, _SYMBOL, (5,), text, 1)
 
 
 def _runs(
-    sort: Sort, token: re.Pattern[str], lengths: Sequence[int], text: str, first: int
+    sort: FeatureType, token: re.Pattern[str], lengths: Sequence[int], text: str, first: int
 ) -> Features:
     rows = enumerate(text.split("\n"), first)
     placed = [(word, number) for number, row in rows for word in token.findall(row)]
@@ -119,7 +121,7 @@ def _add_forms(node: ast.stmt, found: Features) -> None:
         match part:
             case ast.Name(name, context):
                 if isinstance(context, ast.Store):
-                    found[Sort.NAME, name].add(part.lineno)
+                    found[FeatureType.NAME, name].add(part.lineno)
                 return None
             case ast.Constant(value):
                 return "" if isinstance(value, str) else repr(type(value)) + spelled(value)
@@ -129,9 +131,9 @@ def _add_forms(node: ast.stmt, found: Features) -> None:
             case ast.AST():
                 own = hash((type(part).__name__, *(form(getattr(part, x)) for x in part._fields)))
                 if isinstance(part, ast.Call | ast.Subscript):
-                    found[Sort.FORM, own].add(part.lineno)
+                    found[FeatureType.FORM, own].add(part.lineno)
                 elif isinstance(part, ast.Attribute):
-                    found[Sort.FORM, part.attr].add(part.lineno)
+                    found[FeatureType.FORM, part.attr].add(part.lineno)
                 return own
             case list():
                 return tuple(filter(None, map(form, part)))
@@ -140,8 +142,8 @@ def _add_forms(node: ast.stmt, found: Features) -> None:
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         arguments = node.args.args if isinstance(node, ast.FunctionDef) else []
         for name in (node.name, *(item.arg for item in arguments)):
-            found[Sort.NAME, name].add(node.lineno)
+            found[FeatureType.NAME, name].add(node.lineno)
         form(node.body)
     else:
         parts = (form(getattr(node, name)) for name in node._fields)
-        found[Sort.FORM, hash((type(node).__name__, *parts))].add(node.lineno)
+        found[FeatureType.FORM, hash((type(node).__name__, *parts))].add(node.lineno)

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from grader.reports.similarity.closeness import keys_of
-from grader.reports.similarity.comparison import Comparison, Group
-from grader.reports.similarity.parts import FILES, REST, Part
+from grader.reports.similarity.comparison import ClassComparison, MatchGroup
+from grader.reports.similarity.parts import FILES, REST, ComparedPart
 from grader.reports.similarity.ranking import Pair, evidence_needed
 from grader.reports.similarity.reasons import Reason, reasons, shared_lines
 from grader.text import one_line, printable
@@ -19,14 +19,14 @@ class Panel(NamedTuple):
     """Each with whether it is shared."""
 
 
-class Section(NamedTuple):
+class PartSection(NamedTuple):
     name: str
     reasons: dict[tuple[Reason, ...], list[int]]
     """With the hand-ins of the pairs that they hold for."""
     panels: list[Panel]
 
 
-def page_values(comparison: Comparison, groups: Sequence[Group]) -> dict[str, Any]:
+def page_values(comparison: ClassComparison, groups: Sequence[MatchGroup]) -> dict[str, Any]:
     hand_ins = len(comparison.authors) - 1
     return {
         "assignment": comparison.assignment,
@@ -39,7 +39,7 @@ def page_values(comparison: Comparison, groups: Sequence[Group]) -> dict[str, An
     }
 
 
-def _name(comparison: Comparison, hand_in: int) -> str:
+def _name(comparison: ClassComparison, hand_in: int) -> str:
     names = (
         f"{student.name} ({student.id})" if student.name not in ("", student.id) else student.id
         for student in comparison.authors[hand_in]
@@ -47,7 +47,7 @@ def _name(comparison: Comparison, hand_in: int) -> str:
     return one_line(" + ".join(names)) or "the solutions"
 
 
-def _sections(comparison: Comparison, group: Group) -> Iterator[Section]:
+def _sections(comparison: ClassComparison, group: MatchGroup) -> Iterator[PartSection]:
     """One for each part that speaks for copying, the strongest first."""
     work = {member: comparison.parts(member) for member in group.members}
     strengths: dict[str, float] = {}
@@ -62,8 +62,8 @@ def _sections(comparison: Comparison, group: Group) -> Iterator[Section]:
 
 
 def _section(
-    comparison: Comparison, name: str, parts: Mapping[int, Part], links: Sequence[Pair]
-) -> Section:
+    comparison: ClassComparison, name: str, parts: Mapping[int, ComparedPart], links: Sequence[Pair]
+) -> PartSection:
     features = comparison.splitter.features
     told: dict[tuple[Reason, ...], list[int]] = {}
     marked: dict[str, set[int]] = defaultdict(set)
@@ -86,4 +86,4 @@ def _section(
         for text, members in by_text.items()
         if text
     ]
-    return Section(name, told, panels)
+    return PartSection(name, told, panels)

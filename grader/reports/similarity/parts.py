@@ -12,9 +12,9 @@ from typing import Literal
 from grader.course import Course, Exercise
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_file, chapter_files
-from grader.reports.answers import with_helpers
+from grader.reports.answers import own_statements
 from grader.reports.similarity import features
-from grader.reports.similarity.features import Feature, Features, Sort
+from grader.reports.similarity.features import Feature, Features, FeatureType
 from grader.results import Verdict
 from grader.submissions import Submission, Upload
 from grader.submissions.sources import Source
@@ -34,7 +34,7 @@ Placed = tuple[Source, Statement]
 
 
 @dataclass(frozen=True)
-class Part:
+class ComparedPart:
     text: str = ""
     language: Literal["code", "prose", "derivation"] = "prose"
     statements: int = 0
@@ -57,7 +57,10 @@ class Splitter:
             for code in (stubs, *blocks, *(_PROMPT.sub("", text) for text in examples)):
                 self._released.update(features.of_code(code))
             for text in (stubs, chapter.lesson):
-                words = (features.of_words(text, sort) for sort in (Sort.COMMENT, Sort.PROSE))
+                words = (
+                    features.of_words(text, sort)
+                    for sort in (FeatureType.COMMENT, FeatureType.PROSE)
+                )
                 self._released.update(features.of_derivation(text), *words)
                 self._lines.update(
                     map(without_spaces, f"{text}\n{_PROMPT.sub('', text)}".split("\n"))
@@ -65,14 +68,14 @@ class Splitter:
             self._given.update(re.findall(r"^(?:def|class) (\w+)", stubs, re.MULTILINE))
         self.features = functools.lru_cache(256)(self._features)
 
-    def solutions(self) -> dict[str, Part]:
+    def solutions(self) -> dict[str, ComparedPart]:
         files = chapter_files(self._exercises, solved=True).items()
         upload = Upload({path: text.encode() for path, text in files if path.endswith(".py")})
         return self.parts(upload, {})
 
-    def parts(self, upload: Upload, verdicts: Mapping[str, Verdict]) -> dict[str, Part]:
+    def parts(self, upload: Upload, verdicts: Mapping[str, Verdict]) -> dict[str, ComparedPart]:
         submission = Submission(upload, self._course.ids)
-        parts: dict[str, Part] = {}
+        parts: dict[str, ComparedPart] = {}
         used: set[Placed] = set()
         for exercise in self._exercises:
             kind = kind_of(exercise)
@@ -81,34 +84,34 @@ class Splitter:
                 used.update(statements := self._statements(answer))
                 part = self._answer(answer, statements)
             else:
-                part, writing = Part(_cut(answer or "")), kind.writing(submission, exercise)
+                part, writing = ComparedPart(_cut(answer or "")), kind.writing(submission, exercise)
             verdict = verdicts.get(exercise.id, Verdict("todo"))
             facts = list(_failures(exercise, verdict))
             if writing and writing.is_certain and not answer:
                 kept = (path for path in writing.files if upload.attachments.get(path))
-                facts += [((Sort.DOCUMENT, _digest(upload.attachments[x])), x) for x in kept]
+                facts += [((FeatureType.DOCUMENT, _digest(upload.attachments[x])), x) for x in kept]
             if part.text or facts or verdict.status == "passed":
                 parts[exercise.id] = replace(part, facts=tuple(facts))
         sources = sorted({source for source, _ in used}, key=lambda item: item.path)
         if paths := [item.path for item in sources if item.path in upload.files]:
             rest = "\n".join(text for item in sources for text in self._rest(item, used))
-            parts[REST] = Part(_cut(rest), "code")
+            parts[REST] = ComparedPart(_cut(rest), "code")
             digests = frozenset(_digest(upload.files[path]) for path in paths)
             # One feature for each line of their own, since short files can be the same by chance.
             lines = {line for part in parts.values() for line in part.text.split("\n")}
             size, name = sum(not self._is_released(line) for line in lines), listed(paths)
-            parts[FILES] = Part(
-                facts=tuple(((Sort.FILES, (digests, k)), name) for k in range(size))
+            parts[FILES] = ComparedPart(
+                facts=tuple(((FeatureType.FILES, (digests, k)), name) for k in range(size))
             )
         return parts
 
-    def _features(self, part: Part) -> Features:
+    def _features(self, part: ComparedPart) -> Features:
         if part.language == "code":
             found = features.of_code(part.text, part.statements)
         elif part.language == "derivation":
             found = features.of_derivation(part.text)
         else:
-            found = features.of_words(part.text, Sort.PROSE)
+            found = features.of_words(part.text, FeatureType.PROSE)
         rows = enumerate(part.text.split("\n"), 1)
         given = {number for number, row in rows if self._is_released(row)}
         own = {x: at for x, at in found.items() if x not in self._released and not at <= given}
@@ -119,13 +122,15 @@ class Splitter:
 
     def _statements(self, answer: Answer) -> list[Placed]:
         constants = (x for x in answer.reach if x[1].role == "constant" and not answer.variables)
-        return list(dict.fromkeys([*with_helpers(answer, self._given), *constants]))
+        functions = (x for x in answer.reach if x[1].role == "function")
+        helpers = (x for x in functions if x[1].binds.isdisjoint(self._given))
+        return list(dict.fromkeys([*own_statements(answer), *helpers, *constants]))
 
-    def _answer(self, answer: Answer, statements: Sequence[Placed]) -> Part:
+    def _answer(self, answer: Answer, statements: Sequence[Placed]) -> ComparedPart:
         if (text := answer.text) is not None:
-            return Part(_cut(text.strip("\n")), "derivation")
+            return ComparedPart(_cut(text.strip("\n")), "derivation")
         own = sum(item.role != "function" for _, item in statements) if answer.variables else 1
-        return Part(_cut("\n\n".join(map(self._text, statements))), "code", own)
+        return ComparedPart(_cut("\n\n".join(map(self._text, statements))), "code", own)
 
     def _text(self, placed: Placed) -> str:
         """Without the docstring, if that is as it was released."""
@@ -157,9 +162,9 @@ class Splitter:
 def _failures(exercise: Exercise, verdict: Verdict) -> Iterator[tuple[Feature, str]]:
     if verdict.status in ("failed", "error"):
         if verdict.behaviour:
-            yield (Sort.WRONG, (exercise.id, verdict.behaviour)), ""
+            yield (FeatureType.WRONG, (exercise.id, verdict.behaviour)), ""
         if verdict.mistake:
-            yield (Sort.WRONG, (exercise.id, verdict.mistake)), verdict.mistake
+            yield (FeatureType.WRONG, (exercise.id, verdict.mistake)), verdict.mistake
 
 
 def _cut(text: str) -> str:

@@ -22,12 +22,12 @@ from grader.reports.similarity.closeness import (
     Keys,
 )
 
-Work = Mapping[str, Keys]
+FeatureKeys = Mapping[str, Keys]
 """The features of each part that a hand-in has."""
 
 _FALSE_ALARMS = 0.02
 """If the ratios were exact, an honest class would list at most so many pairs on average."""
-_TWIN = 0.95
+_SAME_COSINE = 0.95
 """From this cosine on, two answers are the same."""
 _COPIED_SHARES = (0.15, 0.5, 0.9)
 """A copy takes a few of the parts, half of them or nearly all."""
@@ -55,7 +55,7 @@ class Pair:
     """The evidence of each part that speaks for copying."""
 
 
-def rank(works: Sequence[Work], solutions: Work) -> list[Pair]:
+def rank(works: Sequence[FeatureKeys], solutions: FeatureKeys) -> list[Pair]:
     """The strongest first, of those with any evidence. The solutions come after the last work."""
     everything = [*works, solutions]
     repeats = list(map(_repeats, everything))
@@ -81,7 +81,7 @@ def evidence_needed(hand_ins: int) -> float:
     return math.log(math.comb(hand_ins + PRIOR_STUDENTS, 2) / _FALSE_ALARMS)
 
 
-def _repeats(work: Work) -> dict[str, Counts]:
+def _repeats(work: FeatureKeys) -> dict[str, Counts]:
     distinct, counts = np.unique(np.concatenate([_NOTHING, *work.values()]), return_counts=True)
     return {
         x: counts[np.searchsorted(distinct, keys)].astype(np.uint16) for x, keys in work.items()
@@ -94,7 +94,7 @@ class _Part:
     def __init__(
         self,
         name: str,
-        works: Sequence[Work],
+        works: Sequence[FeatureKeys],
         repeats: Sequence[Mapping[str, Counts]],
         groups: Indices,
     ) -> None:
@@ -120,12 +120,12 @@ class _Part:
         self._originality = np.zeros(shape, np.float32)
         """1 for an answer that nobody else has, a half if one has, and otherwise 0."""
 
-    def survey(self, start: int, stop: int) -> tuple[Floats, Floats]:
+    def scan(self, start: int, stop: int) -> tuple[Floats, Floats]:
         """These rows' closeness to all, and roughly the evidence of that."""
         rows = slice(start, stop)
         closeness, own = self._closeness.of(start, stop), self._closeness.own[:, rows]
-        is_kin = self._groups[rows, None] == self._groups
-        others = np.where(is_kin | self._is_absent, _NEVER, closeness)
+        in_same_group = self._groups[rows, None] == self._groups
+        others = np.where(in_same_group | self._is_absent, _NEVER, closeness)
         # A group is as close as its closest member, and counts once.
         followers = self._followers
         np.maximum.at(others.T, self._groups[followers], others.T[followers])
@@ -142,14 +142,14 @@ class _Part:
         costs = means[..., 1:] + _RING_COST * np.arange(nearest.shape[2])
         self._usual[:, rows], self._beyond[:, rows] = means[..., 0], costs.min(axis=2)
         self._edge[:, rows] = np.take_along_axis(nearest, costs.argmin(2)[..., None], 2)[..., 0]
-        self._originality[:, rows] = (nearest[..., :2] < _TWIN * own[..., None]).mean(axis=2)
+        self._originality[:, rows] = (nearest[..., :2] < _SAME_COSINE * own[..., None]).mean(axis=2)
         rough = closeness - self._beyond[:, rows, None]
         return closeness, np.maximum(rough, 0, out=rough)
 
     def sameness(self, closeness: Floats, one: Indices, other: Indices) -> Floats:
         """For each pair, the size of its data flow if that is the same, and in any case."""
         size = np.sqrt(self._closeness.own[0, one] * self._closeness.own[0, other])
-        return np.array([size * (closeness[0] >= _TWIN * size), size])
+        return np.array([size * (closeness[0] >= _SAME_COSINE * size), size])
 
     def evidence(self, closeness: Floats, one: Indices, other: Indices) -> Floats:
         """Once all rows are surveyed. The pair must be a surprise from either side."""
@@ -169,7 +169,7 @@ class _Part:
 
 
 def _weigh(
-    works: Sequence[Work], repeats: Sequence[Mapping[str, Counts]], groups: Indices
+    works: Sequence[FeatureKeys], repeats: Sequence[Mapping[str, Counts]], groups: Indices
 ) -> list[Pair]:
     names = list(dict.fromkeys(name for work in works for name in work))
     if not names:
@@ -191,9 +191,9 @@ def _weigh(
     for index in np.flatnonzero(totals > 0).tolist():
         first, second = sorted((int(one[index]), int(other[index])))
         own = evidence[:, by_layer[:, index].argmax(), index].tolist()
-        telling = {name: value for name, value in zip(names, own, strict=True) if value > 0}
+        supporting = {name: value for name, value in zip(names, own, strict=True) if value > 0}
         total = float(totals[index])
-        pairs[first, second] = Pair(first, second, total, total > needed, telling)
+        pairs[first, second] = Pair(first, second, total, total > needed, supporting)
     return sorted(pairs.values(), key=lambda pair: (-round(pair.evidence, 3), pair.one, pair.other))
 
 
@@ -206,7 +206,7 @@ def _nearest(parts: Sequence[_Part], size: int) -> tuple[Indices, Floats]:
         stop = min(start + step, size)
         blocks, total = [], np.zeros((LAYERS, stop - start, size), np.float32)
         for part in parts:
-            closeness, rough = part.survey(start, stop)
+            closeness, rough = part.scan(start, stop)
             blocks.append(closeness)
             total += rough
         scores = total.max(axis=0)

@@ -20,7 +20,7 @@ class InlineSandbox(Sandbox):
 
     def _start(self, launcher: Launcher) -> None:
         self._seconds = self._resumed_at = 0.0
-        self._program = self._stretch = ""
+        self._program = self._segment = ""
         self._interpreter = Interpreter(launcher.packages, self._serve, self)
 
     def cpu_seconds(self) -> float:
@@ -39,23 +39,23 @@ class InlineSandbox(Sandbox):
         if isinstance(request, Load):
             self._program = _digest(_identity(request))
         elif isinstance(request, Redefine):
-            # It is another program now, whose fate must not be taken for the student's own.
+            # It is another program now, whose failures must not count as the student's own.
             self._program = _digest(f"{self._program} {hash(marshal.loads(request.code))}".encode())
         else:
             # A batch is cut short by the clock, so the next interpreter might not meet it again.
             request = msgspec.structs.replace(request, cases=request.cases[:1])
-        outer = self._stretch
-        self._stretch = _digest(frame(request)) if isinstance(request, Call) else ""
+        outer = self._segment
+        self._segment = _digest(frame(request)) if isinstance(request, Call) else ""
         try:
             return self._interpreter.run(request)
         finally:
-            self._stretch = outer
+            self._segment = outer
 
     def resume(self) -> None:
-        stretch = f"{self._program} {self._stretch or self.last_started}"
-        if fate := WATCHDOG.fates.get(stretch):
-            raise self._budget.overrun() if fate == "timeout" else Stopped("error", CRASHED)
-        WATCHDOG.arm(stretch, self._budget.seconds_left)
+        segment = f"{self._program} {self._segment or self.last_started}"
+        if failure := WATCHDOG.failures.get(segment):
+            raise self._budget.overrun() if failure == "timeout" else Stopped("error", CRASHED)
+        WATCHDOG.arm(segment, self._budget.seconds_left)
         self._resumed_at = time.process_time()
 
     def pause(self, *, is_brief: bool) -> None:

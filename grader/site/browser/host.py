@@ -30,9 +30,9 @@ class Host:
         self._mirrored: Edits | None = {}
 
     def handle(self, message: str) -> str:
-        """Gets `{request, edits, fates}`, and gives `{reply, edits}`."""
+        """Take `{request, edits, failures}`, and return `{reply, edits}`."""
         job = json.loads(message)
-        WATCHDOG.fates = job["fates"]
+        WATCHDOG.failures = job["failures"]
         if job["edits"] != self._mirrored:
             self._mirror.restore(job["edits"])
         self._mirrored = None  # what a request leaves if it fails is not kept

@@ -28,5 +28,5 @@ def start(root: str, manifest_json: str, worker: Any) -> Callable[[str], str]:
     from grader.site.browser.host import Host
 
     watch = worker.watch
-    WATCHDOG.tell = lambda stretch, seconds: watch(stretch, seconds * SLOWDOWN)
+    WATCHDOG.notify = lambda segment, seconds: watch(segment, seconds * SLOWDOWN)
     return Host(Path(root), manifest["lacking"], libraries).handle

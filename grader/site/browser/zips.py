@@ -13,7 +13,7 @@ from grader.files import write_atomically
 from grader.kinds import kind_of
 from grader.learner.editing import add_missing_stubs, keep_copies, reset
 from grader.learner.progress import fingerprint
-from grader.learner.workspace import MARKER, RECORDS, read_work
+from grader.learner.workspace import RECORDS, WORKSPACE_FILE, read_work
 from grader.site.browser.mirror import Mirror
 from grader.submissions import Submission, Upload
 
@@ -71,7 +71,7 @@ def _own_files(upload: Upload, given: dict[str, bytes]) -> dict[str, bytes]:
         name: data
         for name, data in _placed(upload.files | upload.attachments, list(given)).items()
         if data != given.get(name) and not is_unedited(data.decode(errors="replace"))
-        if PurePosixPath(name).name != MARKER
+        if PurePosixPath(name).name != WORKSPACE_FILE
     }
 
 

@@ -13,7 +13,7 @@ from grader.judge.measuring import measure_answer
 from grader.kinds import kind_of
 from grader.kinds.handouts import chapter_file
 from grader.projects.catalogue import offered_projects
-from grader.projects.running import Refused, run_project
+from grader.projects.running import ProjectBlocked, run_project
 from grader.results import DONE, Verdict
 from grader.submissions import Submission, Upload
 
@@ -36,7 +36,7 @@ def chapter_findings(judge: Judge, exercises: list[Exercise]) -> Iterator[str]:
         yield str(error)
 
 
-def chance_findings(judge: Judge, exercises: list[Exercise]) -> Iterator[str]:
+def seed_findings(judge: Judge, exercises: list[Exercise]) -> Iterator[str]:
     """The part of `chapter_findings` that depends on the cases which the judge has drawn."""
     drawn = [item for item in exercises if kind_of(item).depends_on_seed]
     try:
@@ -101,7 +101,7 @@ def _failing_projects(judge: Judge, chapter: Chapter) -> Iterator[str]:
         except GraderFault as fault:
             yield f"{where}: {fault}. Mend it."
             continue
-        if isinstance(outcome, Refused):
+        if isinstance(outcome, ProjectBlocked):
             mark = outcome.faults.marks[0]
             yield (
                 f"{where}: the project fails with the solution of {mark.id}. Mend one of them.\n"

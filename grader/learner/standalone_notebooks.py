@@ -20,13 +20,13 @@ from grader.submissions.uploads import MAX_BYTES, read_path
 from grader.text import listed
 
 
-class Carried(NamedTuple):
+class EmbeddedRelease(NamedTuple):
     label: Label
     packed: list[str]
     """From each set-up cell. They differ only in their chapters' data."""
 
 
-def carried_at(path: Path) -> Carried | None:
+def embedded_release_at(path: Path) -> EmbeddedRelease | None:
     """By a file, or by the notebooks that lie directly in a folder."""
     paths = sorted(path.glob("[!.]*.ipynb")) if path.is_dir() else [path]
     uploads = (read_path(item, code_only=True) for item in paths if item.is_file())
@@ -40,20 +40,20 @@ def carried_at(path: Path) -> Carried | None:
     if len(labels) > 1:
         names = listed(f"{label.assignment} [{label.release}]" for label in labels)
         raise InputError(f"{path} holds several assignments, {names}. Name one's notebook.")
-    return Carried(labels[0], found[labels[0]]) if labels else None
+    return EmbeddedRelease(labels[0], found[labels[0]]) if labels else None
 
 
-def unpack(carried: Carried, *, is_trusted: bool = False) -> Path:
+def unpack(embedded: EmbeddedRelease, *, is_trusted: bool = False) -> Path:
     """A workspace among the user's settings, which holds the assignment and none of the work.
 
     Rules run outside the sandbox, and the notebook may be a stranger's. So its own rules are kept
     only for a user who has trusted it, by running its set-up cell.
     """
     fix = "Copy that cell from the notebook as it was released."
-    if not carried.packed:
-        raise InputError(f"The set-up cell of {carried.label.assignment} is missing. {fix}")
+    if not embedded.packed:
+        raise InputError(f"The set-up cell of {embedded.label.assignment} is missing. {fix}")
     home = Path(click.get_app_dir("mlkata"), "assignments")
-    root = home / hashlib.sha256(" ".join(carried.packed).encode()).hexdigest()[:32]
+    root = home / hashlib.sha256(" ".join(embedded.packed).encode()).hexdigest()[:32]
     if not (is_trusted or root.is_dir()):
         root = root.with_suffix(".untrusted")
     if root.is_dir():
@@ -61,9 +61,9 @@ def unpack(carried: Carried, *, is_trusted: bool = False) -> Path:
     home.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=home) as draft:
         try:
-            _extract(carried.packed, whole := Path(draft, "whole"))
+            _extract(embedded.packed, whole := Path(draft, "whole"))
         except (ValueError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error):
-            name = carried.label.assignment
+            name = embedded.label.assignment
             raise InputError(f"The set-up cell of {name} is damaged. {fix}") from None
         if not is_trusted:
             _remove_foreign_code(whole)

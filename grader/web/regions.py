@@ -26,7 +26,7 @@ _DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Slot:
+class Region:
     text: Text
     span: slice
     entry: str
@@ -44,11 +44,11 @@ def trimmed(entry: str) -> str:
     return re.sub(r"\A\s*\n", "", entry).rstrip()
 
 
-def whole_slot(text: Text) -> Slot:
-    return _code_slot(text, 0, len(text.lines))
+def whole_region(text: Text) -> Region:
+    return _code_region(text, 0, len(text.lines))
 
 
-def answer_slot(submission: Submission, course: Course, exercise: Exercise) -> Slot | None:
+def answer_region(submission: Submission, course: Course, exercise: Exercise) -> Region | None:
     kind = kind_of(exercise)
     widget = kind.form(exercise).widget
     if found := definition_of(submission, exercise):
@@ -60,14 +60,14 @@ def answer_slot(submission: Submission, course: Course, exercise: Exercise) -> S
             answers = [item for _, item in other_answers(submission, source, course, exercise)]
             neighbours = _of_neighbours(answers, source, statement)
             foreign = [*answers, *neighbours, *_given(source, exercise)]
-            return _code_slot(text, *_surroundings(text, own, foreign))
+            return _code_region(text, *_surroundings(text, own, foreign))
         as_lines = functools.partial(kind.entered, exercise)
-        return Slot(text, _span(text, statement), trimmed(entry), widget, as_lines)
+        return Region(text, _span(text, statement), trimmed(entry), widget, as_lines)
     if (cell := kind.answer_cell(submission, exercise)) and cell[0].path in submission.upload.files:
         text = Text(cell[0].path, submission.upload.files[cell[0].path], cell[1])
         entry = trimmed("\n".join(text.lines))
         entry = "" if entry == UNANSWERED else entry
-        return Slot(text, slice(0, len(text.lines)), entry, widget, lambda x: x or UNANSWERED)
+        return Region(text, slice(0, len(text.lines)), entry, widget, lambda x: x or UNANSWERED)
     return None
 
 
@@ -158,7 +158,7 @@ def _span(text: Text, statement: Statement) -> slice:
     return slice(lines.start - text.lines_above, lines.stop - text.lines_above)
 
 
-def _code_slot(text: Text, start: int, stop: int) -> Slot:
+def _code_region(text: Text, start: int, stop: int) -> Region:
     written = [at for at in range(start, stop) if text.lines[at].strip()]
     span = slice(written[0], written[-1] + 1) if written else slice(start, stop)
-    return Slot(text, span, trimmed("\n".join(text.lines[span])))
+    return Region(text, span, trimmed("\n".join(text.lines[span])))

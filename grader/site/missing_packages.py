@@ -10,7 +10,7 @@ from grader.course.definitions import definitions_of, reference_for
 from grader.course.parsing import parse_python, read_text
 
 
-def lacking_packages(course: Course, present: Collection[str]) -> dict[str, list[str]]:
+def missing_packages(course: Course, present: Collection[str]) -> dict[str, list[str]]:
     """By exercise: what its solution or its stub imports, and what its chapter's checks do."""
     known = {*present, *sys.stdlib_module_names, "grader"}
     checks = {chapter: _of_checks(chapter) for chapter in course.chapters}
