@@ -18,7 +18,7 @@ def is_installed_copy(course: Course) -> bool:
 
 
 def output_folder(course: Course) -> Path:
-    """Beside the course and its reference. The installed course builds in the current folder."""
+    """The folder that holds the course and its reference. For an installed one, the current."""
     if is_installed_copy(course):
         return Path.cwd()
     return home_of(course.folder)
@@ -54,7 +54,7 @@ def leftovers(course: Course, exercises: Sequence[Exercise]) -> list[Path]:
 
 
 def build(course: Course, exercises: Sequence[Exercise]) -> dict[Path, State]:
-    """Returns the state that each file was in. Leftovers go, unless they were edited."""
+    """Write the files, and return the state that each was in. Unedited leftovers are deleted."""
     root = output_folder(course)
     states = write_generated(root, generated_files(course, exercises))
     for path in leftovers(course, exercises):

@@ -1,4 +1,4 @@
-"""Has the judge grade a chapter's solutions, stubs and projects, and finds the surprises."""
+"""Grades a chapter's solutions and stubs, runs its projects, and reports what goes wrong."""
 
 import importlib.util
 from collections.abc import Iterator

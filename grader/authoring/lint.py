@@ -162,7 +162,7 @@ def _unseeded_cases(path: Path) -> Iterator[str]:
 
 
 def refuse_leaks(chapter: Chapter) -> None:
-    """For what goes to students, since its author may never have run `build`."""
+    """Raise InputError on a leak. A release calls this, as its author may never run `build`."""
     helpers = _answers_in_helpers(chapter) if chapter.reference else ()
     for finding in (*_leaks(chapter), *helpers):
         if not isinstance(finding, Advice):
@@ -197,7 +197,7 @@ def _leaks(chapter: Chapter) -> Iterator[str]:
 
 
 def _leak(lead: str, name: str, answer: str) -> str:
-    """An answer as short as `return x` can stand in a text by chance."""
+    """The finding. For an answer as short as `return x` it is advice, as that may be chance."""
     kind = Advice if len(_without_comments(answer)) < _SHORT else str
     return kind(f"{lead} the answer to {name}. Take it out.")
 

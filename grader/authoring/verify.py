@@ -56,7 +56,7 @@ def _try_chapter(folder: Path, ids: list[str]) -> list[str]:
 
 
 def _try_seed(folder: Path, chapters: list[list[str]], number: int) -> list[str]:
-    """As a class is graded, which is quicker than one's own work."""
+    """Check the chapters with another seed. It grades as for a class, which is quicker."""
     course = load_course(folder)
     launcher = Launcher(course.packages, trusted=True)
     with Judge(course, launcher, f"class {number}".encode(), own_work=False) as judge:

@@ -80,12 +80,17 @@ def verify(only: str | None, seeds: int, strict: bool, course_path: Path | None)
 
 
 def _print_findings(findings: Iterable[str]) -> tuple[int, int]:
-    """Returns how many were faults, and how many advice."""
+    """Print the findings, and return the number of faults and the number of pieces of advice."""
     from grader.course.findings import Advice
 
-    kinds = []
+    faults = advice = 0
     for finding in findings:
-        kinds.append(isinstance(finding, Advice))
-        text = finding.replace(": ", ": advice: ", kinds[-1]).replace(f"{Path.cwd()}{os.sep}", "")
+        if isinstance(finding, Advice):
+            advice += 1
+            text = finding.replace(": ", ": advice: ", 1)
+        else:
+            faults += 1
+            text = finding
+        text = text.replace(f"{Path.cwd()}{os.sep}", "")
         click.echo(f"{printable(text).rstrip()}\n")
-    return kinds.count(False), kinds.count(True)
+    return faults, advice

@@ -79,7 +79,7 @@ def grade(
 
 
 def _grader(cluster: str | None, unconfined: bool) -> "Grader | None":
-    """None is this machine's own cores."""
+    """The function that grades on the cluster, or None for this machine's own cores."""
     from grader.extras import require_extra
     from grader.sandbox.processes import require_confinement
 
@@ -118,7 +118,7 @@ def _print_grades(
 
 
 def _print_json(assignment: str, students: Iterable[dict[str, Any]]) -> None:
-    """A student a line, so that a large class is never in memory at once."""
+    """Print one student a line, so that a large class is never in memory at once."""
     sys.stdout.write(f'{{"assignment": {json.dumps(assignment)}, "students": [')
     for index, student in enumerate(students):
         sys.stdout.write(f"{',' if index else ''}\n{json.dumps(student)}")

@@ -80,7 +80,8 @@ def check(
                 options.print_json(session.result.to_json())
             else:
                 click.secho(f"\n{terminal.total(session.result)}", bold=True)
-                click.echo("Waiting for a save. Ctrl-C ends.\n\n" * watch, nl=False)
+                if watch:
+                    click.echo("Waiting for a save. Ctrl-C ends.\n")
     return 0 if session.result.all_passed else 1
 
 

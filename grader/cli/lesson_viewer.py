@@ -14,14 +14,16 @@ from grader.learner.workspace import RECORDS
 
 
 class LessonViewer:
-    """Runs `mlkata web` from the first lesson on. Its judge needs a main thread of its own."""
+    """Starts `mlkata web` for the first lesson, as a process, since its judge needs a
+    main thread.
+    """
 
     def __init__(self, workspace: Path) -> None:
         self._workspace, self._link = workspace, ""
         self._server: subprocess.Popen[str] | None = None
 
     def show(self, exercise: Exercise) -> str:
-        """Returns what to tell the learner, whose machine may have no browser to open."""
+        """Open the lesson, and return a message with its link, in case there is no browser."""
         if self._server is None or self._server.poll() is not None:
             self._server = subprocess.Popen(
                 [sys.executable, "-P", "-m", "grader", "web", "--no-browser"],
@@ -47,7 +49,7 @@ class LessonViewer:
 
 
 def open_in_browser(link: str, workspace: Path) -> None:
-    """By way of a private file, since other users can read a command line, and so the token."""
+    """Open the link through a private file, since other users can read a command line."""
     with contextlib.suppress(OSError):  # the link is printed too
         (folder := workspace / RECORDS).mkdir(exist_ok=True)
         with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as page:

@@ -1,4 +1,4 @@
-"""What the instructor's commands share: running an operation, and telling its outcome."""
+"""What the instructor's commands share: running an operation, and printing its outcome."""
 
 import dataclasses
 import functools
@@ -38,7 +38,7 @@ def actor(
 
 
 def with_confirmation(operation: Callable[["Actor"], Value], who: "Actor") -> Value:
-    """Run it, and again if it has a question to which the answer is yes."""
+    """Run the operation. If it asks for confirmation and gets it, run it again."""
     try:
         return operation(who)
     except Needs as need:

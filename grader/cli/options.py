@@ -28,7 +28,7 @@ ADVICE = {
 
 
 def _inherit(context: click.Context, _: click.Parameter, value: Path | None) -> Path | None:
-    """--course may stand before the command's name too."""
+    """Let --course stand before the command's name too."""
     return value or context.find_root().params.get("course")
 
 
@@ -49,7 +49,7 @@ def print_json(value: Any) -> None:
 
 
 def is_confirmed(question: str) -> bool:
-    """For a command that has `--yes`."""
+    """Ask a question, for a command that has `--yes`."""
     try:
         return click.confirm(question, err=True)
     except click.Abort:  # in a script or a notebook's cell, nobody is there to answer

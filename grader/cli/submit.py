@@ -64,7 +64,7 @@ def submit(
 
 
 def _name_what_is_no_code(upload: "Upload") -> None:
-    """Last, where the verdicts cannot push it off the screen."""
+    """Name the attachments and omissions. It comes last, so that it stays on the screen."""
     from grader.classroom.bundles import omissions
 
     if upload.attachments:
@@ -75,7 +75,7 @@ def _name_what_is_no_code(upload: "Upload") -> None:
 
 
 def _send(root: Path, upload: "Upload", url: str, yes: bool) -> "Upload":
-    """Returns what was sent. It is checked there, since the deadline may be seconds away."""
+    """Send the work unchecked, since the deadline may be seconds away. Returns what was sent."""
     from grader.classroom.bundles import assignment_at, submission_zip, within
     from grader.server.client import Client, Lacking
     from grader.server.limits import HAND_IN_BYTES

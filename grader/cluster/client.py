@@ -69,7 +69,7 @@ def _connect(address: str) -> Client:
 
 
 def _require_compatible_workers(client: Client, run: RunPlugin) -> None:
-    """Before any of them is given the course, the seed or anybody's work."""
+    """Check the workers before any is given the course, the seed or anybody's work."""
     _threads(client)
     try:
         answers = client.run(require_compatibility, run.versions, run.packages, on_error="return")
@@ -125,7 +125,7 @@ def _take(jobs: Iterator[GradingJob[Key]], count: int) -> list[GradingJob[Key]]:
 
 
 def _threads(client: Client) -> int:
-    """How many the workers have. With none, it waits a while for one."""
+    """How many threads the workers have. With no worker, it waits a while for one."""
     end = time.monotonic() + _NO_WORKER_SECONDS
     while client.status == "running" and time.monotonic() < end:
         if count := sum(client.nthreads().values()):

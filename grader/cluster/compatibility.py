@@ -16,7 +16,7 @@ Versions = dict[str, str]
 
 
 def versions(packages: tuple[str, ...]) -> Versions:
-    """Between releases a version's number stays the same, so mlkata's has a digest of its files."""
+    """What must match. mlkata's includes a digest of its files, as its number rarely changes."""
     package, home = Path(__file__).parents[1], bundled_course().parent
     folders = [package, home / "course", home / "reference"]
     digest = hashlib.sha256()
@@ -32,7 +32,7 @@ def versions(packages: tuple[str, ...]) -> Versions:
 
 
 def require_compatibility(wanted: Versions, packages: tuple[str, ...]) -> None:
-    """The message is to follow the name of this machine's worker."""
+    """Raise InputError if this machine differs. The message follows the worker's name."""
     for key, found in versions(packages).items():
         if found != wanted.get(key):
             raise InputError(f"It has {found}, and you have {wanted.get(key)}. Install the same.")

@@ -21,7 +21,9 @@ _TRIES = 3
 
 
 class JobBatch:
-    """Dask would search a list or a dataclass for tasks, and quote students' work in its logs."""
+    """A plain class, since Dask would search a list or a dataclass for tasks, and log students'
+    work.
+    """
 
     def __init__(self, jobs: list[GradingJob[None]]) -> None:
         self.jobs = jobs
@@ -64,7 +66,7 @@ class RunPlugin(WorkerPlugin):  # type: ignore[misc]
 
 @dataclass
 class CleanupPlugin(SchedulerPlugin):  # type: ignore[misc]
-    """Takes a run from the workers once its client has gone. One that is killed cannot say so."""
+    """Removes a run from the workers once its client has gone, which a killed client cannot do."""
 
     run: str
     client: str

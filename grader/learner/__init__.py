@@ -1,7 +1,7 @@
 """What a learner works with.
 
-workspace finds the folder and starting makes it, with notebooks and editing to write its files.
-progress remembers verdicts. session checks what is in scope again at each of the saves; loop adds
-keys; terminal prints. kernel is the check in a notebook's cell, of the code that namespace
-gathers. findings prints projects.
+`workspace` finds the folder, `starting` makes it, and `notebooks` and `editing` write its files.
+`progress` remembers verdicts. `session` checks again what each of the `saves` changes, `loop` adds
+the keys, and `terminal` prints. `kernel` is the check in a notebook's cell, of the code that
+`namespace` gathers. `project_output` prints projects.
 """

@@ -14,7 +14,7 @@ _RECORD = f"{RECORDS}/data.json"
 
 
 def copy_data(folder: Path, files: Mapping[str, Path | bytes]) -> tuple[list[Path], list[Path]]:
-    """Returns the files that it wrote, and those that it left though they differ."""
+    """Copy the files. Returns those written, and those left because the learner changed them."""
     copied = _copied(folder)
     written, changed, before = [], [], dict(copied)
     for name, source in files.items():
@@ -33,7 +33,7 @@ def copy_data(folder: Path, files: Mapping[str, Path | bytes]) -> tuple[list[Pat
 
 
 def has_changed_any(folder: Path, files: Mapping[str, bytes]) -> bool:
-    """Whether one is neither as it was copied, nor as the course has it now."""
+    """Whether any of the files is neither as it was copied, nor as the course has it now."""
     copied = _copied(folder)
     return any(
         _digest_at(folder / name) not in (None, copied.get(name), hashlib.sha256(x).hexdigest())
@@ -49,7 +49,10 @@ def _copied(folder: Path) -> dict[str, str]:
 
 
 def _digest_at(path: Path) -> str | None:
-    """None if nothing is there. A link or a folder is the learner's own, and equals no file."""
+    """The file's digest, or None if it is missing.
+
+    A link or a folder gives "", which equals none.
+    """
     if path.is_symlink() or path.is_dir():
         return ""
     return hashlib.sha256(path.read_bytes()).hexdigest() if path.exists() else None

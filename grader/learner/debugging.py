@@ -31,7 +31,7 @@ from grader.submissions.submission import Answer
 
 
 def debug(judge: Judge, submission: Submission, exercise: Exercise, root: Path, step: bool) -> bool:
-    """Returns whether the answer passes. With `step`, pdb stops at the call's first line."""
+    """Replay a call, and return whether the answer passes. With `step`, pdb stops at its start."""
     if not kind_of(exercise).has_calls:
         raise InputError(f"{exercise.id} is no code, so it has no call to replay.")
     if not isinstance(answer := submission.answer(exercise.id), Answer):
@@ -64,7 +64,7 @@ def _introduce(run: ExerciseRun, trial: Trial) -> None:
 
 
 def _loaded(program: Program, source: Source, path: Path) -> ModuleType:
-    """As in a check, only what the answer needs is run, and past a statement that fails."""
+    """Load the answer as a check does: only what it needs, going on past a statement that fails."""
     module = sys.modules["answer"] = ModuleType("answer")
     module.__file__ = name = str(path)
     if source.code.cells or not path.is_file():  # a debugger would show the notebook's JSON

@@ -35,7 +35,7 @@ def add_missing_stubs(workspace: Path, course: Course, exercises: Sequence[Exerc
 
 
 def renew_lessons(workspace: Path, course: Course) -> list[Path]:
-    """Returns the notebooks that had an older lesson."""
+    """Update the lesson in each notebook that has an older one, and return those notebooks."""
     upload, edits = read_work(workspace), {}
     for chapter in course.chapters:
         content = upload.files.get(name := notebook_path(chapter))
@@ -48,7 +48,7 @@ def renew_lessons(workspace: Path, course: Course) -> list[Path]:
 def reset(workspace: Path, course: Course, exercise: Exercise) -> list[Path]:
     """Put the stub back wherever the exercise is answered. Returns the copies of those files.
 
-    A question is stated anew too, unless it is drawn and `exercise` brings no draw.
+    A question's statement is rewritten too, unless it has a generator and `exercise` has no draw.
     """
     kind, upload = kind_of(exercise), read_work(workspace)
     submission, gap = Submission(upload, course.ids), kind.gap(exercise)
@@ -79,7 +79,7 @@ def reset(workspace: Path, course: Course, exercise: Exercise) -> list[Path]:
 
 
 def redrawn(workspace: Path, course: Course, exercise: Exercise) -> Exercise:
-    """The question with other numbers than it has there. `reset` writes them."""
+    """The question with other numbers than the workspace has. `reset` writes them."""
     name = exercise.id
     if not is_drawn(exercise):
         raise InputError(f"{name} is the same for everyone. `mlkata reset {name}` brings its stub.")
@@ -94,7 +94,7 @@ def redrawn(workspace: Path, course: Course, exercise: Exercise) -> Exercise:
 def start_again(
     workspace: Path, course: Course, exercise: Exercise
 ) -> tuple[list[str], list[Path]]:
-    """Resets it, or adds its stub. Returns what there is to tell, and the copies."""
+    """Reset the exercise, or add its stub. Returns the messages to show, and the copies made."""
     name, copies = exercise.id, reset(workspace, course, exercise)
     is_new = add_missing_stubs(workspace, course, [exercise]) or copies
     told = [f"{name} is a stub again."] if is_new else []
@@ -146,20 +146,22 @@ def _missing_given(chapter: Chapter, source: Source) -> str:
 def _appended(name: str, content: bytes, given: str, exercises: list[Exercise]) -> bytes:
     if name.endswith(".ipynb"):
         cells = [cell for exercise in exercises for cell in exercise_cells(exercise)]
-        return notebook_bytes(json.loads(content), [("code", given)] * bool(given) + cells)
+        if given:
+            cells.insert(0, ("code", given))
+        return notebook_bytes(json.loads(content), cells)
     parts = [given, *(exercise_text(item, solved=False).rstrip() for item in exercises)]
     return content + encoded_like(content, "".join(f"\n\n{part}\n" for part in parts if part))
 
 
 def _replace_in_file(content: bytes, source: Source, spans: list[slice], stub: str) -> bytes:
-    """The stub takes the place of the first span. The others go."""
+    """Replace the first span by the stub, and delete the others."""
     for span in reversed(spans):
         content = replace_lines(content, span, stub if span is spans[0] else "")
     return content
 
 
 def replace_lines(content: bytes, span: slice, text: str) -> bytes:
-    """In the script's own encoding and line ends. No other byte changes."""
+    """Replace lines, keeping the script's encoding and line ends. No other byte changes."""
     mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
     lines = content.removeprefix(mark).splitlines(keepends=True)
     lines[span] = [encoded_like(content, text)]
@@ -180,7 +182,7 @@ def _replace_in_notebook(content: bytes, source: Source, spans: list[slice], stu
 
 
 def _without_markdown(content: bytes, numbers: list[int], exercise: Exercise) -> bytes:
-    """The first of these cells is left for the next answer. The others go."""
+    """Empty the first of these cells for the next answer, and delete the others."""
     notebook = json.loads(content)
     cells, (statement, gap, *_) = notebook["cells"], exercise_cells(exercise)
     for number in reversed(numbers):

@@ -52,7 +52,7 @@ _UNSEEN = Verdict(
 )
 _BADGES = {"passed": "✓", "answered": "●", "todo": "○", "review": "?"}
 _WIDTH = 72
-"""JupyterLab breaks a longer line of code in the middle of a word."""
+"""The width of messages. JupyterLab breaks a longer line in the middle of a word."""
 
 _judges: dict[Course, "Judge"] = {}
 _set_up: dict[Label, Path] = {}
@@ -141,7 +141,7 @@ def hint(name: str) -> None:
 
 @contextlib.contextmanager
 def _errors_in_one_line() -> Iterator[None]:
-    """A traceback through the grader would bury the cause, and stop Run All."""
+    """Print our errors as one line. A traceback would bury the cause, and stop Run All."""
     try:
         yield
     except (InputError, GraderFault) as error:
@@ -149,7 +149,7 @@ def _errors_in_one_line() -> Iterator[None]:
 
 
 def _place(values: dict[str, Any]) -> Path:
-    """Where the course is found. The last label that was run tells which notebook is calling."""
+    """The folder in which to find the course. The last label that was run names the assignment."""
     labels = [label for text in _cells(values).values() for label in labels_in(text)]
     if not (labels := labels or list(_set_up)):
         return Path.cwd()
@@ -159,7 +159,7 @@ def _place(values: dict[str, Any]) -> Path:
 
 
 def _course(place: Path) -> tuple[Course, tuple[str, ...] | None]:
-    """The set-up cell has said what data is lacking, so no check says it again."""
+    """Like `course_at`, but it does not repeat the set-up cell's warning of missing data."""
     return course_of(place) if place in _set_up.values() else course_at(place, None)
 
 
@@ -169,7 +169,7 @@ def _own_release(label: Label) -> Path | None:
 
 
 def _saved_answers(course: Course, exercises: list[Exercise]) -> dict[str, Verdict]:
-    """A kernel is not shown the Markdown cells, so they are read from the files of this folder."""
+    """Read written answers from the saved files, since a kernel cannot see Markdown cells."""
     if not exercises:
         return {}
     stems = {item.id.lower() for item in exercises}

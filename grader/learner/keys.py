@@ -13,7 +13,7 @@ END = "\x04"
 _SEQUENCE = re.compile(rb"\x1b+(\[\[?[\d;]*|O[\d;]*)?.?", re.DOTALL)
 _SCAN_CODE = re.compile(rb"[\x00\xe0].?", re.DOTALL)
 _ALL_THAT_WAITS = 2**16
-"""A read that stopped inside a sequence would leave its letter for the next."""
+"""Read all that waits: stopping inside an escape sequence would leave its last letter."""
 
 
 @contextlib.contextmanager

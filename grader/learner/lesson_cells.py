@@ -8,7 +8,7 @@ from grader.course.pictures import with_pictures_inside
 
 _KEY = "mlkata_lesson"
 _EARLIER = "earlier_lessons.txt"
-"""Beside course.toml: the digests of lessons from before a notebook's cell held its own."""
+"""A file beside course.toml, with the digests of lessons whose cells held no digest yet."""
 
 
 def lesson_cell(chapter: Chapter) -> str:
@@ -20,7 +20,7 @@ def lesson_metadata(text: str) -> dict[str, str]:
 
 
 def with_newest_lesson(content: bytes, chapter: Chapter) -> dict | None:
-    """The notebook, if it has an older lesson in which nobody has typed."""
+    """The notebook with its lesson updated, or None if that is current or was edited."""
     listing = (chapter.origin or chapter).folder.parent / _EARLIER
     earlier = listing.read_text(encoding="utf-8").split() if listing.is_file() else []
     newest = lesson_cell(chapter)

@@ -27,7 +27,7 @@ _BAR = 30
 _WRAPPED = re.compile(
     r"^((?!>>>|\.\.\.).{77,})\n *(?=\S)(?![-*>]|\d+\. |[\w, ]{1,20}:)", re.MULTILINE
 )
-"""A long line of prose that goes on in the next. The terminal may be narrower than the file."""
+"""Matches a line break inside a paragraph, since the terminal may be narrower than the file."""
 
 
 class Loop:
@@ -39,7 +39,8 @@ class Loop:
         self._exercises = in_lesson_order(session.exercises)
         self._statuses = {item.id: self._status(item) for item in self._exercises}
         self._waiting: list[Exercise] = []
-        """Changed, and not on the screen. They are checked while the learner reads."""
+        """Changed exercises that are not on the screen. They are checked while the learner reads.
+        """
         self._is_list_shown = False
         self._check([item for item in self._exercises if self._statuses[item.id] == "edited"])
         left = [item for item in self._unfinished if item.id == self._progress.current]

@@ -24,7 +24,7 @@ from grader.submissions.statements import Statement
 _FILE = "<kernel>.py"
 _PLACE = re.compile(rf"{re.escape(_FILE)}, line (\d+)")
 _MAX_VALUE = 1_000_000
-"""Bytes of one variable. A larger one is made again by the statement that made it."""
+"""The most bytes of one pickled variable. A larger one is made again by its statement."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Namespace:
         self._places: list[str] = []
 
     def upload(self, names: Iterable[str]) -> Upload:
-        """Adds the globals that the answers reach, until they reach no further one."""
+        """The answers as an upload, with each global that they reach, directly or not."""
         answers, modules = list(names), _own_modules()
         wanted, draws = set(answers), self._draws(answers)
         while True:
@@ -66,7 +66,7 @@ class Namespace:
                 return upload
 
     def _draws(self, names: list[str]) -> str:
-        """The heading that was run last, of each question that has a draw."""
+        """For each drawn question, the heading that was run last, as comments."""
         last = {x.question: x for cell in self._cells.values() for x in headings_in(cell) if x.draw}
         return "".join(f"{last[name].comment}\n" for name in names if name in last)
 
@@ -112,7 +112,7 @@ class Namespace:
                 self._take(last := run)
 
     def _take_changes(self, name: str, definition: _Executed, is_class: bool) -> None:
-        """As in `Ridge.predict = predict` or `model.fit(X, y)`, in a later cell."""
+        """Take later statements such as `Ridge.predict = predict` or `model.fit(X, y)`."""
         for run in (item for runs in self._parsed.values() for item in runs):
             is_later = (run.count, run.statement.line) > (
                 definition.count,
@@ -157,7 +157,7 @@ class Namespace:
 
 
 def names_for(exercises: Iterable[Exercise]) -> set[str]:
-    """Their own, and the functions and classes of their chapters, which a check may call too."""
+    """The exercises' names, and their chapters' functions and classes, which a check may call."""
     names = set[str]()
     for item in exercises:
         definitions = {*item.chapter.code_ids, *item.chapter.given_classes}

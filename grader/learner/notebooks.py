@@ -53,7 +53,7 @@ def is_outdated(present: bytes, newest: str) -> bool:
 
 
 def _stamp(cells: Iterable[Cell]) -> str:
-    """Running a notebook adds outputs and often an empty cell, which are no edits."""
+    """A digest of the cells' text. It ignores outputs and empty cells, which running adds."""
     typed = [(kind, text.strip()) for kind, text in cells if text.strip()]
     return hashlib.sha256(json.dumps(typed).encode()).hexdigest()[:12]
 

@@ -34,7 +34,7 @@ class _Record(_Format):
 
 
 class Progress:
-    """With no workspace it remembers nothing beyond this process."""
+    """A workspace's progress file. With no workspace, it is kept only in memory."""
 
     def __init__(self, workspace: Path | None) -> None:
         self._path = workspace and workspace / RECORDS / "progress.json"
@@ -101,7 +101,7 @@ class Progress:
 
 
 def hint_progress(folder: Path) -> Progress:
-    """Outside a workspace, the count of hints is kept with the user's settings, for each folder."""
+    """Where hints are counted: in the workspace, or else in the user's settings, by folder."""
     key = hashlib.sha256(bytes(folder.resolve())).hexdigest()[:16]
     return Progress(find_workspace(folder) or Path(click.get_app_dir("mlkata"), "hints", key))
 
@@ -109,7 +109,7 @@ def hint_progress(folder: Path) -> Progress:
 def statuses(
     workspace: Path | None, course: Course, exercises: Sequence[Exercise]
 ) -> dict[str, str]:
-    """How each exercise stands in a workspace, with no check run."""
+    """The status of each exercise in a workspace, without running a check."""
     if workspace is None:
         return {}
     submission = Submission(read_work(workspace, exercises), course.ids)
@@ -118,7 +118,7 @@ def statuses(
 
 
 def fingerprint(submission: Submission, exercise: Exercise) -> str:
-    """Changes when the answer does, or a helper, constant or module of one's own that it uses."""
+    """A digest that changes when the answer does, or a helper, constant or module that it uses."""
     if not isinstance(answer := (kind := kind_of(exercise)).find(submission, exercise), Answer):
         return f"{answer.status} {answer.message}"
     text = "\0".join(kind.texts(submission, exercise))

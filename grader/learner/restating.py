@@ -13,7 +13,7 @@ from grader.submissions.headings import has_heading
 
 
 def restate(name: str, content: bytes, exercise: Exercise) -> bytes:
-    """A file that has no heading for the exercise stays as it is."""
+    """The file with today's statement. It is unchanged if it has no heading for the exercise."""
     if not name.endswith(".ipynb"):
         return _with_comment(content, exercise, kind_of(exercise).stub(exercise))
     notebook, is_changed = json.loads(content), False

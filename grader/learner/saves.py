@@ -15,9 +15,9 @@ from grader.submissions import Upload
 _TICK_MS = 40
 _QUIET_MS = 5
 _REREAD_SECONDS = 0.4
-"""Some folders give no events: network drives, mounts in containers, Windows drives in WSL."""
+"""How often to read anyway. Network drives and some mounts give no events."""
 _IDLE_SHARE = 0.05
-"""Of a core, at most, for reading large notebooks again and again."""
+"""The most of one core to spend on reading large notebooks again and again."""
 _RENAME_SECONDS = 0.15
 
 
@@ -46,7 +46,7 @@ def saves(path: Path, last: Upload, exercises: Sequence[Exercise] = ()) -> Itera
 
 
 def _ticks(folders: set[Path]) -> Iterator[bool]:
-    """Whether there was an event. Where the system has no watch to give, there never is one."""
+    """Yield at each tick whether there was an event. If the system cannot watch, there never is."""
     with contextlib.suppress(OSError, RuntimeError):
         events = watchfiles.watch(
             *folders,
@@ -64,7 +64,7 @@ def _ticks(folders: set[Path]) -> Iterator[bool]:
 
 
 def _watched(upload: Upload) -> object:
-    """A document is not judged, so all that matters is whether it is there."""
+    """What counts as a change. A document is not judged, so only its presence matters."""
     return upload.files, upload.problems, upload.attachments.keys()
 
 

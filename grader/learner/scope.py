@@ -14,7 +14,7 @@ def chapters_at(path: Path, workspace: Path | None, course: Course) -> set[Chapt
 
 
 def chapters_in(submission: Submission, course: Course) -> set[Chapter]:
-    """Those of which it has a stub or an answer. A file that cannot be read may hold any."""
+    """The chapters of which it has a stub or an answer. With an unreadable file, all of them."""
     if submission.problems:
         return set(course.chapters)
     codebase = submission.codebase

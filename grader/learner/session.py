@@ -77,7 +77,7 @@ class Session:
 def open_session(
     path: Path, only: str | None, course_path: Path | None, *, may_grow: bool = False
 ) -> Iterator[Session]:
-    """With `may_grow`, chapters that the work lacks for now count too."""
+    """Open a session on a path. With `may_grow`, chapters that it lacks for now count too."""
     course, counted_ids = course_at(path, course_path)
     exercises: Sequence[Exercise] = course.select(counted_ids if only is None else only)
     if not exercises:

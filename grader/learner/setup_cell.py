@@ -60,7 +60,7 @@ del _set_up, _packed
 class Setup:
     label: Label
     chapter: str
-    """The name of its folder."""
+    """The name of the chapter's folder."""
     archive: bytes
     """The public course, with that chapter's small data files, as a zip."""
     source: str

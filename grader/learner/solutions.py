@@ -10,7 +10,7 @@ from grader.submissions import Submission
 
 
 def worked_solution(workspace: Path | None, course: Course, exercise: Exercise) -> str:
-    """As Python, and for the numbers that the workspace has drawn."""
+    """The solution as Python, for the numbers that the workspace has drawn."""
     if isinstance(course, Release):
         raise InputError(f"An assignment holds no solutions. Try `mlkata hint {exercise.id}`.")
     kind = kind_of(exercise)

@@ -1,4 +1,4 @@
-"""Finds and unpacks the assignment that a released notebook carries outside its folder."""
+"""Finds and unpacks the assignment that a released notebook carries, for use without its folder."""
 
 import base64
 import hashlib
@@ -23,11 +23,11 @@ from grader.text import listed
 class EmbeddedRelease(NamedTuple):
     label: Label
     packed: list[str]
-    """From each set-up cell. They differ only in their chapters' data."""
+    """The zip from each set-up cell. They differ only in their chapters' data."""
 
 
 def embedded_release_at(path: Path) -> EmbeddedRelease | None:
-    """By a file, or by the notebooks that lie directly in a folder."""
+    """The release embedded in a file, or in the notebooks directly in a folder."""
     paths = sorted(path.glob("[!.]*.ipynb")) if path.is_dir() else [path]
     uploads = (read_path(item, code_only=True) for item in paths if item.is_file())
     found: dict[Label, list[str]] = {}
@@ -44,11 +44,7 @@ def embedded_release_at(path: Path) -> EmbeddedRelease | None:
 
 
 def unpack(embedded: EmbeddedRelease, *, is_trusted: bool = False) -> Path:
-    """A workspace among the user's settings, which holds the assignment and none of the work.
-
-    Rules run outside the sandbox, and the notebook may be a stranger's. So its own rules are kept
-    only for a user who has trusted it, by running its set-up cell.
-    """
+    """Unpack the release into a workspace among the user's settings. It holds none of the work."""
     fix = "Copy that cell from the notebook as it was released."
     if not embedded.packed:
         raise InputError(f"The set-up cell of {embedded.label.assignment} is missing. {fix}")

@@ -33,7 +33,7 @@ from grader.submissions import Submission
 
 
 def start(workspace: Path, course: Course, notebooks: bool = False) -> list[Path]:
-    """Returns the files that it wrote to."""
+    """Make or update the workspace, and return the files that were written."""
     if workspace.exists() and not workspace.is_dir():
         raise InputError(f"{workspace} is a file. Name a new folder.")
     if isinstance(course, Release):
@@ -85,7 +85,7 @@ def restated(workspace: Path, course: Course) -> list[Exercise]:
 
 
 def _write_config(workspace: Path, course: Course) -> None:
-    """A workspace is of one course, and follows it if it has moved."""
+    """Record the workspace's course. It may follow a course that moved, but not change course."""
     config = WorkspaceConfig(FORMAT)
     if (workspace / WORKSPACE_FILE).exists():
         config = read_workspace_config(workspace)

@@ -67,9 +67,9 @@ def print_indented(text: str) -> None:
 
 
 def wrapped(text: str, margin: str, width: int) -> str:
-    """A line that is indented itself, such as a value, goes on further in."""
+    """Wrap text. The continuation of an indented line, such as a value, is indented further."""
     return "\n".join(
-        _filled(line, width, margin, margin + 2 * _INDENT * line.startswith(" "))
+        _filled(line, width, margin, margin + 2 * _INDENT if line.startswith(" ") else margin)
         for line in text.splitlines()
     )
 

@@ -27,17 +27,17 @@ RECORDS = ".mlkata"
 class WorkspaceConfig(msgspec.Struct, omit_defaults=True):
     format: int
     course: str | None = None
-    """Absolute, or from the workspace. None is the bundled course."""
+    """The course's path, absolute or from the workspace. None is the bundled course."""
     only: tuple[str, ...] | None = None
     """The exercises that count here. None is all."""
     assignment: str | None = None
-    """The one that it is a release of."""
+    """The assignment's name, if this is a release."""
     release: str | None = None
     """What the labels in that release's notebooks call it."""
 
 
 def find_workspace(path: Path) -> Path | None:
-    """A released notebook belongs to no workspace but its own release."""
+    """The workspace around the path. A released notebook belongs only to its own release."""
     path = path.resolve()
     root = next((item for item in (path, *path.parents) if (item / WORKSPACE_FILE).is_file()), None)
     if root and path.is_file() and (embedded := embedded_release_at(path)):
@@ -46,8 +46,11 @@ def find_workspace(path: Path) -> Path | None:
 
 
 def read_work(path: Path, exercises: Iterable[Exercise] = ()) -> Upload:
-    """All that grading would read; but in a learner's own workspace nobody reviews a picture,
-    unless it answers one of `exercises`. A project or an assignment's notebook is no part of it."""
+    """Read the work at a path, as grading would.
+
+    In a learner's own workspace nobody reviews documents, so only those that answer one of
+    `exercises` are read. Copies of projects and released notebooks are left out there too.
+    """
     root = find_workspace(path) if path.is_dir() else None
     if root is None or read_workspace_config(root).only is not None:
         return read_path(path)
@@ -86,7 +89,7 @@ def course_at(path: Path, chosen: Path | None) -> tuple[Course, tuple[str, ...] 
 
 
 def warn_of_missing_data(chapter: Chapter, fix: str) -> None:
-    """No error: the answers that do not open it can be checked, and all can be handed in."""
+    """Only warn, since other answers can still be checked, and all can be handed in."""
     if names := [f"{chapter.folder.name}/{DATA}/{name}" for name in missing_data(chapter)]:
         told = f"mlkata: Data is missing or changed, so no answer can open it: {some(names, 5)}."
         click.echo(one_line(f"{told} {fix}"), err=True)

@@ -9,7 +9,7 @@ YEAR = re.compile(r"(?<!\d)(19|20)\d\d(?!\d)")
 
 @functools.lru_cache(maxsize=1024)
 def written_time(text: str) -> datetime | None:
-    """On the writer's own clock, with no zone. None unless it can mean only one time."""
+    """The time on the writer's clock, with no zone. None unless the text can mean only one."""
     if len(text) > 100 or not (YEAR.search(text) and re.search(r"\d[:.h]\d\d", text)):
         return None
     for form in ("%A, %d %B %Y, %I:%M %p", "%A, %B %d, %Y, %I:%M %p", "%b %d, %Y %I:%M %p"):

@@ -56,7 +56,7 @@ class Download:
     _room: int = 8 * 2**20
 
     def preview(self, hand_in: HandIn) -> Upload:
-        """What `read` is going to give. A class of the usual size is not read twice."""
+        """Like `read`, but it caches the upload, so that a class of the usual size is read once."""
         upload = self.read(hand_in)
         self._room -= 1000 + upload.size
         if self._room > 0:
@@ -75,7 +75,7 @@ class Download:
         return upload
 
     def signature(self, hand_in: HandIn, salt: object) -> str:
-        """While this stays the same, so does what `read` gives."""
+        """A digest that stays the same for as long as what `read` gives does."""
         marks = [self.tree.signature(name) for name, _ in hand_in.entries]
         text = ascii((salt, hand_in.entries, hand_in.person.ids, hand_in.time, marks))
         return hashlib.sha256(text.encode()).hexdigest()[:24]
@@ -145,7 +145,7 @@ def _split(path: Path, tree: Tree) -> Download:
 
 
 def _unwrapped(archive: Archive, path: Path) -> Archive:
-    """Zipping a folder puts that folder around the students'."""
+    """Strip the outer folder that zipping a folder puts around the students' folders."""
     if len(archive.names) != 1 or not archive.is_folder(name := archive.names[0]):
         return archive
     if read_lms_names(archive.names, archive.text):

@@ -55,7 +55,7 @@ class DownloadEntry:
 def read_lms_names(
     names: Sequence[str], read_text: Callable[[str], str]
 ) -> tuple[str, dict[str, DownloadEntry]] | None:
-    """The system that names at least half of the files so, and the names that it explains."""
+    """The LMS whose pattern fits at least half of the names, and the entries that it explains."""
     readers = {
         "Moodle": _moodle,
         "Blackboard": lambda names: _blackboard(names, read_text),
@@ -90,7 +90,7 @@ def _called(name: str) -> Person:
 
 
 def unknown_layout(names: Sequence[str], parts: dict[str, DownloadEntry]) -> str | None:
-    """Why these are not a folder or a file for each student, if they show it."""
+    """A sign that these are not a folder or a file for each student, if there is one."""
     for name in names:
         if _MANIFEST.fullmatch(name):
             return f"it comes with {name}"
@@ -147,7 +147,7 @@ def _brightspace(names: Sequence[str]) -> dict[str, DownloadEntry]:
 
 
 def _blackboard(names: Sequence[str], read_text: Callable[[str], str]) -> dict[str, DownloadEntry]:
-    """A title and a username may both hold underscores. The receipts tell where they part."""
+    """Read Blackboard's names. A title and a username may hold underscores: receipts tell which."""
     matches = [match for name in names if (match := _BLACKBOARD.fullmatch(name))]
     people: dict[str, Person] = {}
     titles = set()
@@ -174,7 +174,9 @@ def _blackboard(names: Sequence[str], read_text: Callable[[str], str]) -> dict[s
 
 
 def _canvas(names: Sequence[str]) -> dict[str, DownloadEntry]:
-    """Names of people and of files may hold numbers too, so the clear cases settle the others."""
+    """Read Canvas's names. People's and files' names may hold numbers, so clear cases settle
+    others.
+    """
     readings = {name: found for name in names if (found := _canvas_readings(name))}
     clear = [found[0] for found in readings.values() if len(found) == 1]
     people = {part.person for part in clear}

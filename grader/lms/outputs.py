@@ -31,7 +31,7 @@ def without_outputs(upload: Upload) -> Upload:
 
 
 def _cleared(content: bytes) -> bytes:
-    """One that is damaged stays as it is, for the judge to say so."""
+    """The notebook without outputs. A damaged one is left as it is, for the judge to report."""
     if content.count(b",") > _MOST_ITEMS:
         return content
     try:

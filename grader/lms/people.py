@@ -44,7 +44,7 @@ def clean(text: str) -> str:
 
 @functools.lru_cache(maxsize=64)  # one name is looked up in several ways in a row
 def name_key(name: str) -> str:
-    """Equal for `One, Student` and `student one`."""
+    """A key that is equal for `One, Student` and `student one`."""
     if name.count(",") == 1:
         name = " ".join(reversed(name.split(",")))
     name = unicodedata.normalize("NFC", re.sub("['\\u2019]", "", name))  # Moodle's zip drops them
@@ -52,10 +52,10 @@ def name_key(name: str) -> str:
 
 
 def spelling(name: str) -> str:
-    """Equal for `Ann Lee` and Canvas's `leeann`."""
+    """A key that is equal for `Ann Lee` and Canvas's `leeann`."""
     return "".join(sorted(letters(name)))
 
 
 def letters(name: str) -> str:
-    """Equal for a name in Moodle's worksheet and in its zip, which drops spaces and marks."""
+    """A key that is equal for a name in Moodle's worksheet and in its zip, which drops marks."""
     return name_key(name.replace(",", " ")).replace(" ", "")

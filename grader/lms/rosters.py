@@ -37,7 +37,7 @@ class Roster:
     system: str | None
     """The LMS that exported it, if one did."""
     layout: Layout | None
-    """Of Moodle's grading worksheet, which is of one assignment."""
+    """The layout, if this is Moodle's grading worksheet, which belongs to one assignment."""
     entries: list[tuple[Person, TableRow]]
     identifying: list[int]
     """The columns of ids and names."""
@@ -51,7 +51,7 @@ class Roster:
         return lines
 
     def teams(self) -> dict[Person, str] | None:
-        """None with no column of them. A cell with no letter or digit, like `-`, names no team."""
+        """Each person's team, or None if there is no such column. A cell like `-` names no team."""
         if (column := self.column("team", "teamname")) is None:
             return None
         found: dict[Person, str] = {}
@@ -109,7 +109,7 @@ def is_points_row(row: TableRow) -> bool:
 
 def _count_headings(cells: list[str]) -> int:
     is_worksheet = modified_column(cells) is not None
-    return sum(heading(cell) in _HEADINGS for cell in cells) + 2 * is_worksheet
+    return sum(heading(cell) in _HEADINGS for cell in cells) + (2 if is_worksheet else 0)
 
 
 def _system(table: Table) -> str | None:
@@ -184,7 +184,7 @@ def _is_remark(table: Table, row: TableRow) -> bool:
 def _told_apart(
     table: Table, entries: list[tuple[Person, TableRow]]
 ) -> list[tuple[Person, TableRow]]:
-    """A further id that two people share says nothing about either."""
+    """Refuse a shared main id, and drop any further id that two people share."""
     seen: dict[str, tuple[Person, TableRow]] = {}
     for person, row in entries:
         other, above = seen.setdefault(person.ids[0].value.casefold(), (person, row))

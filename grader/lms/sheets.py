@@ -67,7 +67,7 @@ def grade_column(
 
 
 def _stated_maximum(sheet: Roster, index: int, is_vouched_for: bool) -> str:
-    """Empty if the sheet does not say. Refuses a column that takes something else than points."""
+    """The column's maximum, or "" if the sheet has none. Refuses a column that is not points."""
     if sheet.layout:
         if sheet.column("scale") is not None or not (sheet.layout.is_english or sheet.layout.grade):
             raise _not_points(sheet, index, "it grades on a scale")

@@ -30,7 +30,7 @@ class Tree(Protocol):
         """Add what an entry holds. A file gets the name `called`, which the student gave it."""
 
     def signature(self, name: str) -> object:
-        """Found without reading the entry, and different whenever its content is."""
+        """A value that changes whenever the entry's content does, found without reading it."""
 
     def saved(self, name: str) -> datetime | None:
         """The latest time that an archive gives a file of the entry."""
@@ -79,7 +79,7 @@ class Folder:
         return marks
 
     def saved(self, name: str) -> None:
-        """Unpacking or copying may have set the times."""
+        """None, since unpacking or copying may have set the files' times."""
 
 
 class Archive:
@@ -128,6 +128,6 @@ class Archive:
 
 
 def _may_change_unseen(status: os.stat_result, since: float) -> bool:
-    """A second change within one tick of the file system's clock leaves the times as they are."""
+    """Whether the file is so new that another change could leave its times as they are."""
     tick = 0.05 if status.st_ctime_ns % 10**7 else 2
     return since - status.st_ctime < tick

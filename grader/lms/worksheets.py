@@ -49,7 +49,7 @@ class WorksheetRow:
 
 
 def modified_column(cells: list[str]) -> int | None:
-    """In any language, a worksheet has `Last modified (submission)` and `Last modified (grade)`."""
+    """Find `Last modified (submission)` in any language, by its twin `Last modified (grade)`."""
     stems = [match and match[1] for match in map(_LAST_MODIFIED.fullmatch, map(str.strip, cells))]
     return next((i for i, stem in enumerate(stems) if stem and stems.count(stem) == 2), None)
 
@@ -84,7 +84,9 @@ def layout_of(table: Table) -> Layout:
 
 
 def read_rows(rows: list[TableRow], layout: Layout) -> tuple[list[WorksheetRow], list[Span]]:
-    """Also gives the spans in which Moodle's own deadline lies, on the worksheet's clock."""
+    """The rows, and the spans of time in which Moodle's deadline can lie, on the
+    worksheet's clock.
+    """
     dues = {_cell(row, layout.due) for row in rows}
     common = min(filter(None, map(written_time, dues)), default=None)
     reports, spans = [], None
@@ -105,7 +107,7 @@ def read_rows(rows: list[TableRow], layout: Layout) -> tuple[list[WorksheetRow],
 
 
 def submitted_state(reports: list[WorksheetRow], layout: Layout) -> str | None:
-    """How a translated worksheet says that work is submitted: as it does of most work."""
+    """A translated worksheet's word for submitted work: the commonest among rows with work."""
     states = Counter(item.state for item in reports if item.has_work)
     return None if layout.is_english or not states else states.most_common(1)[0][0]
 
@@ -115,7 +117,9 @@ def _cell(row: TableRow, column: int | None) -> str:
 
 
 def _deadlines(modified: datetime, numbers: list[int]) -> list[Span]:
-    """`1 day 2 hours late` gives its two largest units, whose words are in any language."""
+    """The possible deadlines, given the numbers of a text like `1 day 2 hours late` in any
+    language.
+    """
     spans = []
     for units in zip(_UNITS, [*_UNITS[1:], _UNITS[-1]], strict=True):
         late = sum((n * unit for n, unit in zip(numbers, units, strict=False)), timedelta())

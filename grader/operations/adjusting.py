@@ -16,7 +16,7 @@ from grader.reports.outcome import Outcome
 from grader.text import listed
 
 Changes = Mapping[str, Mapping[Kind, Any]]
-"""By exercise, or by "" for the assignment as a whole."""
+"""The changes by exercise id. The key "" stands for the assignment as a whole."""
 
 
 def adjust(
@@ -28,7 +28,7 @@ def adjust(
     course: Path | None = None,
     seen: int | None = None,
 ) -> tuple[Standing, Outcome]:
-    """All of the changes or none. With none, it only looks."""
+    """Make all of the changes or none, and return the student's standing. They may be empty."""
     with open_class(place) as classroom:
         book, assignment = classroom.book, chosen_assignment(classroom, name, course)
         found, outcome = Directory(book).meant_by(student), Outcome()

@@ -73,7 +73,7 @@ def release(place: Path, wanted: ReleaseRequest, actor: Actor) -> tuple[Assignme
 
 
 def release_as_set(place: Path, name: str, actor: Actor) -> Outcome:
-    """For the first time or again, with nothing else changed."""
+    """Release the assignment as its file has it, for the first time or again."""
     with open_class(place) as classroom:
         notebooks = releases.gives_notebooks(classroom, classroom.assignment(name))
     return release(place, ReleaseRequest(name, notebooks=notebooks), actor)[1]
@@ -104,7 +104,7 @@ def _bundle(classroom: Classroom, assignment: Assignment) -> bytes:
 
 
 def make_draft(place: Path, assignment: Assignment, actor: Actor) -> None:
-    """Students know nothing of it until it is released."""
+    """Add an assignment that students cannot see until it is released."""
     name = checked_name(assignment.name)
     with open_class(place) as classroom, changing(classroom, actor.author, f"Made {name}") as draft:
         if taken := classroom.stored_name(name):
@@ -113,7 +113,10 @@ def make_draft(place: Path, assignment: Assignment, actor: Actor) -> None:
 
 
 def set_terms(place: Path, seen: Assignment, wanted: Assignment, actor: Actor) -> Outcome:
-    """What editing the file does, as a change that can be taken back. A released zip follows."""
+    """Save an assignment's settings, as a change that can be undone.
+
+    A released zip is made again.
+    """
     name, outcome, content = seen.name, Outcome(), None
     with open_class(place) as classroom:
         if (dropped := seen.points.keys() - wanted.points.keys()) and classroom.book.is_begun(name):
@@ -144,7 +147,7 @@ def set_terms(place: Path, seen: Assignment, wanted: Assignment, actor: Actor) -
 def _judge_for(
     classroom: Classroom, earlier: Assignment, assignment: Assignment, actor: Actor
 ) -> int | None:
-    """What the new terms leave without a verdict."""
+    """Judge the work that has no verdict under the new settings."""
     if assignment.points.keys() - earlier.points.keys():
         with contextlib.suppress(InputError):  # the terms stand, and the work waits
             return judge(classroom, assignment, actor) or None
@@ -182,7 +185,7 @@ def set_course(place: Path, course: Path, actor: Actor) -> None:
 
 
 def remove(place: Path, name: str, actor: Actor) -> Outcome:
-    """Its file need not be readable: it may be the very mistake."""
+    """Remove an assignment. Its file need not be readable, as that may be why it is removed."""
     with open_class(place) as classroom:
         book, name = classroom.book, classroom.stored_name(name) or classroom.assignment(name).name
         with changing(classroom, actor.author, f"Removed {name}") as draft:

@@ -37,7 +37,7 @@ class ExportRequest:
 def export(
     place: Path, name: str | None, wanted: ExportRequest, actor: Actor
 ) -> tuple[Outcome, list[str]]:
-    """Also gives what there is to tell of each file."""
+    """Write the exports. Returns the outcome, and the lines that say where each file is."""
     with open_class(place) as classroom:
         assignment = choosing.chosen_assignment(classroom, name, wanted.course)
         if not classroom.book.is_begun(assignment.name):
@@ -91,7 +91,7 @@ def withdraw(place: Path, name: str, actor: Actor) -> None:
 def _up_to_date(
     classroom: Classroom, assignment: Assignment, actor: Actor, *, saves: bool
 ) -> tuple[Assignment, Outcome]:
-    classroom.policy()  # a slip in it is an error here, and not a sheet of pending grades
+    classroom.policy()  # a fault in class.toml is an error here, and not a sheet of pending grades
     with changing(classroom, actor.author, f"Set the terms of {assignment.name}") as draft:
         name, course = assignment.name, assignment.course
         assignment = choosing.choose_assignment(classroom, None, name, None, course, 1)

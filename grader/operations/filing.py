@@ -1,4 +1,4 @@
-"""Makes facts of a roster and of stored work, and asks where they may be misplaced."""
+"""Records a roster and downloaded work, and asks where they may be for another assignment."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,7 @@ from grader.text import some
 
 
 class Filing:
-    """Within a change: makes facts of a roster and of stored work."""
+    """Records a roster and downloaded work in the gradebook. It is used within a change."""
 
     def __init__(
         self,
@@ -30,7 +30,10 @@ class Filing:
         *,
         is_certain: bool = True,
     ) -> None:
-        """A worksheet is of one of `assignments`. Unless that `is_certain`, it may be of none."""
+        """A worksheet belongs to one of `assignments`.
+
+        Unless `is_certain`, it may belong to none.
+        """
         self._classroom, self._roster, self._outcome = classroom, roster, outcome
         self._sheet = roster if roster and roster.layout else None
         self._assignment = assignments[0] if len(assignments) == 1 else None
@@ -43,11 +46,11 @@ class Filing:
         self._owners = {key: item.owner for key, item in self._directory.records.items()}
         self.questions: list[str] = []
         self.records: dict[Person, int] = {}
-        """Of each one on the roster."""
+        """The key of the record of each person on the roster."""
 
     @property
     def has_joined(self) -> bool:
-        """Whether grades may have moved on other assignments."""
+        """Whether students may have been joined, which can move grades on other assignments."""
         records = self._directory.records
         return bool(self._roster) or any(records[x].owner != y for x, y in self._owners.items())
 
@@ -83,7 +86,10 @@ class Filing:
             worksheets.note_times(directory, sheet, self.records)
 
     def _regroup(self, roster: Roster, correcting: Assignment | None) -> None:
-        """A roster that is given for one assignment, with no work, corrects that one's teams."""
+        """Store the roster's teams.
+
+        Given for one assignment with no work, it corrects that one's.
+        """
         book, records, listed = self._classroom.book, self._directory.records, roster.teams()
         before = stored_teams(book, ROSTER)
         wanted = {key: "" for key in before if records[key].status == "dropped"}
@@ -105,7 +111,7 @@ class Filing:
             )
 
     def _ask_about_folders(self, assignment: Assignment, works: Sequence[intake.Work]) -> None:
-        """Teams and students may both be numbered from 1."""
+        """Ask if a folder's name is both a student's id and a team's, as numbers may be."""
         teams = Teams(self._classroom.book, assignment.name)
         for person, record in self._directory.by_id([work.person for work in works]).items():
             student, team = self._directory.owner(record), teams.called(person.ids[0].value)
@@ -146,7 +152,7 @@ class Filing:
         )
 
     def _note_dropbox(self, name: str, download: Download, is_named: bool) -> None:
-        """A second one may be for late work, or be another homework."""
+        """Record the LMS's id of the assignment. A second may be late work, or other homework."""
         known = self._classroom.book.get(key := f"dropboxes of {name}") or []
         if download.dropbox in known:
             return

@@ -31,7 +31,10 @@ class GradeRequest:
 
 
 def grade(place: Path, request: GradeRequest, actor: Actor) -> Outcome:
-    """Bad input changes nothing. The first updates are of the assignments that were asked for."""
+    """Take in the request, and grade. Bad input changes nothing.
+
+    The outcome's first updates are those of the assignments that were asked for.
+    """
     outcome = Outcome()
     read_policy(place / POLICY_FILE)
     roster = read_roster(request.roster) if request.roster else None
@@ -65,7 +68,7 @@ def grade(place: Path, request: GradeRequest, actor: Actor) -> Outcome:
 
 
 def grade_hand_ins(place: Path, name: str, actor: Actor) -> Outcome:
-    """What students have handed in to the server. The grades that this moves are no news."""
+    """Grade what students handed in to the server. New grades are not reported as moves."""
     with open_class(place) as classroom:
         book, assignment = classroom.book, classroom.assignment(name)
         new = book.unjudged(assignment.name)

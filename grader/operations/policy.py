@@ -33,7 +33,7 @@ def set_slip_days(place: Path, typed: int | str, actor: Actor, seen: int | None 
 
 
 def set_extra_slip_days(place: Path, student: str, typed: int | str, actor: Actor) -> Outcome:
-    """For the term, beyond those that all have."""
+    """Give one student slip days for the term, beyond those that all have."""
     count = checked_slip_days(typed)
     with open_class(place) as classroom:
         book, found = classroom.book, Directory(classroom.book).meant_by(student)
@@ -45,7 +45,7 @@ def set_extra_slip_days(place: Path, student: str, typed: int | str, actor: Acto
 
 
 def set_team(place: Path, name: str | None, student: str, typed: str, actor: Actor) -> Outcome:
-    """On one assignment. With no name they work alone. What they handed in goes with them."""
+    """Set a student's team on one assignment, or none. What they handed in goes with them."""
     with open_class(place) as classroom:
         book, assignment = classroom.book, classroom.assignment(name)
         if not assignment.teams:

@@ -13,7 +13,7 @@ from grader.reports.term import read_term
 
 
 def refresh_files(place: Path, name: str) -> Outcome:
-    """It judges nothing, and locks the gradebook only to write, so no hand-in waits for it."""
+    """Rewrite the files. It judges nothing, and locks only to write, so no hand-in waits."""
     outcome = Outcome()
     with open_class(place) as classroom:
         book, path = classroom.book, classroom.folder / "grades.csv"

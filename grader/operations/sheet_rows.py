@@ -21,7 +21,7 @@ class Match(NamedTuple):
     students: dict[Person, int]
     """The student of each row, if the class knows them."""
     grades: dict[Person, str]
-    """As they would be if the sheet is right. It may know of an extension or a namesake."""
+    """The grades if the sheet were the roster. It may know of an extension or a namesake."""
 
 
 def match_rows(classroom: Classroom, summary: Overview, sheet: Roster) -> Match:
@@ -34,7 +34,8 @@ def match_rows(classroom: Classroom, summary: Overview, sheet: Roster) -> Match:
         grades = {x.student.key: x.grade for x in standings(book, assignment)}
         owners = {item.key: item.owner for item in book.records()}
     assert outcome.enrolment is not None
-    for one, other in outcome.enrolment.parted:
+    if outcome.enrolment.parted:
+        one, other = outcome.enrolment.parted[0]
         raise InputError(
             f"{sheet.table.path}: both {one} and another row could be {other}. "
             "Remove the row that is not."
@@ -51,7 +52,7 @@ def match_rows(classroom: Classroom, summary: Overview, sheet: Roster) -> Match:
 def _students(
     summary: Overview, sheet: Roster, candidates: dict[Person, set[Student]]
 ) -> dict[Person, int]:
-    """A row may have the ids of two students, whom no roster has yet joined."""
+    """The student of each row. A row with the ids of two graded students is refused."""
     graded = {row.key for row in summary.rows if row.grade != "missing"}
     students, path = {}, sheet.table.path
     for person, own in candidates.items():

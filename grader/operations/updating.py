@@ -43,7 +43,7 @@ class Actor:
 
 
 def judge(classroom: Classroom, assignment: Assignment, actor: Actor) -> int:
-    """All that is out of date. Returns how many attempts that was."""
+    """Judge all attempts whose verdicts are out of date, and return how many that was."""
     backlog = find_backlog(classroom, assignment, unconfined=actor.unconfined)
     return _grade(classroom, assignment, actor, backlog)
 
@@ -51,7 +51,10 @@ def judge(classroom: Classroom, assignment: Assignment, actor: Actor) -> int:
 def judge_new(
     classroom: Classroom, assignment: Assignment, actor: Actor, also: Iterable[Attempt] = ()
 ) -> int | None:
-    """After a change, which stands even with no course or sandbox at hand: the work waits."""
+    """Judge attempts that have no verdicts.
+
+    With no course or sandbox they wait, and no error is raised.
+    """
     wanted = classroom.book.unjudged(assignment.name) | {attempt.id for attempt in also}
     with contextlib.suppress(InputError):
         return judge_only(classroom, assignment, actor, wanted) or None
@@ -59,7 +62,10 @@ def judge_new(
 
 
 def judge_only(classroom: Classroom, assignment: Assignment, actor: Actor, wanted: Set[int]) -> int:
-    """Of these attempts, those that count. Other verdicts stay: the checks may be half edited."""
+    """Judge those of these attempts that count.
+
+    Others are left, as the checks may be half edited.
+    """
     if not wanted:
         return 0
     backlog = find_backlog(classroom, assignment, unconfined=actor.unconfined)
@@ -87,10 +93,11 @@ def conclude(
     *,
     is_unchanged: bool = False,
 ) -> Outcome:
-    """Each assignment comes with how many of its attempts were judged.
+    """Finish an operation: derive the grades, record which moved, and write the reports.
 
-    `former_ids` name the students whose records the change has deleted. If the operation
-    `is_unchanged`, a class page is written only where grades have moved all the same.
+    Each assignment comes with how many of its attempts were judged. `former_ids` name the students
+    whose records the change has deleted. If the operation `is_unchanged`, a class page is written
+    only where grades have moved all the same.
     """
     book = classroom.book
     with book.transaction(synced=False):
@@ -124,7 +131,10 @@ def conclude(
 def _update_other(
     book: Gradebook, assignment: Assignment, ledger: Ledger, former_ids: Mapping[int, str] | None
 ) -> tuple[Overview, list[Move]]:
-    """An assignment that the change was not about. Work that waits for the judge is no news."""
+    """Derive the grades of an assignment that the change was not about.
+
+    Unjudged work is no move.
+    """
     unjudged = set()
 
     def noted(standing: Standing) -> Standing:

@@ -25,7 +25,7 @@ class Project:
     is_own: bool = False
     """Whether it is a learner's script."""
     is_new: bool = False
-    """Whether that has no original in the course."""
+    """Whether the learner's script has no original in the course."""
 
     @property
     def picture_name(self) -> str:
@@ -41,7 +41,7 @@ def chapter_projects(chapter: Chapter) -> list[Project]:
 
 
 def offered_projects(course: Course, chapter: Chapter) -> list[Project]:
-    """A bundled project is left out of a course that does not take all that it calls."""
+    """The chapter's projects, less bundled ones that call an exercise which was not taken."""
     earlier = course.chapters[: course.chapters.index(chapter)]
     names, offered = {name for item in earlier for name in _paths(item)}, []
     for project in chapter_projects(chapter):

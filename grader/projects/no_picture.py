@@ -16,7 +16,7 @@ from grader.sandbox.inside.fake_packages import FakePlot
 
 
 class _Blank(FakePlot):
-    """Its panels come in an array of the true shape, since a loop over them may give findings."""
+    """A fake figure whose panels have the true shape, since a loop over them may give findings."""
 
     def _same(self, *_: Any) -> "_Blank":
         return _Blank(self._package)

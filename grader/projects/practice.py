@@ -28,7 +28,7 @@ if __name__ == "__main__":
 
 
 def is_copy(path: str) -> bool:
-    """Such a file calls answers, and holds none."""
+    """Whether the path is a project's script, which calls answers and holds none."""
     return path.startswith(f"{FOLDER}/{PREFIX}")
 
 
@@ -44,14 +44,15 @@ def own_script(course: Course, script: Path) -> Project:
     projects = some_projects(course)
     original = next((item for item in projects if item.path.name == script.name), None)
     project = read_project((original or projects[0]).chapter, script)
-    for name in sorted(project.calls - course.ids.keys()):
+    if unknown := project.calls - course.ids.keys():
+        name = min(unknown)
         raise InputError(f"{script}: student.{name} is no exercise. {suggest(name, course.ids)}")
     return replace(project, is_own=True, is_new=original is None)
 
 
 @contextmanager
 def loaded(script: Path) -> Iterator[Callable[..., Any]]:
-    """Its `run`. The files beside it are imported anew, as they may have been edited."""
+    """Yield the script's `run`. The files beside it are imported anew, as they may have changed."""
     beside = {path.stem for path in script.parent.glob("*.py")}
     aside = {name: sys.modules.pop(name) for name in beside & sys.modules.keys()}
     sys.path.insert(0, folder := str(script.parent))
@@ -67,7 +68,7 @@ def loaded(script: Path) -> Iterator[Callable[..., Any]]:
 
 
 def copies_for(course: Course, project: Project) -> dict[str, bytes]:
-    """None at all if it imports a file of its chapter, or the reference."""
+    """The files of a project's copy. Empty if it imports its chapter's files or the reference."""
     base = course.base if isinstance(course, SourceCourse) else None
     homes = [item.folder for item in (course, base) if item]
     texts, pending = {}, [(project.path, "..")]

@@ -32,7 +32,7 @@ from grader.sandbox.values import NotPlain, unpack
 from grader.submissions import Submission
 
 SECONDS = 30
-"""Of CPU time for one call. A project's data is larger than a check's."""
+"""The CPU time for one call. A project's data is larger than a check's."""
 _INCHES, _DPI = (11, 4.6), 110
 
 
@@ -45,7 +45,7 @@ class ProjectOutput:
 
 @dataclass(frozen=True)
 class ProjectBlocked:
-    """The functions that stand in the way. Nothing that they gave is shown."""
+    """The marks of the functions that failed, so that the project could not finish."""
 
     faults: Result
 
@@ -71,7 +71,7 @@ def run_project(
 
 
 def _faults(judge: Judge, work: Submission, names: list[str]) -> list[Mark]:
-    """Helpers count too: a check lends the course's in place of a wrong one, a project does not."""
+    """The marks of those that fail. Helpers must pass too, since a project replaces none."""
     helpers = [
         helper.id
         for name in names
@@ -143,7 +143,7 @@ def _run_of(course: Course, project: Project) -> AbstractContextManager[Callable
 
 
 def _explained(error: Exception, project: Project) -> str:
-    """A learner is shown their script's line, though the error arose in a library."""
+    """Describe the error, with the line of the learner's script even if a library raised it."""
     frames = traceback.extract_tb(error.__traceback__)
     if project.is_own and (own := [x for x in frames if Path(x.filename) == project.path]):
         place = f"{project.path.name}, line {own[-1].lineno}: {own[-1].line}"

@@ -12,7 +12,7 @@ _LONGEST_SHOWN = 8_000
 
 
 def written(answer: Answer | str, given: Collection[str] | None = None) -> str:
-    """Without its docstring. With `given`, all else of the student's that it reaches follows it."""
+    """The answer's text without its docstring. With `given`, the student's helpers follow it."""
     if isinstance(answer, str):
         return printable(shorten(answer, _LONGEST_SHOWN))
     shown = own_statements(answer) + ([] if given is None else _helpers(answer, given))
@@ -32,7 +32,10 @@ def written(answer: Answer | str, given: Collection[str] | None = None) -> str:
 
 
 def _helpers(answer: Answer, given: Collection[str]) -> list[tuple[Source, Statement]]:
-    """A variable reaches all the steps before it, so only their functions count as its helpers."""
+    """What the answer reaches, less `given`.
+
+    For a variable, only functions: it reaches all steps.
+    """
     roles = ("function",) if answer.variables else ("function", "constant", "code", "broken")
     return [
         (source, item)
@@ -42,6 +45,7 @@ def _helpers(answer: Answer, given: Collection[str]) -> list[tuple[Source, State
 
 
 def own_statements(answer: Answer) -> list[tuple[Source, Statement]]:
+    """The answer itself: its definition, or the statements that set its variables."""
     source = answer.source
     steps = sorted(answer.reach.positions[source].intersection(answer.span))
     own = [source.statements[position] for position in steps] or [answer.statement]

@@ -25,11 +25,11 @@ from grader.reports.term import ABSENT, TermColumn, column_of
 from grader.submissions import Submission
 
 _EXAMPLES = 30
-"""So many mistakes get one, and as many unexplained groups. Each means reading a hand-in."""
+"""How many mistakes, and how many unexplained groups, get an example. Each reads an upload."""
 _NEEDIEST = 7
 _KEPT_EXAMPLES = 500
 _examples: dict[object, Example] = {}
-"""A server shows the same ones again and again."""
+"""A cache, since a server shows the same examples again and again."""
 
 
 class ShownGroup(NamedTuple):
@@ -98,7 +98,7 @@ def help_values(
 
 @functools.lru_cache(maxsize=8)
 def chapters_of(course: Path | None) -> dict[str, str]:
-    """By exercise, as the lesson's folder numbers it and its heading names it."""
+    """The title of each exercise's chapter, with its number."""
     found: dict[str, str] = {}
     with contextlib.suppress(InputError):  # a course that has moved must not keep back a page
         for chapter in load_source_course(course).chapters:

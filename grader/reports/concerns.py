@@ -7,16 +7,16 @@ from grader.reports.term import StudentTerm, percent
 from grader.text import listed
 
 LOW = 60
-"""In percent of the points. A score under it is low."""
+"""A score under this percentage of the points is low."""
 FALL = 20
-"""In percentage points."""
+"""A drop of this many percentage points is a fall."""
 
 
 class Concern(NamedTuple):
     kind: Literal["missing", "low", "falling", "repeated"]
     text: str
     weight: int
-    """By their sum, those who need help most come first."""
+    """Students are ranked by the sum of their concerns' weights."""
 
 
 Concerns = tuple[Concern, ...]
@@ -27,13 +27,13 @@ def weight(found: Concerns) -> int:
 
 
 def neediest_first(found: Mapping[int, Concerns], count: int) -> list[int]:
-    """All of `range(count)`. Those with no concern keep their order."""
+    """Order `range(count)` by concern. Students with none keep their order."""
     in_need = sorted(found, key=lambda index: -weight(found[index]))
     return in_need + [index for index in range(count) if index not in found]
 
 
 def on_assignment(record: StudentTerm) -> Concerns:
-    """On the last of the record, in the light of the earlier ones."""
+    """The concerns on the record's last assignment, given the earlier ones."""
     column, entry = record[-1]
     if entry.is_overdue:
         others = [own.name for own, item in record[:-1] if item.is_overdue]
@@ -56,7 +56,7 @@ def over_the_term(record: StudentTerm) -> Concerns:
 
 
 def total(record: StudentTerm) -> tuple[float, float]:
-    """The points, and what they are out of. Overdue work counts as none."""
+    """The points, and what they are out of. Overdue work counts as zero."""
     score = most = 0.0
     for column, entry in record:
         if entry.score is not None or entry.is_overdue:
@@ -70,7 +70,10 @@ def percents(record: StudentTerm) -> list[int]:
 
 
 def trend(scores: Sequence[int]) -> int | None:
-    """The last, less the mean of those before it. Bonus points make no later score a fall."""
+    """The last score less the mean of the earlier ones.
+
+    Scores are capped at 100, to ignore bonuses.
+    """
     if len(scores) < 2:
         return None
     *earlier, last = [min(score, 100) for score in scores]
@@ -84,7 +87,7 @@ def _low(score: int | None, where: str) -> list[Concern]:
 
 
 def _falling(record: StudentTerm) -> list[Concern]:
-    """By more than the class has, or a hard assignment would put everybody on the list."""
+    """A fall counts only beyond the class's, or a hard assignment would list everybody."""
     column, entry = record[-1]
     if (last := column.percent(entry)) is None or last > 100 - FALL:
         return []
@@ -99,7 +102,7 @@ def _falling(record: StudentTerm) -> list[Concern]:
 
 
 def _repeated(record: StudentTerm) -> list[Concern]:
-    """Only mistakes that are still being made."""
+    """The mistakes made more than once, if they are made on the last assignment too."""
     if not (latest := record[-1][1].mistakes):
         return []
     made = [title for _, entry in record for title in entry.mistakes]

@@ -18,7 +18,9 @@ class ShownRow(NamedTuple):
 
 
 def shown_rows(typeset: Iterable[TypesetRow]) -> list[ShownRow]:
-    """In the student's own notation, with the relation marked at which the derivation breaks."""
+    """The rows in the student's own notation, with the relation marked where the
+    derivation breaks.
+    """
     rows = []
     for row in typeset:
         parts = []

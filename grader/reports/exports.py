@@ -1,4 +1,4 @@
-"""Writes what `export` is asked for. Each writer returns what there is to tell."""
+"""Writes what `export` is asked for. Each writer returns the message to print."""
 
 import dataclasses
 import hashlib
@@ -130,7 +130,10 @@ WRITERS: dict[str, Callable[[Classroom, Assignment, Path], str]] = {
 
 
 def _others(written: Iterable[Path], found: Iterable[Path]) -> list[Path]:
-    """Not by their names, as a file system may take two spellings for one."""
+    """The found files that were not written.
+
+    It compares inodes, as two spellings may be one file.
+    """
     own = {path.stat().st_ino for path in written}
     return [path for path in found if path.exists() and path.stat().st_ino not in own]
 

@@ -1,4 +1,4 @@
-"""Cuts a formula into pieces that can wrap. A browser never breaks a line inside MathML."""
+"""Cuts a formula into chunks that can wrap. A browser never breaks a line inside MathML."""
 
 import math
 from collections.abc import Iterator
@@ -10,14 +10,14 @@ if TYPE_CHECKING:
 ROWS = ("math", "mrow", "mstyle", "mtd", "msqrt", "menclose", "mpadded", "mphantom")
 """The elements whose children stand side by side."""
 _SHORT = 12
-"""In ems. So much fits any page, and is left in one piece."""
+"""A width in ems that fits any page, and so is left in one chunk."""
 _SIGNS = frozenset("=≈≠<>≤≥∝→⇒⟹+-−±⋅·×")
 
 
 class Chunk(NamedTuple):
     parts: list["Element"]
     ems: int
-    """About its width, and rather more than less. Print shrinks a piece that would not fit."""
+    """A generous estimate of its width. In print, a chunk that would not fit is shrunk."""
 
 
 def lines_of(formula: "Element") -> list[list[Chunk]]:
@@ -36,7 +36,7 @@ def lines_of(formula: "Element") -> list[list[Chunk]]:
 
 
 def _in_a_row(row: "Element") -> Iterator["Element"]:
-    """With long groups opened, unless they have a style, or brackets that grow with them."""
+    """Yield the row's children, opening long groups that have no style or growing brackets."""
     for part in row:
         is_plain = part.tag == "mrow" and not part.attrib and not any(map(_grows, part))
         if is_plain and (_width(part) > _SHORT or any(map(_is_line_break, part))):
@@ -74,7 +74,7 @@ def _width(element: "Element") -> float:
         if element.tag == "mspace":
             return 2.0 if element.get("width", "").startswith(("1", "2")) else 0.3
         if element.tag == "mo":
-            return 1.4 if text in _SIGNS else 0.6 * len(text) + 0.8 * (text > "∂")
+            return 1.4 if text in _SIGNS else 0.6 * len(text) + (0.8 if text > "∂" else 0)
         return sum(1.0 if char.isupper() or char > "ⸯ" else 0.7 for char in text)
     first, *others = widths = list(map(_width, element))
     if element.tag in ("msub", "msup", "msubsup"):

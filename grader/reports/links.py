@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from urllib.parse import quote
 
 in_a_path = functools.lru_cache(maxsize=256)(quote)
-"""An assignment's name is in every link."""
+"""`quote` with a cache, since an assignment's name is in every link."""
 
 
 class Links:
-    """Between the files in `reports/`. An empty address is no link."""
+    """The addresses between the files in `reports/`. An empty address means no link."""
 
     def term(self) -> str:
         return "../term.html"

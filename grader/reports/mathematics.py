@@ -75,7 +75,7 @@ def prose(text: str) -> Markup:
 
 @functools.lru_cache(maxsize=4096)
 def mathml(latex: str, is_large: bool = False) -> Markup | None:
-    """None if it is no formula. A long one comes in pieces, between which a line may break."""
+    """The formula as MathML, or None if it is none. A line may break between its chunks."""
     from latex2mathml.converter import convert_to_element
 
     if len(latex) > _LONGEST or re.search(r"\\(def|(re)?new|Declare)", latex):
@@ -106,7 +106,7 @@ def _rewritten(latex: str) -> str:
 
 
 def _mend(parent: "Element") -> None:
-    """The library leaves to the browser some things that no browser does."""
+    """Fix what the library leaves to the browser, and no browser does."""
     for element in list(parent):
         element.text = html.unescape(element.text or "")
         if element.tag == "mi" and element.text == "&":
@@ -133,7 +133,7 @@ def _mend(parent: "Element") -> None:
 
 
 def _rule_cells(table: "Element") -> None:
-    """A style sheet can draw an array's lines only if each row and cell names its own."""
+    """Copy an array's lines to its rows and cells, where a style sheet can draw them."""
     for name, groups in (("rowlines", [table]), ("columnlines", list(table))):
         lines = table.get(name, "").split()
         for group in groups:
@@ -151,7 +151,7 @@ def _styled(char: str, variant: str) -> str:
 
 
 def _written(element: "Element") -> str:
-    """The library's own writer lets through markup in `\\text`, and links."""
+    """Serialise an element. The library's own writer lets through links, and markup in text."""
     tag = element.tag if re.fullmatch(r"m[a-z]+", element.tag) else "mrow"
     attributes = "".join(
         f' {name}="{escape(value)}"'

@@ -34,7 +34,7 @@ class Outcome:
     change: int | None = None
     """Its entry in the history."""
     done: list[str] = field(default_factory=list)
-    """Sentences that read the same in any front."""
+    """Sentences that read the same on the command line and on the server."""
     enrolment: Enrolment | None = None
     regrouping: Regrouping | None = None
     intake: Intake | None = None

@@ -1,4 +1,4 @@
-"""What a class's standings add up to, with only a few words in memory for each student."""
+"""Sums up a class's standings on one assignment, keeping little in memory for each student."""
 
 import functools
 import hashlib
@@ -29,7 +29,7 @@ class StudentRow(NamedTuple):
     is_overdue: bool = False
     """Whether nothing was handed in, and the time for it is up."""
     slip_days: int = 0
-    """Those that it is sure to have used."""
+    """The slip days that the work is sure to have used."""
 
     @property
     def stands(self) -> bool:
@@ -83,7 +83,7 @@ class Tally(NamedTuple):
 
     @property
     def cost(self) -> int:
-        """How many lost points. Nobody owes a bonus exercise."""
+        """How many students lost points. Leaving out a bonus exercise does not count."""
         return self.wrong if self.is_bonus else self.wrong + self.untouched
 
 
@@ -92,17 +92,17 @@ class Overview:
     assignment: Assignment
     rows: list[StudentRow] = field(default_factory=list)
     scores: list[float] = field(default_factory=list)
-    """The grades that stand."""
+    """The scores of the grades that are not pending, missing or excused."""
     statuses: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     groups: dict[tuple[str, str], Group] = field(default_factory=dict)
     """By exercise and key."""
     groups_by_row: list[tuple[Group, ...]] = field(default_factory=list)
     reviews: list[Review] = field(default_factory=list)
     untimed: list[str] = field(default_factory=list)
-    """Those of whose work neither a time nor the LMS says whether it was late."""
+    """The students whose work may be late, as it has no time and the LMS does not say."""
 
     def reviews_by_cause(self) -> dict[tuple[str, str, Remedy], list[str]]:
-        """By what waits and why. A broken check is one thing to mend, however large the class."""
+        """The students, by what waits and why, so that a broken check is listed once."""
         students = defaultdict(list)
         for student, what, reason, remedy in self.reviews:
             students[in_short(what), reason, remedy].append(student)
@@ -125,7 +125,7 @@ class Overview:
 
 
 def group_key(verdict: Verdict) -> str:
-    """Equal for an exercise's wrong answers that share a mistake, or else behave alike."""
+    """A key that is equal for wrong answers which share a mistake, or else behave alike."""
     shared = (
         verdict.mistake or verdict.behaviour or without_spaces(verdict.message.partition("\n")[0])
     )
@@ -165,7 +165,7 @@ def _row_of(standing: Standing) -> StudentRow:
 
 
 def _join_groups(summary: Overview, standing: Standing) -> Iterator[Group]:
-    """Counts the last row's answers, and gives the groups that they are in."""
+    """Count the last row's answers, and yield the groups that they are in."""
     if standing.attempt is None:
         return
     index, statuses = len(summary.rows) - 1, summary.statuses

@@ -27,7 +27,7 @@ def render(template: str, **values: object) -> bytes:
 
 
 def stream(template: str, **values: object) -> Iterator[bytes]:
-    """For a page that grows with the class, and so is never in memory whole."""
+    """Render piece by piece, for a page that grows with the class."""
     return map(str.encode, environment().get_template(template).generate(values))
 
 
@@ -74,5 +74,5 @@ def _highlighted(code: str) -> Markup:
 
 
 def _with_code(text: str) -> Markup:
-    """The judge quotes a student's line in backticks."""
+    """Turn the judge's backticks into `<code>`."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))

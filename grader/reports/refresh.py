@@ -38,12 +38,12 @@ def load_templates() -> None:
 
 
 def write_grades(classroom: Classroom, term: Term) -> dict[Path, str]:
-    """Within a transaction, so that of two commands the later one writes last."""
+    """Write grades.csv. Call it in a transaction, so that of two commands the later writes last."""
     return try_writing(classroom.folder / "grades.csv", class_table(term))
 
 
 def write_pages(classroom: Classroom, term: Term, summaries: Sequence[Overview]) -> dict[Path, str]:
-    """The class page of each of these assignments, and the term's."""
+    """Write the class page of each of these assignments, and the term's page."""
     try_writing(columns_file(classroom), packed_columns(term))  # pages do without it, if need be
     unwritten: dict[Path, str] = {}
     for summary in summaries:
@@ -60,7 +60,10 @@ def term_page_file(classroom: Classroom) -> Path:
 
 
 def try_writing(path: Path, content: bytes | Iterable[bytes]) -> dict[Path, str]:
-    """Gives the cause if it cannot. The grades themselves are in the gradebook."""
+    """Write a report, or return its path with why it failed.
+
+    The gradebook has the grades anyway.
+    """
     try:
         write_atomically(path, content)
     except OSError as error:
@@ -74,7 +77,7 @@ def moved_grades(
     rows: Sequence[StudentRow],
     former_ids: Mapping[int, str] | None = None,
 ) -> list[Move]:
-    """Those that differ from the last time this was asked. The first grades are no moves."""
+    """The grades that differ from the last time this was called. First grades do not count."""
     announced, now = book.announced(assignment), {row.key: row for row in rows}
     before = {key: grade for key, grade in announced.items() if key in now}
     gone = {key: grade for key, grade in announced.items() if key not in now}

@@ -1,7 +1,7 @@
 """The tables of students, as HTML.
 
-A template would spend most of a large class's page here. Students fare alike, so each distinct
-cell is made once. Every text goes through `escape`.
+A template would be too slow for a large class. Many cells repeat, so each distinct one is made
+once. Every text goes through `escape`.
 """
 
 import functools
@@ -98,7 +98,7 @@ def tags(found: Concerns) -> Markup:
 
 
 def _grade_cell(entry: TermEntry, is_low: bool = False) -> str:
-    """Its opening tag, left open."""
+    """The cell's opening tag, without its closing `>`."""
     style = " low" if is_low else " review" if entry.grade == "pending" else ""
     value = -1 if entry.is_overdue else "" if entry.score is None else entry.score
     return f'<td class="number{style}" data-sort="{value}"'

@@ -58,5 +58,5 @@ def to_csv(rows: Iterable[list[str]]) -> bytes:
 
 
 def as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts as a formula does."""
+    """Escape a cell that starts as a formula does, which a spreadsheet would run."""
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

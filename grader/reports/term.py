@@ -1,6 +1,6 @@
 """Every student on every assignment, in the order of the term.
 
-Students who fare alike share one `TermEntry`, so a large class takes little memory.
+Students with equal results share one `TermEntry`, so a large class takes little memory.
 """
 
 import statistics
@@ -27,16 +27,16 @@ class TermEntry(NamedTuple):
     grade: str
     notes: str = ""
     score: float | None = None
-    """None unless the grade stands."""
+    """None if the grade is pending, missing or excused."""
     is_overdue: bool = False
     """Whether nothing was handed in, and the time for it is up."""
     mistakes: tuple[str, ...] = ()
-    """A title for each exercise on which they made it."""
+    """The title of each named mistake, once for each exercise on which it was made."""
     slip_days: int = 0
 
 
 ABSENT = TermEntry("missing")
-"""Of one who is neither on the roster nor has work, and so owes none."""
+"""The entry of a student who is not on the roster and has no work, and so owes none."""
 
 
 @dataclass
@@ -56,7 +56,7 @@ class TermColumn:
 
 
 StudentTerm = Sequence[tuple[TermColumn, TermEntry]]
-"""One student's, in the order of the term."""
+"""One student's entries, in the order of the term."""
 
 
 @dataclass
@@ -80,7 +80,7 @@ def percent(score: float, most: float) -> int | None:
 def read_term(
     classroom: Classroom, known: Sequence[Overview] = (), ledger: Ledger | None = None
 ) -> Term:
-    """Of the assignments that are begun. `known` is not worked out again."""
+    """Read the assignments that have work or decisions. Those in `known` are not derived again."""
     book, summaries = classroom.book, {item.assignment.name: item for item in known}
     begun = {x: found for x, found in classroom.assignments().items() if book.is_begun(x)}
     term, ledger = Term(list(book.students())), ledger or ledger_of(book)
@@ -117,7 +117,7 @@ def column_of(summary: Overview) -> TermColumn:
 
 
 def columns_file(classroom: Classroom) -> Path:
-    """With it, the server's page on one assignment need not work out all the others."""
+    """A cache of the term, so that the server's page on one assignment need not derive the rest."""
     return classroom.folder / "reports" / ".term"
 
 
@@ -126,7 +126,7 @@ def packed_columns(term: Term) -> bytes:
 
 
 def load_columns(classroom: Classroom) -> list[TermColumn]:
-    """As they were when grades.csv was last written. No grade is ever taken from them."""
+    """The columns as they were when grades.csv was last written. No grade is taken from them."""
     try:
         content = columns_file(classroom).read_bytes()
         return msgspec.msgpack.decode(content, type=list[TermColumn])
@@ -135,7 +135,7 @@ def load_columns(classroom: Classroom) -> list[TermColumn]:
 
 
 def before(name: str, columns: Sequence[TermColumn]) -> Sequence[TermColumn]:
-    """One that is not among them has only just begun, and so comes last."""
+    """The columns before the named one. If it is not among them, it is new and comes last."""
     names = [column.name for column in columns]
     return columns[: names.index(name)] if name in names else columns
 

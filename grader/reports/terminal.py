@@ -36,7 +36,7 @@ def student_summary(standing: Standing) -> Iterator[str]:
     """All that is known of one student on one assignment."""
     assignment = standing.assignment
     notes = "".join(f"; {note}" for note in standing.notes)
-    out_of = f" of {show_score(assignment.max_score)}" * standing.grade[0].isdigit()
+    out_of = f" of {show_score(assignment.max_score)}" if standing.grade[0].isdigit() else ""
     yield f"{standing.student.id}, {assignment.name}: {standing.grade}{out_of}{notes}"
     width = max(map(len, assignment.points))
     for line in standing.lines:
@@ -59,7 +59,7 @@ def record(standing: Standing) -> Iterator[str]:
     for attempt in standing.attempts:
         time = standing.timing_of(attempt).handed_in
         when = f"handed in {show_time(time)}" if time else f"read {minute(attempt.received)}"
-        counts = ", counts" * (attempt is standing.attempt)
+        counts = ", counts" if attempt is standing.attempt else ""
         by = f" by {standing.authors[attempt.id].id}" if standing.team else ""
         yield f"Attempt {numbers[attempt.id]}{by}: {when}, from {attempt.arrival.origin}{counts}"
     for item in standing.history:

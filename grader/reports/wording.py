@@ -1,4 +1,4 @@
-"""Puts an operation's outcome into sentences. Each front has its own words for what to do."""
+"""Puts an operation's outcome into sentences. The caller supplies the advice on what to do."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,13 +9,13 @@ from grader.reports.overview import Overview
 from grader.text import counted, one_line, shorten, some
 
 Advice = Mapping[str, str]
-"""By each remedy of a hold, and each field that an operation may need."""
+"""The advice for each remedy of a hold, and for each field that an operation may need."""
 
 _SHOWN = 20
 
 
 def told(outcome: Outcome, advice: Advice) -> Iterator[str]:
-    """What was done."""
+    """The sentences on what was done."""
     yield from outcome.done
     if enrolment := outcome.enrolment:
         yield f"The roster has {counted(enrolment.count, 'student')}."

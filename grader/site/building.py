@@ -64,14 +64,16 @@ def build_site(folder: Path, source: SiteSource, notify: runtime.Notify) -> Buil
 
 
 def _page() -> dict[str, bytes]:
-    """That of `mlkata web`, without its back end."""
+    """The files of the page of `mlkata web`, without its back end."""
     files = {name.removeprefix("/"): content for name, content in files_under(STATIC, "")}
     del files["app.js"]
     return files
 
 
 def _replies(contents: dict[str, bytes]) -> dict[str, bytes]:
-    """To what a first visit asks before Python is there. They are made from what ships alone."""
+    """The replies that a first visit needs before Python loads, made from the shipped
+    files alone.
+    """
     with tempfile.TemporaryDirectory() as folder:
         for name, content in contents.items():
             if not name.startswith("grader/"):
@@ -87,5 +89,5 @@ def _replies(contents: dict[str, bytes]) -> dict[str, bytes]:
 
 
 def _key(request: dict[str, Any]) -> str:
-    """As frontend/src/site/backend.ts spells it."""
+    """A request's key, as frontend/src/site/backend.ts spells it."""
     return json.dumps(sorted(request.items()), separators=(",", ":"), ensure_ascii=False)

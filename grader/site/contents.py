@@ -28,13 +28,13 @@ _LEFT_OUT = ("bundled/", "authoring/starter/", "web/static/", "server/", "integr
 
 @dataclass(frozen=True)
 class SiteSource:
-    """What a site is of."""
+    """The course or release that a site is built from."""
 
     course: Course
     config: WorkspaceConfig
-    """A release's names the exercises that count."""
+    """The workspace's settings. A release's name the exercises that count."""
     exercises: Sequence[Exercise]
-    """Each with its draw, if the course cannot draw it."""
+    """The exercises. In a release, each drawn question has its stated draw."""
 
     @property
     def is_bundled(self) -> bool:
@@ -68,7 +68,7 @@ def find_source(here: Path, chosen: Path | None) -> SiteSource:
 
 
 def site_files(source: SiteSource) -> dict[str, bytes]:
-    """By path below one folder, which is on Python's path in the browser."""
+    """The site's Python files, by path below one folder, which is on the browser's `sys.path`."""
     course, files = source.course, _engine()
     if isinstance(course, SourceCourse) and (source.is_bundled or course.base):
         # The pages hold the figures, so the first verdict need not wait for them.

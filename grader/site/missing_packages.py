@@ -11,7 +11,7 @@ from grader.course.parsing import parse_python, read_text
 
 
 def missing_packages(course: Course, present: Collection[str]) -> dict[str, list[str]]:
-    """By exercise: what its solution or its stub imports, and what its chapter's checks do."""
+    """For each exercise, the absent packages that its solution or its chapter's checks import."""
     known = {*present, *sys.stdlib_module_names, "grader"}
     checks = {chapter: _of_checks(chapter) for chapter in course.chapters}
     needs = {
@@ -43,7 +43,7 @@ def _of_checks(chapter: Chapter) -> set[str]:
 
 
 def _imports(tree: ast.Module) -> Iterator[tuple[int, str]]:
-    """How many dots lead each, and its name."""
+    """Yield each import's number of leading dots, and its name."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from ((0, item.name) for item in node.names)

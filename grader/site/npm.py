@@ -34,7 +34,7 @@ def download(name: str, version: str) -> bytes:
 
 
 def _other_registry() -> str:
-    """Corepack's, or else the one that an installed npm has built in."""
+    """Corepack's registry, or else the default of an installed npm."""
     if registry := os.environ.get("COREPACK_NPM_REGISTRY"):
         return registry
     if npm := shutil.which("npm"):
@@ -48,7 +48,7 @@ def _other_registry() -> str:
 
 
 def _settings() -> dict[str, str]:
-    """The environment's, then the project's, then the user's, then the system's."""
+    """npm's settings. The environment overrides the project, then the user, then the system."""
     prefix = "npm_config_"
     variables = {key.lower(): value for key, value in os.environ.items()}
     own = {x.removeprefix(prefix): value for x, value in variables.items() if x.startswith(prefix)}
@@ -62,7 +62,7 @@ def _settings() -> dict[str, str]:
 
 
 def _authorization(url: str, settings: dict[str, str]) -> str | None:
-    """npm keeps a registry's secret under the start of its address."""
+    """The header for the URL, if npm's settings have a secret under a prefix of it."""
     address = url.removeprefix(f"{urlsplit(url).scheme}:")
     for key, value in settings.items():
         scope, _, name = key.rpartition(":")

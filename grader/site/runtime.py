@@ -54,7 +54,7 @@ def cache_folder() -> Path:
 
 
 def pyodide_files(notify: Notify) -> dict[str, bytes]:
-    """Under names that every host serves rightly. Not all know .mjs, or compress .wasm."""
+    """Pyodide's files, renamed because some hosts do not know .mjs or compress .wasm."""
     with tarfile.open(fileobj=io.BytesIO(_pyodide_archive(notify))) as archive:
         found = {x.name: file.read() for x in archive if (file := archive.extractfile(x))}
     return {
@@ -99,7 +99,7 @@ def _is_intact(wheel: Path) -> bool:
 
 
 def _download_wheels(pins: list[str]) -> None:
-    """pip does it, since it knows the user's indexes, proxies and certificates."""
+    """Download with pip, since it knows the user's indexes, proxies and certificates."""
     with tempfile.TemporaryDirectory() as folder:
         (wanted := Path(folder, "wheels.txt")).write_text("\n".join(pins))
         command = [sys.executable, "-P", "-m", "pip", "download", "--quiet", "--no-input"]

@@ -18,7 +18,7 @@ from grader.web.catalogue import Catalogue, Json
 from grader.web.work import MakeJudge, OpenWorkspace
 
 COURSE_OPS = ("course", "chapter", "exercise")
-"""They read the course alone, and need no numpy. `Api.course_requests` lists all of them."""
+"""The requests that read only the course, and need no numpy."""
 
 _WORK_OPS: dict[str, Callable[..., Json]] = {
     "progress": helping.progress,
@@ -38,7 +38,7 @@ _WORK_OPS: dict[str, Callable[..., Json]] = {
 
 
 class Api:
-    """One thread at a time may use it, but any may ask what is in `COURSE_OPS`."""
+    """Not thread-safe, except for the requests in `COURSE_OPS`."""
 
     def __init__(self, workspace: Path, make_judge: MakeJudge = own_judge) -> None:
         self._work = work = OpenWorkspace(workspace, make_judge)

@@ -21,7 +21,7 @@ _ITEMS = (24, 12, 6, 3)
 
 
 def side_by_side(evidence: Evidence) -> tuple[Json | None, Json | None]:
-    """What it got, and what was wanted. Either is None if there is none."""
+    """The layouts of the result and of the wanted one. Either is None if there is no such value."""
     got, want = _unpacked(evidence.got), _unpacked(evidence.want)
 
     def shown(side: int, value: Any) -> Json | None:

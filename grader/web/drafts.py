@@ -1,4 +1,4 @@
-"""Keeps what the page sent and no file could take, so that it outlasts the browser."""
+"""Keeps text from the page that could not be written to its file, so that it is not lost."""
 
 import contextlib
 import hashlib

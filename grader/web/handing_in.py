@@ -17,7 +17,7 @@ def package(work: OpenWorkspace) -> Json:
 
 
 def submit(work: OpenWorkspace, link: str, anyway: bool) -> Json:
-    """To the class server of that sign-in link. With none, the zip is for the page to download."""
+    """Send the work to the class server of that sign-in link. With no link, return the zip."""
     from grader.classroom.bundles import omissions, submission_file, submission_zip
 
     upload = _upload(work)
@@ -38,7 +38,7 @@ def _upload(work: OpenWorkspace) -> Upload:
 
 
 def _send(work: OpenWorkspace, upload: Upload, link: str, anyway: bool) -> Json:
-    """It is sent before it is checked, since the deadline may be seconds away."""
+    """Send the work before checking it, since the deadline may be seconds away."""
     from grader.classroom.bundles import omissions, submission_zip, within
     from grader.server.client import Client, Lacking
     from grader.server.limits import HAND_IN_BYTES

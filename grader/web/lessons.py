@@ -22,7 +22,7 @@ from grader.course.study_order import PLACED, placed_in
 from grader.text import words
 
 _STEM = 5
-"""So many letters tell a word, whatever its ending."""
+"""Words are compared by this many first letters, so that their endings do not matter."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def rendered_line(text: str) -> str:
 
 
 def sections(lesson: str, folder: Path) -> list[LessonSection]:
-    """The opening, and then one for each heading of the second level."""
+    """Split a lesson into its opening, and a section for each heading of the second level."""
     shared: dict[str, Any] = {"folder": folder}  # the parser adds the definitions of links
     tokens, lines = _MARKDOWN.parse(PLACED.sub("", lesson), shared), lesson.split("\n")
     starts = [at for at, x in enumerate(tokens) if (x.tag, x.nesting, x.level) == ("h2", 1, 0)]
@@ -93,7 +93,7 @@ def _words(text: str) -> Counter[str]:
 
 
 def _picture(_: object, tokens: Sequence[Token], at: int, __: object, shared: Any) -> str:
-    """It goes into the page itself. One from outside the folder is shown as its description."""
+    """Render a picture as a data URL. One from outside the folder is shown as its description."""
     description, folder = escapeHtml(tokens[at].content), shared["folder"]
     if path := folder and picture_at(folder, str(tokens[at].attrs["src"])):
         return f'<img src="{picture_url(path)}" alt="{description}">'
@@ -101,7 +101,7 @@ def _picture(_: object, tokens: Sequence[Token], at: int, __: object, shared: An
 
 
 def _link(_: object, tokens: Sequence[Token], at: int, *__: object) -> str:
-    """Only a link to the web leads anywhere from the page."""
+    """Render a link. Only one to the web has a target."""
     if not re.match("https?://", address := str(tokens[at].attrs["href"])):
         return "<a>"
     return f'<a href="{escapeHtml(address)}" target="_blank" rel="noreferrer">'

@@ -33,7 +33,7 @@ class Region:
     """What the field holds."""
     widget: Widget = "code"
     as_lines: Callable[[str], str] = str
-    """Gives what the file has for an entry."""
+    """Turns an entry into the text for the file."""
 
     def filled(self, entry: str) -> bytes:
         return self.text.replaced(self.span, self.as_lines(entry))
@@ -72,7 +72,7 @@ def answer_region(submission: Submission, course: Course, exercise: Exercise) ->
 
 
 def definition_of(submission: Submission, exercise: Exercise) -> tuple[Source, Statement] | None:
-    """The last one of the file that is judged. A stub counts only where there is nothing else."""
+    """The last definition in the file that is judged. A stub counts only if there is no other."""
     kind = kind_of(exercise)
     answer = kind.find(submission, exercise)
     judged = answer.source if isinstance(answer, Answer) else None
@@ -92,7 +92,10 @@ def definition_of(submission: Submission, exercise: Exercise) -> tuple[Source, S
 def other_answers(
     submission: Submission, source: Source, course: Course, exercise: Exercise
 ) -> list[tuple[str, Statement]]:
-    """With their ids. In a chapter's own folder, another chapter's name is just a helper's."""
+    """The file's other answers, with their ids.
+
+    In a chapter's folder, only that chapter's count.
+    """
     is_at_home = source.path.startswith(f"{exercise.chapter.folder.name}/")
     others = exercise.chapter.exercises if is_at_home else course.exercises
     return [
@@ -130,9 +133,9 @@ def _given_texts(chapter: Chapter) -> frozenset[str]:
 
 
 def _of_neighbours(answers: Sequence[Statement], source: Source, own: Statement) -> list[Statement]:
-    """What stands between it and the next answer on either side, and belongs to that one.
+    """The statements between this answer and its neighbours that belong to a neighbour.
 
-    It goes by words, so that a syntax error moves nothing from one editor to another.
+    It compares words, so that a syntax error moves nothing from one editor to another.
     """
 
     def words(statement: Statement) -> set[str]:

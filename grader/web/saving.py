@@ -37,7 +37,7 @@ def save(
     text: str,
     keep: Literal["mine", "theirs"] | None = None,
 ) -> Json:
-    """`keep` settles a conflict. The other text goes among the copies."""
+    """Save a field. `keep` settles a conflict, and the losing text is kept as a copy."""
     submission, entry = work.read(), trimmed(text)
     region = _region(work, submission, id)
     present = _entry(work, region, id)
@@ -75,7 +75,7 @@ def _entry(work: OpenWorkspace, region: Region | None, id: str) -> str:
 def _write(
     work: OpenWorkspace, submission: Submission, id: str, region: Region | None, entry: str
 ) -> str:
-    """Returns what keeps it from being written, if anything does."""
+    """Write the entry, and return "". If it cannot be written, return the reason."""
     if region is None and id.isidentifier():
         try:
             add_missing_stubs(work.root, work.course, [work.course.exercise(id)])

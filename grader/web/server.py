@@ -60,7 +60,9 @@ class Server(socketserver.ThreadingTCPServer):
         return f"http://{_HOST}:{self.port}/?token={self.token}"
 
     def run(self) -> NoReturn:
-        """The judge stays in the calling thread, where Ctrl-C and its time limits reach it."""
+        """Serve. The judge stays in the calling thread, where Ctrl-C and its time
+        limits reach it.
+        """
         threading.Thread(target=self.serve_forever, daemon=True).start()
         while True:
             try:
@@ -89,7 +91,9 @@ class Server(socketserver.ThreadingTCPServer):
 
 
 def listen(api: Api, workspace: Path, port: int | None) -> Server:
-    """A workspace has a port of its own, since a browser keeps unsaved text by address."""
+    """Open the server. Each workspace has a fixed port, as a browser keeps unsaved
+    text by address.
+    """
     digest = int.from_bytes(hashlib.sha256(bytes(workspace)).digest())
     try:
         return Server(api, _PORTS[digest % len(_PORTS)] if port is None else port)
@@ -130,7 +134,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(HTTPStatus.OK, "application/json", reply.encode())
 
     def _is_from_the_page(self) -> bool:
-        """Another site may send requests here, or point a name of its own at this address."""
+        """Check Host and Origin, against other sites' requests and DNS rebinding."""
         host = self.headers["Host"]
         return host in self.server.hosts and self.headers["Origin"] in (None, f"http://{host}")
 
@@ -148,7 +152,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(content)
 
     def log_message(self, format: str, *args: object) -> None:
-        """The first address holds the token, and the rest are of no interest."""
+        """Log nothing, since the first address holds the token."""
 
 
 def _parsed(body: bytes) -> Json | None:

@@ -16,11 +16,11 @@ from grader.submissions.sources import Source
 class Text:
     path: str
     content: bytes
-    """Of the whole file."""
+    """The content of the whole file."""
     cell: int = 0
     """Its number in the notebook."""
     lines_above: int = 0
-    """Of code, in the cells before it."""
+    """How many lines of code the cells before it have."""
 
     @property
     def name(self) -> str:
@@ -48,7 +48,10 @@ def text_at(submission: Submission, source: Source, line: int) -> Text:
 
 
 def text_named(submission: Submission, name: str) -> Text | None:
-    """Only code that the judge reads has a name, so no name leads out of the workspace."""
+    """The text of that name.
+
+    Only files that the judge reads match, so none is outside the workspace.
+    """
     for path in submission.codebase.texts.keys() & submission.upload.files.keys():
         if name.startswith(path):
             source = submission.codebase.source(path)

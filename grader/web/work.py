@@ -26,7 +26,7 @@ class OpenWorkspace:
         self.counted = self.course.select(counted_ids)
         needed = {other.id for item in self.counted for other in (item, *item.helpers)}
         self.exercises = [item for item in self.course.exercises if item.id in needed]
-        """With the helpers that an assignment gives no points for."""
+        """The exercises that count, and the helpers that they need."""
         self._latest = Submission(Upload({}), self.course.ids)
         self._judge: Judge | None = None
 
@@ -47,7 +47,7 @@ class OpenWorkspace:
         return self._latest
 
     def progress(self) -> Progress:
-        """It is read anew, since a terminal may be at work too."""
+        """The progress, read anew each time, since a terminal may change it too."""
         return Progress(self.root)
 
     def check(self, submission: Submission, exercises: Sequence[Exercise]) -> Result:

@@ -18,7 +18,10 @@ def results(
     public: Mapping[str, Verdict],
     days_late: int,
 ) -> dict[str, Any]:
-    """Scores show once grades are published: sooner, resubmitting would probe the hidden cases."""
+    """The content of results.json.
+
+    Scores show only once published, or they would leak hidden cases.
+    """
     marks = [
         Mark(name, points, graded.get(name, _UNJUDGED), name in terms.bonus)
         for name, points in terms.points.items()
@@ -41,10 +44,11 @@ def results(
 
 def _test(mark: Mark) -> dict[str, Any]:
     verdict = mark.verdict
+    name = f"{mark.id} (bonus)" if mark.is_bonus else mark.id
+    if verdict.status == "review":
+        name += " (waits for review)"
     return {
-        "name": mark.id
-        + " (bonus)" * mark.is_bonus
-        + " (waits for review)" * (verdict.status == "review"),
+        "name": name,
         "score": mark.score,
         "max_score": 0 if mark.is_bonus else mark.max_score,
         "status": "passed" if verdict.status == "passed" else "failed",

@@ -53,7 +53,7 @@ class _Metadata(msgspec.Struct):
 
 
 def days_late(terms: AutograderTerms, metadata_file: Path) -> int:
-    """By Gradescope's deadline, which is where an instructor who uses it gives extensions."""
+    """The days late by Gradescope's deadline, since instructors give extensions there."""
     if not terms.late_percent_per_day:
         return 0
     metadata = msgspec.json.decode(metadata_file.read_bytes(), type=_Metadata)

@@ -31,9 +31,9 @@ def load_settings(assignment: str) -> Any:
 
 
 def add_plugins(settings: Any) -> Path | None:
-    """Names those of `pending` in this folder's settings, once. Returns the file if it did.
+    """Add the plugins of `pending` to this folder's settings, once. Returns the file if it did.
 
-    They are named as text: at an import that fails, nbgrader would drop all of the file.
+    They are named as text, since nbgrader would ignore the whole file if an import in it failed.
     """
     path, lines = Path("nbgrader_config.py"), []
     if path.exists() and (_PLUGINS.encode() in path.read_bytes() or not os.access(path, os.W_OK)):

@@ -92,7 +92,7 @@ class Folders:
         return path.read_bytes() if path.is_file() and _stamp(before) == _stamp(now) else b""
 
     def fill(self, student: str, notebooks: Mapping[str, bytes]) -> None:
-        """What `graded_before` reads is replaced and never missing, whenever a kill comes."""
+        """Write a student's autograded/ folder. A kill never leaves their notebooks missing."""
         folder = self.autograded(student)
         others = dict(self._files(self.submitted(student))) | self._given
         whole = {f"{name}.ipynb": content for name, content in notebooks.items()}
@@ -113,7 +113,7 @@ class Folders:
         self._settings.set_permissions(self._layout.assignment_id, student)
 
     def _files(self, folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
-        """What goes with the notebooks. A link could bring any file into a student's feedback."""
+        """The files that go with the notebooks. Links are skipped, as they could leak any file."""
         ignored = [*self._layout.ignore, "*.ipynb", RECORDS]
         if folder.is_dir():
             for entry in os.scandir(folder):

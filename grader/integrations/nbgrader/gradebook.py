@@ -29,7 +29,7 @@ class NotebookScores:
     """What there is to store about one student's notebook."""
 
     scores: Mapping[str, float | None]
-    """Of our test cells, by grade id. None waits for review."""
+    """The scores of our test cells, by grade id. None waits for review."""
     unanswered: set[str]
     is_new: bool
     """Whether the work differs from that which was graded before."""
@@ -82,7 +82,7 @@ class NbgraderGradebook:
         }
 
     def store(self, entries: Sequence[SubmissionScores]) -> set[str]:
-        """In one transaction. Returns the students with a cell that waits for the instructor."""
+        """Store in one transaction. Returns the students with a cell that needs marking."""
         table, notebooks = api.SubmittedAssignment, selectinload(api.SubmittedAssignment.notebooks)
         query = self._session.query(table).options(
             notebooks.selectinload(api.SubmittedNotebook.grades),

@@ -24,12 +24,12 @@ def class_in(root: Path) -> Path:
 
 
 def draws_key(assignment: str) -> str:
-    """Under which the class keeps an nbgrader assignment's draws. None of its own is called so."""
+    """The key of an nbgrader assignment's draws. No assignment of the class can have this name."""
     return f"nbgrader/{assignment}"
 
 
 def _is_root(folder: Path) -> bool:
-    """The search ends at the course's own folder: a class above it has another seed."""
+    """Whether this is the nbgrader course's folder. A class above it would have another seed."""
     signs = ("nbgrader_config.py", "gradebook.db")
     return is_class(class_in(folder)) or any((folder / name).exists() for name in signs)
 

@@ -86,7 +86,7 @@ def _hidden_score(folder: Path, name: str, course: str) -> float:
 
 
 def _start_judge(folder: Path, name: str, course: str) -> dict[str, Any] | None:
-    """In a process of its own, which nothing that the student's cells have set can sway."""
+    """Start the judge in its own process, which the student's cells cannot have affected."""
     global _answers
     module = f"{__package__}.hidden"
     process = subprocess.Popen(

@@ -52,7 +52,7 @@ class GatheredWork:
     notebooks: dict[str, list[Cell]]
     """By the master's name, each with every cell of the master exactly once."""
     parts: list[tuple[Upload, tuple[str, ...]]]
-    """For the judge: files, and the exercises to look for in them."""
+    """The jobs for the judge: files, and the exercises to look for in them."""
 
 
 def gather(upload: Upload, given: Mapping[str, bytes], masters: Sequence[Master]) -> GatheredWork:

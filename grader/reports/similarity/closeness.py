@@ -8,18 +8,19 @@ from numpy.typing import NDArray
 from grader.reports.similarity.features import Feature, FeatureType
 
 Keys = NDArray[np.int64]
-"""Features as numbers. The last bits are the sort."""
+"""Features as numbers. The last bits are the feature's type."""
 Floats = NDArray[np.float32]
 Indices = NDArray[np.intp]
 Counts = NDArray[np.uint16]
 
 PRIOR_STUDENTS = 8
-"""A class is taken to have so many more, whose work is unseen. It tempers a small one's counts."""
+"""A prior: the class is taken to have this many unseen students, which steadies a small one."""
 _PRIOR_SHARE = 0.2
-"""Of those, so many have any one feature."""
+"""The share of the unseen students that has any one feature."""
 
 LAYERS = 3
-"""What a disguise leaves: the data flow, its form too, or the names and words as well."""
+"""Pairs are compared in three layers: the data flow, then its form too, then names and words too.
+"""
 _SORTS = {
     # Its layer, its weight as so many steps, and its cosine with the unseen students' answers.
     FeatureType.STEP: (0, 1, 0.75),
@@ -35,7 +36,7 @@ _SORTS = {
 _LAYER, _WEIGHT, _PRIOR_COSINE = np.array([_SORTS[sort] for sort in FeatureType]).T
 _SORT_BITS = 15
 _DENSE = 50
-"""A feature that one in so many has goes into a matrix product. Rarer ones are looked up."""
+"""A feature that one in this many has goes into a dense matrix. Rarer ones are looked up."""
 
 
 def keys_of(features: Iterable[Feature]) -> Keys:
@@ -67,7 +68,7 @@ class Closeness:
         self.own = np.zeros((LAYERS, size), np.float32)
         """Each row's closeness to itself."""
         self.prior = np.zeros((LAYERS, size), np.float32)
-        """And to an unseen student."""
+        """Each row's closeness to an unseen student."""
         holders, layers = np.bincount(columns)[columns], _LAYER[sorts]
         self._layers = []
         for layer in range(LAYERS):
@@ -80,7 +81,7 @@ class Closeness:
             self._layers.append(_Products(size, rows[shared], columns[shared], values[shared]))
 
     def of(self, start: int, stop: int) -> Floats:
-        """For each layer, of these rows to all. A layer includes those before it."""
+        """The closeness of these rows to all rows, by layer. A layer includes those before it."""
         found = np.empty((LAYERS, stop - start, self.size), np.float32)
         for layer, products in enumerate(self._layers):
             products.write(start, stop, found[layer])

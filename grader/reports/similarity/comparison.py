@@ -38,7 +38,7 @@ def ranked_pairs(book: Gradebook, assignment: Assignment) -> list[RankedPair]:
 
 
 class ClassComparison:
-    """Hand-ins go by their places in `authors`. The last is the solutions, which have none."""
+    """Submissions are numbered by their place in `authors`. The last is the solutions."""
 
     def __init__(self, book: Gradebook, assignment: Assignment) -> None:
         self._book, self.assignment = book, assignment
@@ -60,7 +60,7 @@ class ClassComparison:
         self._sorted_keys: dict[str, Keys] = {}
 
     def groups(self) -> list[MatchGroup]:
-        """Of the listed pairs, the strongest first."""
+        """The groups that the listed pairs form, the strongest first."""
         labels, links = join(len(self.authors), (pair for pair in self.pairs if pair.is_listed))
         groups: dict[int, MatchGroup] = {}
         for link in links:
@@ -70,7 +70,7 @@ class ClassComparison:
         return list(groups.values())
 
     def parts(self, hand_in: int) -> dict[str, ComparedPart]:
-        """Read again, since only the features of a class are kept in memory."""
+        """A submission's parts. They are read again, since only features are kept in memory."""
         if not (authors := self.authors[hand_in]):
             return self.splitter.solutions()
         return self._parts(standing_of(self._book, self.assignment, authors[0].key))
@@ -94,6 +94,6 @@ class ClassComparison:
 
 
 def _team(standing: Standing) -> object:
-    """Equal for those who hand in together."""
+    """A key that is equal for students who hand in together."""
     keys = frozenset(student.key for student in (standing.student, *standing.teammates))
     return standing.decisions.get(("moodle_team", "")) or keys

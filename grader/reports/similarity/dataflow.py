@@ -284,7 +284,10 @@ class _Reader:
         return [self._expression(part, scope) for part in parts]
 
     def _owner(self, node: ast.expr, scope: Scope) -> list[Value]:
-        """Nothing for a module, so that `np.sum(x)` is `x.sum()`."""
+        """The value that an attribute is read from.
+
+        None for a module, so `np.sum(x)` is `x.sum()`.
+        """
         root = node
         while isinstance(root, ast.Attribute):
             root = root.value
@@ -369,7 +372,7 @@ class _Reader:
 
 
 def spelled(constant: object) -> str:
-    """1 and 1.0 are one number."""
+    """A constant as text. 1 and 1.0 are spelt alike."""
     if isinstance(constant, int) and constant.bit_length() > 64:
         return f"{constant:x}"  # Python refuses to write a huge one in decimal
     return constant if isinstance(constant, str) else repr(constant).removesuffix(".0")

@@ -21,15 +21,15 @@ class FeatureType(IntEnum):
     COMMENT = 3
     """A run of words in a comment or a string."""
     PROSE = 4
-    """One in a written answer."""
+    """A run of words in a written answer."""
     SYMBOLS = 5
-    """A run of them in a derivation."""
+    """A run of symbols in a derivation."""
     WRONG = 6
     """A way of failing the checks."""
     FILES = 7
-    """Those that hold the answers, byte for byte."""
+    """The files that hold the answers, byte for byte."""
     DOCUMENT = 8
-    """One that is handed in as a written answer, and that only a person can read."""
+    """A file that is handed in as a written answer, and that only a person can read."""
 
 
 Feature = tuple[FeatureType, object]
@@ -46,7 +46,10 @@ _WIDEST = 8
 
 
 def of_code(text: str, first: int = 0) -> Features:
-    """With `first`, only so many statements are the answer, and the others its helpers."""
+    """The features of code.
+
+    With `first`, that many statements are the answer, and the rest helpers.
+    """
     found: Features = defaultdict(set)
     with warnings.catch_warnings(action="ignore"):
         statements = parse_whole(text)
@@ -115,7 +118,7 @@ def _steps(values: Sequence[Value]) -> Iterator[tuple[object, int]]:
 
 
 def _add_forms(node: ast.stmt, found: Features) -> None:
-    """Of the statement and those in it, and the names that they choose."""
+    """Add the forms of the statement and of those in it, and the names that they choose."""
 
     def form(part: object) -> object:
         match part:

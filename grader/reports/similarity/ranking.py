@@ -32,11 +32,11 @@ _SAME_COSINE = 0.95
 _COPIED_SHARES = (0.15, 0.5, 0.9)
 """A copy takes a few of the parts, half of them or nearly all."""
 _RING_COST = 2.0
-"""What it takes from one part's evidence to suppose that a further student has copied it too."""
+"""The evidence that it costs to suppose that one more student has copied a part too."""
 _STYLE_COST = 3.0
 """What a pair loses, times the logarithm of how many others look as much like its students."""
 _NEAREST = 48
-"""So many partners of each student are weighed exactly."""
+"""How many of each student's nearest partners are weighed exactly."""
 _CELLS = 2**17
 """About so many pairs are in memory at once."""
 _NEVER = np.float32(-1e4)
@@ -56,7 +56,7 @@ class Pair:
 
 
 def rank(works: Sequence[FeatureKeys], solutions: FeatureKeys) -> list[Pair]:
-    """The strongest first, of those with any evidence. The solutions come after the last work."""
+    """The pairs with any evidence, the strongest first. The solutions come after the last work."""
     everything = [*works, solutions]
     repeats = list(map(_repeats, everything))
     pairs = _weigh(everything, repeats, np.arange(len(everything)))
@@ -77,7 +77,7 @@ def join(size: int, pairs: Iterable[Pair]) -> tuple[Indices, list[Pair]]:
 
 
 def evidence_needed(hand_ins: int) -> float:
-    """The more pairs there are, the more one must show."""
+    """The evidence that lists a pair. It grows with the number of pairs in the class."""
     return math.log(math.comb(hand_ins + PRIOR_STUDENTS, 2) / _FALSE_ALARMS)
 
 
@@ -114,7 +114,7 @@ class _Part:
         self._usual = np.zeros(shape, np.float32)
         """The logarithm of the mean of exp(closeness) with everybody else."""
         self._beyond = np.zeros(shape, np.float32)
-        """The same without the nearest few, who may be copiers, and with the cost of that."""
+        """The same without the nearest few, who may be copiers, plus the cost of supposing so."""
         self._edge = np.zeros(shape, np.float32)
         """The closeness of the last of those few."""
         self._originality = np.zeros(shape, np.float32)
@@ -152,8 +152,8 @@ class _Part:
         return np.array([size * (closeness[0] >= _SAME_COSINE * size), size])
 
     def evidence(self, closeness: Floats, one: Indices, other: Indices) -> Floats:
-        """Once all rows are surveyed. The pair must be a surprise from either side."""
-        # Where most students have a twin, a twin says no more than counting the class does.
+        """The evidence for each pair, after `scan`. It is the lower of what either side sees."""
+        # Where most answers have a duplicate, one says no more than its count does.
         originals = (self._originality * self._has).sum(axis=1, keepdims=True)
         trust = (originals + PRIOR_STUDENTS / 2) / (self._has.sum() + PRIOR_STUDENTS / 2)
 
@@ -218,7 +218,9 @@ def _nearest(parts: Sequence[_Part], size: int) -> tuple[Indices, Floats]:
 
 
 def _summed(evidence: Floats) -> Floats:
-    """Over the parts, of which any may be copied or not. So a long hand-in gains no chances."""
+    """Sum the evidence over the parts, each copied or not, so that long work gains no extra
+    chances.
+    """
     totals = np.zeros((*evidence.shape[1:], len(_COPIED_SHARES)), np.float32)
     for part in evidence:
         for index, share in enumerate(_COPIED_SHARES):
@@ -227,7 +229,7 @@ def _summed(evidence: Floats) -> Floats:
 
 
 def _style(totals: NDArray[np.floating]) -> NDArray[np.floating]:
-    """People of one style agree in every answer, and so each of them has many partners."""
+    """A penalty for students with many partners, as people of one style agree in every answer."""
     runners_up = np.maximum(-np.sort(-totals)[:, 1:], 0)
     padded = np.pad(runners_up, [(0, 0), (0, 1)])
     costs: NDArray[np.floating] = padded + _STYLE_COST * np.log1p(np.arange(padded.shape[1]))

@@ -63,7 +63,7 @@ def _fact(sort: FeatureType, name: str) -> str:
 
 
 def shared_lines(own: Features, others: AbstractSet[Feature]) -> set[int]:
-    """Those most of whose steps, form or words the others have too."""
+    """The lines most of whose steps, form or words the other answer has too."""
     totals: Counter[tuple[int, FeatureType]] = Counter()
     shared: Counter[tuple[int, FeatureType]] = Counter()
     for feature, lines in own.items():

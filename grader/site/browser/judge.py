@@ -22,7 +22,7 @@ _OVERFLOWS = (
 
 
 class SiteJudge(Judge):
-    """`lacking` is what the build found, by exercise. Imports that fail are added to `absent`."""
+    """`lacking` has the packages that the build found missing. Failed imports go into `absent`."""
 
     def __init__(self, course: Course, lacking: dict[str, list[str]], absent: set[str]) -> None:
         launcher = Launcher(course.packages, trusted=True)

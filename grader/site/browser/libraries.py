@@ -16,7 +16,7 @@ class LateLibraries:
         self._folder, self._urls, self._fetch = folder, urls, fetch
         self.absent: set[str] = set()
         self.has_failed = False
-        """Whether a download has, so that what was worked out meanwhile counts for nothing."""
+        """Whether a download has failed. The current request's result is then discarded."""
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if name not in self._urls:

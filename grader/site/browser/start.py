@@ -1,4 +1,4 @@
-"""Makes Pyodide fit for the judge. The order matters, so the imports are late."""
+"""Prepares Pyodide for the judge. The order matters, so the imports are late."""
 
 import json
 import sys

@@ -19,18 +19,18 @@ from grader.submissions import Submission, Upload
 
 _COPIES = f"{RECORDS}/replaced"
 _NAME = "work.zip"
-"""The reader puts it before each path."""
+"""The zip's name, which `read_path` puts before each path in it."""
 
 
 def export_zip(mirror: Mirror, course: Course) -> bytes:
-    """With the copies of what was reset or replaced. They are hidden, so no judge reads them."""
+    """The work as a zip, with the copies of replaced files. Those are hidden from every judge."""
     upload = work_to_submit(mirror.root, course)
     copies = dict(files_under(mirror.root / _COPIES, _COPIES))
     return submission_zip(dataclasses.replace(upload, attachments=upload.attachments | copies))
 
 
 def import_zip(mirror: Mirror, course: Course, content: bytes) -> list[str]:
-    """Writes its files. Returns the exercises, or else the files, whose earlier work has gone."""
+    """Write the zip's files. Returns the exercises, or else the files, whose work was replaced."""
     upload = _read(content, course)
     if upload.problems or not (incoming := _attempted(Submission(upload, course.ids), course)):
         cause = upload.problems[0] if upload.problems else "It holds no answer to this course."
@@ -66,7 +66,7 @@ def _attempted(work: Submission, course: Course) -> list[Exercise]:
 
 
 def _own_files(upload: Upload, given: dict[str, bytes]) -> dict[str, bytes]:
-    """An untouched file is no work, and must not displace any."""
+    """The files that differ from the stubs. An untouched file must not replace any work."""
     return {
         name: data
         for name, data in _placed(upload.files | upload.attachments, list(given)).items()
@@ -76,7 +76,7 @@ def _own_files(upload: Upload, given: dict[str, bytes]) -> dict[str, bytes]:
 
 
 def _placed(files: dict[str, bytes], given: list[str]) -> dict[str, bytes]:
-    """By path in the workspace, whatever folders the zip has around it."""
+    """The files by their path in the workspace, whatever folders the zip has around them."""
     homes = {PurePosixPath(name).name: name for name in given}
     paths = {PurePosixPath(name.removeprefix(f"{_NAME}/")): data for name, data in files.items()}
     roots = [x.parents[1] for x in paths if "/".join(x.parts[-2:]) in given]
