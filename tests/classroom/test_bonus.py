@@ -70,7 +70,9 @@ def test_the_release_says_so_and_so_does_its_check(term, mlkata):
 
 
 def test_a_notebook_s_heading_says_so(term):
-    assignments.release(term.folder, assignments.Release("hw1", notebooks=True), term.actor())
+    assignments.release(
+        term.folder, assignments.ReleaseRequest("hw1", notebooks=True), term.actor()
+    )
     with zipfile.ZipFile(term.folder / "releases/hw1.zip") as release:
         cells = json.loads(release.read("hw1/01_sums/sums.ipynb"))["cells"]
     texts = ["".join(cell["source"]) for cell in cells]

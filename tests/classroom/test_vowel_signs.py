@@ -6,7 +6,7 @@ from grader.course import load_course
 from grader.errors import InputError
 from grader.lms.people import letters, name_key
 from grader.lms.tables import heading
-from grader.reports.similarity.features import Sort, of_words
+from grader.reports.similarity.features import FeatureType, of_words
 from grader.submissions import Submission, read_files
 from grader.submissions.released_cells import Label, labels_in
 from grader.text import with_only
@@ -50,4 +50,4 @@ def test_an_exercise_keeps_its_name(tmp_path, write_files):
 
 
 def test_texts_are_compared_by_whole_words():
-    assert (Sort.FILES, "रमा") in of_words("रमा, रूमी", Sort.FILES)
+    assert (FeatureType.FILES, "रमा") in of_words("रमा, रूमी", Sort.FILES)
