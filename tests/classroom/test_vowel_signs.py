@@ -50,4 +50,4 @@ def test_an_exercise_keeps_its_name(tmp_path, write_files):
 
 
 def test_texts_are_compared_by_whole_words():
-    assert (FeatureType.FILES, "रमा") in of_words("रमा, रूमी", Sort.FILES)
+    assert (FeatureType.FILES, "रमा") in of_words("रमा, रूमी", FeatureType.FILES)
