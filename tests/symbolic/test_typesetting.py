@@ -69,5 +69,5 @@ def test_every_formula_of_the_worked_derivations_becomes_mathml(specs):
         rows = typeset_rows(spec, spec["solution"])
         formulas = sum(piece.kind != "words" for row in rows for piece in row.pieces)
         page = "".join(row.content for row in shown_rows(rows))
-        assert page.count("<math") == formulas > 0, name
+        assert page.count('<span class="formula"') == formulas > 0, name
         assert "?" not in page and "\\" not in page, name
