@@ -1,4 +1,4 @@
-"""How much the checker takes on. Work is counted, not timed, so no verdict hangs on a clock."""
+"""The checker's limits. Work is counted, not timed, so that no verdict depends on a clock."""
 
 from collections.abc import Hashable
 
@@ -6,7 +6,7 @@ MAX_TEXT = 20_000
 MAX_LINES = 200
 MAX_LINE = 1_000
 MAX_FORMULAS = 100
-"""In one line."""
+"""The most formulas in one line."""
 MAX_NESTING = 30
 MAX_SUBSCRIPT = 100
 MAX_NODES = 5_000
@@ -16,7 +16,7 @@ MAX_TERMS = 100
 MAX_READINGS = 8
 MAX_OWN_NAMES = 30
 MAX_WORK = 240_000
-"""Operations on numbers for one derivation."""
+"""The most operations on numbers for one derivation."""
 MAX_VALUE_WORK = 20_000
 """A value is charged only once it is known, so it needs a limit of its own."""
 MAX_SOLVING_WORK = 20_000
@@ -28,7 +28,7 @@ class Unreadable(Exception):
 
 
 class PastLimit(Unreadable):
-    """It is refused, where other text that cannot be read may wait for review."""
+    """Text past one of these limits. It stops the marking, where other unreadable text is a gap."""
 
 
 class UnknownName(Unreadable):

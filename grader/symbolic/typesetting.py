@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from grader.symbolic.marking.findings import Findings
+from grader.symbolic.marking.assessment import Assessment
 from grader.symbolic.marking.marks import Marked, mark
 from grader.symbolic.marking.notes import FAULTS, PASSED_OVER
 from grader.symbolic.reading.formulas import Formula
@@ -13,12 +13,12 @@ from grader.symbolic.reading.rows import Row
 from grader.symbolic.reading.spelling import legible
 from grader.symbolic.spec import Spec
 
-Standing = Literal["follows", "false", "unsure", ""]
+RowStatus = Literal["follows", "false", "unsure", ""]
 """Empty for a row that claims nothing."""
 
 
 @dataclass(frozen=True)
-class Piece:
+class TypesetPiece:
     kind: Literal["words", "side", "relation"]
     text: str
     """LaTeX, but for words."""
@@ -29,12 +29,12 @@ class Piece:
 @dataclass(frozen=True)
 class TypesetRow:
     number: int
-    pieces: tuple[Piece, ...]
+    pieces: tuple[TypesetPiece, ...]
     is_comment: bool
     is_faulty: bool
     passed_over: tuple[str, ...]
     """Why each thing in it was passed over."""
-    standing: Standing
+    standing: RowStatus
     reason: str
     """Why it does not follow."""
 
@@ -42,7 +42,9 @@ class TypesetRow:
 def typeset_rows(spec: Spec, text: str) -> list[TypesetRow]:
     marked = mark(spec, text)
     return (
-        [_typeset_row(marked, row) for row in marked.findings.path.rows] if marked.findings else []
+        [_typeset_row(marked, row) for row in marked.assessment.path.rows]
+        if marked.assessment
+        else []
     )
 
 
@@ -65,40 +67,40 @@ def typeset(spec: Spec, text: str) -> str:
 
 
 def _typeset_row(marked: Marked, row: Row) -> TypesetRow:
-    assert marked.findings
+    assert marked.assessment
     fault = marked.fault.at if marked.fault and marked.fault.row == row else None
-    formulas = {x.tokens[0].at: x for own, x in marked.findings.path.formulas if own == row}
+    formulas = {x.tokens[0].at: x for own, x in marked.assessment.path.formulas if own == row}
     pieces, done = [], 0
     for start, formula in sorted(formulas.items()):
-        pieces += [Piece("words", legible(row.text[done:start])), *_pieces(formula, fault)]
+        pieces += [TypesetPiece("words", legible(row.text[done:start])), *_pieces(formula, fault)]
         done = formula.tokens[-1].at + len(formula.tokens[-1].written)
-    pieces.append(Piece("words", legible(row.text[done:])))
-    reasons = (x.reason for x in marked.findings.notes if x.row == row and x.kind in PASSED_OVER)
+    pieces.append(TypesetPiece("words", legible(row.text[done:])))
+    reasons = (x.reason for x in marked.assessment.notes if x.row == row and x.kind in PASSED_OVER)
     shown = tuple(piece for piece in pieces if piece.text.strip())
-    passed_over, standing = tuple(dict.fromkeys(reasons)), _standing(marked.findings, row)
+    passed_over, standing = tuple(dict.fromkeys(reasons)), _status(marked.assessment, row)
     return TypesetRow(row.number, shown, row.is_comment, fault is not None, passed_over, *standing)
 
 
-def _standing(findings: Findings, row: Row) -> tuple[Standing, str]:
-    notes = [note for note in findings.notes if note.row == row and note.kind != "reading"]
-    for note in (item for item in notes if item.kind in FAULTS):
+def _status(assessment: Assessment, row: Row) -> tuple[RowStatus, str]:
+    notes = [note for note in assessment.notes if note.row == row and note.kind != "reading"]
+    if note := next((item for item in notes if item.kind in FAULTS), None):
         if note.kind == "refuted":
             return "false", f"It {note.reason}."
         return "unsure", f"As it is read here, it {note.reason}."
     if notes:
         is_aside = all(note.kind == "aside" for note in notes)
         return "" if is_aside else "unsure", f"Passed over: {notes[0].reason}."
-    if row in findings.path.naming:
+    if row in assessment.path.naming:
         return "", "It brings in a name of your own."
     # A lone expression that is no step is among the formulas too.
-    formulas = sum(own == row for own, _ in findings.path.formulas)
-    mentions = sum(mention.row == row for mention in findings.path.mentions)
+    formulas = sum(own == row for own, _ in assessment.path.formulas)
+    mentions = sum(mention.row == row for mention in assessment.path.mentions)
     return "follows" if formulas > mentions and not row.is_comment else "", ""
 
 
-def _pieces(formula: Formula, fault: int | None) -> Iterator[Piece]:
+def _pieces(formula: Formula, fault: int | None) -> Iterator[TypesetPiece]:
     for sign, side in zip((None, *formula.relations), formula.sides, strict=True):
         if sign:
-            yield Piece("relation", latex([sign]), sign.at == fault)
+            yield TypesetPiece("relation", latex([sign]), sign.at == fault)
         if side:
-            yield Piece("side", latex(side), side[0].at == fault)
+            yield TypesetPiece("side", latex(side), side[0].at == fault)

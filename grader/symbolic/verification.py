@@ -10,12 +10,12 @@ import numpy as np
 from grader.errors import InputError
 from grader.symbolic.limits import Meter, OutOfWork, Unreadable
 from grader.symbolic.marking.certainty import can_prove, links_and_results
-from grader.symbolic.marking.declaration import links, reading
+from grader.symbolic.marking.declaration import errors_in, links
 from grader.symbolic.marking.marks import Marked, judge
 from grader.symbolic.marking.milestones import Routes
 from grader.symbolic.marking.notes import quoted
+from grader.symbolic.marking.point_sets import points_for
 from grader.symbolic.marking.problem import Problem, load
-from grader.symbolic.marking.trials import trial
 from grader.symbolic.numbers import probes
 from grader.symbolic.numbers.agreement import Link, counterexample, examine, value_at
 from grader.symbolic.numbers.intervals import Interval, NoValue
@@ -82,7 +82,7 @@ def _declaration(spec: Spec, problem: Problem) -> Iterator[str]:
         yield f"Remove the unknown key `form.{key}`."
     for name in problem.form.at_most.keys() - FEATURES.keys() - problem.vocabulary.entries.keys():
         yield f"`form` counts `{name}`: use a declared name or one of {', '.join(FEATURES)}."
-    solutions = trial(problem).solutions
+    solutions = points_for(problem).solutions
     if len(solutions) < 3 and problem.space.domains:
         fix = "narrow the domains, and declare the larger size first"
         yield f"No solution of `start` was found for some values: {fix}."
@@ -92,21 +92,21 @@ def _declaration(spec: Spec, problem: Problem) -> Iterator[str]:
     others = [Link(problem.starts[0], "=", start) for start in problem.starts[1:]]
     others += [link for way in problem.premises[1:] for link in way]
     if not all(
-        examine(x, trial(problem, x.left, x.right).solutions, Meter()).holds for x in others
+        examine(x, points_for(problem, x.left, x.right).solutions, Meter()).holds for x in others
     ):
         yield "The ways to `start` differ: make them say the same."
 
 
 def _failures(problem: Problem, fact: str) -> Iterator[str]:
     for link in links(fact, problem.vocabulary):
-        points = trial(problem, link.left, link.right).solutions
+        points = points_for(problem, link.left, link.right).solutions
         is_cheap = (
             problem.space.is_scalar
             and not problem.premises
             and "integral" not in link.left.ops | link.right.ops
         )
         if is_cheap and link.relation != "=":  # An inequality can fail in a narrow range alone.
-            points += probes.points(problem.space, probes.Scrutiny(), _POINTS_FOR_A_FACT)
+            points += probes.points(problem.space, probes.ProbeSettings(), _POINTS_FOR_A_FACT)
         finding = examine(link, points, Meter())
         if finding.point:
             names = [
@@ -125,7 +125,7 @@ def _marked(spec: Spec, text: str) -> Marked:
 
 def _chains(spec: Spec, problem: Problem) -> Iterator[str]:
     solution = _marked(spec, spec["solution"])
-    kinds = {note.kind for note in solution.findings.notes} if solution.findings else set()
+    kinds = {note.kind for note in solution.assessment.notes} if solution.assessment else set()
     if solution.verdict.status != "passed":
         yield f"Mend `solution`, which does not earn full marks. {solution.verdict.message}"
     elif "reading" in kinds:
@@ -148,9 +148,9 @@ def _chains(spec: Spec, problem: Problem) -> Iterator[str]:
 
 def _truth(spec: Spec, problem: Problem, reference: object) -> Iterator[str]:
     """sympy works from the premise alone, and must arrive where the solution does."""
-    findings = _marked(spec, spec["solution"]).findings
-    results = {x.target: x.link for x in findings.offers}.values() if findings else ()
-    found = trial(problem, *problem.asked)
+    assessment = _marked(spec, spec["solution"]).assessment
+    results = {x.target: x.link for x in assessment.claimed_results}.values() if assessment else ()
+    found = points_for(problem, *problem.asked)
     truth = (*problem.wanted, *problem.starts)[0]
     premises = problem.premises[0] if problem.premises else ()
     pairs = [] if problem.bound else [(x.left, x.right) for x in (*premises, *results)]
@@ -176,7 +176,7 @@ def _roots(problem: Problem) -> Iterator[str]:
     """Lines are judged at one solution of the start. sympy must find that one, and no other."""
     if not problem.premises or any(side.ops & _NUMERIC for side in problem.asked):
         return
-    ours = (trial(problem).boundary or trial(problem).solutions)[0]
+    ours = (points_for(problem).boundary or points_for(problem).solutions)[0]
     found: list[list[Point]] = []
     proofs.bounded(
         lambda: found.append(
@@ -212,7 +212,7 @@ def _against(link: Spec, problem: Problem, truth: Node, point: Point, reference:
     name = link.get("function", "")
     if not callable(function := getattr(reference, name, None)):
         return f"The reference has no function `{name}`: mend `reference.function`."
-    with reading("reference"):
+    with errors_in("reference"):
         arguments = [parse(text, problem.vocabulary) for text in link.get("arguments", [])]
         truth = parse(link["equals"], problem.vocabulary) if "equals" in link else truth
     given = [_plain(_second_opinion(argument, point)) for argument in arguments]

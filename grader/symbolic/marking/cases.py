@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.symbolic.limits import Unreadable
+from grader.symbolic.marking.point_sets import points_for, solved_at
 from grader.symbolic.marking.problem import Problem
 from grader.symbolic.marking.rulings import Checker
-from grader.symbolic.marking.trials import solved_at, trial
 from grader.symbolic.numbers.agreement import Link, holds, value_at
 from grader.symbolic.numbers.intervals import NoValue
 from grader.symbolic.numbers.matrices import each, is_array
@@ -34,7 +34,7 @@ def is_free(problem: Problem, link: Link) -> bool:
 
 
 def holds_in(checker: Checker, link: Link, cases: Sequence[Link]) -> bool | None:
-    """None where the cases cannot be brought about."""
+    """Whether the link holds in these special cases. None if no point meets them."""
     try:
         points = _points(checker, link, cases)
         outcome = checker.at(link, points).outcome if points else "undecided"
@@ -44,10 +44,10 @@ def holds_in(checker: Checker, link: Link, cases: Sequence[Link]) -> bool | None
 
 
 def holds_for_some_entry(checker: Checker, link: Link) -> bool:
-    """A sentence may speak of some samples or entries alone, and say in words which."""
+    """Whether it holds at some index. A sentence may say in words which entries it means."""
     if not _indices(checker.problem, link):
         return False
-    points = _for_each_entry(checker.problem, link, trial(checker.problem).solutions[1])
+    points = _for_each_entry(checker.problem, link, points_for(checker.problem).solutions[1])
     return any(holds(link, (point,), checker.meter) for point in points)
 
 
@@ -67,7 +67,7 @@ def _for_each_entry(problem: Problem, link: Link, point: Point, *others: Link) -
 
 def _points(checker: Checker, link: Link, cases: Sequence[Link]) -> tuple[Point, ...]:
     problem = checker.problem
-    drawn = trial(problem, link.left, link.right)
+    drawn = points_for(problem, link.left, link.right)
     points = [
         x for p in drawn.solutions[:_POINTS] for x in _for_each_entry(problem, link, p, *cases)
     ]

@@ -14,21 +14,21 @@ def with_certainty(marked: Marked) -> Verdict:
 
 
 def can_prove(problem: Problem) -> bool:
-    """sympy's proofs are of equalities between scalars, and its integrals take too long."""
+    """Whether sympy is worth trying: on equalities of scalars, and not on integrals."""
     ops = {op for side in problem.asked for op in side.ops}
     return problem.space.is_scalar and not problem.is_about_size and "integral" not in ops
 
 
 def links_and_results(marked: Marked) -> tuple[list[Link], list[Link]]:
-    assert marked.findings
-    links = [x for chain in marked.findings.path.chains for x in chain.links if x.left != x.right]
-    is_solved = bool(marked.findings.path.checker.problem.premises)
-    return links, [offer.link for offer in marked.findings.offers if is_solved]
+    assert marked.assessment
+    links = [x for chain in marked.assessment.path.chains for x in chain.links if x.left != x.right]
+    is_solved = bool(marked.assessment.path.checker.problem.premises)
+    return links, [claim.link for claim in marked.assessment.claimed_results if is_solved]
 
 
 def _certainty(marked: Marked) -> str:
-    assert marked.findings
-    problem = marked.findings.path.checker.problem
+    assert marked.assessment
+    problem = marked.assessment.path.checker.problem
     if not problem.space.is_scalar:
         return "Every step holds on random examples of several sizes."
     # Each label doubles the work of a proof, which is too slow for a learner's every save.

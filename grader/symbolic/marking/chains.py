@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from grader.symbolic.marking.rulings import Checker
 from grader.symbolic.numbers.agreement import Link
-from grader.symbolic.reading.formulas import Place
+from grader.symbolic.reading.formulas import Placement
 from grader.symbolic.reading.rows import Row
 from grader.symbolic.reading.vocabulary import Vocabulary
 from grader.symbolic.tree import Node
@@ -22,24 +22,24 @@ class Chain:
         return list(map(Link, self.terms, self.relations, self.terms[1:]))
 
     def joined(self, link: Link) -> "Chain":
-        """The link's left side is the reading of the last term that was settled on."""
+        """Extend the chain. The link's left side replaces the last term, as its settled reading."""
         return Chain((*self.terms[:-1], link.left, link.right), (*self.relations, link.relation))
 
 
 @dataclass(frozen=True)
-class Context:
+class FormulaContext:
     """What is known where a formula stands."""
 
     checker: Checker
     vocabulary: Vocabulary
     row: Row
-    place: Place
+    place: Placement
     is_sure: bool
     """Whether a link that is refuted here is plainly the student's claim."""
     cases: tuple[Link, ...] = ()
     """The special cases that its own sentence sets."""
     nearby_cases: tuple[Link, ...] = ()
-    """Those of the words that lead up to it, or follow it."""
+    """The special cases that the words before or after it set."""
     posed: tuple[Node, ...] = ()
     """What has been set to zero, to be solved."""
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from grader.symbolic.limits import Unreadable
 from grader.symbolic.marking import cases
-from grader.symbolic.marking.chains import Chain, Context
+from grader.symbolic.marking.chains import Chain, FormulaContext
 from grader.symbolic.marking.problem import Problem
 from grader.symbolic.numbers.agreement import Link
 from grader.symbolic.reading.formulas import read_row
@@ -26,8 +26,8 @@ def rounded(link: Link, right_side: str) -> Link | None:
     return Link(call("abs", minus(link.left, link.right)), "<", number(unit))
 
 
-def sets_case(context: Context, link: Link) -> bool:
-    """In a sentence `symbol = number` does, and anywhere what fixes a symbol that is free."""
+def sets_case(context: FormulaContext, link: Link) -> bool:
+    """Whether the link sets a special case: it fixes a free symbol, or is `x = 0` in a sentence."""
     problem, name = context.checker.problem, cases.subject(link)
     if name is None or cases.is_free(problem, link):
         return name is not None
@@ -39,8 +39,11 @@ def sets_case(context: Context, link: Link) -> bool:
     return all(x.op == "symbol" and x.value not in problem.unknowns for x in sides)
 
 
-def condition(context: Context, link: Link, claim: Link) -> str:
-    """Under what it holds or is assumed, if that is so. `claim` allows for its rounding."""
+def condition(context: FormulaContext, link: Link, claim: Link) -> str:
+    """The condition under which the link holds or is assumed, or "".
+
+    `claim` allows for rounding.
+    """
     checker = context.checker
     if context.cases and cases.holds_in(checker, claim, context.cases) is not False:
         return "about a special case"
@@ -57,14 +60,14 @@ def condition(context: Context, link: Link, claim: Link) -> str:
     return "an equation to solve" if is_posed else ""
 
 
-def is_case_of_entries(context: Context, link: Link) -> bool:
+def is_case_of_entries(context: FormulaContext, link: Link) -> bool:
     """Whether it holds for `i = j` or `i != j`, as a step of a proof by cases does."""
     indices = context.checker.problem.space.of_kind("index")
     said = [x for x in (*context.cases, *context.nearby_cases) if x.left.value in indices]
     return bool(said and cases.holds_in(context.checker, link, said))
 
 
-def posed(context: Context, link: Link, chain: Chain) -> Node | None:
+def posed(context: FormulaContext, link: Link, chain: Chain) -> Node | None:
     """The start or a derivative, if the link sets it to zero: that poses an equation."""
     checker = context.checker
     zeros = [a for a, b in ((link.left, link.right), (link.right, link.left)) if b == ZERO]
@@ -76,7 +79,7 @@ def posed(context: Context, link: Link, chain: Chain) -> Node | None:
 
 
 def _slopes(problem: Problem) -> list[Node]:
-    """Of the question's function, by each of its parameters."""
+    """The derivatives of the question's function by each of its parameters."""
     function = problem.vocabulary.function
     entry = problem.vocabulary.entries.get(function.value) if function else None
     return [Node("derivative", entry.node, symbol(x)) for x in entry.parameters] if entry else []

@@ -12,7 +12,7 @@ from grader.symbolic.numbers.agreement import Link
 from grader.symbolic.numbers.sampling import Space
 from grader.symbolic.reading.formulas import read_row
 from grader.symbolic.reading.grammar.parser import parse
-from grader.symbolic.reading.sides import Heading, read_side
+from grader.symbolic.reading.sides import LeftSide, read_side
 from grader.symbolic.reading.spelling import normalize
 from grader.symbolic.reading.tokens import RELATIONS
 from grader.symbolic.reading.vocabulary import Entry, Vocabulary
@@ -20,11 +20,11 @@ from grader.symbolic.spec import Domain, Spec, listed, table
 from grader.symbolic.tree import Node, symbol
 
 _SOLVED_MARKS = ("hat", "star", "opt", "new")
-_HEADING = re.compile(r"(\w+)(?:\(([\w,;| ]*)\))?")
+_LEFT_SIDE = re.compile(r"(\w+)(?:\(([\w,;| ]*)\))?")
 
 
 @contextmanager
-def reading(key: str) -> Iterator[None]:
+def errors_in(key: str) -> Iterator[None]:
     try:
         yield
     except Unreadable as error:
@@ -65,12 +65,12 @@ def declare(symbols: Mapping[str, str]) -> tuple[dict[str, Domain], Vocabulary]:
             del declared[name]
     entries = {name: Entry(symbol(name), d.role, domain=d) for name, d in domains.items()}
     for text in [text for text in declared if text not in domains]:
-        heading = _heading(text, Vocabulary(entries))
-        if not heading.parameters:
+        left_side = _left_side(text, Vocabulary(entries))
+        if not left_side.parameters:
             raise InputError(f"name the variables of `{text}`, as in `a(eta)`")
-        body = Node("unspecified", _example(heading, declared[text].kind))
-        entries[heading.name] = Entry(
-            Node("named", body, value=heading.name), "function", heading.parameters
+        body = Node("unspecified", _example(left_side, declared[text].kind))
+        entries[left_side.name] = Entry(
+            Node("named", body, value=left_side.name), "function", left_side.parameters
         )
     vocabulary = Vocabulary(entries, {name: name for name in entries if not name.isidentifier()})
     for name, (stem, index) in per_index.items():
@@ -94,10 +94,10 @@ def _by_entry(vocabulary: Vocabulary, stem: str, index: str, array: Node) -> Voc
     return vocabulary
 
 
-def _example(heading: Heading, kind: str) -> Node:
-    """A function so irregular that what holds of it holds of all."""
-    random = Random(heading.name).random
-    names = {name: Entry(symbol(name), "array") for name in heading.parameters}
+def _example(left_side: LeftSide, kind: str) -> Node:
+    """An example for an unspecified function, so irregular that what holds of it holds of all."""
+    random = Random(left_side.name).random
+    names = {name: Entry(symbol(name), "array") for name in left_side.parameters}
 
     def c() -> str:
         return f"{0.4 + random():.3f}"
@@ -114,21 +114,21 @@ def declarations(spec: Spec) -> tuple[Space, Vocabulary]:
     domains, everything = declare(table(spec, "symbols") | table(spec, "helpers"))
     vocabulary = declare(table(spec, "symbols"))[1]
     for text, formula in table(spec, "define").items():
-        heading = _heading(text, vocabulary)
-        own = [name for name in heading.parameters if name not in vocabulary.entries]
-        with reading(f"define.{text}"):
-            entry = heading.entry("named", parse(formula, vocabulary, own), vocabulary)
-        vocabulary, everything = (_with(x, heading, entry) for x in (vocabulary, everything))
+        left_side = _left_side(text, vocabulary)
+        own = [name for name in left_side.parameters if name not in vocabulary.entries]
+        with errors_in(f"define.{text}"):
+            entry = left_side.entry("named", parse(formula, vocabulary, own), vocabulary)
+        vocabulary, everything = (_with(x, left_side, entry) for x in (vocabulary, everything))
     given = {}
     for text, formula in table(spec, "given").items():
-        heading = _heading(text, everything)
-        if heading.index and f"{heading.name}_*" in domains:
-            heading = replace(heading, name=f"{heading.name}_*")
-        if heading.name not in domains:
-            raise InputError(f"declare {heading.name} under `symbols`, since it is `given`")
-        with reading(f"given.{text}"):
-            entry = heading.entry("named", parse(formula, everything), everything)
-        given[heading.name] = entry.node.args[0]
+        left_side = _left_side(text, everything)
+        if left_side.index and f"{left_side.name}_*" in domains:
+            left_side = replace(left_side, name=f"{left_side.name}_*")
+        if left_side.name not in domains:
+            raise InputError(f"declare {left_side.name} under `symbols`, since it is `given`")
+        with errors_in(f"given.{text}"):
+            entry = left_side.entry("named", parse(formula, everything), everything)
+        given[left_side.name] = entry.node.args[0]
     unknowns = tuple(listed(spec, "unknowns"))
     solved = {f"{name}_{mark}": name for name in unknowns for mark in _SOLVED_MARKS}
     aliases = {**vocabulary.aliases, **solved, **table(spec, "spellings")}
@@ -136,18 +136,18 @@ def declarations(spec: Spec) -> tuple[Space, Vocabulary]:
     return space, replace(vocabulary, aliases=aliases, unknowns=unknowns)
 
 
-def _with(vocabulary: Vocabulary, heading: Heading, entry: Entry) -> Vocabulary:
-    if heading.index and heading.name in vocabulary.entries:
-        return _by_entry(vocabulary, heading.name, heading.index, entry.node.args[0])
-    return vocabulary.adding(heading.name, entry)
+def _with(vocabulary: Vocabulary, left_side: LeftSide, entry: Entry) -> Vocabulary:
+    if left_side.index and left_side.name in vocabulary.entries:
+        return _by_entry(vocabulary, left_side.name, left_side.index, entry.node.args[0])
+    return vocabulary.adding(left_side.name, entry)
 
 
-def _heading(text: str, vocabulary: Vocabulary) -> Heading:
+def _left_side(text: str, vocabulary: Vocabulary) -> LeftSide:
     """A name with its index or parameters, or else any notation, such as `P(y = 1 | x)`."""
-    match = _HEADING.fullmatch(text)
+    match = _LEFT_SIDE.fullmatch(text)
     if match is None:
-        return Heading(text)
+        return LeftSide(text)
     stem, _, index = match[1].rpartition("_")
     if stem and index in vocabulary.having("index"):
-        return Heading(stem, index=index)
-    return Heading(match[1], tuple(re.findall(r"\w+", match[2] or "")))
+        return LeftSide(stem, index=index)
+    return LeftSide(match[1], tuple(re.findall(r"\w+", match[2] or "")))

@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import Literal
 
 from grader.symbolic.limits import Meter, OutOfWork, Unreadable
-from grader.symbolic.marking.declaration import declare, reading
+from grader.symbolic.marking.declaration import declare, errors_in
 from grader.symbolic.marking.notes import quoted
-from grader.symbolic.marking.trials import SCALAR_POINTS
+from grader.symbolic.marking.point_sets import SCALAR_POINTS
 from grader.symbolic.numbers import probes
 from grader.symbolic.numbers.agreement import Link, counterexample, examine, value_at
 from grader.symbolic.numbers.matrices import is_array
@@ -35,7 +35,7 @@ class Comparison:
 def compare_expressions(expected: str, answer: str, symbols: Mapping[str, str]) -> Comparison:
     """Whether `answer` equals `expected` over domains such as `{"eps": "unit"}`."""
     vocabulary = _declared(tuple(symbols.items()))[1]
-    with reading("expected"):
+    with errors_in("expected"):
         wanted = parse(expected, vocabulary)
     try:
         nodes = read_answer(answer, vocabulary)
@@ -65,8 +65,8 @@ def _compare(symbols: Mapping[str, str], wanted: Node, answer: Node, meter: Mete
         # The fewer the symbols, the more of their signs and sizes are tried together.
         used = wanted.free | answer.free
         space = _declared(tuple(item for item in symbols.items() if item[0] in used))[0]
-    care = probes.scrutiny(space, wanted, answer)
-    points = probes.points(space, care, SCALAR_POINTS)
+    settings = probes.settings_for(space, wanted, answer)
+    points = probes.points(space, settings, SCALAR_POINTS)
     if (
         space.is_scalar
         and "matrix" in answer.ops - wanted.ops
@@ -74,7 +74,7 @@ def _compare(symbols: Mapping[str, str], wanted: Node, answer: Node, meter: Mete
     ):
         raise Unreadable("it is a list, and one expression was asked for")
     finding = examine(link, points, meter)
-    if finding.holds and care.is_coarse:
+    if finding.holds and settings.is_coarse:
         return Comparison("undecided", show(answer), message="Its constants are too large.")
     if finding.outcome == "undecided":
         return Comparison("undecided", show(answer), message="Too few points gave both a value.")

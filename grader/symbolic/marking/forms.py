@@ -49,7 +49,7 @@ class Form:
             yield from self._parts(arg)
 
     def _is_whole(self, part: Node) -> bool:
-        """Whether it counts as one name, as all that `uses` lists does."""
+        """Whether the part counts as one name, as everything that `uses` lists does."""
         is_listed = bool(part.args) and part in (self.uses or ())
         return part.op in _WHOLES or is_listed or unspecified_function(part) is not None
 
@@ -60,7 +60,7 @@ class Form:
 
 
 def _variables(probability: Node) -> Node:
-    """`P(y | x)` stands for it at any of their values."""
+    """A probability without its values, so that `P(y | x)` stands for it at any of them."""
     names = (arg.args[0] if arg.op == "test" else arg for arg in probability.args)
     return Node(
         "probability", *(symbol(x.value.rstrip("'")) for x in names), value=probability.value

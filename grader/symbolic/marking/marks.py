@@ -5,12 +5,12 @@ from functools import lru_cache
 
 from grader.results import Verdict
 from grader.symbolic.limits import OutOfWork, PastLimit
-from grader.symbolic.marking.findings import Findings, findings_of
+from grader.symbolic.marking.assessment import Assessment, assess
 from grader.symbolic.marking.milestones import Routes, milestones
 from grader.symbolic.marking.notes import PASSED_OVER, Note, explained, passed_over
 from grader.symbolic.marking.path import follow
 from grader.symbolic.marking.problem import Problem, load
-from grader.symbolic.marking.work import Work
+from grader.symbolic.marking.work import WorkAnalysis
 from grader.symbolic.reading.rows import split_rows
 from grader.symbolic.spec import Spec
 
@@ -22,7 +22,7 @@ class Marked:
     """A verdict, with what it rests on."""
 
     verdict: Verdict
-    findings: Findings | None = None
+    assessment: Assessment | None = None
     fault: Note | None = None
     """The step that fails, or the gap for which the work waits."""
 
@@ -36,7 +36,7 @@ def mark(spec: Spec, text: str, own_work: bool = False) -> Marked:
     except Exception as error:  # A fault of the checker is never the student's zero.
         marked = Marked(Verdict("review", "The checker failed on it.", detail=repr(error)))
     waits = _what_to_do(marked.fault) if own_work else "The derivation waits for review."
-    notes = marked.findings.notes if marked.findings else []
+    notes = marked.assessment.notes if marked.assessment else []
     listing = passed_over([x for x in notes if x.kind in PASSED_OVER and x != marked.fault])
     sentences = (
         marked.verdict.message,
@@ -49,7 +49,7 @@ def mark(spec: Spec, text: str, own_work: bool = False) -> Marked:
 
 
 def _what_to_do(fault: Note | None) -> str:
-    """One's own work has nobody to wait for. The sentence on a gap says what to rewrite itself."""
+    """The advice on one's own work, which no person reviews. A gap's message has its own."""
     if fault is None or fault.kind == "gap":
         return "It cannot be marked as it stands."
     return (
@@ -63,11 +63,11 @@ def judge(problem: Problem, routes: Routes, text: str) -> Marked:
         rows = split_rows(text)
         if not rows:
             return Marked(Verdict("todo"))
-        findings = findings_of(follow(problem, rows))
+        assessment = assess(follow(problem, rows))
         return (
-            _of_fault(findings, findings.fault)
-            if findings.fault
-            else _of_sound_work(findings, routes)
+            _of_fault(assessment, assessment.fault)
+            if assessment.fault
+            else _of_sound_work(assessment, routes)
         )
     except PastLimit as error:
         return Marked(Verdict("review", f"The derivation cannot be read: {error}."))
@@ -79,46 +79,48 @@ def judge(problem: Problem, routes: Routes, text: str) -> Marked:
 _remembered = lru_cache(maxsize=1024)(judge)
 
 
-def _of_fault(findings: Findings, fault: Note) -> Marked:
-    message, slip = explained(findings.path.checker, fault)
+def _of_fault(assessment: Assessment, fault: Note) -> Marked:
+    message, mistake = explained(assessment.path.checker, fault)
     if fault.kind != "refuted":
-        return Marked(Verdict("review", message), findings, fault)
-    earns_half = findings.is_reached and not findings.path.checker.problem.bound
+        return Marked(Verdict("review", message), assessment, fault)
+    earns_half = assessment.is_reached and not assessment.path.checker.problem.bound
     message += " The result is right, which earns half." if earns_half else ""
-    verdict = Verdict("failed", message, slip.mistake if slip else None, 0.5 if earns_half else 0.0)
-    return Marked(verdict, findings, fault)
+    verdict = Verdict(
+        "failed", message, mistake.name if mistake else None, 0.5 if earns_half else 0.0
+    )
+    return Marked(verdict, assessment, fault)
 
 
-def _of_sound_work(findings: Findings, routes: Routes) -> Marked:
-    work, known = Work(findings), None
-    if not (findings.is_reached and work.is_shown()):
-        known = milestones(findings.path.checker.problem, routes)
-        work = Work(findings, known or frozenset())
-    if findings.is_reached and work.is_shown():
-        notes = [note for note in findings.notes if note.kind == "reading"][:3]
+def _of_sound_work(assessment: Assessment, routes: Routes) -> Marked:
+    work, known = WorkAnalysis(assessment), None
+    if not (assessment.is_reached and work.is_shown()):
+        known = milestones(assessment.path.checker.problem, routes)
+        work = WorkAnalysis(assessment, known or frozenset())
+    if assessment.is_reached and work.is_shown():
+        notes = [note for note in assessment.notes if note.kind == "reading"][:3]
         said = (f"Line {note.row.number} can be read two ways. {note.reason}" for note in notes)
-        return Marked(Verdict("passed", " ".join(said), credit=1.0), findings)
-    if findings.is_reached and known is None and work.has_new_quantity():
+        return Marked(Verdict("passed", " ".join(said), credit=1.0), assessment)
+    if assessment.is_reached and known is None and work.has_new_quantity():
         message = "Every line follows. Grading decides whether it shows enough work."
-        return Marked(Verdict("passed", message, credit=1.0), findings)
-    if gap := next((note for note in findings.notes if note.kind == "gap"), None):
+        return Marked(Verdict("passed", message, credit=1.0), assessment)
+    if gap := next((note for note in assessment.notes if note.kind == "gap"), None):
         reason = f"may hold what is missing, but {gap.reason}. Rewrite it, or take it out"
-        message = explained(findings.path.checker, replace(gap, reason=reason, ruling=None))[0]
-        return Marked(Verdict("review", message), findings, gap)
-    return Marked(_of_incomplete_work(findings, work), findings)
+        message = explained(assessment.path.checker, replace(gap, reason=reason, ruling=None))[0]
+        return Marked(Verdict("review", message), assessment, gap)
+    return Marked(_of_incomplete_work(assessment, work), assessment)
 
 
-def _of_incomplete_work(findings: Findings, work: Work) -> Verdict:
-    problem = findings.path.checker.problem
-    if findings.is_reached and work.has_new_quantity():
+def _of_incomplete_work(assessment: Assessment, work: WorkAnalysis) -> Verdict:
+    problem = assessment.path.checker.problem
+    if assessment.is_reached and work.has_new_quantity():
         message = "The result is right, but no line is known to lead to it. Show a step on the way."
         return Verdict("review", message)
     if (
-        findings.is_reached and not problem.bound
+        assessment.is_reached and not problem.bound
     ):  # The question states a bound, so it earns nothing.
         message = "The result is right, but no step leads to it. Show one on the way."
         return Verdict("failed", message, "no_steps", 0.5)
-    if not findings.is_reached and (work.is_shown() or work.has_begun()):
+    if not assessment.is_reached and (work.is_shown() or work.has_begun()):
         message = f"Every line follows, but it is not finished. End with {problem.goal}."
         return Verdict("failed", message, "unfinished", 0.25)
     message = f"No line takes the question further. Work towards {problem.goal}."

@@ -1,14 +1,14 @@
-"""Whether a lone expression that does not follow is a false step, or is only spoken of."""
+"""Tells whether a lone expression that does not follow is a false step, or is only mentioned."""
 
-from grader.symbolic.marking.notes import slip_in
+from grader.symbolic.marking.notes import mistake_in
 from grader.symbolic.marking.path import Mention, Path
-from grader.symbolic.marking.quantities import CONSTANT, Part, parts
+from grader.symbolic.marking.quantities import CONSTANT, Quantity, parts
 from grader.symbolic.numbers.agreement import Link
 from grader.symbolic.tree import Node
 
 
 def is_claim(path: Path, mention: Mention, result_at: int | None) -> bool:
-    """`result_at` is the place of the chain in which the result first stands."""
+    """Whether it was meant as a step. `result_at` is the first chain that has the result."""
     problem, node = path.checker.problem, mention.node
     if result_at is None or mention.position <= result_at:
         is_result = result_at is None and problem.form.fits(node)
@@ -21,16 +21,16 @@ def is_claim(path: Path, mention: Mention, result_at: int | None) -> bool:
     stands_alone = mention.note is not None and mention.note.kind == "refuted"
     if not (stands_alone or (could_be_step and not is_entry)) or is_part_of_work(path, node):
         return False
-    # Within a sentence, only a usual slip shows that it was meant as the next step.
+    # Within a sentence, only a usual mistake shows that it was meant as the next step.
     ruling = mention.note.ruling if mention.note else None
-    return mention.is_offered or bool(ruling and ruling.point and slip_in(path.checker, ruling))
+    return mention.is_offered or bool(ruling and ruling.point and mistake_in(path.checker, ruling))
 
 
 def is_part_of_work(path: Path, node: Node) -> bool:
-    """A part of the question or of a line is, and so is a product of parts to multiply by."""
+    """Whether it is a part of the question or of a line, or a product of such parts."""
     checker, problem = path.checker, path.checker.problem
 
-    def whole(expression: Node) -> Part:
+    def whole(expression: Node) -> Quantity:
         return parts(problem, expression, checker.meter)[0]
 
     is_offer = bool(problem.starts) and problem.form.fits(node)

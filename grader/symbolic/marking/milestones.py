@@ -1,13 +1,16 @@
-"""The quantities of the author's routes, by which a student's work is known."""
+"""Milestones: the quantities of the author's solutions.
+
+A student's line that has one shows work.
+"""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from grader.symbolic.marking.findings import findings_of
+from grader.symbolic.marking.assessment import assess
 from grader.symbolic.marking.path import follow
 from grader.symbolic.marking.problem import Problem
 from grader.symbolic.marking.quantities import Keys
-from grader.symbolic.marking.work import Work
+from grader.symbolic.marking.work import WorkAnalysis
 from grader.symbolic.reading.rows import split_rows
 from grader.symbolic.spec import Spec, listed
 
@@ -32,9 +35,14 @@ def milestones(problem: Problem, routes: Routes) -> Keys | None:
     if routes.solution is None:
         return None if routes.stored is None else frozenset(routes.stored.split())
     texts = (routes.solution, *routes.others)
-    worked, *others = (findings_of(follow(problem, split_rows(text))) for text in texts)
-    keys = Work(worked).as_milestones(all_are_steps=False)
-    if not Work(worked, keys).is_shown():  # The worked solution earns full marks, come what may.
-        keys = Work(worked).as_milestones(all_are_steps=True)
-    routes_work = (Work(replace(route, offers=worked.offers + route.offers)) for route in others)
+    worked, *others = (assess(follow(problem, split_rows(text))) for text in texts)
+    keys = WorkAnalysis(worked).as_milestones(all_are_steps=False)
+    if not WorkAnalysis(
+        worked, keys
+    ).is_shown():  # The worked solution earns full marks, come what may.
+        keys = WorkAnalysis(worked).as_milestones(all_are_steps=True)
+    routes_work = (
+        WorkAnalysis(replace(route, claimed_results=worked.claimed_results + route.claimed_results))
+        for route in others
+    )
     return keys.union(*(work.as_milestones(all_are_steps=True) for work in routes_work))

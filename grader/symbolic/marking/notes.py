@@ -3,21 +3,22 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from grader.symbolic.marking.mistakes import StepMistake, diagnose
+from grader.symbolic.marking.point_sets import points_for
 from grader.symbolic.marking.rulings import Checker, Ruling
-from grader.symbolic.marking.slips import Slip, diagnose
-from grader.symbolic.marking.trials import trial
 from grader.symbolic.numbers.agreement import Link, counterexample, holds
 from grader.symbolic.reading.rows import Row
 from grader.symbolic.reading.spelling import legible
 
 _LONGEST_QUOTE = 200
 _LONGEST_LINE = 100
-"""Of a longer one, or one in LaTeX, a message quotes only the step."""
+"""A message quotes a line up to this length. Of a longer one, or LaTeX, only the step."""
 
-Kind = Literal["refuted", "doubt", "undecided", "gap", "unread", "aside", "reading"]
-"""A step that is false; one that seems so; one that the points cannot decide; what cannot be read
-and may be a step; what cannot be read and is none; what was read and claims nothing; which of two
-readings was taken."""
+NoteKind = Literal["refuted", "doubt", "undecided", "gap", "unread", "aside", "reading"]
+"""refuted: a false step. doubt: one that seems false. undecided: one that the points cannot decide.
+gap: unreadable, and may be a step. unread: unreadable, and no step. aside: read, and claims
+nothing. reading: says which of two readings was taken.
+"""
 
 FAULTS = ("refuted", "doubt", "undecided")
 PASSED_OVER = ("gap", "unread", "aside")
@@ -25,7 +26,7 @@ PASSED_OVER = ("gap", "unread", "aside")
 
 @dataclass(frozen=True)
 class Note:
-    kind: Kind
+    kind: NoteKind
     row: Row
     at: int
     """Where in the row the relation or the side starts that it is about."""
@@ -41,29 +42,29 @@ def quoted(text: object) -> str:
     return f"`{shown}`" if len(shown) <= _LONGEST_QUOTE else f"`{shown[:_LONGEST_QUOTE]}...`"
 
 
-def explained(checker: Checker, note: Note) -> tuple[str, Slip | None]:
-    """The sentences on a step that does not stand, and the slip behind it if it is a usual one."""
+def explained(checker: Checker, note: Note) -> tuple[str, StepMistake | None]:
+    """The message on a faulty step, and the mistake behind it if that is a usual one."""
     source, ruling = note.row.source, note.ruling
     is_short = len(source) <= _LONGEST_LINE and not any(sign in source for sign in "$\\")
     opening = f"Line {note.row.number}, {quoted(source if is_short else note.quote)},"
     if ruling is None:
         return f"{opening} {note.reason}.", None
-    slip = slip_in(checker, ruling)
-    advice = f" {slip.advice}" if slip else ""
+    mistake = mistake_in(checker, ruling)
+    advice = f" {mistake.advice}" if mistake else ""
     if ruling.point is None:
-        return f"{opening} {note.reason}.{advice}", slip
+        return f"{opening} {note.reason}.{advice}", mistake
     free = ruling.link.left.free | ruling.link.right.free
     names = [name for name in checker.problem.space.domains if name in free]
     example = counterexample(ruling.link, ruling.point, names, note.sides)
-    return f"{opening} {note.reason}: {example}.{advice}", slip
+    return f"{opening} {note.reason}: {example}.{advice}", mistake
 
 
-def slip_in(checker: Checker, ruling: Ruling) -> Slip | None:
+def mistake_in(checker: Checker, ruling: Ruling) -> StepMistake | None:
     problem, link, points = checker.problem, ruling.link, ruling.points
     if problem.is_inequality and points:
         level, boundary = (
             Link(link.left, "=", link.right),
-            trial(problem, link.left, link.right).boundary,
+            points_for(problem, link.left, link.right).boundary,
         )
         if not holds(level, boundary, checker.meter):
             link, points = level, boundary
@@ -71,7 +72,7 @@ def slip_in(checker: Checker, ruling: Ruling) -> Slip | None:
 
 
 def passed_over(notes: list[Note], most: int = 6) -> str:
-    """A sentence that lists them, or nothing."""
+    """A sentence that lists the notes, or "" if there are none."""
     items = list(
         dict.fromkeys(f"{quoted(x.quote)} in line {x.row.number} ({x.reason})" for x in notes)
     )

@@ -7,10 +7,10 @@ from functools import lru_cache
 
 from grader.symbolic.limits import PastLimit, UnknownName, Unreadable
 from grader.symbolic.marking.rulings import Checker
-from grader.symbolic.reading.formulas import Formula, Reading, Span, Tokens
+from grader.symbolic.reading.formulas import Formula, ParsedRow, Span, Tokens
 from grader.symbolic.reading.grammar.calls import build
 from grader.symbolic.reading.sides import (
-    Heading,
+    LeftSide,
     as_asked_derivative,
     label,
     new_name,
@@ -24,13 +24,13 @@ from grader.symbolic.tree import Node, symbol
 extended = lru_cache(maxsize=256)(Vocabulary.adding)
 
 
-def heading_of(side: Tokens, vocabulary: Vocabulary) -> Heading | None:
+def left_side_of(side: Tokens, vocabulary: Vocabulary) -> LeftSide | None:
     """The name that a formula brings in with this first side, if it does."""
-    if heading := new_name(side, vocabulary):
-        return heading
+    if left_side := new_name(side, vocabulary):
+        return left_side
     entry = vocabulary.entries.get(side[0].text)
     if entry and entry.node.op == "symbol" and {x.text for x in side} <= vocabulary.placeholders:
-        return Heading(side[0].text)
+        return LeftSide(side[0].text)
     try:
         read_side(side, vocabulary)
     except UnknownName:
@@ -41,13 +41,15 @@ def heading_of(side: Tokens, vocabulary: Vocabulary) -> Heading | None:
     return None
 
 
-def defined(checker: Checker, vocabulary: Vocabulary, heading: Heading, value: Node) -> Vocabulary:
-    entry = heading.entry("local", _abbreviated(checker, value), vocabulary)
-    return extended(vocabulary, heading.name, entry)
+def defined(
+    checker: Checker, vocabulary: Vocabulary, left_side: LeftSide, value: Node
+) -> Vocabulary:
+    entry = left_side.entry("local", _abbreviated(checker, value), vocabulary)
+    return extended(vocabulary, left_side.name, entry)
 
 
 def _abbreviated(checker: Checker, value: Node) -> Node:
-    """A name of one's own for what the exercise has a name for is as good as that name."""
+    """The exercise's abbreviation for the value, if it has one, and otherwise the value."""
     names = (x.node for x in checker.problem.vocabulary.entries.values() if x.node.op == "named")
     alike = (x for x in names if x.free - {x.value} == value.free and x.args[0].op != "family")
     return next((x for x in alike if checker.equal(x, value)), value)
@@ -64,30 +66,32 @@ def asked_function(checker: Checker, function: Node) -> Entry:
     return checker.problem.vocabulary.entries.get(node.value) or Entry(node)
 
 
-def named_in_words(reading: Reading, vocabulary: Vocabulary) -> dict[str, Entry]:
+def named_in_words(parsed: ParsedRow, vocabulary: Vocabulary) -> dict[str, Entry]:
     """`Write u for 1 + z`: a lone new name, and the lone expression nearest to it."""
     guesses: dict[str, Entry] = {}
-    lone = [span for span in reading.spans if not span.whole.relations]
+    lone = [span for span in parsed.spans if not span.whole.relations]
     for at, span in enumerate(lone):
         is_function = span.whole.tokens[0].kind == "function"
-        heading = None if is_function else new_name(span.whole.tokens, vocabulary)
+        left_side = None if is_function else new_name(span.whole.tokens, vocabulary)
         near = (x for x in (*lone[at + 1 : at + 2], *lone[:at][-1:]) if x.sentence == span.sentence)
-        entries = (_entry(heading, other, vocabulary) for other in near) if heading else ()
-        if heading and (entry := next(filter(None, entries), None)):
-            guesses.setdefault(heading.name, entry)
+        entries = (_entry(left_side, other, vocabulary) for other in near) if left_side else ()
+        if left_side and (entry := next(filter(None, entries), None)):
+            guesses.setdefault(left_side.name, entry)
     return guesses
 
 
-def _entry(heading: Heading, span: Span, vocabulary: Vocabulary) -> Entry | None:
-    """For the expression in the span, or for the function, as in `g is the sigmoid`."""
+def _entry(left_side: LeftSide, span: Span, vocabulary: Vocabulary) -> Entry | None:
+    """What the name stands for: the span's expression, or its function, as in `g is
+    the sigmoid`.
+    """
     first, *others = span.whole.tokens
     if first.kind == "function" and not others:
         with suppress(Unreadable):
             body = build(first.text, [symbol("·")])
-            return replace(heading, parameters=("·",)).entry("local", body, vocabulary)
+            return replace(left_side, parameters=("·",)).entry("local", body, vocabulary)
     for formula, nodes in expressions_in(span, vocabulary):
         if nodes[0].free and not (span.may_be_words and formula.tokens[1:]):
-            return heading.entry("local", nodes[0], vocabulary)
+            return left_side.entry("local", nodes[0], vocabulary)
     return None
 
 

@@ -5,14 +5,14 @@ from functools import lru_cache
 
 from grader.symbolic.limits import MAX_OWN_NAMES, PastLimit
 from grader.symbolic.marking import own_names
-from grader.symbolic.marking.chains import Chain, Context, guesses_in
+from grader.symbolic.marking.chains import Chain, FormulaContext, guesses_in
 from grader.symbolic.marking.notes import FAULTS, Note
 from grader.symbolic.marking.problem import Problem
 from grader.symbolic.marking.quoted_rules import check_rule
 from grader.symbolic.marking.rulings import Checker
 from grader.symbolic.marking.steps import ASKED_DERIVATIVE, Step, take
 from grader.symbolic.numbers.agreement import Link
-from grader.symbolic.reading.formulas import Formula, Reading, Span, read_row, written
+from grader.symbolic.reading.formulas import Formula, ParsedRow, Span, read_row, written
 from grader.symbolic.reading.rows import Row
 from grader.symbolic.reading.vocabulary import Vocabulary
 from grader.symbolic.tree import Node
@@ -66,7 +66,9 @@ class _Above:
 
 
 def follow(problem: Problem, rows: list[Row]) -> Path:
-    """A name may be explained after its use, as in `... where u = 1 + z`: then it reads twice."""
+    """Read the rows. If a name is defined after its use, as in `where u = 1 + z`,
+    read them twice.
+    """
     vocabulary = _guessing(problem)
     walk = _Walk(problem, vocabulary, rows)
     stems = {name.partition("_")[0] for name in walk.missing}
@@ -103,7 +105,7 @@ class _Walk:
             self._row(row)
         self.path.notes = list(map(self._without_guess, self.path.notes))
 
-    def _read(self, row: Row) -> Reading:
+    def _read(self, row: Row) -> ParsedRow:
         return read_row(row.text, self.path.vocabulary, row.is_comment)
 
     def _row(self, row: Row) -> None:
@@ -113,9 +115,9 @@ class _Walk:
         path.vocabulary = own_names.guessing(path.vocabulary, guesses)
         done, cases = 0, []
         # A formula may bring in a name, which changes how the next one is cut into tokens.
-        while done < len((reading := self._read(row)).spans):
-            span = reading.spans[done]
-            context = Context(
+        while done < len((parsed := self._read(row)).spans):
+            span = parsed.spans[done]
+            context = FormulaContext(
                 self.checker,
                 path.vocabulary,
                 row,
@@ -125,29 +127,29 @@ class _Walk:
                 posed=tuple(self.posed),
             )
             if span.whole.relations:
-                cases += self._relation(context, reading, span)
+                cases += self._relation(context, parsed, span)
             else:
-                self._lone(context, reading, span)
+                self._lone(context, parsed, span)
             done += 1
         if row.is_comment:
             return
-        if self.follows_words or reading.has_words:
+        if self.follows_words or parsed.has_words:
             path.introduced.add(row)
-        if reading.has_words or cases:
+        if parsed.has_words or cases:
             self.cases = tuple(cases)
-        self.follows_words = reading.has_words
-        self.follows_step = any(span.place == "alone" for span in reading.spans)
+        self.follows_words = parsed.has_words
+        self.follows_step = any(span.place == "alone" for span in parsed.spans)
 
     def _may_run_on(self) -> bool:
         """A next row that opens with a minus sign may be the rest of this one."""
         row = self.following
         return row is not None and row.text.startswith("- ") and not row.after_gap
 
-    def _relation(self, context: Context, reading: Reading, span: Span) -> list[Link]:
+    def _relation(self, context: FormulaContext, parsed: ParsedRow, span: Span) -> list[Link]:
         """Takes the best of its alternatives, and returns the cases that it sets."""
         formulas = self._best(context, span)
         if any(self._step(context, formula)[0].notes for formula in formulas):
-            context = self._with_cases(context, reading, span)
+            context = self._with_cases(context, parsed, span)
             formulas = self._best(context, span)
         cases = []
         for formula in formulas:
@@ -158,8 +160,10 @@ class _Walk:
             cases += step.cases
         return cases
 
-    def _best(self, context: Context, span: Span) -> tuple[Formula, ...]:
-        """The first that holds; or else one that claims nothing false; or else a readable one."""
+    def _best(self, context: FormulaContext, span: Span) -> tuple[Formula, ...]:
+        """The first alternative that holds, or else one that claims nothing false, or a readable
+        one.
+        """
         ranks: dict[tuple[Formula, ...], tuple[bool, bool]] = {}
         for formulas in span.alternatives if span.alternatives[1:] else ():
             steps = [self._step(context, formula)[0] for formula in formulas]
@@ -173,13 +177,13 @@ class _Walk:
             ranks[formulas] = not is_excused, not is_readable
         return min(ranks, key=ranks.__getitem__, default=span.alternatives[0])
 
-    def _with_cases(self, context: Context, reading: Reading, span: Span) -> Context:
+    def _with_cases(self, context: FormulaContext, parsed: ParsedRow, span: Span) -> FormulaContext:
         """With the cases that its sentence sets: those before it, or else those after it."""
-        sentence = [x for x in reading.spans if x.sentence == span.sentence]
+        sentence = [x for x in parsed.spans if x.sentence == span.sentence]
         at = sentence.index(span)
         before, after = (self._cases_in(context, x) for x in (sentence[:at], sentence[at + 1 :]))
         nearby = after if before and after else context.nearby_cases
-        if self.following and not (nearby or reading.is_closed):
+        if self.following and not (nearby or parsed.is_closed):
             later = self._read(self.following)
             opening = [x for x in later.spans if later.has_words and not x.sentence]
             nearby = self._cases_in(context, opening)
@@ -188,12 +192,12 @@ class _Walk:
         place = "sentence" if opens else context.place
         return replace(context, cases=before or after, nearby_cases=nearby, place=place)
 
-    def _cases_in(self, context: Context, spans: list[Span]) -> tuple[Link, ...]:
+    def _cases_in(self, context: FormulaContext, spans: list[Span]) -> tuple[Link, ...]:
         inside = replace(context, place="sentence", nearby_cases=())
         formulas = (x for span in spans if span.whole.relations for x in self._best(inside, span))
         return tuple(case for formula in formulas for case in take(inside, formula).cases)
 
-    def _step(self, context: Context, formula: Formula) -> tuple[Step, int | None]:
+    def _step(self, context: FormulaContext, formula: Formula) -> tuple[Step, int | None]:
         """The step, and the place in the path of the chain that it goes on from."""
         if formula.sides[0]:
             step = take(context, formula)
@@ -213,7 +217,7 @@ class _Walk:
         index = self.latest if self.main is None else self.main
         return tries[index], index
 
-    def _above(self, context: Context) -> list[_Above]:
+    def _above(self, context: FormulaContext) -> list[_Above]:
         """What a formula that opens with a relation may go on from, the likeliest first."""
         path, starts = self.path, self.problem.starts
         ends = [x for x in dict.fromkeys((self.latest, self.main)) if x is not None]
@@ -254,21 +258,23 @@ class _Walk:
             self.latest, path.last = latest, step
 
     def _softened(self, note: Note) -> Note:
-        """A step is not plainly false if a symbol in it may have been given a new sense."""
+        """Turn a refutation into a doubt if a symbol in the step may have been redefined."""
         link = note.ruling.link if note.ruling and note.kind == "refuted" else None
         is_unsure = link and self.redefined & (link.left.free | link.right.free)
         return replace(note, kind="doubt") if is_unsure else note
 
     def _without_guess(self, note: Note) -> Note:
-        """A guess at the student's notation refutes nothing, unless it was right elsewhere."""
+        """Turn a fault into a gap if it rests on a guessed notation that held nowhere else."""
         link = note.ruling.link if note.ruling else None
         if link and (unsure := guesses_in(link.left, link.right) - self.confirmed):
             reason = f"`{min(unsure)}` is not a notation of this exercise"
             return replace(note, kind="gap", reason=reason, ruling=None)
         return note
 
-    def _lone(self, context: Context, reading: Reading, span: Span) -> None:
-        """An expression with no relation is a step if it follows."""
+    def _lone(self, context: FormulaContext, parsed: ParsedRow, span: Span) -> None:
+        """Take an expression with no relation: as a step if it follows, and otherwise
+        as a mention.
+        """
         found = own_names.expressions_in(span, context.vocabulary)
         is_offered = not span.may_be_words and (
             span.place == "alone" or (span.place == "end" and span.whole.is_compound)
@@ -278,7 +284,7 @@ class _Walk:
                 self._commit(take(context, span.whole))
             return
         before = [
-            x for x in reading.spans[: reading.spans.index(span)] if x.sentence == span.sentence
+            x for x in parsed.spans[: parsed.spans.index(span)] if x.sentence == span.sentence
         ]
         subjects = [
             x[0] for other in before for _, x in own_names.expressions_in(other, context.vocabulary)
@@ -286,7 +292,7 @@ class _Walk:
         if any(self._join(context, formula, subjects) for formula, _ in found):
             return
         formula, nodes = found[0]
-        is_continued = formula.is_compound and span is reading.spans[-1] and self._is_continued()
+        is_continued = formula.is_compound and span is parsed.spans[-1] and self._is_continued()
         opens_aside = is_continued and (self.problem.premises or not self.follows_step)
         may_be_step = is_offered or (formula.is_compound and not span.may_be_words)
         note = self._as_claim(context, formula) if may_be_step and not opens_aside else None
@@ -302,7 +308,7 @@ class _Walk:
         spans = self._read(self.following).spans if self.following else ()
         return bool(spans) and not spans[0].whole.sides[0]
 
-    def _join(self, context: Context, formula: Formula, subjects: list[Node]) -> bool:
+    def _join(self, context: FormulaContext, formula: Formula, subjects: list[Node]) -> bool:
         """Adds a lone expression to the work, if it equals what it can be the value of."""
         heads: list[_Above] = []
         above = self._step_above() if context.place == "alone" else None
@@ -322,7 +328,7 @@ class _Walk:
             return None
         return _Above(self.path.chains[self.main], "the line above", self.main)
 
-    def _as_claim(self, context: Context, formula: Formula) -> Note:
+    def _as_claim(self, context: FormulaContext, formula: Formula) -> Note:
         """What is wrong with a lone expression, taken as the next step."""
         above = self._step_above()
         is_next = above is not None or not self.path.formulas
@@ -344,7 +350,9 @@ def _asked_for(problem: Problem) -> list[Node]:
 
 
 def _spoken_of(problem: Problem, subjects: list[Node]) -> list[Node]:
-    """`The derivative of a is b`: the expression before it in the sentence, or its derivative."""
+    """The last expression before it in the sentence, and its derivative: `the derivative of a is
+    b`.
+    """
     variable, last = problem.vocabulary.variable, [node for node in subjects if node.args][-1:]
     return last + [
         Node("derivative", x, variable) for x in last if variable and variable.free <= x.free

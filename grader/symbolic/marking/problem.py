@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from grader.errors import InputError
-from grader.symbolic.marking.declaration import declarations, formulas, links, reading
+from grader.symbolic.marking.declaration import declarations, errors_in, formulas, links
 from grader.symbolic.marking.forms import Form
 from grader.symbolic.numbers.agreement import Link
 from grader.symbolic.numbers.sampling import Space
@@ -26,7 +26,8 @@ class Problem:
     """The expression to transform, in each way that it is given."""
     bound: Link | None = None
     premises: tuple[tuple[Link, ...], ...] = ()
-    """Or else the equations or the inequality to solve, in each way that they are given."""
+    """With no `starts`: the equations or the inequality to solve, in each way that they are given.
+    """
     wanted: tuple[Node, ...] = ()
     lemmas: tuple[Node, ...] = ()
     facts: tuple[Link, ...] = ()
@@ -61,10 +62,10 @@ def _load(text: str) -> Problem:
     if not spec.get("start"):
         raise InputError("add `start`, the expression or equation that the derivation begins with")
     space, vocabulary = declarations(spec)
-    with reading("start"):
+    with errors_in("start"):
         sides, relations = formulas(listed(spec, "start")[0], vocabulary)[0]
     vocabulary = _with_defaults(vocabulary, sides)
-    with reading("facts"):
+    with errors_in("facts"):
         facts = tuple(link for text in listed(spec, "facts") for link in links(text, vocabulary))
     lemmas = _all(spec, "lemmas", vocabulary)
     statement = " ".join(spec.get("statement", "").split())
@@ -73,7 +74,7 @@ def _load(text: str) -> Problem:
     if problem.unknowns:
         if strays := set(problem.unknowns) - space.domains.keys():
             raise InputError(f"declare the unknown {min(strays)} under `symbols`")
-        with reading("start"):
+        with errors_in("start"):
             premises = tuple(links(text, vocabulary) for text in listed(spec, "start"))
         wanted = _all(spec, "find", vocabulary) or tuple(map(symbol, problem.unknowns))
         return replace(problem, premises=premises, wanted=wanted)
@@ -82,12 +83,12 @@ def _load(text: str) -> Problem:
     problem = replace(problem, starts=_all(spec, "start", vocabulary))
     if "bound" not in spec:
         return problem
-    with reading("bound"):
+    with errors_in("bound"):
         return replace(problem, bound=links(spec["bound"], vocabulary)[0])
 
 
 def _with_defaults(vocabulary: Vocabulary, start: list[Node]) -> Vocabulary:
-    """What a student leaves unsaid is taken from the start, and a letter may be in either case."""
+    """Take from the start what students leave unsaid, and let a letter be in either case."""
     parts = [part for side in start for part in side.walk()]
     slopes = [part for part in parts if part.op == "derivative"]
     variables = [x.args[1] for x in slopes] + [symbol(x.value) for x in parts if x.op == "integral"]
@@ -123,5 +124,5 @@ def _form(declared: Spec, space: Space, vocabulary: Vocabulary) -> Form:
 
 
 def _all(spec: Spec, key: str, vocabulary: Vocabulary, name: str = "") -> tuple[Node, ...]:
-    with reading(name or key):
+    with errors_in(name or key):
         return tuple(parse(text, vocabulary) for text in listed(spec, key))

@@ -45,10 +45,12 @@ Keys = frozenset[str]
 
 
 @dataclass(frozen=True)
-class Part:
+class Quantity:
+    """One part of an expression, described by digests."""
+
     node: Node
     value: str | None
-    """None while it holds a derivative or a limit that is still to be worked out."""
+    """A digest of its values up to a constant factor. None if it holds a derivative or a limit."""
     size: str
     """What the value leaves out: the constant factor, but for its sign."""
     powers: Keys
@@ -66,12 +68,12 @@ class Part:
 
     @property
     def keys(self) -> Keys:
-        """Those by which it can be a milestone. A symbol, a number or a zero has none."""
+        """The digests by which it can be a milestone. A symbol, a number or a zero has none."""
         found = {self.value, self.construction} - {CONSTANT, ZERO}
         return frozenset(filter(None, found if self.construction and self.value != ZERO else ()))
 
 
-def keys_of(found: Iterable[Part]) -> Keys:
+def keys_of(found: Iterable[Quantity]) -> Keys:
     return frozenset(key for part in found for key in (part.value, part.construction) if key)
 
 
@@ -81,24 +83,24 @@ def digest(*items: object) -> str:
 
 def parts(
     problem: Problem, node: Node, meter: Meter, *, written_out: bool = True
-) -> tuple[Part, ...]:
-    """The whole first. `written_out` looks into the exercise's abbreviations."""
+) -> tuple[Quantity, ...]:
+    """The quantities in the expression, the whole first. `written_out` expands abbreviations."""
     found, work = _parts(problem, node, written_out or "named" not in node.ops)
     meter.spend_once(("parts", node), work // 8)
     return found
 
 
 @lru_cache(maxsize=4096)
-def _parts(problem: Problem, node: Node, written_out: bool) -> tuple[tuple[Part, ...], int]:
-    survey = _Survey(problem, written_out)
-    whole = survey.visit(node, _Scope())
-    return tuple(dict.fromkeys([whole, *survey.found])), survey.meter.spent
+def _parts(problem: Problem, node: Node, written_out: bool) -> tuple[tuple[Quantity, ...], int]:
+    collector = _Collector(problem, written_out)
+    whole = collector.visit(node, _Scope())
+    return tuple(dict.fromkeys([whole, *collector.found])), collector.meter.spent
 
 
 @lru_cache(maxsize=1024)
 def worked_out(problem: Problem, node: Node) -> str | None:
     """The value of an expression, even if it holds a derivative or a limit."""
-    return _Survey(problem).measure(node, _Scope())[0]
+    return _Collector(problem).measure(node, _Scope())[0]
 
 
 @lru_cache(maxsize=256)
@@ -116,7 +118,7 @@ class _Scope:
     arguments: tuple[tuple[str, Node], ...] = ()
 
 
-class _Survey:
+class _Collector:
     def __init__(self, problem: Problem, written_out: bool = True) -> None:
         self.problem, self.written_out = problem, written_out
         self.meter = Meter(8 * MAX_WORK)
@@ -129,10 +131,10 @@ class _Survey:
         )
         self.dummy = next((binder.value for binder in binders), "")
         """The start's name for a bound variable, which a student may call anything."""
-        self.found: list[Part] = []
-        self.seen: dict[tuple[Node, _Scope], Part] = {}
+        self.found: list[Quantity] = []
+        self.seen: dict[tuple[Node, _Scope], Quantity] = {}
 
-    def visit(self, node: Node, scope: _Scope) -> Part:
+    def visit(self, node: Node, scope: _Scope) -> Quantity:
         if (node, scope) not in self.seen:
             self.seen[node, scope] = part = self._part(node, scope)
             self.found.append(part)
@@ -142,11 +144,11 @@ class _Survey:
         is_kept = node.op == "named" and not self.written_out
         return not node.args or is_kept or unspecified_function(node) is not None
 
-    def _part(self, node: Node, scope: _Scope) -> Part:
+    def _part(self, node: Node, scope: _Scope) -> Quantity:
         node = _plain(node)
         if self._is_atom(node) or (node.op == "index" and node.args[0].op == "symbol"):
             measures = self.measure(node, scope)
-            return Part(node, *measures, None, measures[0] or "")
+            return Quantity(node, *measures, None, measures[0] or "")
         inner = _inner_scope(node, scope)
         if node.op in (*_TRANSPARENT, "at"):
             return self.visit(node.args[0], inner)
@@ -165,15 +167,15 @@ class _Survey:
         is_pending = (
             node.op in _PENDING or node.value == "order" or any(x.value is None for x in operands)
         )
-        value, size, kin = _UNKNOWN if is_pending else self.measure(node, scope)
+        value, size, related = _UNKNOWN if is_pending else self.measure(node, scope)
         name = node.value if node.op == "call" else node.op
         name += node.args[1].op if node.op == "derivative" else ""  # By an entry, or by the whole.
         construction = digest(name, value, [x.value or x.construction for x in operands])
-        return Part(
+        return Quantity(
             node,
             value,
             size,
-            kin,
+            related,
             construction,
             digest(construction, [x.identity for x in operands]),
         )
@@ -183,7 +185,7 @@ class _Survey:
             node.op == "pow" and _whole(node.args[1]) is not None
         )
 
-    def _combination(self, node: Node, scope: _Scope, is_group: bool = False) -> Part:
+    def _combination(self, node: Node, scope: _Scope, is_group: bool = False) -> Quantity:
         """A sum or a product. Terms of zero, and factors that are constant or cancel, drop out."""
         op = "add" if node.op == "add" else "mul"
         for arg in () if is_group else node.args:
@@ -195,18 +197,18 @@ class _Survey:
             powers[item] += count if op == "mul" else 1
         operands = [(self.visit(item, scope), power) for item, power in powers.items() if power]
         is_pending = any(self.visit(item, scope).value is None for item, _ in items)
-        value, size, kin = _UNKNOWN if is_pending else self.measure(node, scope)
+        value, size, related = _UNKNOWN if is_pending else self.measure(node, scope)
         if [power for _, power in operands] == [1]:
             return replace(
                 operands[0][0],
                 node=node,
                 value=value,
                 size=size,
-                powers=kin,
+                powers=related,
                 is_group=is_group,
             )
         if not operands:
-            return Part(node, value, size, kin, None, CONSTANT, is_group)
+            return Quantity(node, value, size, related, None, CONSTANT, is_group)
         chosen = [] if is_group else _groups([x for x in items if powers[x[0]]])
         members = ([_raised(*x) if op == "mul" else _signed(*x) for x in group] for group in chosen)
         groups = [self._combination(combine(op, own), scope, is_group=True) for own in members]
@@ -225,7 +227,7 @@ class _Survey:
             if same
             else digest(construction, sorted(x.identity for x, _ in operands))
         )
-        return Part(node, value, size, kin, construction, identity, is_group)
+        return Quantity(node, value, size, related, construction, identity, is_group)
 
     def _is_idle(self, item: Node, op: str, scope: _Scope) -> bool:
         value = self.visit(item, scope).value
@@ -331,7 +333,7 @@ def _fingerprint(samples: Sequence[Sequence[float]]) -> tuple[str | None, str]:
 
 
 def _plain(node: Node) -> Node:
-    """One way to write what has two."""
+    """Rewrite `e^x` and the sigmoid, which each have two spellings, in one."""
     if node.op == "pow" and node.args[0] == E:
         return call("exp", node.args[1])
     if node.op == "call" and node.value == "sigmoid":
@@ -366,7 +368,7 @@ def _signed(node: Node, sign: int) -> Node:
 
 
 def _groups(items: list[tuple[Node, int]]) -> list[tuple[tuple[Node, int], ...]]:
-    """Each power, each pair, each stretch, and all but each one: what brackets could set apart."""
+    """The sub-groups that brackets could set apart: each power, pair and run, and all but one."""
     count = len(items)
     if count > 2 * _LONGEST_RUN:
         return []

@@ -10,7 +10,7 @@ from grader.symbolic.marking.quantities import (
     CONSTANT,
     ZERO,
     Keys,
-    Part,
+    Quantity,
     keys_of,
     parts,
     worked_out,
@@ -20,7 +20,7 @@ from grader.symbolic.tree import Node, minus, symbol
 
 
 @dataclass(frozen=True)
-class Question:
+class QuestionQuantities:
     keys: Keys
     compounds: Keys
     """The values of those of its parts that are more than a symbol."""
@@ -35,12 +35,12 @@ class Question:
     derivatives: Keys
     """The values of those derivatives and limits."""
     lemmas: Keys
-    """The parts whose working-out on the side is a step."""
+    """The parts that count as a step when they are worked out on the side."""
 
 
 @lru_cache(maxsize=256)
-def question_of(problem: Problem) -> Question:
-    def of(node: Node) -> tuple[Part, ...]:
+def question_of(problem: Problem) -> QuestionQuantities:
+    def of(node: Node) -> tuple[Quantity, ...]:
         return parts(problem, node, Meter())
 
     equations = [[x.left, x.right] for way in problem.premises for x in way]
@@ -54,7 +54,7 @@ def question_of(problem: Problem) -> Question:
     lemmas = {of(x)[0].construction for x in (*problem.lemmas, *_partial_derivatives(problem))}
     lemmas |= {worked_out(problem, x) for x in problem.lemmas} - keys
     ways = equations or [[start] for start in problem.starts]
-    return Question(
+    return QuestionQuantities(
         keys=keys,
         compounds=frozenset(filter(None, (part.value for part in asked))) - plain,
         wholes=tuple(frozenset(of(x)[0].identity for x in way if x.free) for way in ways),

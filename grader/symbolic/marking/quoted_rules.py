@@ -18,7 +18,7 @@ _POINTS = 4
 
 
 def check_rule(row: Row, formula: Formula) -> list[Note] | None:
-    """What to say of it, or None if it is no rule."""
+    """The notes on a quoted rule, or None if the formula is no rule."""
     sides = as_rule(formula)
     if sides is None or any(sign.text not in RELATIONS for sign in formula.relations):
         return None
@@ -27,7 +27,7 @@ def check_rule(row: Row, formula: Formula) -> list[Note] | None:
         link = Link(left, sign.text, right)
         try:
             point = examine(
-                link, probes.points(_space(tuple(names)), probes.Scrutiny(), _POINTS), Meter()
+                link, probes.points(_space(tuple(names)), probes.ProbeSettings(), _POINTS), Meter()
             ).point
         except Unreadable:
             return None

@@ -11,8 +11,8 @@ _FLIPPED = {"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 @dataclass(frozen=True)
-class Offer:
-    """Something in the form, put forward as the start's value or as what is to be found."""
+class ResultClaim:
+    """An expression in the final form, put forward as the result."""
 
     target: Node
     link: Link
@@ -20,12 +20,14 @@ class Offer:
     chain: Chain
 
 
-def offers(checker: Checker, chains: list[Chain]) -> list[Offer]:
-    """In the order of the text."""
+def result_claims(checker: Checker, chains: list[Chain]) -> list[ResultClaim]:
+    """Every claim of a result, in the order of the text."""
     problem = checker.problem
     if problem.bound:
         return [
-            Offer(problem.bound.left, problem.bound, True, x) for x in chains if _bounds(checker, x)
+            ResultClaim(problem.bound.left, problem.bound, True, x)
+            for x in chains
+            if _bounds(checker, x)
         ]
     if problem.premises:
         claims = (
@@ -35,7 +37,7 @@ def offers(checker: Checker, chains: list[Chain]) -> list[Offer]:
             for x in _claims(checker, chain, w)
         )
         return [
-            Offer(wanted, link, checker.holds(link) and not checker.is_identity(link), chain)
+            ResultClaim(wanted, link, checker.holds(link) and not checker.is_identity(link), chain)
             for wanted, link, chain in claims
         ]
     found, start = [], problem.starts[0]
@@ -45,13 +47,13 @@ def offers(checker: Checker, chains: list[Chain]) -> list[Offer]:
             is_right = checker.is_on_path(term)
             is_about_start = is_right or (is_about_start and relation == "=")
             if is_about_start and relation == "=" and problem.form.fits(term):
-                found.append(Offer(start, Link(start, "=", term), is_right, chain))
+                found.append(ResultClaim(start, Link(start, "=", term), is_right, chain))
     return found
 
 
-def ends_right(checker: Checker, found: list[Offer]) -> bool:
-    """Whether the last offer of each thing that is asked for is right."""
-    last = {offer.target: offer.is_right for offer in found}
+def ends_right(checker: Checker, found: list[ResultClaim]) -> bool:
+    """Whether the last claim for each thing that is asked for is right."""
+    last = {claim.target: claim.is_right for claim in found}
     return len(last) == max(len(checker.problem.wanted), 1) and all(last.values())
 
 

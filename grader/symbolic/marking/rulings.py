@@ -4,23 +4,23 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from grader.symbolic.limits import Meter, PastLimit, Unreadable
+from grader.symbolic.marking.point_sets import points_for, solved_but_for
 from grader.symbolic.marking.problem import Problem
-from grader.symbolic.marking.trials import solved_but_for, trial
 from grader.symbolic.numbers import agreement
 from grader.symbolic.numbers.agreement import Link, Valueless, examine, sides_at
 from grader.symbolic.numbers.intervals import NoValue
-from grader.symbolic.numbers.matrices import MatrixMisfit, Misfit, is_array, shape_of
+from grader.symbolic.numbers.matrices import MatrixMismatch, ShapeMismatch, is_array, shape_of
 from grader.symbolic.numbers.point import Point
 from grader.symbolic.tree import ZERO, Node
 
-Outcome = Literal["holds", "undecided", "refuted", "misfit", "unreadable"]
-OUTCOMES: tuple[Outcome, ...] = ("holds", "undecided", "refuted", "misfit", "unreadable")
+RulingOutcome = Literal["holds", "undecided", "refuted", "mismatch", "unreadable"]
+OUTCOMES: tuple[RulingOutcome, ...] = ("holds", "undecided", "refuted", "mismatch", "unreadable")
 """From the best to the worst, among the readings of one link."""
 
 
 @dataclass(frozen=True)
 class Ruling:
-    outcome: Outcome
+    outcome: RulingOutcome
     link: Link
     reason: str = ""
     point: Point | None = None
@@ -42,9 +42,9 @@ class Checker:
             return self._rule(link)
         except PastLimit:
             raise
-        except Misfit as error:
-            points, is_plain = trial(self.problem).solutions, isinstance(error, MatrixMisfit)
-            return Ruling("misfit", link, str(error), None, points, is_plain)
+        except ShapeMismatch as error:
+            points, is_plain = points_for(self.problem).solutions, isinstance(error, MatrixMismatch)
+            return Ruling("mismatch", link, str(error), None, points, is_plain)
         except Unreadable as error:
             is_plain = isinstance(error, Valueless) and bool(link.left.free | link.right.free)
             return Ruling("unreadable", link, str(error), is_plain=is_plain)
@@ -61,7 +61,7 @@ class Checker:
     def is_identity(self, link: Link) -> bool:
         """Whether it holds off the solution too."""
         try:
-            points = trial(self.problem, link.left, link.right).others
+            points = points_for(self.problem, link.left, link.right).others
             return self.at(link, points).outcome == "holds"
         except Unreadable:
             return False
@@ -72,22 +72,22 @@ class Checker:
         return (
             bool(self.problem.premises)
             and "derivative" in term.ops
-            and agreement.holds(is_zero, trial(self.problem, term).solutions, self.meter)
+            and agreement.holds(is_zero, points_for(self.problem, term).solutions, self.meter)
             and not self.is_identity(is_zero)
         )
 
     def ratio(self, link: Link) -> float | None:
         """The constant by which the right side exceeds the left, whatever the unknowns are."""
-        found = trial(self.problem, link.left, link.right)
+        found = points_for(self.problem, link.left, link.right)
         return agreement.ratio(link, found.others or found.solutions[:3], self.meter)
 
     def as_identity(self, link: Link, slope: Node) -> Ruling:
         """A link that works the derivative `slope` out has to hold off the solution too."""
-        others = trial(self.problem, link.left, link.right).others
+        others = points_for(self.problem, link.left, link.right).others
         try:
             ruling = self.at(link, others)
-        except Misfit as error:
-            return Ruling("misfit", link, str(error))
+        except ShapeMismatch as error:
+            return Ruling("mismatch", link, str(error))
         if ruling.outcome != "refuted":
             return ruling
         variable = next(part.args[1] for part in slope.walk() if part.op == "derivative")
@@ -106,11 +106,11 @@ class Checker:
         is_slope = "derivative" in (link.left.op, link.right.op) and all(map(is_array, sides))
         if is_slope and sides[0].shape == sides[1].T.shape:
             return self.at(replace(link, right=Node("transpose", link.right)), points)
-        raise Misfit(f"it sets {shape_of(sides[0])} against {shape_of(sides[1])}")
+        raise ShapeMismatch(f"it sets {shape_of(sides[0])} against {shape_of(sides[1])}")
 
     def _rule(self, link: Link) -> Ruling:
         problem = self.problem
-        found = trial(problem, link.left, link.right)
+        found = points_for(problem, link.left, link.right)
         ruling = self.at(link, found.solutions)
         if problem.is_inequality and link.relation == "=" and ruling.outcome != "holds":
             ruling = self.at(link, found.boundary)

@@ -4,14 +4,14 @@ from dataclasses import dataclass, field, replace
 
 from grader.symbolic.limits import PastLimit, UnknownName, Unreadable
 from grader.symbolic.marking import cases, conditions, own_names
-from grader.symbolic.marking.chains import Chain, Context, guesses_in
-from grader.symbolic.marking.notes import Kind, Note, quoted, slip_in
+from grader.symbolic.marking.chains import Chain, FormulaContext, guesses_in
+from grader.symbolic.marking.mistakes import SHAPE_MISTAKES
+from grader.symbolic.marking.notes import Note, NoteKind, mistake_in, quoted
 from grader.symbolic.marking.rulings import OUTCOMES, Ruling
-from grader.symbolic.marking.slips import SHAPE_SLIPS
 from grader.symbolic.numbers.agreement import Link
 from grader.symbolic.printing import show
 from grader.symbolic.reading.formulas import LOOSE_RELATIONS, Formula, Tokens, written
-from grader.symbolic.reading.sides import Heading, as_asked_derivative, label, new_name, read_side
+from grader.symbolic.reading.sides import LeftSide, as_asked_derivative, label, new_name, read_side
 from grader.symbolic.reading.tokens import Token
 from grader.symbolic.reading.vocabulary import Vocabulary
 from grader.symbolic.tree import ZERO, Node, minus, symbol
@@ -26,7 +26,7 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 class Step:
     """What one formula adds. Making it changes nothing else, so it can be tried and dropped."""
 
-    context: Context
+    context: FormulaContext
     formula: Formula
     chains: list[Chain]
     """The first goes on from the chain that it was given, which may be empty."""
@@ -50,7 +50,9 @@ class _Side:
     """What a message calls it."""
 
 
-def take(context: Context, formula: Formula, above: Chain | None = None, name: str = "") -> Step:
+def take(
+    context: FormulaContext, formula: Formula, above: Chain | None = None, name: str = ""
+) -> Step:
     """A formula with no first side goes on from `above`, which a message calls by that name."""
     context.checker.meter.spend(_FORMULA_WORK + len(formula.tokens) // 4)
     step = Step(context, formula, [above or Chain()], context.vocabulary)
@@ -69,7 +71,7 @@ class _Reader:
         """The parameters of a function that the formula defines."""
 
     def read(self) -> None:
-        heading, signs = self._open(), self.formula.relations
+        left_side, signs = self._open(), self.formula.relations
         relation = "="
         for sign, tokens in zip(signs, self.formula.sides[1:], strict=True):
             if self.step.cases and self.step.cases[-1].relation == "=":
@@ -83,13 +85,13 @@ class _Reader:
                 self._either(sign, self.left, tokens)
             elif tokens and (side := self._side(tokens, sign is signs[-1] and sign.text == "=")):
                 self._link(sign, relation, side)
-            if heading and self.left:
-                self._define(heading, self.left.readings[0])
-                heading = None
+            if left_side and self.left:
+                self._define(left_side, self.left.readings[0])
+                left_side = None
         if self.bound:  # A function of its own variable has no value until it is called.
             self.step.chains = [Chain()]
 
-    def _open(self) -> Heading | None:
+    def _open(self) -> LeftSide | None:
         """Takes the first side, and returns it if it is a name to be defined."""
         first, signs, vocabulary = (
             self.formula.sides[0],
@@ -97,45 +99,45 @@ class _Reader:
             self.step.vocabulary,
         )
         is_equation = bool(signs) and signs[0].text == "="
-        if first and is_equation and (heading := own_names.heading_of(first, vocabulary)):
-            self.bound = tuple(x for x in heading.parameters if x not in vocabulary.entries)
-            return heading
+        if first and is_equation and (left_side := own_names.left_side_of(first, vocabulary)):
+            self.bound = tuple(x for x in left_side.parameters if x not in vocabulary.entries)
+            return left_side
         is_word = len(first) == 1 and first[0].kind == "sign"  # grad = ...
         if first and not is_word and (side := self._side(first)):
             self._begin(replace(side, readings=side.readings + self._slopes(side.readings[0])))
         return None
 
     def _slopes(self, node: Node) -> tuple[Node, ...]:
-        """After words, `f = ...` may be the end of `the gradient of f = ...`."""
+        """Further readings of `f = ...` after words, as it may end `the gradient of f = ...`."""
         variable, function = self.step.vocabulary.variable, self.step.vocabulary.function
         if self.context.place == "alone" or variable is None or node != function:
             return ()
         slope = Node("derivative", node, variable)
         return slope, Node("derivative", slope, variable)
 
-    def _define(self, heading: Heading, value: Node) -> None:
+    def _define(self, left_side: LeftSide, value: Node) -> None:
         """`theta_MLE = ...` states the result if it is right, and otherwise brings in a name."""
         self.bound = tuple(name for name in self.bound if name in value.free)
-        stem = heading.name.partition("_")[0]
+        stem = left_side.name.partition("_")[0]
         if stem in self.problem.unknowns and self.checker.equal(symbol(stem), value):
             self.step.chains[-1] = Chain((symbol(stem), value), ("=",))
         else:
             self.step.vocabulary = own_names.defined(
-                self.checker, self.step.vocabulary, heading, value
+                self.checker, self.step.vocabulary, left_side, value
             )
 
     def _side(self, tokens: Tokens, may_name: bool = False) -> _Side | None:
-        """None for a gap, and for a last side that only names the one before it."""
+        """Read a side. None for a gap, and for a last side that only names the one before it."""
         vocabulary, value = self.step.vocabulary, self.left.readings[0] if self.left else None
-        heading = (
+        left_side = (
             new_name(tokens, vocabulary)
             if may_name and len(tokens) > (tokens[0].text == "e")
             else None
         )
-        if value and heading and not heading.parameters and not self._may_mean(tokens, value):
+        if value and left_side and not left_side.parameters and not self._may_mean(tokens, value):
             if value in self.problem.wanted:  # It may be the result, in a name that we lack.
-                self._note("gap", tokens, f"`{heading.name}` is not a symbol of this exercise")
-            self._define(heading, value)
+                self._note("gap", tokens, f"`{left_side.name}` is not a symbol of this exercise")
+            self._define(left_side, value)
             return None
         try:
             readings = read_side(tokens, vocabulary, self.bound)
@@ -153,9 +155,9 @@ class _Reader:
                 and value
                 and may_name
                 and is_unknown
-                and (heading := label(tokens, vocabulary))
+                and (left_side := label(tokens, vocabulary))
             ):
-                self._define(heading, value)
+                self._define(left_side, value)
             elif not readings:
                 self._gap(tokens, f"it cannot be read: {error}")
         return _Side(tokens, readings, quoted(written(tokens))) if readings else None
@@ -186,11 +188,11 @@ class _Reader:
         self._note("gap" if has_symbols or goes_on else "unread", tokens, reason)
         self.is_across_gap = True
 
-    def _note(self, kind: Kind, tokens: Tokens, reason: str) -> None:
+    def _note(self, kind: NoteKind, tokens: Tokens, reason: str) -> None:
         self.step.notes.append(Note(kind, self.context.row, tokens[0].at, written(tokens), reason))
 
     def _loose(self, sign: Token, tokens: Tokens) -> None:
-        """`≈`, `∝`, `->` and their kin end a chain, unless what they say is exact."""
+        """Take `≈`, `∝`, `->` or the like. It ends the chain, unless what it says is exact."""
         try:
             side = _Side(
                 tokens, read_side(tokens, self.step.vocabulary, self.bound), quoted(written(tokens))
@@ -260,10 +262,10 @@ class _Reader:
             self._say_reading(side, link, [x for x in links if rulings[x].outcome == "refuted"])
             held = (x.right for x in links if rulings[x].outcome == "holds")
             self._join(link, replace(side, readings=tuple(dict.fromkeys(held))))
-        elif ruling.outcome in ("misfit", "unreadable"):
+        elif ruling.outcome in ("mismatch", "unreadable"):
             self._unworkable(sign, self.left, side, ruling)
         elif reason := self._excuse(link, side, ruling):
-            kind: Kind = "gap" if ruling.outcome == "undecided" else "aside"
+            kind: NoteKind = "gap" if ruling.outcome == "undecided" else "aside"
             note = self._objection(kind, sign, self.left, side, ruling)
             self.step.notes.append(
                 replace(note, reason=reason, ruling=ruling if self.step.posed else None)
@@ -314,11 +316,11 @@ class _Reader:
                 self._note("reading", side.tokens, f"It was taken as {first}, not as {second}.")
 
     def _unworkable(self, sign: Token, left: _Side, side: _Side, ruling: Ruling) -> None:
-        """A gap, unless no other reading could excuse it, or a usual slip explains its shapes."""
-        verb = "does not fit together" if ruling.outcome == "misfit" else "cannot be worked out"
+        """Note a link with no value: a doubt if no other reading could excuse it, or else a gap."""
+        verb = "does not fit together" if ruling.outcome == "mismatch" else "cannot be worked out"
         reason = f"{verb}: {ruling.reason}"
-        slip = slip_in(self.checker, ruling) if ruling.outcome == "misfit" else None
-        if (ruling.is_plain or slip in SHAPE_SLIPS) and not guesses_in(
+        mistake = mistake_in(self.checker, ruling) if ruling.outcome == "mismatch" else None
+        if (ruling.is_plain or mistake in SHAPE_MISTAKES) and not guesses_in(
             ruling.link.left, ruling.link.right
         ):
             note = self._objection("doubt", sign, left, side, ruling)
@@ -349,8 +351,11 @@ class _Reader:
         self.step.posed += filter(None, [conditions.posed(context, link, self.step.chains[-1])])
         return "an equation to solve" if self.step.posed else ""
 
-    def _kind(self, link: Link, ruling: Ruling) -> Kind:
-        """Marks are taken off only for what is in the exercise's own notation."""
+    def _kind(self, link: Link, ruling: Ruling) -> NoteKind:
+        """The kind of note for a failed link.
+
+        Only one in the exercise's own notation is refuted.
+        """
         if ruling.outcome == "undecided":
             return "undecided"
         is_own = link.right.ops & {"local", "guess"} or (
@@ -360,7 +365,9 @@ class _Reader:
         is_unsure = self.is_across_gap or is_own or may_mean_zero or guesses_in(link.left)
         return "refuted" if self.context.is_sure and not is_unsure else "doubt"
 
-    def _objection(self, kind: Kind, sign: Token, left: _Side, side: _Side, ruling: Ruling) -> Note:
+    def _objection(
+        self, kind: NoteKind, sign: Token, left: _Side, side: _Side, ruling: Ruling
+    ) -> Note:
         reason = "could not be decided" if kind == "undecided" else ruling.reason
         same = [x for x in self.formula.relations if x.text == sign.text]
         if same[1:]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
-from grader.symbolic.marking.findings import Findings
-from grader.symbolic.marking.quantities import CONSTANT, Keys, Part, digest, keys_of, parts
+from grader.symbolic.marking.assessment import Assessment
+from grader.symbolic.marking.quantities import CONSTANT, Keys, Quantity, digest, keys_of, parts
 from grader.symbolic.marking.question import question_of
 from grader.symbolic.marking.results import is_wanted, slack
 from grader.symbolic.numbers.agreement import Link
@@ -26,14 +26,14 @@ class _Line:
     """The equation, or the estimate that the term is a side of."""
 
 
-class Work:
-    """The lines of a sound derivation, held against the start and the result."""
+class WorkAnalysis:
+    """The lines of a sound derivation, compared with the start and the result."""
 
-    def __init__(self, findings: Findings, milestones: Keys = frozenset()) -> None:
-        self.path, self.checker = findings.path, findings.path.checker
+    def __init__(self, assessment: Assessment, milestones: Keys = frozenset()) -> None:
+        self.path, self.checker = assessment.path, assessment.path.checker
         self.problem, self.question = self.checker.problem, question_of(self.checker.problem)
         self.milestones = milestones | self.question.lemmas
-        self.results = [offer.link for offer in findings.offers if offer.is_right]
+        self.results = [claim.link for claim in assessment.claimed_results if claim.is_right]
 
     def is_shown(self) -> bool:
         return any(
@@ -46,16 +46,16 @@ class Work:
         return any(self._is_new(line) for line in self._lines() if not line.is_aside)
 
     def has_new_quantity(self) -> bool:
-        """In a line, or in what a sentence mentions."""
+        """Whether a line, or an expression that a sentence mentions, has one."""
         lines = [*self._lines(), *(_Line((x.node,), is_aside=True) for x in self.path.mentions)]
         return any(self._is_new(line) for line in lines)
 
     def as_milestones(self, *, all_are_steps: bool) -> Keys:
-        """Of an author's route. A line with nothing new is a step, or else a matter for review."""
+        """The milestones of an author's route. With `all_are_steps`, each line of it shows work."""
         lines = list(self._lines())
         keys = frozenset(key for line in lines for part in self._parts(line) for key in part.keys)
-        dressed = (x for x in lines if not x.is_aside and self._is_dressed(x))
-        beside = {part.value for line in dressed for part in self._parts(line)} - self._old
+        wrapped = (x for x in lines if not x.is_aside and self._wraps_start_or_result(x))
+        beside = {part.value for line in wrapped for part in self._parts(line)} - self._old
         keys |= {digest(_BESIDE, value) for value in beside if value}
         written = {self._as_written(line) for line in lines if not self._is_start(line)}
         return (keys - self._old) | (set(map(digest, written)) if all_are_steps else written)
@@ -103,16 +103,16 @@ class Work:
 
     # Their quantities
 
-    def _parts_of(self, node: Node, written_out: bool = True) -> tuple[Part, ...]:
+    def _parts_of(self, node: Node, written_out: bool = True) -> tuple[Quantity, ...]:
         return parts(self.problem, node, self.checker.meter, written_out=written_out)
 
-    def _whole(self, node: Node) -> Part:
+    def _whole(self, node: Node) -> Quantity:
         return self._parts_of(node)[0]
 
-    def _parts(self, line: _Line) -> list[Part]:
+    def _parts(self, line: _Line) -> list[Quantity]:
         return [*(part for side in line.sides for part in self._parts_of(side)), *self._gap(line)]
 
-    def _gap(self, line: _Line) -> list[Part]:
+    def _gap(self, line: _Line) -> list[Quantity]:
         """The difference of the sides of an equation, if it is not just one of them."""
         has_gap = len(line.sides) == 2 and not line.is_aside and all(x.free for x in line.sides)
         return [self._whole(minus(*line.sides))] if has_gap else []
@@ -136,17 +136,17 @@ class Work:
         return self.question.keys | self._in_result
 
     def _is_new(self, line: _Line) -> bool:
-        """Around the start or the result whole, only a new value is. Elsewhere any change is."""
+        """Whether the line is new. If it wraps the start or the result, only a new value counts."""
         found = self._parts(line)
-        is_dressed = line.is_aside or self._is_dressed(line) or self._holds_operand(line)
-        if self._as_written(line) in self.milestones or (line.sides[1:] and not is_dressed):
+        is_wrapped = line.is_aside or self._wraps_start_or_result(line) or self._holds_operand(line)
+        if self._as_written(line) in self.milestones or (line.sides[1:] and not is_wrapped):
             return True
         for part in (part for part in found if not part.is_group):
             new = part.keys - self._old
             own = part.value or (
                 part.construction if part.is_operation and part.node.free else None
             )
-            is_made_anew = part.value != CONSTANT and (new & self.milestones if is_dressed else new)
+            is_made_anew = part.value != CONSTANT and (new & self.milestones if is_wrapped else new)
             if (own in new or is_made_anew) and (line.is_aside or self._depends_on(line, part)):
                 return True
         return False
@@ -157,7 +157,7 @@ class Work:
         if self._gives_derivative(line):
             return True
         found = self._parts(line)
-        if not self.problem.premises and self._is_dressed(line):
+        if not self.problem.premises and self._wraps_start_or_result(line):
             return self._adds_milestone(line)
         if self._holds_result(found, line):
             return False
@@ -186,7 +186,7 @@ class Work:
         return any(side.free.intersection(self.problem.unknowns) - in_result for side in line.sides)
 
     def _adds_milestone(self, line: _Line) -> bool:
-        """Beside the start or the result, only what the author has there is work: a cross term."""
+        """Whether it adds to the start or the result what the author adds, such as a cross term."""
         results = keys_of(part for link in self.results for part in self._parts_of(link.right))
         return any(
             not part.is_group
@@ -198,7 +198,7 @@ class Work:
         )
 
     def _aside_shows_work(self, line: _Line) -> bool:
-        """Working out a part on the side does, if the part is one that matters."""
+        """Whether a line on the side works out a part that matters."""
         if self.problem.bound or self._gives_derivative(line):
             return not self.problem.bound
         question, found = self.question, self._parts(line)
@@ -241,7 +241,7 @@ class Work:
                 return True
         return False
 
-    def _matters(self, part: Part, sides: tuple[Node, ...]) -> bool:
+    def _matters(self, part: Quantity, sides: tuple[Node, ...]) -> bool:
         """Whether a side of an identity depends on it."""
         owners = (side for side in sides if part in self._parts_of(side))
         return any(self._depends_on(_Line((side,)), part) for side in owners)
@@ -268,7 +268,7 @@ class Work:
         own, *starts = ({x.construction for x in self._parts_of(node)} for node in nodes)
         return not line.sides[1:] and own in starts
 
-    def _is_dressed(self, line: _Line) -> bool:
+    def _wraps_start_or_result(self, line: _Line) -> bool:
         """Whether the start or the result stands in it whole."""
         return self._holds_start(line) or self._holds_result(self._parts(line), line)
 
@@ -281,7 +281,7 @@ class Work:
         is_pending = any(self._whole(side).value is None for side in line.sides)
         return is_pending and any(x.identity in self.question.operands for x in self._parts(line))
 
-    def _holds_result(self, found: list[Part], line: _Line) -> bool:
+    def _holds_result(self, found: list[Quantity], line: _Line) -> bool:
         """Whether the result stands whole among these parts of the line."""
         names = {name for side in line.sides for name in side.free}
         links = [] if self.problem.bound else self.results
@@ -298,7 +298,7 @@ class Work:
             for result, part in pairs
         )
 
-    def _depends_on(self, line: _Line, part: Part) -> bool:
+    def _depends_on(self, line: _Line, part: Quantity) -> bool:
         """Whether the line would fail if the quantity changed. One that cancels is padding."""
         members = {x.args[0] if x.op in ("neg", "pow") else x for x in part.node.args if x.free}
         for moved in members if part.is_group else [part.node]:

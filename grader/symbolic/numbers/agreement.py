@@ -37,7 +37,7 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Agreement:
     outcome: Literal["holds", "fails", "undecided"]
     point: Point | None = None
     """Where it fails."""
@@ -83,7 +83,7 @@ def truth(relation: str, left: Value, right: Value, sharpness: int = SHARPNESS) 
     return None if None in signs else True
 
 
-def examine(link: Link, points: tuple[Point, ...], meter: Meter) -> Finding:
+def examine(link: Link, points: tuple[Point, ...], meter: Meter) -> Agreement:
     # No one link may take more than half of the budget, since it is charged only afterwards.
     finding, jobs = _examine(link, points, meter.budget // 2)
     if (link, points) not in meter.paid:
@@ -94,7 +94,7 @@ def examine(link: Link, points: tuple[Point, ...], meter: Meter) -> Finding:
 
 
 def holds(link: Link, points: tuple[Point, ...], meter: Meter) -> bool:
-    """False too where it cannot be worked out."""
+    """Whether the link holds. False too if it cannot be worked out."""
     try:
         return examine(link, points, meter).holds
     except Unreadable:
@@ -125,7 +125,7 @@ def ratio(link: Link, points: tuple[Point, ...], meter: Meter) -> float | None:
 @lru_cache(maxsize=2048)
 def _examine(
     link: Link, points: tuple[Point, ...], budget: int
-) -> tuple[Finding, dict[Hashable, int]]:
+) -> tuple[Agreement, dict[Hashable, int]]:
     meter = Meter(budget)
     agreed = 0
     is_out_of_reach = False
@@ -141,7 +141,7 @@ def _examine(
         if not missing:
             is_true = truth(link.relation, *sides, point.sharpness)
             if is_true is False or (point.far and _slopes_differ(link, point, meter)):
-                return Finding("fails", point), meter.paid
+                return Agreement("fails", point), meter.paid
             agreed += bool(is_true)
         elif len(missing) == 1 and point.generic:
             if isinstance(missing[0], Undefined):
@@ -150,12 +150,13 @@ def _examine(
                 poles.append(point)
     for found in gaps:
         if len(found) == len(points) > 0:
-            raise (Unreadable if isinstance(found[0], TooLarge) else Valueless)(str(found[0]))
+            error = Unreadable if isinstance(found[0], TooLarge) else Valueless
+            raise error(str(found[0]))
     # One pole is a gap that algebra passes over. Several are a region without a value.
     if outside or len(poles) > 2:
-        return Finding("fails", outside or poles[0]), meter.paid
+        return Agreement("fails", outside or poles[0]), meter.paid
     is_enough = agreed >= max(1, min(_ENOUGH_POINTS, len(points)))
-    return Finding("holds" if is_enough and not is_out_of_reach else "undecided"), meter.paid
+    return Agreement("holds" if is_enough and not is_out_of_reach else "undecided"), meter.paid
 
 
 def _slopes_differ(link: Link, point: Point, meter: Meter) -> bool:

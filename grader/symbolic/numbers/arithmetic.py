@@ -9,7 +9,7 @@ from grader.symbolic.limits import Meter, Unreadable
 from grader.symbolic.numbers import matrices, scalars
 from grader.symbolic.numbers.intervals import Interval, Undefined
 from grader.symbolic.numbers.matrices import (
-    Misfit,
+    ShapeMismatch,
     Value,
     each,
     entries,
@@ -77,7 +77,7 @@ class Arithmetic(ABC):
     def scalar(self, node: Node, bound: Bound) -> Any:
         value = self.value(node, bound)
         if is_array(value):
-            raise Misfit(f"it has {matrices.shape_of(value)} where a number belongs")
+            raise ShapeMismatch(f"it has {matrices.shape_of(value)} where a number belongs")
         return value
 
     def whole(self, node: Node, bound: Bound) -> int:
@@ -88,7 +88,7 @@ class Arithmetic(ABC):
         value = self.scalar(node, bound)
         whole = value.whole if type(value) is Interval else getattr(value, "p", None)
         if whole is None:
-            raise Misfit("an index or a bound is not a whole number")
+            raise ShapeMismatch("an index or a bound is not a whole number")
         return whole
 
     def lookup(self, name: str, bound: Bound) -> Value:
@@ -115,10 +115,10 @@ class Arithmetic(ABC):
         for index in node.args[1:]:
             at = self.whole(index, bound)
             if not is_array(value):
-                raise Misfit("it has more subscripts than the symbol takes")
+                raise ShapeMismatch("it has more subscripts than the symbol takes")
             rows = entries(value) if is_vector(value) else value
             if not 1 <= at <= len(rows):
-                raise Misfit(f"it asks for entry {at} of {matrices.shape_of(value)}")
+                raise ShapeMismatch(f"it asks for entry {at} of {matrices.shape_of(value)}")
             value = rows[at - 1] if is_vector(value) else rows[at - 1].reshape(-1, 1)
         return value
 

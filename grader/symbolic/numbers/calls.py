@@ -7,7 +7,7 @@ from grader.symbolic.numbers import matrices
 from grader.symbolic.numbers.arithmetic import Arithmetic
 from grader.symbolic.numbers.intervals import Undefined
 from grader.symbolic.numbers.matrices import (
-    Misfit,
+    ShapeMismatch,
     Value,
     each,
     entries,
@@ -79,7 +79,7 @@ def _of_identity(evaluator: Arithmetic, node: Node, multiple: Value) -> Value:
     size = next(part.value for part in node.walk() if part.op == "identity") or ""
     count = int(size) if size.isdigit() else evaluator.point.values.get(size)
     if type(count) is not int:
-        raise Misfit("give the size of the identity, as in `I_d`")
+        raise ShapeMismatch("give the size of the identity, as in `I_d`")
     return (
         multiple * count
         if node.value == "trace"
@@ -98,7 +98,7 @@ def _of_array(evaluator: Arithmetic, name: str, x: Value) -> Value:
         evaluator.meter.spend(x.size**2)
         return matrices.diagonal(entries(x), evaluator.number(0))
     if not is_square(x) or name.startswith("norm") or len(x) > _LARGEST_DETERMINANT:
-        raise Misfit(f"`{name}` cannot be taken of {matrices.shape_of(x)} here")
+        raise ShapeMismatch(f"`{name}` cannot be taken of {matrices.shape_of(x)} here")
     if name in ("trace", "diag"):
         return sum(x.diagonal()) if name == "trace" else matrices.array(list(x.diagonal()))
     evaluator.meter.spend(3 * math.factorial(len(x)))

@@ -8,8 +8,8 @@ from grader.symbolic.limits import Meter, Unreadable
 from grader.symbolic.numbers import calls, extrema, integrals, matrices, operators
 from grader.symbolic.numbers.arithmetic import FUNCTION_WORK, Arithmetic
 from grader.symbolic.numbers.matrices import (
-    MatrixMisfit,
-    Misfit,
+    MatrixMismatch,
+    ShapeMismatch,
     Value,
     each,
     entries,
@@ -94,7 +94,9 @@ class Evaluator(Arithmetic):
         if not is_array(bottom):
             return each(lambda x: x / bottom, top)
         if not is_vector(bottom):
-            raise Misfit("it divides by a matrix: multiply by the inverse, on the proper side")
+            raise ShapeMismatch(
+                "it divides by a matrix: multiply by the inverse, on the proper side"
+            )
         return matrices.hadamard(top, each(lambda x: 1 / x, bottom))
 
     def _pow(self, node: Node, bound: Bound) -> Value:
@@ -106,7 +108,7 @@ class Evaluator(Arithmetic):
             and not (is_square(base) or is_vector(base))
             and node.args[1] == MINUS_ONE
         ):
-            raise MatrixMisfit(f"it inverts {matrices.shape_of(base)}")
+            raise MatrixMismatch(f"it inverts {matrices.shape_of(base)}")
         if not is_square(base):
             exponent = self.scalar(node.args[1], bound)
             self.meter.spend(FUNCTION_WORK * len(entries(base)))

@@ -6,7 +6,7 @@ from functools import reduce
 
 from grader.symbolic.numbers import newton
 from grader.symbolic.numbers.arithmetic import Arithmetic
-from grader.symbolic.numbers.intervals import Unclear, Undefined
+from grader.symbolic.numbers.intervals import Imprecise, Undefined
 from grader.symbolic.numbers.matrices import Value, each, entries
 from grader.symbolic.numbers.newton import Vector
 from grader.symbolic.numbers.point import Bound
@@ -22,7 +22,7 @@ def extremum(evaluator: Arithmetic, node: Node, bound: Bound) -> Value:
     sign = 1 if node.value.endswith("max") else -1
     if [variable.value in evaluator.point.ranges for variable in variables] == [True]:
         if node.value.startswith("arg"):
-            raise Unclear("the place of an extreme entry is not worked out")
+            raise Imprecise("the place of an extreme entry is not worked out")
         index = variables[0].value
         turns = ({**bound, index: at} for at in evaluator.point.ranges[index])
         values = (sign * evaluator.scalar(body, turn) for turn in turns)
@@ -37,7 +37,7 @@ def extremum(evaluator: Arithmetic, node: Node, bound: Bound) -> Value:
 
 def _stationary(evaluator: Arithmetic, body: Node, variables: list[Node], bound: Bound) -> Bound:
     if evaluator.level:
-        raise Unclear("an extreme value is not differentiated")
+        raise Imprecise("an extreme value is not differentiated")
     here = {variable.value: evaluator.value(variable, bound) for variable in variables}
 
     def placed(x: Vector) -> Bound:
@@ -48,7 +48,7 @@ def _stationary(evaluator: Arithmetic, body: Node, variables: list[Node], bound:
 
     def gradient(x: Vector) -> Vector:
         if evaluator.meter.spent > budget:
-            raise Unclear("its extreme value was not found")
+            raise Imprecise("its extreme value was not found")
         place = placed(x)
         slopes = (evaluator.value(Node("derivative", body, v), place) for v in variables)
         return [entry for slope in slopes for entry in entries(slope)]
@@ -59,5 +59,5 @@ def _stationary(evaluator: Arithmetic, body: Node, variables: list[Node], bound:
     start = [entry.middle for entry in x]
     root = newton.root(lambda y: [g.middle for g in gradient(y)], start, evaluator.point.bits // 2)
     if root is None:
-        raise Unclear("its extreme value was not found")
+        raise Imprecise("its extreme value was not found")
     return placed(root)

@@ -11,7 +11,7 @@ import numpy as np
 
 from grader.symbolic.numbers import matrices, scalars
 from grader.symbolic.numbers.arithmetic import Arithmetic
-from grader.symbolic.numbers.intervals import Interval, Unclear
+from grader.symbolic.numbers.intervals import Imprecise, Interval
 from grader.symbolic.numbers.matrices import Value, each, entries, is_array
 from grader.symbolic.numbers.point import Bound
 from grader.symbolic.numbers.samples import Samples
@@ -36,7 +36,7 @@ class _Rule:
 def integral(evaluator: Arithmetic, node: Node, bound: Bound) -> Value:
     others = (x for name in node.free & bound.keys() for x in entries(bound[name]))
     if any(isinstance(scalars.plain(x), Samples) for x in others):
-        raise Unclear("it holds an integral within another")
+        raise Imprecise("it holds an integral within another")
     evaluator.meter.spend(_WORK)
     with np.errstate(all="ignore"):
         if is_array(evaluator.point.values.get(node.value)):
@@ -50,7 +50,7 @@ def _ends(evaluator: Arithmetic, node: Node, bound: Bound) -> list[Any]:
     """The bounds, with the integrand's kinks between them. None is an end at infinity."""
     body, *limits = node.args
     if limits[0] == INFINITY or limits[1] == Node("neg", INFINITY):
-        raise Unclear("an integral in it runs backwards")
+        raise Imprecise("an integral in it runs backwards")
     low, high = (None if INFINITY in x.walk() else evaluator.scalar(x, bound) for x in limits)
     kinks = []
     for part in dict.fromkeys(body.walk()):
@@ -107,7 +107,7 @@ def _over_vector(evaluator: Arithmetic, node: Node, bound: Bound) -> Value:
     densities = (p for p in body.walk() if p.op == "density" and p.value == "normal")
     density = next((p for p in densities if p.args[1].value == node.value), None)
     if density is None:
-        raise Unclear("an integral over a vector needs a normal density")
+        raise Imprecise("an integral over a vector needs a normal density")
     mean, covariance = (evaluator.value(arg, bound) for arg in density.args[2:])
     root = _cholesky(evaluator, covariance)
     nodes, rule = _hermite(len(root))
@@ -128,7 +128,7 @@ def _cholesky(evaluator: Arithmetic, matrix: Value) -> Value:
 @cache
 def _hermite(dimensions: int) -> tuple[Any, _Rule]:
     if dimensions not in _HERMITE_NODES:
-        raise Unclear(f"an integral may be over {max(_HERMITE_NODES)} numbers at most")
+        raise Imprecise(f"an integral may be over {max(_HERMITE_NODES)} numbers at most")
     nodes, weights = [], []
     for count in _HERMITE_NODES[dimensions]:
         z, w = np.polynomial.hermite_e.hermegauss(count)
@@ -148,5 +148,5 @@ def _total(y: Any, rule: _Rule) -> Any:
     if rule.has_ends:
         error += 1000 * (abs(terms[0]) + abs(terms[-1]))
     if not math.isfinite(error):
-        raise Unclear("an integral in it has no finite value")
+        raise Imprecise("an integral in it has no finite value")
     return Interval.of(Fraction(terms.sum())).give_or_take(Interval.of(Fraction(error + 1e-300)))

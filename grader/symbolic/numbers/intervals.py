@@ -28,15 +28,15 @@ class Pole(NoValue):
     """A division by zero, or the log of zero."""
 
 
-class Unclear(NoValue):
+class Imprecise(NoValue):
     """The precision does not suffice here."""
 
 
-class NearPole(Unclear):
+class NearPole(Imprecise):
     """A pole, or too close to one to tell."""
 
 
-class TooLarge(Unclear):
+class TooLarge(Imprecise):
     """A number that would take too long to work with."""
 
 
@@ -191,7 +191,7 @@ class Interval:
             ends = (libmp.fzero, ends[1])
         if function == "sign":
             if self.sign == 0 and not self.is_zero:
-                raise Unclear("it jumps here")
+                raise Imprecise("it jumps here")
             return Interval.of(self.sign, self.bits)
         if function == "erf":  # It rises, and mpmath does not promise its last bits.
             rough = Interval(tuple(libmp.mpf_erf(end, self.bits) for end in ends), self.bits)
@@ -199,7 +199,7 @@ class Interval:
         if function == "floor":
             low, high = map(libmp.mpf_floor, ends)
             if low != high:
-                raise Unclear("it jumps here")
+                raise Imprecise("it jumps here")
             return Interval((low, high), self.bits)
         return Interval(_applied(function, ends, self.bits), self.bits)
 

@@ -11,12 +11,12 @@ Value = Any
 """A scalar, or a two-dimensional numpy array of them."""
 
 
-class Misfit(Unreadable):
+class ShapeMismatch(Unreadable):
     """Shapes that do not go together."""
 
 
-class MatrixMisfit(Misfit):
-    """Of matrices alone, where no convention on rows and columns could excuse it."""
+class MatrixMismatch(ShapeMismatch):
+    """A mismatch of two matrices, which no convention on rows and columns could excuse."""
 
 
 def is_array(value: Value) -> bool:
@@ -37,7 +37,7 @@ def entries(value: Value) -> list[Any]:
 
 def array(items: Sequence[Any], columns: int = 1) -> Value:
     if any(map(is_array, items)):
-        raise Misfit("the entries of a matrix must be numbers")
+        raise ShapeMismatch("the entries of a matrix must be numbers")
     result = np.empty(len(items), dtype=object)
     result[:] = items
     return result.reshape(-1, columns) if len(items) > 1 else items[0]
@@ -78,13 +78,13 @@ def add(a: Value, b: Value) -> Value:
     else:
         fits = all(is_vector(x) or not is_array(x) for x in (a, b))
     if not fits:
-        raise Misfit(f"it adds {shape_of(a)} and {shape_of(b)}")
+        raise ShapeMismatch(f"it adds {shape_of(a)} and {shape_of(b)}")
     return _entrywise(lambda x, y: x + y, a, b)
 
 
 def hadamard(a: Value, b: Value) -> Value:
     if is_array(a) and is_array(b) and a.shape != b.shape:
-        raise Misfit(f"it multiplies {shape_of(a)} and {shape_of(b)} entry by entry")
+        raise ShapeMismatch(f"it multiplies {shape_of(a)} and {shape_of(b)} entry by entry")
     return _entrywise(lambda x, y: x * y, a, b)
 
 
@@ -106,7 +106,7 @@ def multiply(factors: Sequence[Value]) -> Value:
             factor = product
         (waiting if is_array(factor) else numbers).append(factor)
     if len(waiting) > 1:
-        error = Misfit if any(map(is_vector, waiting[:2])) else MatrixMisfit
+        error = ShapeMismatch if any(map(is_vector, waiting[:2])) else MatrixMismatch
         raise error(f"it multiplies {shape_of(waiting[0])} by {shape_of(waiting[1])}")
     result, *rest = numbers + waiting
     for factor in rest:

@@ -6,7 +6,7 @@ from typing import Any
 
 from grader.symbolic.numbers import matrices
 from grader.symbolic.numbers.intervals import Interval, NoValue
-from grader.symbolic.numbers.matrices import Misfit, entries, is_array
+from grader.symbolic.numbers.matrices import ShapeMismatch, entries, is_array
 
 _MOST_STEPS = 80
 _MOST_HALVINGS = 12
@@ -19,7 +19,7 @@ def root(residual: Residual, x: Vector, accuracy: int) -> Vector | None:
     """Where the residual is zero, to that many bits, if the way from `x` leads there."""
     left = residual(x)
     if len(left) < len(x):
-        raise Misfit(f"the start has {len(left)} equations for {len(x)} unknown numbers")
+        raise ShapeMismatch(f"the start has {len(left)} equations for {len(x)} unknown numbers")
     inverse = None
     for _ in range(_MOST_STEPS):
         if inverse is None:

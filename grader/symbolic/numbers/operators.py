@@ -9,9 +9,9 @@ from typing import Any
 from grader.symbolic.limits import MAX_TERMS, Unreadable
 from grader.symbolic.numbers import matrices
 from grader.symbolic.numbers.arithmetic import Arithmetic
-from grader.symbolic.numbers.intervals import Unclear
+from grader.symbolic.numbers.intervals import Imprecise
 from grader.symbolic.numbers.matrices import (
-    Misfit,
+    ShapeMismatch,
     Value,
     entries,
     is_array,
@@ -34,7 +34,7 @@ def values_of(evaluator: Arithmetic, index: str, body: Node, bound: Bound) -> Se
                 if is_array(value):
                     return range(1, 1 + (value.size if is_vector(value) else value.shape[axis]))
     if index.rstrip("'") not in evaluator.point.ranges:
-        raise Misfit(f"the range of `{index}` is not clear: give its bounds")
+        raise ShapeMismatch(f"the range of `{index}` is not clear: give its bounds")
     return evaluator.point.ranges[index.rstrip("'")]
 
 
@@ -51,7 +51,7 @@ def series(evaluator: Arithmetic, node: Node, bound: Bound) -> Value:
         first = 1 if low == ABSENT else evaluator.whole(low, bound)
         last = span[-1] if span else evaluator.whole(high, bound)
         if last - first >= MAX_TERMS:
-            raise Unclear(f"a sum in it has more than {MAX_TERMS} terms")
+            raise Imprecise(f"a sum in it has more than {MAX_TERMS} terms")
         span = range(first, last + 1)
     evaluator.meter.spend(len(span) * len(bound))
     turns = [{**bound, node.value: at} for at in span]
@@ -100,7 +100,7 @@ def derivative(evaluator: Arithmetic, node: Node, bound: Bound) -> Value:
     if not is_array(slopes[0]):
         return matrices.array(slopes, places.shape[1])
     if not (is_vector(slopes[0]) and is_vector(places)):
-        raise Misfit("it differentiates a matrix by a vector, or a vector by a matrix")
+        raise ShapeMismatch("it differentiates a matrix by a vector, or a vector by a matrix")
     return matrices.array([x for slope in slopes for x in slope.flat], slopes[0].size).T
 
 

@@ -1,4 +1,4 @@
-"""Chooses how hard to look at a pair of expressions: how precisely, and at which points."""
+"""Chooses how to compare a pair of expressions: how precisely, and at which points."""
 
 import itertools
 import math
@@ -10,7 +10,7 @@ from functools import lru_cache
 from grader.symbolic.limits import MAX_POWER_OF_TEN, Meter, Unreadable
 from grader.symbolic.numbers.evaluate import Evaluator
 from grader.symbolic.numbers.intervals import PRECISION, Interval, NoValue, TooLarge, Undefined
-from grader.symbolic.numbers.matrices import Misfit
+from grader.symbolic.numbers.matrices import ShapeMismatch
 from grader.symbolic.numbers.point import Point
 from grader.symbolic.numbers.sampling import MODERATE_POINTS, Space, contains, draw
 from grader.symbolic.tree import INFINITY, Node
@@ -32,7 +32,7 @@ _FAR_ARRAY_TURNS = (12, 14, 8, 10, 13, 20, 22)
 
 
 @dataclass(frozen=True)
-class Scrutiny:
+class ProbeSettings:
     bits: int = PRECISION
     landmarks: frozenset[Fraction] | None = None
     """The constants beside which to look, where a kink could hide a difference."""
@@ -41,7 +41,7 @@ class Scrutiny:
     has_integral: bool = False
 
 
-def scrutiny(space: Space, *nodes: Node, is_solved: bool = False) -> Scrutiny:
+def settings_for(space: Space, *nodes: Node, is_solved: bool = False) -> ProbeSettings:
     """`is_solved` says that the points solve a premise, and so cannot be placed at will."""
     found = [_constants(node) for node in nodes]
     bits = max((needed for needed, _, _ in found), default=PRECISION)
@@ -49,7 +49,7 @@ def scrutiny(space: Space, *nodes: Node, is_solved: bool = False) -> Scrutiny:
     steepest = max((exponent for _, _, exponent in found), default=0)
     ops = {op for node in nodes for op in node.ops}
     if "integral" in ops:
-        return Scrutiny(bits, has_integral=True)
+        return ProbeSettings(bits, has_integral=True)
     is_far = any(c > _FAR for c in constants)
     has_edge = is_far and any(map(_has_edge, nodes))
     is_free = space.is_scalar and not is_solved
@@ -57,10 +57,10 @@ def scrutiny(space: Space, *nodes: Node, is_solved: bool = False) -> Scrutiny:
         space.is_scalar or ("abs" in ops and any(not 1 / _FAR <= c <= _FAR for c in constants))
     )
     if not (ops & _KINKS or has_soft_kink or has_edge or steepest > _FAR):
-        return Scrutiny(bits)
+        return ProbeSettings(bits)
     is_beyond = any(not 1 / 4 <= c <= 4 for c in constants) if ops & _KINKS else is_far
     half = _MOST_LANDMARKS // 2
-    return Scrutiny(
+    return ProbeSettings(
         bits,
         frozenset(constants[:half] + constants[-half:]),
         steepest > _SHARPEST_EXPONENT or (is_beyond and not is_free),
@@ -102,7 +102,7 @@ def _constants(node: Node) -> tuple[int, frozenset[Fraction], Fraction]:
             value = evaluator.value(part, {})
         except (TooLarge, Undefined) as error:
             raise Unreadable(str(error)) from None
-        except (NoValue, Misfit):  # Such as a sum, which needs a point for its range.
+        except (NoValue, ShapeMismatch):  # Such as a sum, which needs a point for its range.
             continue
         if not value.sign:
             continue
@@ -125,45 +125,47 @@ def _constants(node: Node) -> tuple[int, frozenset[Fraction], Fraction]:
 
 
 @lru_cache(maxsize=256)
-def points(space: Space, care: Scrutiny, count: int) -> tuple[Point, ...]:
+def points(space: Space, settings: ProbeSettings, count: int) -> tuple[Point, ...]:
     """`count` points for a smooth expression, and many more for one with kinks."""
-    if care.has_integral:  # Quadrature would miss a peak that is very narrow or far away.
-        moderate = points(space, Scrutiny(care.bits), min(count, MODERATE_POINTS))
+    if settings.has_integral:  # Quadrature would miss a peak that is very narrow or far away.
+        moderate = points(space, ProbeSettings(settings.bits), min(count, MODERATE_POINTS))
         return tuple(replace(point, sharpness=_INTEGRAL_SHARPNESS) for point in moderate)
     if not space.domains:
-        return (Point({}, care.bits),)
-    if care.landmarks is None:
-        return tuple(_point(space, turn, care.bits) for turn in range(count))
+        return (Point({}, settings.bits),)
+    if settings.landmarks is None:
+        return tuple(_point(space, turn, settings.bits) for turn in range(count))
     if not space.is_scalar:
-        return tuple(_point(space, turn, care.bits) for turn in (*range(count), *_FAR_ARRAY_TURNS))
-    drawn = [_point(space, turn, care.bits) for turn in range(4 * count + 2 * MODERATE_POINTS)]
+        return tuple(
+            _point(space, turn, settings.bits) for turn in (*range(count), *_FAR_ARRAY_TURNS)
+        )
+    drawn = [_point(space, turn, settings.bits) for turn in range(4 * count + 2 * MODERATE_POINTS)]
     found = drawn[:MODERATE_POINTS]  # Then those most likely to refute, before the work runs out.
-    farthest = max(care.landmarks, default=0)
+    farthest = max(settings.landmarks, default=0)
     for name, domain in list(space.domains.items())[:_MOST_MOVED]:
-        for turn, place in enumerate(_beside(care.landmarks)):
-            x = Interval.of(place, care.bits)
+        for turn, place in enumerate(_beside(settings.landmarks)):
+            x = Interval.of(place, settings.bits)
             if contains(domain, x):
-                point = draw(space, turn % MODERATE_POINTS, care.bits, {name: x})
+                point = draw(space, turn % MODERATE_POINTS, settings.bits, {name: x})
                 is_far = domain.kind != "integer" and abs(place) > 2 * farthest > 200
                 found.append(replace(point, generic=False, far=name if is_far else ""))
-    return (*found, *_corners(space, care), *drawn[MODERATE_POINTS:])
+    return (*found, *_corners(space, settings), *drawn[MODERATE_POINTS:])
 
 
-def _corners(space: Space, care: Scrutiny) -> Iterator[Point]:
+def _corners(space: Space, settings: ProbeSettings) -> Iterator[Point]:
     """Several symbols beyond every constant at once, with every combination of signs."""
     names = list(space.domains)[:3]
-    if len(names) < 2 or not care.landmarks:
+    if len(names) < 2 or not settings.landmarks:
         return
-    for size in (7 * max(care.landmarks), min(care.landmarks) / 7):
+    for size in (7 * max(settings.landmarks), min(settings.landmarks) / 7):
         for signs in itertools.product((1, -1), repeat=len(names)):
-            places = (Interval.of(s * size * (k + 2), care.bits) for k, s in enumerate(signs))
+            places = (Interval.of(s * size * (k + 2), settings.bits) for k, s in enumerate(signs))
             moved = {
                 name: x
                 for name, x in zip(names, places, strict=True)
                 if contains(space.domains[name], x)
             }
             if len(moved) > 1:
-                yield replace(draw(space, 0, care.bits, moved), generic=False)
+                yield replace(draw(space, 0, settings.bits, moved), generic=False)
 
 
 _point = lru_cache(maxsize=2048)(draw)

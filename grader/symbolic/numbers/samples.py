@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.symbolic.numbers.intervals import PRECISION, Interval, Unclear
+from grader.symbolic.numbers.intervals import PRECISION, Imprecise, Interval
 
 _PLAIN = {"sin": np.sin, "cos": np.cos, "atan": np.arctan, "sign": np.sign, "floor": np.floor}
 _PLAIN |= {"erf": np.vectorize(math.erf)}  # type: ignore[dict-item]
@@ -81,7 +81,7 @@ class Samples:
             case "abs":
                 return Samples(np.abs(self.mantissa), self.exponent)
         if function not in _PLAIN:
-            raise Unclear(f"`{function}` cannot be integrated here")
+            raise Imprecise(f"`{function}` cannot be integrated here")
         return Samples(_PLAIN[function](self.mantissa if function == "sign" else self.floats()))
 
     @property

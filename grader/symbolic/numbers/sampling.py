@@ -71,7 +71,7 @@ def draw(space: Space, turn: int, bits: int, fixed: Mapping[str, Value] | None =
     laws = {}
     for name, domain in space.domains.items():
         k = space.of_kind(domain.kind).index(name)
-        dice = _Dice(name, turn, k, bits)
+        sampler = _Sampler(name, turn, k, bits)
         shape = [int(size) if size.isdigit() else values[size] for size in domain.sizes]
         if domain.role in ("index", "outcome"):
             # Free indices are equal at the first point, and differ at the next.
@@ -79,10 +79,12 @@ def draw(space: Space, turn: int, bits: int, fixed: Mapping[str, Value] | None =
             ranges[name] = _LABELS.get(domain.kind) or range(1, count + 1)
             values[name] = ranges[name][turn * (k + 1) % len(ranges[name])]
         elif domain.role == "random":
-            laws[name] = dice.law(centred=domain.kind == "noise")
+            laws[name] = sampler.law(centred=domain.kind == "noise")
             values[name] = laws[name][0][1]
         elif domain.kind != "size":
-            values[name] = dice.array(domain.kind, *shape) if shape else dice.scalar(domain.kind)
+            values[name] = (
+                sampler.array(domain.kind, *shape) if shape else sampler.scalar(domain.kind)
+            )
     if not space.is_scalar:
         values = dict(zip(SPARE_INDICES, _SPARE_VALUES[turn % 3], strict=True)) | values
     values |= fixed or {}
@@ -104,13 +106,13 @@ def _joint(
         chance = Interval.of(1, bits)
         for k, name in enumerate(names):
             context = [cell[parent] for parent in space.parents.get(name, names[:k])]
-            shares = _Dice(f"{name}{context}", turn, 0, bits).shares(len(ranges[name]))
+            shares = _Sampler(f"{name}{context}", turn, 0, bits).shares(len(ranges[name]))
             chance *= shares[ranges[name].index(cell[name])]
         joint[tuple(cell.items())] = chance
     return joint
 
 
-class _Dice:
+class _Sampler:
     def __init__(self, name: str, turn: int, position: int, bits: int) -> None:
         # Only `random()` is promised to stay the same across versions of Python.
         self.random = Random(f"{name} {turn}").random

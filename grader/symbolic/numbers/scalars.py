@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from grader.symbolic.numbers.intervals import Interval, Unclear
+from grader.symbolic.numbers.intervals import Imprecise, Interval
 from grader.symbolic.numbers.samples import Samples
 
 Scalar = Any
@@ -85,7 +85,7 @@ def apply(function: str, x: Scalar) -> Scalar:
     if type(x) is not Dual:
         return x.apply(function)
     if function not in _SLOPES:
-        raise Unclear(f"`{function}` has no derivative here")
+        raise Imprecise(f"`{function}` has no derivative here")
     value = apply(function, x.value)
     return Dual(x.level, value, _SLOPES[function](x.value, value) * x.slope)
 

@@ -10,7 +10,7 @@ from grader.symbolic.limits import MAX_SOLVING_WORK, Meter, OutOfWork
 from grader.symbolic.numbers import newton
 from grader.symbolic.numbers.evaluate import Evaluator
 from grader.symbolic.numbers.intervals import SHARPNESS, Interval, NoValue
-from grader.symbolic.numbers.matrices import Misfit, Value, entries, is_array
+from grader.symbolic.numbers.matrices import ShapeMismatch, Value, entries, is_array
 from grader.symbolic.numbers.newton import Vector
 from grader.symbolic.numbers.point import Point
 from grader.symbolic.numbers.sampling import Space, contains
@@ -72,7 +72,7 @@ class _System:
                     point = solve(self.space, [gap], [name], point) or point
                 values = ((point.values[name], place) for name, place in self.places)
                 yield [(x[place] if is_array(x) else x).middle for x, place in values]
-            except Misfit:  # They do not pair up.
+            except ShapeMismatch:  # They do not pair up.
                 pass
         for guess in _GUESSES:
             yield [

@@ -26,7 +26,7 @@ _ABBREVIATION = re.compile(r"(?:[A-Za-z]\.){2,}[A-Za-z]?")
 _WORD = re.compile(r"[^\W\d_]+(?:[-'.][^\W\d_]+)*'?|\d+[a-z]+|.*-[a-z]{2,}")
 _MOST_ALTERNATIVES = 12
 
-Place = Literal["alone", "sentence", "end", "remark"]
+Placement = Literal["alone", "sentence", "end", "remark"]
 """On its own; within a sentence; at a sentence's end; in a comment or in brackets."""
 Tokens = tuple[Token, ...]
 _Kind = Literal["mathematics", "word", "either", "separator", "stop", "remark"]
@@ -71,7 +71,7 @@ class Span:
     alternatives: tuple[tuple[Formula, ...], ...]
     """The formulas that it holds, by each way to take it, the likeliest first."""
     whole: Formula
-    place: Place
+    place: Placement
     sentence: int
 
     @property
@@ -80,7 +80,7 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedRow:
     spans: tuple[Span, ...]
     has_words: bool
     is_closed: bool
@@ -100,11 +100,11 @@ def _may_be_mathematics(piece: _Piece) -> bool:
 
 
 def written(tokens: Sequence[Token]) -> str:
-    return "".join(" " * token.spaced + token.written for token in tokens).strip()
+    return "".join((" " if token.spaced else "") + token.written for token in tokens).strip()
 
 
 @lru_cache(maxsize=2048)
-def read_row(text: str, vocabulary: Vocabulary, is_comment: bool = False) -> Reading:
+def read_row(text: str, vocabulary: Vocabulary, is_comment: bool = False) -> ParsedRow:
     """`text` is in the common spelling."""
     tokens = _from_sympy(tokens_of(text, vocabulary))
     if max(depths(tokens), default=0) > MAX_NESTING + 1:
@@ -115,7 +115,7 @@ def read_row(text: str, vocabulary: Vocabulary, is_comment: bool = False) -> Rea
     sentences = [list(run) for ends, run in groupby(pieces, lambda p: p.kind == "stop") if not ends]
     spans = [span for k, own in enumerate(sentences) for span in _spans(own, k, is_comment)]
     has_words = any(piece.kind == "word" for piece in pieces)
-    return Reading(tuple(spans), has_words, bool(pieces) and pieces[-1].kind == "stop")
+    return ParsedRow(tuple(spans), has_words, bool(pieces) and pieces[-1].kind == "stop")
 
 
 def _from_sympy(tokens: list[Token]) -> list[Token]:
@@ -242,7 +242,7 @@ def _spans(sentence: list[_Piece], number: int, is_remark: bool) -> Iterator[Spa
             yield from (replace(span, sentence=number) for span in _spans(inside, number, True))
 
 
-def _place(before: list[_Piece], formula: Formula, after: list[_Piece]) -> Place:
+def _place(before: list[_Piece], formula: Formula, after: list[_Piece]) -> Placement:
     """Words leave a formula on its own if a colon or a wide space sets them off."""
     # In `Pr{row i is left out} = ...` the words are the left side.
     has_argument = before[1:] and before[-1].kind == "remark" and not before[-1].tokens[0].spaced

@@ -33,7 +33,7 @@ _CONTROLS = dict.fromkeys(range(9), " ")
 @dataclass(frozen=True)
 class Row:
     number: int
-    """Of the line that it begins on, counted from the first line that is not blank."""
+    """The number of the line that it begins on, counted from the first that is not blank."""
     source: str
     """That line, as it was typed."""
     text: str
@@ -90,7 +90,7 @@ def _pieces(text: str) -> Iterator[tuple[int, str, bool]]:
 
 
 def _has_relation(text: str) -> bool:
-    """The `=` in the bounds of a sum is none."""
+    """Whether the text has a relation. The `=` in the bounds of a sum does not count."""
     return bool(_RELATION.search(_SCRIPT.sub("", text)))
 
 

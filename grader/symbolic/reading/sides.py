@@ -17,7 +17,7 @@ _LONGEST_LABEL = 16
 
 
 @dataclass(frozen=True)
-class Heading:
+class LeftSide:
     """The left side of a definition: `u`, `f(z)` or `p_i`."""
 
     name: str
@@ -42,7 +42,7 @@ def read_side(
     return tuple(dict.fromkeys(found))
 
 
-def new_name(side: Tokens, vocabulary: Vocabulary) -> Heading | None:
+def new_name(side: Tokens, vocabulary: Vocabulary) -> LeftSide | None:
     """The name that an equation would define, if the side is one."""
     if not side or side[0].text in ("π", "I") or side[0].kind not in ("name", "word", "function"):
         return None
@@ -78,17 +78,17 @@ def new_name(side: Tokens, vocabulary: Vocabulary) -> Heading | None:
     if name in vocabulary.entries or (is_called and rest) or name.startswith("δ_"):
         return None
     if not rest:
-        return Heading(name, index=index)
+        return LeftSide(name, index=index)
     parameters = tuple(token.text for token in rest[1::2] if token.kind == "name")
     is_operator = (
         name in ("d", "σ", "O") or vocabulary.having("outcome") or vocabulary.having("random")
     )
     if is_operator or "".join(token.text for token in rest) != f"({','.join(parameters)})":
         return None
-    return Heading(name, parameters, index)
+    return LeftSide(name, parameters, index)
 
 
-def run_of_letters(side: Tokens, vocabulary: Vocabulary) -> Heading | None:
+def run_of_letters(side: Tokens, vocabulary: Vocabulary) -> LeftSide | None:
     """A name such as `dx_i`, whose letters were taken for several names."""
     letters = list(takewhile(lambda token: token.kind == "name", side))
     word = side[0]._replace(kind="word", text=written(letters))
@@ -113,7 +113,7 @@ def _is_entry(name: str, suffix: str, vocabulary: Vocabulary) -> bool:
     return is_array and set(suffix) <= {*_indices(vocabulary), *"123456789"}
 
 
-def label(side: Tokens, vocabulary: Vocabulary) -> Heading | None:
+def label(side: Tokens, vocabulary: Vocabulary) -> LeftSide | None:
     """A side that cannot be read may only say what a value is called: `H(y | x)` or `log L`."""
     outer = [token for token, depth in zip(side, depths(side), strict=True) if depth == 0]
     shape = [token.text for token in outer[1:] if token.kind != "subscript"]
@@ -125,7 +125,7 @@ def label(side: Tokens, vocabulary: Vocabulary) -> Heading | None:
     )
     is_phrase = any(b.spaced and {a.kind, b.kind} <= {"name", "word"} for a, b in pairwise(outer))
     return (
-        Heading(written(side))
+        LeftSide(written(side))
         if is_foreign and not is_phrase and len(side) <= _LONGEST_LABEL
         else None
     )

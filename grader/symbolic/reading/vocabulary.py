@@ -84,7 +84,7 @@ class Entry:
     """One of scalar, array, index, outcome, random and function."""
     parameters: tuple[str, ...] = ()
     domain: Domain | None = None
-    """Of a declared symbol."""
+    """The domain, if it is a declared symbol."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +99,7 @@ class Vocabulary:
     limit: Node | None = None
     """The question's limit, which says what a bare `lim` tends to."""
     base: Node | None = None
-    """Of the question's logarithms, which a plain `log` may mean too."""
+    """The base of the question's logarithms, which a plain `log` may mean too."""
     placeholders: frozenset[str] = frozenset()
     """Symbols that only name a function's variable, so that a student may give them a value."""
     unknowns: tuple[str, ...] = ()

@@ -72,7 +72,7 @@ def _leibniz(parser: Grammar) -> Node | None:
     bracketed = parser.sees("(", "{", ahead=below)
     if not _is_d(parser, below + bracketed) or parser.peek(below + bracketed + 1).kind != "name":
         return None
-    entry = parser.vocabulary.entries.get(parser.peek(2 * is_fraction).text)
+    entry = parser.vocabulary.entries.get(parser.peek(2 if is_fraction else 0).text)
     if entry and entry.node.op != "local" and not parser.vocabulary.having("array"):
         return None  # Among scalars a declared d is a factor. Among arrays it is a size.
     parser.at += 3 if is_fraction else 1

@@ -1,4 +1,4 @@
-"""Names the usual slips behind a step that does not follow."""
+"""Names the usual mistakes behind a step that does not follow."""
 
 import math
 from collections.abc import Iterator
@@ -20,25 +20,27 @@ _POINTS = 3
 
 
 @dataclass(frozen=True)
-class Slip:
-    mistake: str
+class StepMistake:
+    name: str
     advice: str
 
 
-_SIGN = Slip("sign", "Check the signs.")
-_BASE = Slip("log_base", "Check the base of the logarithm: `log` and `ln` are both to base e.")
-_TRANSPOSE = Slip("transposed", "Check the transposes.")
-_ORDER = Slip("product_order", "Check the order of the factors: matrices do not commute.")
-SHAPE_SLIPS = (_TRANSPOSE, _ORDER)
-_TERM = Slip("constant_factor", "One of its terms is off by a factor of 2.")
-_DIRECTION = Slip(
+_SIGN = StepMistake("sign", "Check the signs.")
+_BASE = StepMistake(
+    "log_base", "Check the base of the logarithm: `log` and `ln` are both to base e."
+)
+_TRANSPOSE = StepMistake("transposed", "Check the transposes.")
+_ORDER = StepMistake("product_order", "Check the order of the factors: matrices do not commute.")
+SHAPE_MISTAKES = (_TRANSPOSE, _ORDER)
+_TERM = StepMistake("constant_factor", "One of its terms is off by a factor of 2.")
+_DIRECTION = StepMistake(
     "inequality_direction",
     "The inequality points the wrong way. Multiplying by a negative number turns it round.",
 )
 
 
-def diagnose(link: Link, points: tuple[Point, ...], variable: Node | None) -> Slip | None:
-    """The slip in a link that fails, taking its right side as the new one."""
+def diagnose(link: Link, points: tuple[Point, ...], variable: Node | None) -> StepMistake | None:
+    """The mistake in a link that fails, taking its right side as the new one."""
     meter = Meter(_BUDGET)
     try:
         if link.relation != "=" and holds(
@@ -46,17 +48,17 @@ def diagnose(link: Link, points: tuple[Point, ...], variable: Node | None) -> Sl
         ):
             return _DIRECTION
         points = points[:_POINTS]
-        if link.relation == "=" and (slip := _factor(link, points, meter)):
-            return slip
-        for slip, repaired in _candidates(link, points[0], variable):
+        if link.relation == "=" and (mistake := _factor(link, points, meter)):
+            return mistake
+        for mistake, repaired in _candidates(link, points[0], variable):
             if holds(repaired, points[:1], meter) and holds(repaired, points, meter):
-                return slip
+                return mistake
     except OutOfWork:
         pass
     return None
 
 
-def _factor(link: Link, points: tuple[Point, ...], meter: Meter) -> Slip | None:
+def _factor(link: Link, points: tuple[Point, ...], meter: Meter) -> StepMistake | None:
     ratio = agreement.ratio(link, points, meter)
     if ratio is None:
         return None
@@ -66,27 +68,31 @@ def _factor(link: Link, points: tuple[Point, ...], meter: Meter) -> Slip | None:
     if any(math.isclose(abs(math.log(abs(ratio))), abs(math.log(base))) for base in bases):
         return _BASE
     if abs(ratio - 1) < 0.01:
-        return Slip("rounded", "It is close, but not exact. Write fractions, not rounded decimals.")
+        return StepMistake(
+            "rounded", "It is close, but not exact. Write fractions, not rounded decimals."
+        )
     simple = Fraction(ratio).limit_denominator(100)
     if not (math.isclose(simple, ratio) or link.right.free):
         return None  # Any two numbers are in some ratio.
     factor = simple if math.isclose(simple, ratio) else f"{ratio:.6g}"
-    return Slip("constant_factor", f"It is off by a constant factor of {factor}.")
+    return StepMistake("constant_factor", f"It is off by a constant factor of {factor}.")
 
 
-def _candidates(link: Link, point: Point, variable: Node | None) -> Iterator[tuple[Slip, Link]]:
+def _candidates(
+    link: Link, point: Point, variable: Node | None
+) -> Iterator[tuple[StepMistake, Link]]:
     left, relation, right = link.left, link.relation, link.right
     has_arrays = any(is_array(point.values.get(name)) for name in left.free | right.free)
-    for slip, repaired in islice(_repairs(right, has_arrays), _MOST_REPAIRS):
-        yield slip, Link(left, relation, repaired)
+    for mistake, repaired in islice(_repairs(right, has_arrays), _MOST_REPAIRS):
+        yield mistake, Link(left, relation, repaired)
     if variable is not None and "derivative" in left.ops:
         inner = (part for part in dict.fromkeys(left.walk()) if _is_inner(part, variable))
         for part in islice(inner, 12):
             slope = Node("derivative", part, variable)
             advice = f"The chain rule also needs the derivative of `{show(part)}`."
-            yield Slip("chain_rule", advice), Link(left, relation, Node("mul", right, slope))
-    for slip, repaired in islice(_repairs(left, has_arrays), _MOST_REPAIRS):
-        yield slip, Link(repaired, relation, right)
+            yield StepMistake("chain_rule", advice), Link(left, relation, Node("mul", right, slope))
+    for mistake, repaired in islice(_repairs(left, has_arrays), _MOST_REPAIRS):
+        yield mistake, Link(repaired, relation, right)
     if relation == "=":
         yield from ((_TERM, Link(left, "=", scaled)) for scaled in _one_term_scaled(right))
         yield from ((_TERM, Link(scaled, "=", right)) for scaled in _one_term_scaled(left))
@@ -102,7 +108,7 @@ def _is_inner(part: Node, variable: Node) -> bool:
     return bool(part.args and part.free & variable.free) and "derivative" not in part.ops
 
 
-def _repairs(node: Node, has_arrays: bool) -> Iterator[tuple[Slip, Node]]:
+def _repairs(node: Node, has_arrays: bool) -> Iterator[tuple[StepMistake, Node]]:
     """The tree with one small change, outermost first."""
     args = node.args
 
@@ -125,4 +131,4 @@ def _repairs(node: Node, has_arrays: bool) -> Iterator[tuple[Slip, Node]]:
         yield _TRANSPOSE, Node("transpose", node)
     if node.op not in ("named", "local", "index", "derivative", "probability"):
         for at, arg in enumerate(args):
-            yield from ((slip, swap(at, new)) for slip, new in _repairs(arg, has_arrays))
+            yield from ((mistake, swap(at, new)) for mistake, new in _repairs(arg, has_arrays))

@@ -23,7 +23,7 @@ _MOST_SOLVED_BITS = 2 * PRECISION
 
 
 @dataclass(frozen=True)
-class Trial:
+class PointSet:
     solutions: tuple[Point, ...]
     """Every link has to hold here."""
     others: tuple[Point, ...] = ()
@@ -35,27 +35,31 @@ class Trial:
 
 
 @lru_cache(maxsize=4096)
-def trial(problem: Problem, *nodes: Node) -> Trial:
+def points_for(problem: Problem, *nodes: Node) -> PointSet:
     """The points that these expressions call for."""
     integrals = [side for side in problem.asked if "integral" in side.ops and problem.premises]
-    care = probes.scrutiny(problem.space, *nodes, *integrals, is_solved=bool(problem.premises))
-    return _trial(problem, care)
+    settings = probes.settings_for(
+        problem.space, *nodes, *integrals, is_solved=bool(problem.premises)
+    )
+    return _point_set(problem, settings)
 
 
 @lru_cache(maxsize=256)
-def _trial(problem: Problem, care: probes.Scrutiny) -> Trial:
+def _point_set(problem: Problem, settings: probes.ProbeSettings) -> PointSet:
     space = problem.space
-    if care.is_coarse:
-        return replace(_trial(problem, replace(care, is_coarse=False)), is_coarse=True)
+    if settings.is_coarse:
+        return replace(_point_set(problem, replace(settings, is_coarse=False)), is_coarse=True)
     if not problem.premises:
         count = SCALAR_POINTS if space.is_scalar else _ARRAY_POINTS * (3 if problem.bound else 1)
-        return Trial(probes.points(space, care, count))
-    if care.bits > _MOST_SOLVED_BITS:
-        return replace(_trial(problem, replace(care, bits=_MOST_SOLVED_BITS)), is_coarse=True)
-    drawn = _to_solve(problem, care)
+        return PointSet(probes.points(space, settings, count))
+    if settings.bits > _MOST_SOLVED_BITS:
+        return replace(
+            _point_set(problem, replace(settings, bits=_MOST_SOLVED_BITS)), is_coarse=True
+        )
+    drawn = _to_solve(problem, settings)
     solved = tuple(filter(None, (solved_at(problem, point) for point in drawn)))
     if not problem.is_inequality:
-        return Trial(solved, drawn[:2])
+        return PointSet(solved, drawn[:2])
     premise = problem.premises[0][0]
     inside: list[Point] = []
     outside: list[Point] = []
@@ -63,22 +67,22 @@ def _trial(problem: Problem, care: probes.Scrutiny) -> Trial:
         is_true = truth(premise.relation, *sides_at(premise, point, Meter()))
         if is_true is not None:
             (inside if is_true else outside).append(point)
-    return Trial(tuple(inside), tuple(outside), solved)
+    return PointSet(tuple(inside), tuple(outside), solved)
 
 
-def _to_solve(problem: Problem, care: probes.Scrutiny) -> tuple[Point, ...]:
-    """Solving is dear, so it is not repeated for each set of constants."""
+def _to_solve(problem: Problem, settings: probes.ProbeSettings) -> tuple[Point, ...]:
+    """The points at which to solve the premise. That is slow, so they ignore the constants."""
     space = problem.space
-    care = replace(care, landmarks=None if care.landmarks is None else frozenset())
+    settings = replace(settings, landmarks=None if settings.landmarks is None else frozenset())
     if space.is_scalar:
-        return probes.points(space, care, _SOLVED_POINTS)
+        return probes.points(space, settings, _SOLVED_POINTS)
     if all(len(space.domains[name].sizes) < 2 for name in problem.unknowns):
-        return probes.points(space, care, _ARRAY_POINTS)[: _ARRAY_POINTS + 2]
+        return probes.points(space, settings, _ARRAY_POINTS)[: _ARRAY_POINTS + 2]
 
     def count(point: Point) -> int:
         return sum(len(entries(point.values[name])) for name in problem.unknowns)
 
-    drawn = probes.points(space, replace(care, landmarks=None), MODERATE_POINTS)
+    drawn = probes.points(space, replace(settings, landmarks=None), MODERATE_POINTS)
     return tuple(sorted(drawn, key=count)[:_ARRAY_POINTS])
 
 

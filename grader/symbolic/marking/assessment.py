@@ -1,34 +1,34 @@
-"""What stands against a derivation, once all of it is read and its result is known."""
+"""The faults and the result of a derivation, once all of it is read."""
 
 from dataclasses import dataclass, replace
 
 from grader.symbolic.marking.chains import guesses_in
 from grader.symbolic.marking.mentions import is_claim, is_part_of_work
-from grader.symbolic.marking.notes import FAULTS, PASSED_OVER, Kind, Note
+from grader.symbolic.marking.notes import FAULTS, PASSED_OVER, Note, NoteKind
 from grader.symbolic.marking.path import Path
-from grader.symbolic.marking.results import Offer, ends_right, offers
+from grader.symbolic.marking.results import ResultClaim, ends_right, result_claims
 from grader.symbolic.numbers.agreement import Link
 from grader.symbolic.proving import proofs
 from grader.symbolic.reading.formulas import written
 
 
 @dataclass(frozen=True)
-class Findings:
+class Assessment:
     path: Path
-    offers: list[Offer]
+    claimed_results: list[ResultClaim]
     notes: list[Note]
     is_reached: bool
     """Whether the last thing put forward as the result is right."""
 
     @property
     def fault(self) -> Note | None:
-        """The first. After a doubt, a later step may have been misread too."""
+        """The first fault. Only that counts, since later steps may have been misread."""
         return next((note for note in self.notes if note.kind in FAULTS), None)
 
 
-def findings_of(path: Path) -> Findings:
-    found = offers(path.checker, path.chains)
-    right = [path.chains.index(offer.chain) for offer in found if offer.is_right]
+def assess(path: Path) -> Assessment:
+    found = result_claims(path.checker, path.chains)
+    right = [path.chains.index(claim.chain) for claim in found if claim.is_right]
     result_at = min(right, default=None)
     notes, is_reached = list(path.notes), ends_right(path.checker, found)
     for mention in path.mentions:
@@ -39,14 +39,14 @@ def findings_of(path: Path) -> Findings:
             notes.append(note)
             is_last = mention.position > max(right, default=0)
             is_reached &= not (is_last and path.checker.problem.form.fits(mention.node))
-    results = [offer.link for offer in found] if is_reached else None
+    results = [claim.link for claim in found] if is_reached else None
     notes = [_in_context(path, x, result_at) for x in notes if not _is_proved(path, x, results)]
     notes += [] if found else _wrong_end(path, notes)
-    return Findings(path, found, sorted(notes, key=lambda note: note.row.number), is_reached)
+    return Assessment(path, found, sorted(notes, key=lambda note: note.row.number), is_reached)
 
 
 def _is_proved(path: Path, note: Note, results: list[Link] | None) -> bool:
-    """sympy decides what the points cannot. An equation needs the result to be put into it."""
+    """Whether sympy proves a step that the points could not decide, given the results."""
     problem = path.checker.problem
     if note.kind != "undecided" or note.ruling is None:
         return False
@@ -57,7 +57,9 @@ def _is_proved(path: Path, note: Note, results: list[Link] | None) -> bool:
 
 
 def _in_context(path: Path, note: Note, result_at: int | None) -> Note:
-    """Before the start and after the result, a sentence may display something else."""
+    """Soften a refuted step before the start or after the result: it may be about
+    something else.
+    """
     if note.kind != "refuted" or note.ruling is None or note.row not in path.introduced:
         return note
     checker, link = path.checker, note.ruling.link
@@ -73,7 +75,9 @@ def _in_context(path: Path, note: Note, result_at: int | None) -> Note:
 
 
 def _wrong_end(path: Path, notes: list[Note]) -> list[Note]:
-    """With no result, a last expression in the form was meant as one, whatever it is called."""
+    """With no result, take the last expression in the final form as the intended one,
+    and check it.
+    """
     checker, problem, step = path.checker, path.checker.problem, path.last
     for note in reversed(notes):  # The start was set to zero, and nothing else was found.
         if note.kind == "aside" and note.ruling and checker.is_on_path(note.ruling.link.left):
@@ -107,7 +111,7 @@ def _wrong_end(path: Path, notes: list[Note]) -> list[Note]:
     if is_aside or not (is_in_form and side) or is_part_of_work(path, terms[-1]):
         return []
     ruling = checker.rule(Link(target, "=", terms[-1]))
-    kind: Kind = "refuted" if step.context.is_sure else "doubt"
+    kind: NoteKind = "refuted" if step.context.is_sure else "doubt"
     names = ("the start" if problem.starts else "the solution", "this line")
     note = Note(kind, step.context.row, side[0].at, written(side), ruling.reason, ruling, names)
     return [note] if ruling.outcome == "refuted" else []
