@@ -8,7 +8,7 @@ from typing import Any
 from grader.classroom.assignments import Assignment
 from grader.classroom.facts import is_shared
 from grader.classroom.gradebook import Gradebook
-from grader.classroom.records import Adjustment, Kind, subject_of
+from grader.classroom.records import Adjustment, AdjustmentKind, subject_of
 from grader.classroom.standings import Standing, show_score, standing_of
 from grader.classroom.times import in_utc, local_zone, parse_time, show_time
 from grader.errors import Conflict, InputError
@@ -31,7 +31,7 @@ def adjust(
     assignment: Assignment,
     student: int,
     exercise: str,
-    changes: Mapping[Kind, Any],
+    changes: Mapping[AdjustmentKind, Any],
     author: str,
     seen: int | None = None,
 ) -> None:
@@ -64,14 +64,16 @@ def adjust(
             book.add_adjustment(assignment.name, made)
 
 
-def _require_a_student(standing: Standing, kind: Kind) -> None:
+def _require_a_student(standing: Standing, kind: AdjustmentKind) -> None:
     """A team's folder has a record too, which has no grade."""
     if standing.is_folder and kind != "extension":
         members = listed(member.id for member in standing.teammates)
         raise InputError(f"{standing.student.id} is a team. That is set for a member: {members}.")
 
 
-def _require_seen(standing: Standing, exercise: str, kind: Kind, seen: int | None) -> None:
+def _require_seen(
+    standing: Standing, exercise: str, kind: AdjustmentKind, seen: int | None
+) -> None:
     for item in reversed(standing.history) if seen is not None else ():
         if (item.kind, item.exercise) == (kind, exercise) and item.key > (seen or 0):
             raise Conflict(
@@ -80,7 +82,7 @@ def _require_seen(standing: Standing, exercise: str, kind: Kind, seen: int | Non
             )
 
 
-def _is_new(standing: Standing, exercise: str, kind: Kind, value: Any) -> bool:
+def _is_new(standing: Standing, exercise: str, kind: AdjustmentKind, value: Any) -> bool:
     if kind not in ("score", "handed_in"):
         return value != standing.decisions.get((kind, exercise))
     own = (x for x in reversed(standing.history) if (x.kind, x.exercise) == (kind, exercise))
@@ -89,7 +91,7 @@ def _is_new(standing: Standing, exercise: str, kind: Kind, value: Any) -> bool:
     return (last.value, last.attempt) != (value, standing.attempt and standing.attempt.id)
 
 
-def _value(standing: Standing, exercise: str, kind: Kind, given: Any) -> Any:
+def _value(standing: Standing, exercise: str, kind: AdjustmentKind, given: Any) -> Any:
     assignment, attempts = standing.assignment, standing.attempts
     if isinstance(given, ByRubric):
         start = None if given.start is None else _value(standing, exercise, kind, given.start)

@@ -23,7 +23,7 @@ _TARGET = re.compile(r"\b(\w+) *(?:: *\w+ *)?$")
 _WORTH_A_POOL = 8
 
 
-class Answers:
+class UploadAnswers:
     """What an upload answers. Without the course, only functions and strings are found."""
 
     def __init__(self, upload: Upload, course: Course | None) -> None:
@@ -58,7 +58,7 @@ def readable_course(path: Path | None, ids: Iterable[str]) -> Course | None:
 
 
 def attempted_in(upload: Upload, course: Course, ids: Collection[str]) -> set[str]:
-    answers = Answers(upload, course)
+    answers = UploadAnswers(upload, course)
     return {name for name in _named(upload, course, ids) if answers.has_attempted(name)}
 
 

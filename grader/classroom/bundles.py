@@ -73,7 +73,7 @@ def submission_zip(upload: Upload) -> bytes:
     return zipped((upload.files | upload.attachments | note).items(), ONE_STUDENT)
 
 
-def within(upload: Upload, size: int) -> Upload:
+def trimmed_to(upload: Upload, size: int) -> Upload:
     """Without the largest attachments, as far as it takes to keep to this many bytes."""
     room = size - sum(len(data) + _OVERHEAD for data in upload.files.values())
     kept = {}
@@ -88,8 +88,8 @@ def assignment_at(path: Path) -> str | None:
     """The assignment whose release holds `path`, or that a lone notebook carries."""
     if workspace := find_workspace(path):
         return read_workspace_config(workspace).assignment
-    carried = embedded_release_at(path)
-    return carried.label.assignment if carried else None
+    embedded = embedded_release_at(path)
+    return embedded.label.assignment if embedded else None
 
 
 def submission_file(path: Path, chosen: Path | None) -> Path:

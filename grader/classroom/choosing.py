@@ -15,7 +15,7 @@ from grader.classroom.assignments import (
 )
 from grader.classroom.attempted import attempted_by_anyone
 from grader.classroom.folder import Classroom
-from grader.classroom.history import Draft
+from grader.classroom.history import PendingChange
 from grader.course import Course, SourceCourse, load_source_course
 from grader.errors import InputError, Needs
 from grader.lms.downloads import Download, one_students_work, unknown_download
@@ -94,9 +94,9 @@ def current_points(
     }
 
 
-def set_assignment(classroom: Classroom, draft: Draft, assignment: Assignment) -> None:
+def set_assignment(classroom: Classroom, change: PendingChange, assignment: Assignment) -> None:
     course, path = load_source_course(assignment.course), classroom.assignment_file(assignment.name)
-    draft.files[path] = assignment_text(path, assignment)
+    change.files[path] = assignment_text(path, assignment)
     defaults = points_of([course.exercise(name) for name in assignment.points])
     classroom.book.set(f"course points of {assignment.name}", defaults)
 

@@ -76,7 +76,7 @@ class Database:
             yield
 
     @contextlib.contextmanager
-    def trial(self) -> Iterator[None]:
+    def dry_run(self) -> Iterator[None]:
         """A transaction of which nothing is kept."""
         with self.transaction(synced=False):
             yield

@@ -129,7 +129,7 @@ class _Enroller:
             if not keys:
                 continue
             # A name may change, but not into that of a classmate who has another such id.
-            for other in set(directory.rather_named(person.name, keys[0])) - set(owners):
+            for other in set(directory.others_named(person.name, keys[0])) - set(owners):
                 theirs = directory.ids_of(directory.group(other))
                 wanted = [
                     x

@@ -7,11 +7,11 @@ from typing import Any
 
 from grader.classroom.assignments import Assignment
 from grader.classroom.gradebook import Gradebook
-from grader.classroom.records import Adjustment, Attempt, Kind, Student
+from grader.classroom.records import Adjustment, AdjustmentKind, Attempt, Student
 from grader.classroom.teams import Team, Teams
 from grader.classroom.times import in_utc, parse_time
 
-Decisions = dict[tuple[Kind, str], Any]
+Decisions = dict[tuple[AdjustmentKind, str], Any]
 """The adjustments in force, by kind and exercise. Scores and times go by attempt instead."""
 
 
@@ -40,7 +40,7 @@ class Facts:
         )
 
 
-def is_shared(kind: Kind, exercise: str) -> bool:
+def is_shared(kind: AdjustmentKind, exercise: str) -> bool:
     """Whether an adjustment is about the work, and so holds for a whole team."""
     return bool(exercise) or kind in ("attempt", "handed_in")
 

@@ -76,7 +76,7 @@ class Gradebook(Database):
         query = f"SELECT assignment FROM attempts {_OF_RECORDS} WHERE owner = ?"
         return frozenset(name for (name,) in self.db.execute(query, (self.student(student).key,)))
 
-    def is_begun(self, assignment: str) -> bool:
+    def is_active(self, assignment: str) -> bool:
         """Whether anybody has an attempt or an adjustment on it."""
         return any(
             self.one(f"SELECT 1 FROM {table} WHERE assignment = ? LIMIT 1", assignment)

@@ -28,7 +28,7 @@ Grader = Callable[[JudgeConfig, Iterable[GradingJob[int]]], Iterator[tuple[int, 
 class Backlog:
     """The verdicts of an assignment that are missing or out of date."""
 
-    setting: JudgeConfig
+    config: JudgeConfig
     fingerprints: dict[str, str]
     items: list[tuple[int, str, tuple[str, ...]]]
     """An attempt's id, the digest of its files, and the exercises to judge."""
@@ -67,9 +67,9 @@ def find_backlog(
                         earlier[attempt.id] = other.id, other.upload
                 elif attempt.judged:
                     unused.add(attempt.id)
-    setting = JudgeConfig(course.folder, classroom.seed, unconfined)
+    config = JudgeConfig(course.folder, classroom.seed, unconfined)
     unused -= items.keys()
-    return Backlog(setting, current, list(items.values()), sorted(unused), draws, earlier)
+    return Backlog(config, current, list(items.values()), sorted(unused), draws, earlier)
 
 
 def grade_backlog(
@@ -79,7 +79,7 @@ def grade_backlog(
     book = classroom.book
     book.forget_verdicts(backlog.unused)  # so that they are judged again if they come to count
     jobs = (_job(book, backlog, *item) for item in backlog.items)
-    for attempt, result in grader(backlog.setting, jobs):
+    for attempt, result in grader(backlog.config, jobs):
         current = _with_draws(backlog.fingerprints, backlog.draws.get(attempt))
         judged = {mark.id: _judged(mark.verdict, current[mark.id]) for mark in result.marks}
         book.save_verdicts(attempt, judged)

@@ -19,7 +19,7 @@ SELECT *, EXISTS (SELECT 1 FROM journal WHERE change = changes.key) AS can_be_un
 
 
 @dataclass
-class Draft:
+class PendingChange:
     """A change under way."""
 
     summary: str
@@ -30,21 +30,21 @@ class Draft:
 
 
 @contextlib.contextmanager
-def changing(classroom: Classroom, author: str, summary: str) -> Iterator[Draft]:
+def changing(classroom: Classroom, author: str, summary: str) -> Iterator[PendingChange]:
     """One transaction, and one step of `undo`."""
-    book, draft = classroom.book, Draft(summary)
+    book, pending = classroom.book, PendingChange(summary)
     with book.transaction():
         book.change = key = book.one("SELECT coalesce(max(key), 0) + 1 FROM changes")
         try:
-            yield draft
-            for path, content in draft.files.items():
+            yield pending
+            for path, content in pending.files.items():
                 if (before := _content(path)) != content:
                     book.note(_FILE, path.relative_to(classroom.folder).as_posix(), before, content)
                     _replace(classroom, path, content, str(key))
         finally:
             book.change = None
         if book.one("SELECT 1 FROM journal WHERE change = ? LIMIT 1", key):
-            draft.id = add_entry(book, author, draft.summary)
+            pending.id = add_entry(book, author, pending.summary)
 
 
 def add_entry(book: Gradebook, author: str, summary: str) -> int:
@@ -103,7 +103,7 @@ def take_back(classroom: Classroom, change: Change) -> list[Path]:
         path = classroom.folder / name
         if after is None:  # a namesake that was made since gives way
             _replace(classroom, path, None, f"{change.id}-later")
-        is_in_use = before is None and path != classroom.policy_file and book.is_begun(path.stem)
+        is_in_use = before is None and path != classroom.policy_file and book.is_active(path.stem)
         if _content(path) != after or is_in_use:
             kept.append(path)
         else:

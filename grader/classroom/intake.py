@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from grader.classroom.assignments import Assignment
-from grader.classroom.attempted import Answers, readable_course
+from grader.classroom.attempted import UploadAnswers, readable_course
 from grader.classroom.fingerprints import engine_version
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.lateness import latest
@@ -27,7 +27,7 @@ _BATCH_COUNT = 500
 
 
 @dataclass(frozen=True, slots=True)
-class Work:
+class StoredHandIn:
     """A hand-in whose files are stored, and that is no attempt yet."""
 
     person: Person
@@ -44,7 +44,7 @@ class Filed:
     """Whether its student had no attempt before this download."""
 
 
-def store_files(book: Gradebook, assignment: str, download: Download) -> list[Work]:
+def store_files(book: Gradebook, assignment: str, download: Download) -> list[StoredHandIn]:
     """What the last download had too is not read again."""
     memo = f"last download of {assignment}"
     known: dict[str, str] = book.get(memo) or {}
@@ -60,7 +60,7 @@ def store_files(book: Gradebook, assignment: str, download: Download) -> list[Wo
     place, around = download.path.resolve(), book.path.resolve().parent.parent
     origin = one_line(str(place.relative_to(around) if around in place.parents else place))
     return [
-        Work(item.person, known[key], _arrival(download, item, origin))
+        StoredHandIn(item.person, known[key], _arrival(download, item, origin))
         for key, item in zip(signatures, download.hand_ins, strict=True)
     ]
 
@@ -90,7 +90,9 @@ def _arrival(download: Download, hand_in: HandIn, origin: str) -> Arrival:
     return dataclasses.replace(arrival, is_stamped=is_stamped, came_as=hand_in.person.ids[0].value)
 
 
-def file_work(directory: Directory, assignment: Assignment, works: Sequence[Work]) -> list[Filed]:
+def file_work(
+    directory: Directory, assignment: Assignment, works: Sequence[StoredHandIn]
+) -> list[Filed]:
     """Within a transaction."""
     book = directory.book
     records = directory.admit(work.person for work in works)
@@ -102,13 +104,13 @@ def file_work(directory: Directory, assignment: Assignment, works: Sequence[Work
         attempts = book.attempts(assignment.name, record := records[work.person])
         owner = directory.records[record].owner
         is_first = not had_work.setdefault(owner, bool(attempts))
-        is_new = keep(book, assignment, record, attempts, work.upload, work.arrival, course)
+        is_new = add_if_new(book, assignment, record, attempts, work.upload, work.arrival, course)
         filed.append(Filed(owner, work.upload, is_new, is_first))
     return filed
 
 
 def _join_anonymous(
-    directory: Directory, assignment: str, works: Sequence[Work], records: dict[Person, int]
+    directory: Directory, assignment: str, works: Sequence[StoredHandIn], records: dict[Person, int]
 ) -> None:
     """Canvas gives a file the same number, whether or not the download names its student."""
 
@@ -126,7 +128,7 @@ def _join_anonymous(
             directory.join(anonymous, named)
 
 
-def keep(
+def add_if_new(
     book: Gradebook,
     assignment: Assignment,
     student: int,
@@ -206,7 +208,7 @@ def _is_same(stored: Upload, new: Upload) -> bool:
 def _lacking(
     book: Gradebook, assignment: Assignment, course: Course | None, before: Attempt, upload: str
 ) -> tuple[str, ...]:
-    old, new = (Answers(book.upload(digest), course) for digest in (before.upload, upload))
+    old, new = (UploadAnswers(book.upload(digest), course) for digest in (before.upload, upload))
     return tuple(
         name
         for name in assignment.points

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from grader.classroom.assignments import Assignment
-from grader.classroom.records import Arrival, Attempt, Clock, Kind
+from grader.classroom.records import AdjustmentKind, Arrival, Attempt, Clock
 from grader.classroom.times import in_utc, parse_time
 
 _QUARTER = timedelta(minutes=15)
@@ -28,7 +28,7 @@ class Timing:
 def timing_of(
     assignment: Assignment,
     attempt: Attempt | None,
-    decisions: Mapping[tuple[Kind, str], Any],
+    decisions: Mapping[tuple[AdjustmentKind, str], Any],
     set_time: str | None = None,
 ) -> Timing:
     """`set_time` is when the instructor says that it was handed in."""

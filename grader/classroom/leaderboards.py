@@ -25,7 +25,7 @@ _DIGITS = 5
 
 
 @dataclass(frozen=True)
-class Entry:
+class LeaderboardEntry:
     """A student, or a team."""
 
     alias: str
@@ -46,7 +46,7 @@ class Entry:
 class Leaderboard:
     exercise: Exercise
     version: str
-    entries: list[Entry]
+    entries: list[LeaderboardEntry]
 
     @property
     def measure(self) -> Measurement | None:
@@ -54,7 +54,7 @@ class Leaderboard:
         return next((x.measurement for x in self.entries if x.measurement), None)
 
     @property
-    def ranked(self) -> list[tuple[int, Entry]]:
+    def ranked(self) -> list[tuple[int, LeaderboardEntry]]:
         sign = 1 if self.measure and self.measure.is_lowest_best else -1
         valued = [(sign * x.value, x) for x in self.entries if x.value is not None]
         valued.sort(key=lambda pair: (pair[0], pair[1].alias))
@@ -62,11 +62,11 @@ class Leaderboard:
         return [(ranks.setdefault(key, at), entry) for at, (key, entry) in enumerate(valued, 1)]
 
     @property
-    def unranked(self) -> list[Entry]:
+    def unranked(self) -> list[LeaderboardEntry]:
         return [entry for entry in self.entries if entry.value is None]
 
     @property
-    def unmeasured(self) -> list[Entry]:
+    def unmeasured(self) -> list[LeaderboardEntry]:
         return [entry for entry in self.entries if not entry.is_measured]
 
 
@@ -83,7 +83,9 @@ def leaderboards(book: Gradebook, assignment: Assignment) -> Iterator[Leaderboar
         known, entries = _measurements(book, exercise.id, version := measure_version(exercise)), []
         for key, (members, uploads) in teams.items():
             shown = next((known[x] for x in uploads if x in known), None)
-            entries.append(Entry(aliases[key], members, uploads[0], uploads[0] in known, shown))
+            entries.append(
+                LeaderboardEntry(aliases[key], members, uploads[0], uploads[0] in known, shown)
+            )
         yield Leaderboard(exercise, version, entries)
 
 

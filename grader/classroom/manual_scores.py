@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.classroom.assignments import Assignment
-from grader.classroom.attempted import Answers, readable_course
+from grader.classroom.attempted import UploadAnswers, readable_course
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.records import Adjustment, Attempt
 from grader.classroom.rubrics import RubricItem, items_among
@@ -96,7 +96,7 @@ def version_of(book: Gradebook, assignment: Assignment, upload: str, exercise: s
     if (key := (assignment.course, upload, exercise)) in _versions:
         return _versions[key]
     course = readable_course(assignment.course, [exercise])
-    version = Answers(book.upload(upload), course).version(exercise)
+    version = UploadAnswers(book.upload(upload), course).version(exercise)
     if course is None:
         return None if version is None else hash(version)
     if len(_versions) > _REMEMBERED:

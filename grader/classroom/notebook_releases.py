@@ -22,21 +22,21 @@ def released_notebooks(
     assignment: Assignment,
     exercises: Sequence[Exercise],
     public: Mapping[str, bytes],
-    marker: WorkspaceConfig,
+    config: WorkspaceConfig,
 ) -> tuple[dict[str, str], WorkspaceConfig]:
-    """The notebooks by path, and the marker by which they know their own folder."""
-    content = msgspec.msgpack.encode([marker, sorted(public.items())])
+    """The notebooks by path, and the settings by which they know their own folder."""
+    content = msgspec.msgpack.encode([config, sorted(public.items())])
     label = Label(assignment.name, hashlib.sha256(content).hexdigest()[:12])
-    marker = msgspec.structs.replace(marker, release=label.release)
+    config = msgspec.structs.replace(config, release=label.release)
 
     def setup(chapter: Chapter) -> Setup:
-        files = {f"{marker.course}/{path}": data for path, data in _needed(public, chapter).items()}
-        archive = zipped(sorted((files | {WORKSPACE_FILE: as_toml(marker)}).items()))
+        files = {f"{config.course}/{path}": data for path, data in _needed(public, chapter).items()}
+        archive = zipped(sorted((files | {WORKSPACE_FILE: as_toml(config)}).items()))
         source = assignment.install_from
         return Setup(label, chapter.folder.name, archive, source, large_files(chapter))
 
     setups = {chapter: setup(chapter) for chapter in {item.chapter for item in exercises}}
-    return chapter_notebooks(exercises, setups), marker
+    return chapter_notebooks(exercises, setups), config
 
 
 def _needed(public: Mapping[str, bytes], chapter: Chapter) -> dict[str, bytes]:

@@ -72,7 +72,7 @@ class Directory:
     def with_name(self, name: str) -> list[int]:
         return self._owners(self._named.get(name_key(name), ())) if name else []
 
-    def rather_named(self, name: str, key: int) -> list[int]:
+    def others_named(self, name: str, key: int) -> list[int]:
         """The classmates who have this name, if that student has another."""
         known = spelling(self.owner(key).name)
         if not known or spelling(name) in ("", known):
@@ -161,7 +161,7 @@ class Directory:
         for person, key in found.items():
             # A roster's running numbers may happen to be the LMS's ids of other students.
             is_new_id = person.ids[0] not in (own for own, _ in self._ids[key])
-            if is_new_id and (others := self.rather_named(person.name, key)):
+            if is_new_id and (others := self.others_named(person.name, key)):
                 raise InputError(
                     f"The download gives the id {person.ids[0].value} to "
                     f"{self.records[others[0]].name}, and the roster to {self.owner(key).name}. "

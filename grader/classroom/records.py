@@ -8,14 +8,14 @@ import msgspec
 
 from grader.results import Verdict
 
-Kind = Literal[
+AdjustmentKind = Literal[
     "score", "comment", "extension", "excused", "handed_in", "attempt", "team_extension",
     "moodle_due", "moodle_team", "moodle_status",
 ]  # fmt: skip
 """A team's extension is never stored: it is the longest of its members'. The last three come from
 Moodle's worksheet: a student's own deadline, their team, and the status of work that no download
 has brought."""
-Status = Literal["", "enrolled", "dropped", "team"]
+EnrolmentStatus = Literal["", "enrolled", "dropped", "team"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,7 @@ class Student:
     id: str
     """What tables and commands call them."""
     name: str
-    status: Status
+    status: EnrolmentStatus
     """A team's record holds its work until the members are known, and is listed nowhere then."""
     owner: int
     by_name: bool = False
@@ -105,7 +105,7 @@ class Adjustment:
     student: int
     exercise: str
     """Empty for the assignment as a whole."""
-    kind: Kind
+    kind: AdjustmentKind
     value: Any
     """None takes the earlier decision back."""
     made: datetime
@@ -116,7 +116,7 @@ class Adjustment:
     """Higher for a later one, once it is stored."""
 
 
-def subject_of(kind: Kind, exercise: str) -> str:
+def subject_of(kind: AdjustmentKind, exercise: str) -> str:
     """What an adjustment is about, such as `score of gini`."""
     return " of ".join(filter(None, [kind.replace("_", " "), exercise]))
 

@@ -82,7 +82,7 @@ def plan_release(
     points = current_points(classroom, earlier, course)
     if only is not None:
         wanted = points_of(course.select(only))
-        if (dropped := points.keys() - wanted.keys()) and classroom.book.is_begun(earlier.name):
+        if (dropped := points.keys() - wanted.keys()) and classroom.book.is_active(earlier.name):
             raise InputError(
                 f"{earlier.name} has been graded with {listed(sorted(dropped))}. Give the new "
                 f"assignment another name, or edit {classroom.assignment_file(earlier.name)}."
@@ -106,11 +106,11 @@ def bundle(assignment: Assignment, draws: Mapping[str, Draw], *, notebooks: bool
     for chapter in chapters:
         public = with_digests(public, chapter)
     files |= {f"{_COURSE}/{path}": data for path, data in public.items()}
-    marker = workspace.WorkspaceConfig(
+    config = workspace.WorkspaceConfig(
         workspace.FORMAT, _COURSE, tuple(assignment.points), assignment.name
     )
     if notebooks:
-        texts, marker = released_notebooks(assignment, exercises, public, marker)
+        texts, config = released_notebooks(assignment, exercises, public, config)
     else:
         texts = chapter_files(exercises, solved=False, lesson_of=_lesson)
     texts[pytest_settings.SETTINGS_FILE] = pytest_settings.SETTINGS
@@ -119,7 +119,7 @@ def bundle(assignment: Assignment, draws: Mapping[str, Draw], *, notebooks: bool
         # By the stamp, a marker is spared those documents in which nobody has written.
         texts |= {path: stamped(path, x) for path, x in texts.items() if path.endswith(".md")}
     files |= {path: text.encode() for path, text in texts.items()}
-    files[workspace.WORKSPACE_FILE] = as_toml(marker)
+    files[workspace.WORKSPACE_FILE] = as_toml(config)
     return zipped((f"{assignment.name}/{path}", data) for path, data in sorted(files.items()))
 
 

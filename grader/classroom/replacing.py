@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from grader.classroom.assignments import Assignment
 from grader.classroom.attempted import attempted_by_anyone, attempted_in
 from grader.classroom.gradebook import Gradebook
-from grader.classroom.intake import Filed, Work
+from grader.classroom.intake import Filed, StoredHandIn
 from grader.classroom.people import Directory
 from grader.classroom.worksheets import participants
 from grader.course import load_source_course
@@ -13,7 +13,7 @@ from grader.lms.people import letters
 from grader.text import some
 
 
-class Fit:
+class DownloadFit:
     """How a download that has just been filed stands to the work that the assignment had."""
 
     def __init__(
@@ -57,7 +57,7 @@ class Fit:
         return attempted_by_anyone(map(self._book.upload, uploads), course, ids, 1)
 
 
-def renumbered(directory: Directory, works: Sequence[Work]) -> str | None:
+def renumbered(directory: Directory, works: Sequence[StoredHandIn]) -> str | None:
     """Moodle gives the same people other numbers on another assignment."""
     known = participants(directory)
     people = {work.person for work in works if work.person.ids[0].namespace == "participant"}

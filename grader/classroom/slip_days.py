@@ -50,11 +50,11 @@ class Days:
 
 
 @dataclass(frozen=True)
-class Slip:
+class SlipDayUse:
     """A student's slip days on one assignment."""
 
     spent: Days = Days()
-    at_hand: Days = Days()
+    available: Days = Days()
     """What earlier assignments have left. It is looked up only for late work."""
 
 
@@ -94,11 +94,11 @@ class Ledger:
             days.append(days[-1].less(self._needed(*self._begun[len(days) - 1], student)))
         return days[min(count, len(days) - 1)]
 
-    def spend(self, assignment: Assignment, student: Student, needed: Days) -> Slip:
+    def spend(self, assignment: Assignment, student: Student, needed: Days) -> SlipDayUse:
         if not needed.most:
-            return Slip()
-        at_hand = self.left(student, assignment)
-        return Slip(needed.capped(at_hand), at_hand)
+            return SlipDayUse()
+        available = self.left(student, assignment)
+        return SlipDayUse(needed.capped(available), available)
 
     def note(self, assignment: Assignment, student: Student, needed: Days) -> None:
         """Spares it looking up what the caller has worked out."""
@@ -108,7 +108,7 @@ class Ledger:
     def _begun(self) -> list[tuple[str, Assignment | InputError]]:
         """In their turns."""
         every = sorted(self._classroom.assignments().items(), key=lambda pair: _turn(pair[1]))
-        return [(name, item) for name, item in every if self._classroom.book.is_begun(name)]
+        return [(name, item) for name, item in every if self._classroom.book.is_active(name)]
 
     @functools.cached_property
     def _places(self) -> dict[str, int]:

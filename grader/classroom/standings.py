@@ -11,8 +11,8 @@ from grader.classroom.gradebook import Gradebook
 from grader.classroom.lateness import Timing, late_penalty, latest, timing_of
 from grader.classroom.manual_scores import ManualScore, manual_score
 from grader.classroom.records import Adjustment, Attempt, Student
-from grader.classroom.slip_days import ANY_NUMBER, Days, Ledger, Slip
-from grader.classroom.team_work import Rivalry, rivalry_of
+from grader.classroom.slip_days import ANY_NUMBER, Days, Ledger, SlipDayUse
+from grader.classroom.team_work import TeamConflict, team_conflict_of
 from grader.results import Mark, Status, Verdict
 from grader.text import counted, listed
 
@@ -87,8 +87,8 @@ class Standing:
     """In a team, who handed in each attempt."""
     is_folder: bool = False
     """Whether `student` is no person, but the name under which a team's work came."""
-    rivalry: Rivalry = field(default_factory=Rivalry)
-    slip: Slip | None = None
+    team_conflict: TeamConflict = field(default_factory=TeamConflict)
+    slip: SlipDayUse | None = None
     """None in a class with no slip days."""
 
     @property
@@ -141,7 +141,7 @@ class Standing:
     @property
     def penalty(self) -> float:
         """The least that it can be, while the slip days are in doubt."""
-        return self._penalty(self.slip.at_hand.most if self.slip else 0)
+        return self._penalty(self.slip.available.most if self.slip else 0)
 
     def _penalty(self, slip_days: int) -> float:
         if not self.days_late or self.manual is not None:
@@ -171,8 +171,8 @@ class Standing:
         ]
         if self.days_late is None and self.assignment.late_percent_per_day:
             holds.append(Hold("the time of hand-in", self.timing.doubt, self.timing.remedy))
-        if self.slip and self._penalty(self.slip.at_hand.least) != self.penalty:
-            holds.append(Hold("the slip days", self.slip.at_hand.doubt, "slip_days"))
+        if self.slip and self._penalty(self.slip.available.least) != self.penalty:
+            holds.append(Hold("the slip days", self.slip.available.doubt, "slip_days"))
         return holds + list(self._holds_on_attempt())
 
     def _holds_on_attempt(self) -> Iterator[Hold]:
@@ -191,13 +191,13 @@ class Standing:
             if arrival.unsubmitted:
                 yield Hold("the attempt", f'Moodle says "{arrival.unsubmitted}".', "attempt")
             unmarked = [line.id for line in self.lines if line.manual is None]
-            if differing := [name for name in unmarked if name in self.rivalry.differs]:
+            if differing := [name for name in unmarked if name in self.team_conflict.differs]:
                 cause = (
                     f"Members of the team have handed in different answers to {listed(differing)}, "
                     "and nothing tells which came last."
                 )
                 yield Hold("the attempt", cause, "attempt")
-            lacking = [x for x in unmarked if x in arrival.lacks or x in self.rivalry.lacks]
+            lacking = [x for x in unmarked if x in arrival.lacks or x in self.team_conflict.lacks]
             if lacking and self.assignment.attempt == "latest":
                 cause = f"The latest attempt lacks {listed(lacking)}, which an earlier one answers."
                 yield Hold("the attempt", cause, "attempt")
@@ -339,7 +339,7 @@ def _by_time(book: Gradebook, assignment: Assignment, facts: Facts) -> Standing:
         return _counting(book, assignment, facts, attempt)
     standing = _counting(book, assignment, facts, attempt := latest(facts.attempts, assignment))
     if attempt and facts.team and assignment.attempt == "latest":
-        return replace(standing, rivalry=rivalry_of(book, assignment, facts, attempt))
+        return replace(standing, team_conflict=team_conflict_of(book, assignment, facts, attempt))
     return standing
 
 

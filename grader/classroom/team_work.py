@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.classroom.assignments import Assignment
-from grader.classroom.attempted import Answers, readable_course
+from grader.classroom.attempted import UploadAnswers, readable_course
 from grader.classroom.facts import Facts
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.lateness import is_earlier, latest
@@ -16,17 +16,19 @@ _lacking: dict[tuple[Path | None, tuple[str, ...], str, str], frozenset[str]] = 
 """By the course, the exercises, and the digests of an earlier upload and a later one."""
 
 
-class Rivalry(NamedTuple):
+class TeamConflict(NamedTuple):
     lacks: frozenset[str] = frozenset()
     """Exercises that only another member's attempt answers."""
     differs: frozenset[str] = frozenset()
     """Those that another member answers otherwise, with nothing to tell who was later."""
 
 
-def rivalry_of(book: Gradebook, assignment: Assignment, facts: Facts, last: Attempt) -> Rivalry:
+def team_conflict_of(
+    book: Gradebook, assignment: Assignment, facts: Facts, last: Attempt
+) -> TeamConflict:
     """The server has asked the sender of `last` already, and knows the time."""
     if not (facts.team and (last.arrival.came_as or last.arrival.label)):
-        return Rivalry()
+        return TeamConflict()
     lacks, differs = set[str](), set[str]()
     for author in set(facts.authors.values()) - {facts.authors[last.id]}:
         other = latest([x for x in facts.attempts if facts.authors[x.id] == author], assignment)
@@ -39,7 +41,7 @@ def rivalry_of(book: Gradebook, assignment: Assignment, facts: Facts, last: Atte
             one, two = (version_of(book, assignment, x.upload, name) for x in (other, last))
             if one is None or one != two:
                 differs.add(name)
-    return Rivalry(frozenset(lacks), frozenset(differs))
+    return TeamConflict(frozenset(lacks), frozenset(differs))
 
 
 def _only_in(book: Gradebook, assignment: Assignment, earlier: str, later: str) -> frozenset[str]:
@@ -47,7 +49,7 @@ def _only_in(book: Gradebook, assignment: Assignment, earlier: str, later: str) 
     if (key := (assignment.course, ids, earlier, later)) in _lacking:
         return _lacking[key]
     course = readable_course(assignment.course, ids)
-    old, new = (Answers(book.upload(digest), course) for digest in (earlier, later))
+    old, new = (UploadAnswers(book.upload(digest), course) for digest in (earlier, later))
     found = frozenset(x for x in ids if not new.may_answer(x) and old.has_attempted(x))
     if len(_lacking) > _REMEMBERED:
         _lacking.clear()

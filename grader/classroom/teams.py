@@ -85,7 +85,7 @@ def alike(names: Iterable[str]) -> list[list[str]]:
     return [list(group.values()) for group in groups.values() if len(group) > 1]
 
 
-def out_of_line(sizes: Mapping[str, int]) -> Iterator[tuple[str, str]]:
+def suspicious_names(sizes: Mapping[str, int]) -> Iterator[tuple[str, str]]:
     """The names that may be a way to write "no team", such as `N/A`, each with the reason."""
     for name, size in sizes.items():
         others = [other for other in sizes if other != name]

@@ -8,9 +8,9 @@ from datetime import UTC, datetime, timedelta
 from grader.classroom.assignments import Assignment
 from grader.classroom.attempted import readable_course
 from grader.classroom.gradebook import Gradebook
-from grader.classroom.intake import Work, keep
+from grader.classroom.intake import StoredHandIn, add_if_new
 from grader.classroom.people import Directory
-from grader.classroom.records import Adjustment, Arrival, Attempt, Clock, Kind
+from grader.classroom.records import Adjustment, AdjustmentKind, Arrival, Attempt, Clock
 from grader.errors import InputError
 from grader.lms.people import Id, Person, letters
 from grader.lms.rosters import Roster
@@ -42,7 +42,9 @@ def assignment_of(book: Gradebook, sheet: Roster) -> str | None:
     return found.pop() if len(found) == 1 else None
 
 
-def tell_teams(directory: Directory, sheet: Roster | None, works: Sequence[Work]) -> list[Work]:
+def tell_teams(
+    directory: Directory, sheet: Roster | None, works: Sequence[StoredHandIn]
+) -> list[StoredHandIn]:
     """A team's folder bears the team's number, which may be some participant's too.
 
     Only the worksheet tells which folders those are, so what was read without it is put right.
@@ -65,7 +67,9 @@ def tell_teams(directory: Directory, sheet: Roster | None, works: Sequence[Work]
     return found
 
 
-def require_same_assignment(directory: Directory, sheet: Roster, works: Sequence[Work]) -> None:
+def require_same_assignment(
+    directory: Directory, sheet: Roster, works: Sequence[StoredHandIn]
+) -> None:
     """Moodle numbers its participants anew on each assignment."""
     named = {x: directory.records[key].name for x, key in participants(directory).items()}
     people = (work.person for work in works if work.person.ids[0].namespace == "participant")
@@ -116,7 +120,7 @@ def share_team_work(directory: Directory, assignment: Assignment) -> None:
             arrival = dataclasses.replace(attempts[-1].arrival, lacks=())
             earlier = book.attempts(assignment.name, member)
             course = readable_course(assignment.course, assignment.points) if earlier else None
-            keep(book, assignment, member, earlier, attempts[-1].upload, arrival, course)
+            add_if_new(book, assignment, member, earlier, attempts[-1].upload, arrival, course)
 
 
 def note_times(directory: Directory, sheet: Roster, records: dict[Person, int]) -> None:
@@ -190,7 +194,7 @@ def _minutes_ahead(pairs: Iterable[tuple[WorksheetRow, Attempt]]) -> int | None:
     return max(zones, key=lambda gap: (gaps[gap], -abs(gap)), default=None)
 
 
-def _in_force(directory: Directory, kind: Kind) -> dict[int, str | None]:
+def _in_force(directory: Directory, kind: AdjustmentKind) -> dict[int, str | None]:
     history = directory.book.adjustments(directory.assignment)
     return {item.student: item.value for item in history if item.kind == kind}
 
@@ -203,7 +207,9 @@ def _members(directory: Directory) -> dict[str, list[int]]:
     return members
 
 
-def _note(directory: Directory, kind: Kind, values: Iterable[tuple[int, str | None]]) -> None:
+def _note(
+    directory: Directory, kind: AdjustmentKind, values: Iterable[tuple[int, str | None]]
+) -> None:
     known = _in_force(directory, kind)
     for key, value in values:
         if value != known.get(directory.records[key].owner):

@@ -76,11 +76,11 @@ def _name_what_is_no_code(upload: "Upload") -> None:
 
 def _send(root: Path, upload: "Upload", url: str, yes: bool) -> "Upload":
     """Send the work unchecked, since the deadline may be seconds away. Returns what was sent."""
-    from grader.classroom.bundles import assignment_at, submission_zip, within
+    from grader.classroom.bundles import assignment_at, submission_zip, trimmed_to
     from grader.server.client import Client, Lacking
     from grader.server.limits import HAND_IN_BYTES
 
-    client, upload = Client(url, _ask_for_link), within(upload, HAND_IN_BYTES)
+    client, upload = Client(url, _ask_for_link), trimmed_to(upload, HAND_IN_BYTES)
     assignment, archive = assignment_at(root), submission_zip(upload)
     try:
         receipt = client.hand_in(assignment, archive, anyway=yes)

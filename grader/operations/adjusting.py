@@ -9,13 +9,13 @@ from grader.classroom.choosing import chosen_assignment
 from grader.classroom.folder import open_class
 from grader.classroom.history import changing
 from grader.classroom.people import Directory
-from grader.classroom.records import Kind, subject_of
+from grader.classroom.records import AdjustmentKind, subject_of
 from grader.classroom.standings import Standing, standing_of
 from grader.operations.updating import Actor, conclude, judge_new
 from grader.reports.outcome import Outcome
 from grader.text import listed
 
-Changes = Mapping[str, Mapping[Kind, Any]]
+Changes = Mapping[str, Mapping[AdjustmentKind, Any]]
 """The changes by exercise id. The key "" stands for the assignment as a whole."""
 
 
@@ -34,7 +34,7 @@ def adjust(
         found, outcome = Directory(book).meant_by(student), Outcome()
         what = [subject_of(kind, exercise) for exercise, own in changes.items() for kind in own]
         summary = f"Adjusted {found.id} on {assignment.name}: {listed(what or ['nothing'])}"
-        with changing(classroom, actor.author, summary) as draft:
+        with changing(classroom, actor.author, summary) as change:
             # The attempt that counts comes first, since scores are for that one.
             for exercise in sorted(changes):
                 adjusting.adjust(
@@ -45,5 +45,5 @@ def adjust(
             if "attempt" in changes.get("", {}):
                 attempts = standing_of(book, assignment, found.key).attempts
                 graded = judge_new(classroom, assignment, actor, attempts)
-            conclude(classroom, actor, outcome, draft.id, [(assignment, graded)])
+            conclude(classroom, actor, outcome, change.id, [(assignment, graded)])
         return standing_of(book, assignment, found.key), outcome

@@ -20,7 +20,14 @@ from grader.errors import Conflict, GraderFault, InputError
 from grader.lms.rosters import read_roster
 from grader.operations.filing import Filing
 from grader.operations.leaderboards import require_measures
-from grader.operations.updating import Actor, begun, conclude, conclude_removal, judge, judge_new
+from grader.operations.updating import (
+    Actor,
+    active_assignments,
+    conclude,
+    conclude_removal,
+    judge,
+    judge_new,
+)
 from grader.reports.outcome import Outcome
 from grader.text import counted, some
 
@@ -55,20 +62,20 @@ def release(place: Path, wanted: ReleaseRequest, actor: Actor) -> tuple[Assignme
     sources = releases.sources_digest(assignment)
     content = releases.bundle(assignment, draws, notebooks=notebooks)
     with open_class(place, create=True) as classroom:
-        with changing(classroom, actor.author, f"Released {assignment.name}") as draft:
+        with changing(classroom, actor.author, f"Released {assignment.name}") as change:
             if classroom.find_assignment(assignment.name) != seen:
                 raise Conflict(f"{assignment.name} was changed meanwhile. Release it again.")
-            choosing.set_assignment(classroom, draft, assignment)
-            draft.files[classroom.release_file(assignment.name)] = content
+            choosing.set_assignment(classroom, change, assignment)
+            change.files[classroom.release_file(assignment.name)] = content
             releases.set_released_sources(classroom.book, assignment.name, sources)
             store_draws(classroom.book, assignment.name, draws)
             if roster:
-                known = [x for x in begun(classroom) if x.name != assignment.name]
+                known = [x for x in active_assignments(classroom) if x.name != assignment.name]
                 filing = Filing(classroom, [assignment, *known], roster, outcome, is_certain=False)
                 filing.file()
                 actor.confirm(filing.questions)
-        if graded := [(item, None) for item in begun(classroom)]:
-            conclude(classroom, actor, outcome, draft.id, graded)
+        if graded := [(item, None) for item in active_assignments(classroom)]:
+            conclude(classroom, actor, outcome, change.id, graded)
     return assignment, outcome
 
 
@@ -106,10 +113,13 @@ def _bundle(classroom: Classroom, assignment: Assignment) -> bytes:
 def make_draft(place: Path, assignment: Assignment, actor: Actor) -> None:
     """Add an assignment that students cannot see until it is released."""
     name = checked_name(assignment.name)
-    with open_class(place) as classroom, changing(classroom, actor.author, f"Made {name}") as draft:
+    with (
+        open_class(place) as classroom,
+        changing(classroom, actor.author, f"Made {name}") as change,
+    ):
         if taken := classroom.stored_name(name):
             raise Conflict(f"The class already has {taken}. Give this one another name.")
-        choosing.set_assignment(classroom, draft, assignment)
+        choosing.set_assignment(classroom, change, assignment)
 
 
 def set_terms(place: Path, seen: Assignment, wanted: Assignment, actor: Actor) -> Outcome:
@@ -119,7 +129,9 @@ def set_terms(place: Path, seen: Assignment, wanted: Assignment, actor: Actor) -
     """
     name, outcome, content = seen.name, Outcome(), None
     with open_class(place) as classroom:
-        if (dropped := seen.points.keys() - wanted.points.keys()) and classroom.book.is_begun(name):
+        if (dropped := seen.points.keys() - wanted.points.keys()) and classroom.book.is_active(
+            name
+        ):
             actor.confirm(
                 [f"{name} has been graded with {some(sorted(dropped), 10)}, which would not count."]
             )
@@ -129,19 +141,19 @@ def set_terms(place: Path, seen: Assignment, wanted: Assignment, actor: Actor) -
                 outcome.done.append("The zip is made anew. Tell those who have the earlier one.")
         except (InputError, GraderFault) as error:  # a half edited course holds up no deadline
             outcome.done.append(f"The zip is out of date, and cannot be made now: {error}")
-        with changing(classroom, actor.author, f"Set the terms of {name}") as draft:
+        with changing(classroom, actor.author, f"Set the terms of {name}") as change:
             if classroom.assignment(name) != seen:
                 raise Conflict(f"The terms of {name} have been changed meanwhile.")
-            choosing.set_assignment(classroom, draft, wanted)
+            choosing.set_assignment(classroom, change, wanted)
             if content:
-                draft.files[classroom.release_file(name)] = content
+                change.files[classroom.release_file(name)] = content
                 releases.set_released_sources(classroom.book, name, sources)
         outcome.done.insert(0, "The terms are saved.")
         graded = [
             (item, _judge_for(classroom, seen, item, actor) if item.name == name else None)
-            for item in begun(classroom)
+            for item in active_assignments(classroom)
         ]
-        return conclude(classroom, actor, outcome, draft.id, graded)
+        return conclude(classroom, actor, outcome, change.id, graded)
 
 
 def _judge_for(
@@ -176,10 +188,10 @@ def set_course(place: Path, course: Path, actor: Actor) -> None:
     """Have all of a class's assignments follow this course, or none if one does not fit it."""
     folder = place_of(load_source_course(course))
     with open_class(place, create=True) as classroom:
-        with changing(classroom, actor.author, "Moved the class to another course") as draft:
+        with changing(classroom, actor.author, "Moved the class to another course") as change:
             for name in classroom.assignment_names():
                 chosen = choosing.choose_assignment(classroom, None, name, None, course, 1)
-                choosing.set_assignment(classroom, draft, chosen)
+                choosing.set_assignment(classroom, change, chosen)
         with classroom.book.transaction():  # for the first assignment, if there is none yet
             classroom.book.set("course", folder and str(folder))
 
@@ -188,7 +200,7 @@ def remove(place: Path, name: str, actor: Actor) -> Outcome:
     """Remove an assignment. Its file need not be readable, as that may be why it is removed."""
     with open_class(place) as classroom:
         book, name = classroom.book, classroom.stored_name(name) or classroom.assignment(name).name
-        with changing(classroom, actor.author, f"Removed {name}") as draft:
+        with changing(classroom, actor.author, f"Removed {name}") as change:
             query = "SELECT count(DISTINCT student) FROM attempts WHERE assignment = ?"
             if count := book.one(query, name):
                 actor.confirm(
@@ -211,9 +223,9 @@ def remove(place: Path, name: str, actor: Actor) -> Outcome:
             publishing.set_takes_requests(book, name, True)
             releases.set_released_sources(book, name, None)
             book.set(f"dropboxes of {name}", None)
-            draft.files |= dict.fromkeys(
+            change.files |= dict.fromkeys(
                 [classroom.assignment_file(name), classroom.release_file(name)]
             )
         outcome = Outcome(done=[f"Removed {name}. Its file is in {classroom.folder / 'removed'}."])
         outcome.moves += conclude_removal(classroom, name)
-        return conclude(classroom, actor, outcome, draft.id, [])
+        return conclude(classroom, actor, outcome, change.id, [])

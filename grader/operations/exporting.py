@@ -40,7 +40,7 @@ def export(
     """Write the exports. Returns the outcome, and the lines that say where each file is."""
     with open_class(place) as classroom:
         assignment = choosing.chosen_assignment(classroom, name, wanted.course)
-        if not classroom.book.is_begun(assignment.name):
+        if not classroom.book.is_active(assignment.name):
             raise InputError(f"{assignment.name} has no work yet.")
         assignment, outcome = _up_to_date(classroom, assignment, actor, saves=not wanted.course)
         out, told = wanted.out or classroom.reports_folder(assignment.name), []
@@ -92,12 +92,14 @@ def _up_to_date(
     classroom: Classroom, assignment: Assignment, actor: Actor, *, saves: bool
 ) -> tuple[Assignment, Outcome]:
     classroom.policy()  # a fault in class.toml is an error here, and not a sheet of pending grades
-    with changing(classroom, actor.author, f"Set the terms of {assignment.name}") as draft:
+    with changing(classroom, actor.author, f"Set the terms of {assignment.name}") as change:
         name, course = assignment.name, assignment.course
         assignment = choosing.choose_assignment(classroom, None, name, None, course, 1)
         if saves:
-            choosing.set_assignment(classroom, draft, assignment)
+            choosing.set_assignment(classroom, change, assignment)
     count = judge(classroom, assignment, actor) or None
     has_page = (classroom.reports_folder(assignment.name) / "class.html").exists()
-    graded, is_same = [(assignment, count)], has_page and not (count or draft.id)
-    return assignment, conclude(classroom, actor, Outcome(), draft.id, graded, is_unchanged=is_same)
+    graded, is_same = [(assignment, count)], has_page and not (count or change.id)
+    return assignment, conclude(
+        classroom, actor, Outcome(), change.id, graded, is_unchanged=is_same
+    )

@@ -8,8 +8,8 @@ from grader.classroom.enrolment import enrol
 from grader.classroom.folder import Classroom
 from grader.classroom.people import Directory
 from grader.classroom.regrouping import regroup
-from grader.classroom.replacing import Fit, renumbered
-from grader.classroom.teams import ROSTER, Teams, alike, out_of_line, stored_teams
+from grader.classroom.replacing import DownloadFit, renumbered
+from grader.classroom.teams import ROSTER, Teams, alike, stored_teams, suspicious_names
 from grader.errors import Needs
 from grader.lms.downloads import Download
 from grader.lms.people import Person
@@ -57,7 +57,7 @@ class Filing:
     def file(
         self,
         download: Download | None = None,
-        works: Sequence[intake.Work] = (),
+        works: Sequence[intake.StoredHandIn] = (),
         *,
         is_named: bool = False,
         only: str | None = None,
@@ -98,19 +98,21 @@ class Filing:
             self.questions.append(f"{some(list(map(repr, names)))} are taken as different teams.")
         name = correcting.name if correcting and listed is not None else None
         self._outcome.regrouping = done = regroup(self._classroom, wanted, name)
-        for team, reason in out_of_line(done.sizes):
+        for team, reason in suspicious_names(done.sizes):
             members = [x for x in wanted if wanted[x].casefold() == team.casefold()]
             if any(before.get(records[x].owner, "").casefold() != team.casefold() for x in members):
                 self.questions.append(
                     f"{team!r} is taken as a team of {len(members)} who share their grades, "
                     f"though it {reason}. For those who work alone, leave the cell empty."
                 )
-        if name and done.corrected and book.is_begun(name):
+        if name and done.corrected and book.is_active(name):
             self.questions.append(
                 f"This puts {some(done.corrected, 10)} in other teams on {name}, which has work."
             )
 
-    def _ask_about_folders(self, assignment: Assignment, works: Sequence[intake.Work]) -> None:
+    def _ask_about_folders(
+        self, assignment: Assignment, works: Sequence[intake.StoredHandIn]
+    ) -> None:
         """Ask if a folder's name is both a student's id and a team's, as numbers may be."""
         teams = Teams(self._classroom.book, assignment.name)
         for person, record in self._directory.by_id([work.person for work in works]).items():
@@ -125,7 +127,7 @@ class Filing:
         self,
         assignment: Assignment,
         download: Download,
-        works: Sequence[intake.Work],
+        works: Sequence[intake.StoredHandIn],
         is_named: bool,
         only: str | None,
     ) -> None:
@@ -138,7 +140,9 @@ class Filing:
         if download.dropbox:
             self._note_dropbox(assignment.name, download, is_named)
         if is_known:
-            self._require_fit(assignment, Fit(book, assignment, earlier, filed), is_named, only)
+            self._require_fit(
+                assignment, DownloadFit(book, assignment, earlier, filed), is_named, only
+            )
         if not self._sheet:
             worksheets.note_arrived(self._directory, (x.student for x in filed if x.is_new))
         new = sum(item.is_new for item in filed)
@@ -164,7 +168,7 @@ class Filing:
         self._classroom.book.set(key, [*known, download.dropbox])
 
     def _require_fit(
-        self, assignment: Assignment, fit: Fit, is_named: bool, only: str | None
+        self, assignment: Assignment, fit: DownloadFit, is_named: bool, only: str | None
     ) -> None:
         if fit.is_apart():
             own = some(list(assignment.points), 4)

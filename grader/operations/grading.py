@@ -14,7 +14,7 @@ from grader.classroom.standings import standings
 from grader.lms.downloads import Download, open_download
 from grader.lms.rosters import read_roster
 from grader.operations.filing import Filing
-from grader.operations.updating import Actor, begun, conclude, judge, judge_only
+from grader.operations.updating import Actor, active_assignments, conclude, judge, judge_only
 from grader.reports.outcome import Outcome
 from grader.text import one_line, some
 
@@ -51,20 +51,20 @@ def grade(place: Path, request: GradeRequest, actor: Actor) -> Outcome:
         works = (
             intake.store_files(classroom.book, assignments[0].name, download) if download else []
         )
-        with changing(classroom, actor.author, _summary(request, assignments)) as draft:
+        with changing(classroom, actor.author, _summary(request, assignments)) as change:
             if classroom.assignment_names() != names:  # another command has been quicker
                 assignments = _choose(classroom, download, request, actor)
             for assignment in assignments:
-                choosing.set_assignment(classroom, draft, assignment)
+                choosing.set_assignment(classroom, change, assignment)
             filing = Filing(classroom, assignments, roster, outcome)
             filing.file(download, works, is_named=request.assignment is not None, only=request.only)
             actor.confirm(filing.questions)
         graded = [(item, judge(classroom, item, actor)) for item in assignments]
         # A roster, or Canvas's names after its anonymous ones, can join students.
-        others = list(begun(classroom)) if filing.has_joined else []
+        others = list(active_assignments(classroom)) if filing.has_joined else []
         asked = {item.name for item in assignments}
         rest = [(item, None) for item in others if item.name not in asked]
-        return conclude(classroom, actor, outcome, draft.id, [*graded, *rest])
+        return conclude(classroom, actor, outcome, change.id, [*graded, *rest])
 
 
 def grade_hand_ins(place: Path, name: str, actor: Actor) -> Outcome:

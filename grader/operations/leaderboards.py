@@ -37,11 +37,11 @@ def set_leaderboard(place: Path, name: str, exercise: str, is_on: bool, actor: A
     with open_class(place) as classroom:
         if is_on:
             require_measures(classroom.assignment(name), [exercise])
-        with changing(classroom, actor.author, summary) as draft:
+        with changing(classroom, actor.author, summary) as change:
             if exercise not in (stored := classroom.assignment(name)).points:
                 raise InputError(f"{name} does not hold {exercise}.")
             ids = stored.leaderboard | {exercise} if is_on else stored.leaderboard - {exercise}
-            choosing.set_assignment(classroom, draft, replace(stored, leaderboard=ids))
+            choosing.set_assignment(classroom, change, replace(stored, leaderboard=ids))
 
 
 def measure_hand_ins(place: Path, name: str | None, actor: Actor) -> list[Leaderboard]:

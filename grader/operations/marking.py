@@ -12,7 +12,7 @@ from grader.classroom.assignments import Assignment
 from grader.classroom.folder import Classroom, open_class
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.history import add_moves, changing
-from grader.classroom.records import Kind, Move
+from grader.classroom.records import AdjustmentKind, Move
 from grader.classroom.rubrics import RubricItem
 from grader.classroom.standings import Standing, standing_of, standings
 from grader.errors import Conflict, InputError
@@ -52,7 +52,9 @@ def mark(place: Path, name: str, marking: Marking, actor: Actor) -> Outcome:
         verb = "Replied on" if marking.replies else "Marked"
         summary = f"{verb} {exercise} of {some([x.student.id for x in before], 3)} on {name}"
         with _change(classroom, assignment, before, actor, summary) as outcome:
-            changes: dict[Kind, Any] = {"score": _score(book, assignment, marking, before)}
+            changes: dict[AdjustmentKind, Any] = {
+                "score": _score(book, assignment, marking, before)
+            }
             if marking.comment is not None:
                 changes["comment"] = marking.comment
             for key, text in marking.replies.items():
@@ -128,12 +130,12 @@ def _change(
     before = {item.student: item.grade for item in touched}
     for mate in {mate for item in touched for mate in item.teammates} - before.keys():
         before[mate] = standing_of(book, assignment, mate.key).grade
-    with changing(classroom, actor.author, summary) as draft:
+    with changing(classroom, actor.author, summary) as change:
         yield outcome
     after = {student: standing_of(book, assignment, student.key).grade for student in before}
     moved = [student for student in before if after[student] != before[student]]
-    outcome.change = draft.id
+    outcome.change = change.id
     outcome.moves = [Move(assignment.name, x.id, before[x], after[x]) for x in moved]
-    if draft.id and moved:
-        add_moves(book, draft.id, outcome.moves)
+    if change.id and moved:
+        add_moves(book, change.id, outcome.moves)
         book.announce(assignment.name, {student.key: after[student] for student in moved})

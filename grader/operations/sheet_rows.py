@@ -26,7 +26,7 @@ class Match(NamedTuple):
 
 def match_rows(classroom: Classroom, summary: Overview, sheet: Roster) -> Match:
     book, assignment, outcome = classroom.book, summary.assignment, Outcome()
-    with book.trial():
+    with book.dry_run():
         if sheet.layout:
             _require_teams(Directory(book, assignment.name), sheet)
         before = {item.key: item for item in book.records()}

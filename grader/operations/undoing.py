@@ -5,7 +5,13 @@ from pathlib import Path
 from grader.classroom import history
 from grader.classroom.folder import open_class
 from grader.errors import InputError
-from grader.operations.updating import Actor, begun, conclude, conclude_removal, judge_new
+from grader.operations.updating import (
+    Actor,
+    active_assignments,
+    conclude,
+    conclude_removal,
+    judge_new,
+)
 from grader.reports.outcome import Outcome
 
 
@@ -26,5 +32,7 @@ def undo(place: Path, actor: Actor, expected: int | None = None) -> Outcome:
         for name in sorted(set(names) - set(classroom.assignment_names())):
             outcome.done.append(f"{name} is no assignment any more.")
             outcome.moves += conclude_removal(classroom, name, shown)
-        graded = [(item, judge_new(classroom, item, actor)) for item in begun(classroom)]
+        graded = [
+            (item, judge_new(classroom, item, actor)) for item in active_assignments(classroom)
+        ]
         return conclude(classroom, actor, outcome, entry, graded, shown)

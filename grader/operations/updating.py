@@ -110,7 +110,9 @@ def conclude(
         # Slip days tie all assignments together, and so does taking them away.
         if ledger.is_in_use or classroom.policy_file.exists():
             names = {summary.assignment.name for summary in summaries}
-            for assignment in (item for item in begun(classroom) if item.name not in names):
+            for assignment in (
+                item for item in active_assignments(classroom) if item.name not in names
+            ):
                 summary, moves = _update_other(book, assignment, ledger, former_ids)
                 summaries.append(summary)
                 outcome.moves += moves
@@ -154,9 +156,9 @@ def conclude_removal(
     return refresh.moved_grades(classroom.book, name, [], former_ids)
 
 
-def begun(classroom: Classroom) -> Iterator[Assignment]:
+def active_assignments(classroom: Classroom) -> Iterator[Assignment]:
     """The assignments whose grades a change to the students can move."""
     for name, assignment in classroom.assignments().items():
-        is_graded = classroom.book.is_begun(name) or classroom.book.announced(name)
+        is_graded = classroom.book.is_active(name) or classroom.book.announced(name)
         if isinstance(assignment, Assignment) and is_graded:
             yield assignment

@@ -20,7 +20,7 @@ _WRONG = ("failed", "error", "timeout")
 
 
 @dataclass(frozen=True)
-class Entry:
+class QueueEntry:
     """One student's answer, or a team's."""
 
     alias: str
@@ -42,7 +42,7 @@ class Entry:
 class AnswerGroup:
     key: str
     reason: str
-    entries: Sequence[Entry]
+    entries: Sequence[QueueEntry]
 
     @property
     def unmarked(self) -> int:
@@ -68,16 +68,20 @@ def with_work(found: Iterable[Standing]) -> list[Standing]:
     return list(by_attempt.values())
 
 
-def entry_maker(classroom: Classroom, assignment: Assignment) -> Callable[[Standing, str], Entry]:
+def entry_maker(
+    classroom: Classroom, assignment: Assignment
+) -> Callable[[Standing, str], QueueEntry]:
     """What makes the entry of a standing on an exercise."""
     seed, is_hidden = classroom.seed, hides_names(classroom.book, assignment.name)
 
-    def entry(standing: Standing, exercise: str) -> Entry:
+    def entry(standing: Standing, exercise: str) -> QueueEntry:
         whose = f"marking {assignment.name} {standing.student.key}"
         alias = hmac.new(seed, whose.encode(), "sha256").hexdigest()[:12]
         names = (item.name or item.id for item in [standing.student, *standing.teammates])
         line = next(line for line in standing.lines if line.id == exercise)
-        return Entry(alias, f"Answer {alias[:6]}" if is_hidden else listed(names), standing, line)
+        return QueueEntry(
+            alias, f"Answer {alias[:6]}" if is_hidden else listed(names), standing, line
+        )
 
     return entry
 
@@ -94,7 +98,7 @@ class MarkingQueue:
         if hides_names(classroom.book, assignment.name):  # the order of ids would tell
             self.entries.sort(key=lambda entry: entry.alias)
 
-    def after(self, current: Entry | None) -> list[Entry]:
+    def after(self, current: QueueEntry | None) -> list[QueueEntry]:
         """All the others, from the next one on and round to the one before."""
         attempts = [entry.attempt for entry in self.entries]
         if current is None or current.attempt not in attempts:
@@ -121,7 +125,7 @@ class MarkingQueue:
         return [AnswerGroup(own[0].alias, "The same answer", own) for own in alike.values()]
 
 
-def _reason(entry: Entry) -> str:
+def _reason(entry: QueueEntry) -> str:
     verdict = entry.line.verdict
     if verdict.mistake:
         return verdict.mistake.replace("_", " ").capitalize()

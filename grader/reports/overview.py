@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
 from grader.classroom.assignments import Assignment
-from grader.classroom.records import Status
+from grader.classroom.records import EnrolmentStatus
 from grader.classroom.standings import Line, Remedy, Standing, in_short
 from grader.classroom.times import in_utc
 from grader.results import Verdict
@@ -23,7 +23,7 @@ class StudentRow(NamedTuple):
     name: str
     grade: str
     notes: str
-    status: Status
+    status: EnrolmentStatus
     key: int
     score: float = 0.0
     is_overdue: bool = False

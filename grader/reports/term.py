@@ -82,7 +82,7 @@ def read_term(
 ) -> Term:
     """Read the assignments that have work or decisions. Those in `known` are not derived again."""
     book, summaries = classroom.book, {item.assignment.name: item for item in known}
-    begun = {x: found for x, found in classroom.assignments().items() if book.is_begun(x)}
+    begun = {x: found for x, found in classroom.assignments().items() if book.is_active(x)}
     term, ledger = Term(list(book.students())), ledger or ledger_of(book)
     for name in sorted(begun, key=lambda name: _date(classroom, name, begun[name])):
         assignment, summary = begun[name], summaries.get(name)

@@ -13,7 +13,7 @@ from starlette.types import Message
 
 from grader.classroom.publishing import hides_names
 from grader.classroom.records import Student
-from grader.classroom.staff import Member
+from grader.classroom.staff import StaffMember
 from grader.errors import InputError
 from grader.server import limits, tokens
 from grader.server.site import class_of, form_key, go_to, page, site_of
@@ -54,7 +54,7 @@ async def student(visitor: SignedIn) -> Student:
     return visitor.student
 
 
-async def staff(visitor: SignedIn) -> Member:
+async def staff(visitor: SignedIn) -> StaffMember:
     if visitor.member is None:
         raise HTTPException(403, "This is for the staff.")
     return visitor.member
@@ -66,7 +66,7 @@ async def instructor(visitor: SignedIn) -> None:
 
 
 Me = Annotated[Student, Depends(student)]
-Staff = Annotated[Member, Depends(staff)]
+Staff = Annotated[StaffMember, Depends(staff)]
 
 
 def staff_with_names(request: Request, member: Staff) -> None:
@@ -172,7 +172,7 @@ def _sign_in(request: Request, visitor: Visitor | None) -> Response:
     return response
 
 
-def _owner(visitor: Visitor) -> int | Member | None:
+def _owner(visitor: Visitor) -> int | StaffMember | None:
     return visitor.student.owner if visitor.student else visitor.member
 
 

@@ -40,7 +40,7 @@ from grader.server import (
     tokens,
 )
 from grader.server.access import Anyone
-from grader.server.instructor_jobs import ADVICE, Question
+from grader.server.instructor_jobs import ADVICE, InputRequest
 from grader.server.site import TEMPLATES, Site, page, status_of, wants_json
 
 ROUTES = [
@@ -122,7 +122,7 @@ def make_app(site: Site) -> FastAPI:
     expected = (HTTPException, RequestValidationError, ClientDisconnect, store.TooMany)
     for kind in (*expected, InputError, GraderFault, OSError):
         app.add_exception_handler(kind, _refuse)
-    app.add_exception_handler(Question, _ask)
+    app.add_exception_handler(InputRequest, _ask)
     return app
 
 
@@ -135,7 +135,7 @@ def _home(request: Request, visitor: Anyone) -> Response:
 
 
 def _ask(request: Request, question: Exception) -> Response:
-    assert isinstance(question, Question)
+    assert isinstance(question, InputRequest)
     need, typed = question.need, question.form.multi_items()
     fields = {x: y for x, y in typed if isinstance(y, str) and x not in ("csrf", "kept")}
     values = {"fields": fields, "kept": question.kept, "advice": ADVICE[need.field]}

@@ -45,7 +45,7 @@ class HiddenGrading:
     def resume(self) -> None:
         """Take up what the last run of the server has left."""
         with open_class(self._folder) as classroom:
-            for name in filter(classroom.book.is_begun, classroom.assignment_names()):
+            for name in filter(classroom.book.is_active, classroom.assignment_names()):
                 self._queue.add(self._job(self._grading, name, self._grade_hand_ins))
 
     def grade_hand_ins(self, assignment: str) -> None:

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from grader.classroom import history
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.records import Change
-from grader.classroom.staff import Member
+from grader.classroom.staff import StaffMember
 from grader.errors import InputError
 from grader.operations import undoing
 from grader.reports.outcome import Outcome
@@ -48,7 +48,7 @@ def undo(request: Request, member: access.Staff, form: Form) -> Response:
     return outcome_page(request, "Taken back", outcome)
 
 
-def may_undo(book: Gradebook, member: Member) -> Change | None:
+def may_undo(book: Gradebook, member: StaffMember) -> Change | None:
     """The last change, if they may take it back."""
     last = history.last_change(book)
     if last is None or member.role == "instructor":
@@ -63,7 +63,7 @@ class Notice(NamedTuple):
     may_undo: bool
 
 
-def saved_notice(book: Gradebook, member: Member, key: int) -> Notice | None:
+def saved_notice(book: Gradebook, member: StaffMember, key: int) -> Notice | None:
     """`key` is 0 if nothing has changed, and negative if nothing was saved."""
     if not 0 <= key < 2**63:
         return None

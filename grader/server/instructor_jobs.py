@@ -44,7 +44,7 @@ ADVICE = {
 _RECEIVING = threading.Lock()
 
 
-class Question(Exception):
+class InputRequest(Exception):
     """An operation needs more. The form is shown again, and its files wait under `kept`."""
 
     def __init__(self, need: Needs, form: FormData, kept: str = "") -> None:
@@ -84,7 +84,7 @@ def received(folder: Path, form: FormData) -> Iterator[dict[str, Path]]:
             if not isinstance(error, Needs):
                 raise InputError(cause) from None
             root.rename(folder / f".received-{(kept := secrets.token_hex(8))}")
-            raise Question(Needs(error.field, cause), form, kept) from None
+            raise InputRequest(Needs(error.field, cause), form, kept) from None
         finally:
             shutil.rmtree(root, ignore_errors=True)
 

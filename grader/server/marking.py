@@ -14,7 +14,7 @@ from grader.course import load_source_course
 from grader.errors import Conflict, InputError
 from grader.kinds import kind_of
 from grader.operations import marking
-from grader.reports.marking_queue import AnswerGroup, Entry
+from grader.reports.marking_queue import AnswerGroup, QueueEntry
 from grader.server import access
 from grader.server.access import Form, Staff, key_of, number_of, text_of
 from grader.server.history import saved_notice
@@ -104,7 +104,7 @@ def mark_group(request: Request, name: str, exercise: str, group: str, form: For
     return go_to(f"{marked.path}?saved={change}")
 
 
-def _entry(marked: MarkedExercise, alias: str) -> Entry:
+def _entry(marked: MarkedExercise, alias: str) -> QueueEntry:
     if entry := marked.queue.by_alias.get(alias):
         return entry
     raise HTTPException(404, "There is no such answer.")
@@ -118,7 +118,7 @@ def _group(marked: MarkedExercise, key: str) -> AnswerGroup:
 
 
 def _save(
-    request: Request, marked: MarkedExercise, entries: Sequence[Entry], form: FormData
+    request: Request, marked: MarkedExercise, entries: Sequence[QueueEntry], form: FormData
 ) -> int:
     """Gives the change, or 0 if nothing has changed."""
     text, points = text_of(form, "new text"), number_of(form, "new points")
@@ -145,7 +145,7 @@ def _ticked_items(form: FormData) -> tuple[int, ...]:
 
 
 def _next(
-    request: Request, marked: MarkedExercise, current: Entry | None, state: str, saved: int
+    request: Request, marked: MarkedExercise, current: QueueEntry | None, state: str, saved: int
 ) -> str:
     """Where the next answer in that state is, which no other marker has open."""
     if state == "requests":
@@ -156,17 +156,19 @@ def _next(
     return f"{marked.path}?saved={saved}"
 
 
-def _open(request: Request, marked: MarkedExercise, entry: Entry, *, shares: bool) -> list[str]:
+def _open(
+    request: Request, marked: MarkedExercise, entry: QueueEntry, *, shares: bool
+) -> list[str]:
     answer = marked.exercise, entry.attempt
     return site_of(request).open_answers.open(request.state.visitor, answer, shares=shares)
 
 
-def _requests(marked: MarkedExercise, entry: Entry) -> list[RegradeRequest]:
+def _requests(marked: MarkedExercise, entry: QueueEntry) -> list[RegradeRequest]:
     found = requests_of(marked.classroom.book, entry.standing)
     return [item for item in found if item.exercise == marked.exercise]
 
 
-def _shown(marked: MarkedExercise, entries: Sequence[Entry]) -> list[ShownAnswer]:
+def _shown(marked: MarkedExercise, entries: Sequence[QueueEntry]) -> list[ShownAnswer]:
     """Only the first with its PDFs, which are slow to draw."""
     book, course = marked.classroom.book, load_source_course(marked.assignment.course)
     return [
@@ -175,7 +177,7 @@ def _shown(marked: MarkedExercise, entries: Sequence[Entry]) -> list[ShownAnswer
     ]
 
 
-def _draw_ahead(request: Request, marked: MarkedExercise, entry: Entry) -> None:
+def _draw_ahead(request: Request, marked: MarkedExercise, entry: QueueEntry) -> None:
     """Its PDFs are ready by the time that the marker comes to it."""
     with class_of(request) as classroom, contextlib.suppress(InputError):
         upload, course = upload_of(classroom.book, entry), marked.assignment.course
@@ -198,7 +200,7 @@ def _as_typed(marked: MarkedExercise, form: FormData, problem: InputError) -> di
     }
 
 
-def _first_start(marked: MarkedExercise, entry: Entry) -> str:
+def _first_start(marked: MarkedExercise, entry: QueueEntry) -> str:
     """Where the judge has no score: full marks, or none if the rubric only adds."""
     if entry.line.verdict.status != "review":
         return ""
@@ -209,7 +211,9 @@ def _first_start(marked: MarkedExercise, entry: Entry) -> str:
     return "0" if only_adds else f"{entry.line.max_score:.12g}"
 
 
-def _answer_page(request: Request, marked: MarkedExercise, entry: Entry, **typed: Any) -> Response:
+def _answer_page(
+    request: Request, marked: MarkedExercise, entry: QueueEntry, **typed: Any
+) -> Response:
     line, others = entry.line, marked.queue.after(entry)
     start = _first_start(marked, entry)
     if mark := line.marked:

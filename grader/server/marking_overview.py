@@ -18,7 +18,7 @@ from grader.reports.marking_queue import AnswerGroup, MarkingQueue, state_of, wi
 from grader.server import access
 from grader.server.access import Form, SignedIn, Staff, key_of, number_of, text_of
 from grader.server.history import saved_notice
-from grader.server.instructor_jobs import Question
+from grader.server.instructor_jobs import InputRequest
 from grader.server.site import (
     PARSING,
     actor_of,
@@ -114,7 +114,7 @@ def change_item(request: Request, name: str, exercise: str, form: Form) -> Respo
             actor = actor_of(request, form)
             outcome = marking.change_item(classroom.folder, name, exercise, old, new, actor)
         except Needs as need:
-            raise Question(need, form) from None
+            raise InputRequest(need, form) from None
         except InputError as error:
             typed = {key: (text_of(form, "text"), text_of(form, "points"))}
             return _overview(

@@ -15,7 +15,7 @@ from grader.classroom.gradebook import Gradebook
 from grader.results import Mark, Result, Verdict
 from grader.server import checking, store
 from grader.server.checking import Checked
-from grader.server.store import HandIn
+from grader.server.store import QueuedHandIn
 from grader.server.work_queue import Job, Lane, WorkQueue
 from grader.server.workers import Worker
 from grader.submissions import Upload
@@ -30,8 +30,8 @@ class PublicChecks:
         self._queue, self._folder, self._unconfined = queue, folder, unconfined
         self._quick = queue.new_lane(min(cores + 1, _MAX_QUICK_WORKERS), self._warm_up)
         self._slow = queue.new_lane((cores + 1) // 2)
-        self._pending: dict[HandIn, Future[None]] = {}
-        self._last: dict[tuple[int, str], tuple[HandIn, str]] = {}
+        self._pending: dict[QueuedHandIn, Future[None]] = {}
+        self._last: dict[tuple[int, str], tuple[QueuedHandIn, str]] = {}
         """By student and assignment: the hand-in checked last, and its release's digest."""
 
     def resume(self) -> None:
@@ -40,7 +40,7 @@ class PublicChecks:
             for hand_in in store.unchecked(classroom.book):
                 self.add(hand_in)
 
-    def add(self, hand_in: HandIn) -> None:
+    def add(self, hand_in: QueuedHandIn) -> None:
         self._pending[hand_in] = Future()
         self._enqueue(self._quick, hand_in)
 
@@ -48,7 +48,7 @@ class PublicChecks:
         """A future for each of the student's hand-ins that has no results yet."""
         return [future for item, future in self._pending.copy().items() if item.student == student]
 
-    def _enqueue(self, lane: Lane, hand_in: HandIn) -> None:
+    def _enqueue(self, lane: Lane, hand_in: QueuedHandIn) -> None:
         run = functools.partial(self._check, hand_in, brief=lane is self._quick)
         self._queue.add(Job(lane, hand_in.student, hand_in.attempt, run))
 
@@ -60,7 +60,7 @@ class PublicChecks:
             newest = max(filter(Path.exists, releases), key=lambda path: path.stat().st_mtime)
             worker.call(checking.warm_up, newest, unconfined=self._unconfined)
 
-    def _check(self, hand_in: HandIn, worker: Worker, *, brief: bool) -> None:
+    def _check(self, hand_in: QueuedHandIn, worker: Worker, *, brief: bool) -> None:
         with open_class(self._folder) as classroom:
             release = classroom.release_file(hand_in.assignment)
             upload = classroom.book.upload(hand_in.upload)
@@ -81,7 +81,9 @@ class PublicChecks:
                 self._last[hand_in.student, hand_in.assignment] = hand_in, checked.release
                 self._pending.pop(hand_in).set_result(None)
 
-    def _last_checked(self, book: Gradebook, hand_in: HandIn) -> tuple[Upload, Checked] | None:
+    def _last_checked(
+        self, book: Gradebook, hand_in: QueuedHandIn
+    ) -> tuple[Upload, Checked] | None:
         if (known := self._last.get((hand_in.student, hand_in.assignment))) is None:
             return None
         last, release = known

@@ -6,7 +6,7 @@ from pathlib import Path
 from fastapi import HTTPException
 
 from grader.classroom.assignments import Assignment
-from grader.classroom.attempted import Answers, readable_course
+from grader.classroom.attempted import UploadAnswers, readable_course
 from grader.course import load_source_course
 from grader.errors import InputError
 from grader.server import limits
@@ -50,13 +50,13 @@ def _attempts(submission: Submission, assignment: Assignment) -> list[int]:
 def _attempts_in(upload: Upload, course: Path | None, ids: list[str]) -> list[int]:
     # A slip in the course must neither refuse the work, nor be quoted to a student.
     with contextlib.suppress(InputError):
-        answers = Answers(upload, load_source_course(course))
+        answers = UploadAnswers(upload, load_source_course(course))
         return [_attempt(answers, name) for name in ids]
-    answers = Answers(upload, None)
+    answers = UploadAnswers(upload, None)
     return [_attempt(answers, name) for name in ids]
 
 
-def _attempt(answers: Answers, name: str) -> int:
+def _attempt(answers: UploadAnswers, name: str) -> int:
     if answers.has_attempted(name):
         return _WRITTEN
     return _MAYBE if answers.may_answer(name) else _NOTHING

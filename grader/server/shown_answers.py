@@ -8,7 +8,7 @@ from grader.classroom.gradebook import Gradebook
 from grader.course import Course
 from grader.kinds.kind import Writing
 from grader.reports.examples import Example, example_of
-from grader.reports.marking_queue import Entry
+from grader.reports.marking_queue import QueueEntry
 from grader.reports.writing import shown_writing
 from grader.server.pdf_pages import pages_of
 from grader.server.site import PARSING
@@ -41,7 +41,7 @@ class ShownAnswer:
         return text
 
 
-def upload_of(book: Gradebook, entry: Entry) -> Upload:
+def upload_of(book: Gradebook, entry: QueueEntry) -> Upload:
     return book.upload(entry.standing.attempt.upload) if entry.standing.attempt else Upload({})
 
 
@@ -53,7 +53,7 @@ def file_labels(upload: Upload, hides_names: bool) -> dict[str, str]:
 
 
 def shown_answer(
-    upload: Upload, course: Course, entry: Entry, *, hides_names: bool, with_pdfs: bool
+    upload: Upload, course: Course, entry: QueueEntry, *, hides_names: bool, with_pdfs: bool
 ) -> ShownAnswer:
     with PARSING:
         submission = Submission(upload, course.ids)

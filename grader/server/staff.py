@@ -8,7 +8,7 @@ from starlette.datastructures import FormData
 
 from grader.classroom import history, staff
 from grader.classroom.gradebook import Gradebook
-from grader.classroom.staff import Member
+from grader.classroom.staff import StaffMember
 from grader.server import access, tokens
 from grader.server.access import Form, Staff, text_of
 from grader.server.site import class_of, go_to, page
@@ -55,13 +55,13 @@ def remove(request: Request, me: Staff, form: Form) -> Response:
     return go_to("/staff")
 
 
-def _chosen(book: Gradebook, form: FormData) -> Member:
+def _chosen(book: Gradebook, form: FormData) -> StaffMember:
     for member in staff.members(book):
         if str(member.key) == text_of(form, "member"):
             return member
     raise HTTPException(404, "That person is no longer on the staff.")
 
 
-def _new_link(request: Request, book: Gradebook, member: Member) -> Response:
+def _new_link(request: Request, book: Gradebook, member: StaffMember) -> Response:
     link = access.link(request.base_url, tokens.new_token(book, member))
     return page(request, "link.html", holder=member.name, link=link)

@@ -20,7 +20,7 @@ class TooMany(Exception):
 
 
 @dataclass(frozen=True)
-class HandIn:
+class QueuedHandIn:
     """An attempt that waits for its public results."""
 
     attempt: int
@@ -37,7 +37,7 @@ def hand_in(
     now: datetime,
     *,
     has_teams: bool = False,
-) -> tuple[int, HandIn | None]:
+) -> tuple[int, QueuedHandIn | None]:
     """Put an attempt on disk. Returns its number, and itself unless it repeats the last one."""
     digest = digest_of(upload)
     with book.transaction():
@@ -54,7 +54,7 @@ def hand_in(
             assignment, student, book.save_upload(upload), Arrival(ORIGIN, now)
         )
         book.db.execute("INSERT INTO hand_ins VALUES (?, NULL)", (attempt,))
-    return len(attempts) + 1, HandIn(attempt, assignment, student, digest)
+    return len(attempts) + 1, QueuedHandIn(attempt, assignment, student, digest)
 
 
 def keep_unconfirmed(book: Gradebook, assignment: str, student: int, upload: Upload) -> None:
@@ -74,12 +74,12 @@ def receipt_code(attempt: Attempt) -> str:
     return f"{attempt.id}-{attempt.upload[:10]}"
 
 
-def unchecked(book: Gradebook) -> list[HandIn]:
+def unchecked(book: Gradebook) -> list[QueuedHandIn]:
     rows = book.db.execute(
         "SELECT key, assignment, student, upload FROM hand_ins JOIN attempts ON key = attempt "
         "WHERE public IS NULL ORDER BY key"
     )
-    return [HandIn(*row) for row in rows]
+    return [QueuedHandIn(*row) for row in rows]
 
 
 def save_public(book: Gradebook, attempt: int, result: Result) -> None:

@@ -333,9 +333,9 @@ def _slip_days(classroom: Classroom, standing: Standing) -> dict[str, Any]:
     """Those left for the term, and those that a late attempt here can draw on."""
     ledger, student = ledger_of(classroom.book), standing.student
     left = ledger.to_show(student)
-    at_hand = ledger.left(student, standing.assignment).known if left else None
+    available = ledger.left(student, standing.assignment).known if left else None
     is_spending = standing.assignment.late_percent_per_day and not standing.excused
-    return {"slip_days_left": left, "at_hand": at_hand if is_spending else None}
+    return {"slip_days_left": left, "available": available if is_spending else None}
 
 
 def _receipt(classroom: Classroom, standing: Standing, attempt: Attempt) -> dict[str, Any]:

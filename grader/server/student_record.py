@@ -8,7 +8,7 @@ from starlette.datastructures import FormData
 
 from grader.classroom.folder import Classroom
 from grader.classroom.history import history
-from grader.classroom.records import Kind, Move
+from grader.classroom.records import AdjustmentKind, Move
 from grader.classroom.standings import Standing, set_time, show_score, standing_of
 from grader.course import load_source_course
 from grader.errors import Conflict, InputError
@@ -37,8 +37,14 @@ from grader.text import printable, shorten
 
 routes = APIRouter(prefix="/class/{name}/student", dependencies=[Depends(access.staff_with_names)])
 
-_OF_EXERCISE: tuple[Kind, ...] = ("score", "comment")
-_OF_WHOLE: tuple[Kind, ...] = (*_OF_EXERCISE, "extension", "excused", "attempt", "handed_in")
+_OF_EXERCISE: tuple[AdjustmentKind, ...] = ("score", "comment")
+_OF_WHOLE: tuple[AdjustmentKind, ...] = (
+    *_OF_EXERCISE,
+    "extension",
+    "excused",
+    "attempt",
+    "handed_in",
+)
 _FILE_CHARACTERS = 100_000
 _FILES = 50
 
@@ -113,7 +119,7 @@ def _standing(classroom: Classroom, name: str, student: str) -> Standing:
     )
 
 
-def _key(kind: Kind, exercise: str) -> str:
+def _key(kind: AdjustmentKind, exercise: str) -> str:
     return f"{kind}.{exercise}" if exercise else kind
 
 
@@ -135,8 +141,8 @@ def _fields(standing: Standing) -> dict[str, str]:
     return fields
 
 
-def _changes(form: FormData, exercise: str) -> dict[Kind, Any]:
-    changes: dict[Kind, Any] = {}
+def _changes(form: FormData, exercise: str) -> dict[AdjustmentKind, Any]:
+    changes: dict[AdjustmentKind, Any] = {}
     for kind in _OF_EXERCISE if exercise else _OF_WHOLE:
         key = _key(kind, exercise)
         if (text := text_of(form, key)) != text_of(form, f"was {key}"):

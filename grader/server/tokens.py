@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from grader.classroom import staff
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.records import Student
-from grader.classroom.staff import Member
+from grader.classroom.staff import StaffMember
 
 
 @dataclass(frozen=True)
@@ -17,14 +17,14 @@ class Visitor:
 
     token: str
     student: Student | None = None
-    member: Member | None = None
+    member: StaffMember | None = None
 
     @property
     def is_instructor(self) -> bool:
         return self.member is not None and self.member.role == "instructor"
 
 
-def new_token(book: Gradebook, holder: Student | Member) -> str:
+def new_token(book: Gradebook, holder: Student | StaffMember) -> str:
     token = secrets.token_hex(20)
     keys = (holder.key, None) if isinstance(holder, Student) else (None, holder.key)
     with book.transaction():
@@ -32,7 +32,7 @@ def new_token(book: Gradebook, holder: Student | Member) -> str:
     return token
 
 
-def revoke(book: Gradebook, holder: Student | Member) -> None:
+def revoke(book: Gradebook, holder: Student | StaffMember) -> None:
     records = "student IN (SELECT key FROM students WHERE owner = ?)"
     whose = records if isinstance(holder, Student) else "staff = ?"
     with book.transaction():

@@ -39,13 +39,13 @@ def _upload(work: OpenWorkspace) -> Upload:
 
 def _send(work: OpenWorkspace, upload: Upload, link: str, anyway: bool) -> Json:
     """Send the work before checking it, since the deadline may be seconds away."""
-    from grader.classroom.bundles import omissions, submission_zip, within
+    from grader.classroom.bundles import omissions, submission_zip, trimmed_to
     from grader.server.client import Client, Lacking
     from grader.server.limits import HAND_IN_BYTES
 
     if not (link.strip().startswith(("http://", "https://")) and "token=" in link):
         raise InputError("That is no sign-in link. Paste the whole of the one that you got.")
-    client, upload = Client(link, lambda: ""), within(upload, HAND_IN_BYTES)
+    client, upload = Client(link, lambda: ""), trimmed_to(upload, HAND_IN_BYTES)
     try:
         receipt = client.hand_in(work.assignment or None, submission_zip(upload), anyway=anyway)
     except Lacking as refusal:

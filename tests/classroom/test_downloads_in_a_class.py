@@ -169,6 +169,6 @@ def test_a_notebook_that_the_class_holds_with_its_outputs_is_no_new_attempt(clas
     book.add_attempt("hw1", ann, book.save_upload(whole), arrival)
     assert (cleared := without_outputs(whole)) != whole
     known, again = book.attempts("hw1", ann), book.save_upload(cleared)
-    assert not intake.keep(
+    assert not intake.add_if_new(
         book, Assignment("hw1", {"entropy": 1}), ann, known, again, arrival, None
     )
