@@ -3,7 +3,7 @@
 import contextlib
 import dataclasses
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
@@ -99,17 +99,25 @@ class TaskRunner:
         replacements: dict[str, Function] | None = None,
     ) -> Results:
         """Run the tasks. One that fails is tried in each run mode that may give another result."""
+
+        def calls(task: Task, others: list[Task]) -> bool:
+            helpers = called_helpers(submission, task.exercise)
+            return any(other.id in helpers for other in others)
+
         results = self._run_as(RunMode.MAIN, submission, tasks, replacements)
         for mode in (RunMode.IMPORTED, RunMode.ABORTING, RunMode.WHOLE):
             again = [x for x in tasks if _may_differ(submission, x.exercise, mode, results[x])]
             if not again:
                 continue
-            # What was deferred over a helper has no verdict yet, and the helper may pass now.
-            both = [x for x in tasks if x in again or isinstance(results[x], Deferred)]
-            for task, result in self._run_as(mode, submission, both, replacements).items():
-                if credit_of(result) > credit_of(results[task]) or isinstance(
-                    results[task], Deferred
-                ):
+            deferred = [x for x in tasks if isinstance(results[x], Deferred)]
+            # A deferred task has no verdict yet, and its helper may pass now.
+            again = [x for x in tasks if x in again or (x in deferred and calls(x, again))]
+            still_faulty = [x for x in tasks if x not in again and credit_of(results[x]) < 1]
+            # A second failure changes nothing, unless it is the first over sound helpers.
+            must_pass = [x for x in again if x not in deferred or calls(x, still_faulty)]
+            rerun = self._run_as(mode, submission, again, replacements, must_pass)
+            for task, result in rerun.items():
+                if task in deferred or credit_of(result) > credit_of(results[task]):
                     results[task] = result
         return results
 
@@ -119,7 +127,9 @@ class TaskRunner:
         submission: Submission,
         tasks: Sequence[Task],
         replacements: dict[str, Function] | None,
+        must_pass: Collection[Task] = (),
     ) -> Results:
+        """A task in `must_pass` stops at its first failure, and then has no result."""
         results: Results = {}
         by_data: dict[Path | None, dict[Task, Plan]] = {}
         for task in tasks:
@@ -139,7 +149,7 @@ class TaskRunner:
             program = Program(submission, names, mode)
             runtime = Runtime(self._launcher, program, watched, replacements, data)
             with contextlib.closing(runtime):
-                results |= self._run_in(runtime, plans)
+                results |= self._run_in(runtime, plans, must_pass)
         return results
 
     def _plan_of(self, submission: Submission, task: Task) -> Plan | Verdict:
@@ -150,7 +160,9 @@ class TaskRunner:
         plan = plan.parts[task.part] if task.part else plan
         return plan if plan.batches or plan.tests else _LEFT_FOR_GRADING
 
-    def _run_in(self, runtime: Runtime, plans: dict[Task, Plan]) -> Results:
+    def _run_in(
+        self, runtime: Runtime, plans: dict[Task, Plan], must_pass: Collection[Task]
+    ) -> Results:
         results: Results = {}
         runs = {
             x: ExerciseRun(x.exercise, plan, runtime, self._own_work) for x, plan in plans.items()
@@ -159,6 +171,8 @@ class TaskRunner:
         # feedback quotes can carry one.
         for phase in ("public", "hidden", "conclude"):
             for task, run in [item for item in runs.items() if item[0] not in results]:
+                if run.wrong and task in must_pass:
+                    continue
                 try:
                     if deferred := self._defer_for_failed_helper(run, runs.values()):
                         results[task] = deferred

@@ -1,5 +1,6 @@
 """Puts together the statements that a sandbox runs for some answers."""
 
+import ast
 import marshal
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -156,7 +157,7 @@ def may_differ(answer: Answer, mode: RunMode, status: Status) -> bool:
     """Whether that run mode can give the answer another verdict than `MAIN` did."""
     reach = answer.reach
     if mode is RunMode.IMPORTED:
-        return any("__name__" in item.reads and not source.code.cells for source, item in reach)
+        return any(_reads_module_name(item) and not source.code.cells for source, item in reach)
     if mode is RunMode.ABORTING:
         return any(_cells_that_may_abort(*item) for item in reach.positions.items())
     if answer.variables:  # all their values are tried in one whole run, at the end
@@ -167,6 +168,13 @@ def may_differ(answer: Answer, mode: RunMode, status: Status) -> bool:
         item.role in ("code", "import") and index not in positions
         for source, positions in reach.positions.items()
         for index, item in enumerate(source.statements)
+    )
+
+
+def _reads_module_name(statement: Statement) -> bool:
+    """Whether its text reads `__name__`. The bytecode of every class does, to set `__module__`."""
+    return "__name__" in statement.reads and any(
+        isinstance(part, ast.Name) and part.id == "__name__" for part in statement.parts
     )
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from grader.execution.diagnosis.diagnoser import Diagnoser
 from grader.sandbox.budget import Stopped
 
 INFO_GAIN = """
@@ -60,14 +61,30 @@ def test_nothing_but_a_declared_helper_is_lent(grade):
     assert grade("def gini(labels): return entropy(labels)", "gini")["gini"].status == "error"
 
 
-def test_an_endless_helper_is_waited_for_once(grade, monkeypatch):
+# The error in gini has the whole file run again, for gini alone.
+@pytest.mark.parametrize("gini", ["", "def gini(labels): return 1 / 0\nprint('scratch work')\n"])
+def test_an_endless_helper_is_waited_for_once(grade, monkeypatch, gini):
     stops = []
     start = Stopped.__init__
     monkeypatch.setattr(Stopped, "__init__", lambda *args: stops.append(args) or start(*args))
     text = "def entropy(labels):\n    while True: pass\n" + INFO_GAIN
-    verdicts = grade(text, "entropy,info_gain", seconds=0.3)
-    assert [verdict.status for verdict in verdicts.values()] == ["timeout", "passed"]
+    verdicts = grade(text + gini, "entropy,info_gain,gini", seconds=0.3)
+    assert [verdicts[name].status for name in ("entropy", "info_gain")] == ["timeout", "passed"]
     assert len(stops) == 1
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "diagnosed"),
+    [
+        ("self.k)", "1)", "NearestNeighborsClassifier"),
+        ("pairwise_distances(X, X_train", "-pairwise_distances(X, X_train", "knn_predict"),
+    ],
+)
+def test_a_slip_is_diagnosed_once(grade, solution, monkeypatch, right, wrong, diagnosed):
+    only, seen = "pairwise_distances,knn_predict,NearestNeighborsClassifier", []
+    monkeypatch.setattr(Diagnoser, "diagnose", lambda _, run, part: seen.append(run.exercise.id))
+    verdicts = grade(solution(only).replace(right, wrong) + "\nprint('scratch work')\n", only)
+    assert seen == [name for name in verdicts if verdicts[name].credit < 1] == [diagnosed]
 
 
 def test_an_answer_that_needs_its_own_endless_helper_keeps_its_marks(grade):
