@@ -14,6 +14,7 @@ import numpy as np
 
 _MAX_LENGTH = 2**24
 """The limit on an axis that takes no room on the channel, but does once it is built."""
+_NUMBERS = "biufc"
 
 Parts = tuple[Any, ...]
 
@@ -53,12 +54,20 @@ def _split_column(values: Any) -> Parts:
     return "named", array.to_numpy(object, na_value=None), dtype.name
 
 
+def _vector(part: Any, kinds: str) -> np.ndarray:
+    """The libraries' compiled code trusts an array's axes and type, and may crash on others."""
+    if type(part) is not np.ndarray or part.ndim != 1 or part.dtype.kind not in kinds:
+        raise ValueError("no vector of that kind")
+    return part.astype(part.dtype.newbyteorder("="), copy=False)
+
+
 def _join_column(form: str, *parts: Any) -> Any:
     pd = _pandas()
     if form == "array":
-        return np.asarray(parts[0])
+        return _vector(parts[0], _NUMBERS + "mMOU")
     if form == "category":
-        return pd.Categorical.from_codes(parts[0], _join_index(*parts[1]), bool(parts[2]))
+        codes, categories = _vector(parts[0], "i"), _join_index(*parts[1])
+        return pd.Categorical.from_codes(codes, categories, bool(parts[2]))
     if form == "interval":
         sides = (_join_column(*side) for side in parts[:2])
         return pd.arrays.IntervalArray.from_arrays(*sides, closed=parts[2])
@@ -71,16 +80,16 @@ def _join_column(form: str, *parts: Any) -> Any:
             if is_named
             else datetime.timezone(offset)
         )
-        times = pd.array(utc).tz_localize("UTC").tz_convert(zone)
+        times = pd.array(_vector(utc, "M")).tz_localize("UTC").tz_convert(zone)
         times.min(), times.max()  # pandas fails later on a year that it cannot put in a zone
         return times
     if form == "period":
-        return pd.arrays.PeriodArray(parts[0], dtype=pd.PeriodDtype(str(parts[1])))
+        ordinals = _vector(parts[0], "i").astype(np.int64)
+        return pd.arrays.PeriodArray(ordinals, dtype=pd.PeriodDtype(str(parts[1])))
     # Not any name: `U1000000000` would fill the memory.
     dtype = pd.api.types.pandas_dtype(str(parts[1]))
-    return pd.array(
-        parts[0], dtype if isinstance(dtype, pd.api.extensions.ExtensionDtype) else object
-    )
+    is_extension = isinstance(dtype, pd.api.extensions.ExtensionDtype)
+    return pd.array(_vector(parts[0], "O"), dtype if is_extension else object)
 
 
 def _split_index(index: Any) -> Parts:
@@ -96,6 +105,8 @@ def _join_index(names: list[Any], levels: Any) -> Any:
         _require_short(len(range(*levels)))
         return pd.RangeIndex(*levels, name=names[0])
     columns = [_join_column(*level) for level in levels]
+    # pandas takes a list as a label, and then fails to look it up or to show it.
+    hash(tuple(label for column in columns if column.dtype == object for label in column))
     if len(columns) > 1:
         return pd.MultiIndex.from_arrays(columns, names=names)
     return pd.Index(columns[0], columns[0].dtype, name=names[0], tupleize_cols=False)
@@ -141,6 +152,7 @@ def _split_sparse(matrix: Any) -> Parts:
 def _join_sparse(data: Any, places: Any, shape: Any, layout: str, is_matrix: bool) -> Any:
     sparse = importlib.import_module("scipy.sparse")
     _require_short(max(shape))
+    data, places = _vector(data, _NUMBERS), tuple(_vector(axis, "i") for axis in places)
     entries = (sparse.coo_matrix if is_matrix else sparse.coo_array)(
         (data, places), shape, copy=True
     )
