@@ -40,11 +40,15 @@ def changing(classroom: Classroom, author: str, summary: str) -> Iterator[Pendin
             for path, content in pending.files.items():
                 if (before := _content(path)) != content:
                     book.note(_FILE, path.relative_to(classroom.folder).as_posix(), before, content)
-                    _replace(classroom, path, content, str(key))
+                    if content is not None:
+                        write_atomically(path, content)
         finally:
             book.change = None
         if book.one("SELECT 1 FROM journal WHERE change = ? LIMIT 1", key):
             pending.id = add_entry(book, author, pending.summary)
+    # Only now, so that no kill leaves an assignment's work without its file.
+    for path in (path for path, content in pending.files.items() if content is None):
+        _replace(classroom, path, None, str(key))
 
 
 def add_entry(book: Gradebook, author: str, summary: str) -> int:
@@ -101,6 +105,8 @@ def take_back(classroom: Classroom, change: Change) -> list[Path]:
     kept = []
     for name, before, after in (entry[1:] for entry in entries if entry[0] == _FILE):
         path = classroom.folder / name
+        if _content(path) == before:  # a command was killed half way
+            continue
         if after is None:  # a namesake that was made since gives way
             _replace(classroom, path, None, f"{change.id}-later")
         is_in_use = before is None and path != classroom.policy_file and book.is_active(path.stem)

@@ -8,7 +8,7 @@ import msgspec
 from grader.course import Course, Exercise, Release
 from grader.course.data import shipped_data
 from grader.course.definitions import definitions_of
-from grader.course.generated import write_generated
+from grader.course.generated import is_unedited, write_generated
 from grader.course.loading import find_course
 from grader.course.model import bundled_course
 from grader.course.parsing import as_toml
@@ -29,7 +29,7 @@ from grader.learner.workspace import (
     read_workspace_config,
 )
 from grader.projects.practice import copies
-from grader.submissions import Submission
+from grader.submissions import Submission, Upload
 
 
 def start(workspace: Path, course: Course, notebooks: bool = False) -> list[Path]:
@@ -53,7 +53,8 @@ def start(workspace: Path, course: Course, notebooks: bool = False) -> list[Path
         data |= shipped_data([chapter])
     _write_config(workspace, course)
     configure_pytest(workspace)
-    states = write_generated(workspace, files)
+    solved = {name for name in files if _is_copied_solution(workspace / name, course)}
+    states = write_generated(workspace, {x: text for x, text in files.items() if x not in solved})
     written = [path for path, state in states.items() if state in ("missing", "outdated")]
     for name, text in books.items():
         if _needs_writing(path := workspace / name, text):
@@ -98,6 +99,17 @@ def _write_config(workspace: Path, course: Course) -> None:
     write_atomically(
         workspace / WORKSPACE_FILE, as_toml(msgspec.structs.replace(config, course=place))
     )
+
+
+def _is_copied_solution(path: Path, course: Course) -> bool:
+    """A file of `solutions/` has a stamp too, and would pass for stubs that are out of date."""
+    if path.suffix != ".py" or not path.is_file():
+        return False
+    if not is_unedited((content := path.read_bytes()).decode(errors="replace")):
+        return False
+    submission = Submission(Upload({path.name: content}), course.ids)
+    own = (item for item in course.exercises if item.chapter.name == path.stem)
+    return any(submission.has_attempted(item.id) for item in own)
 
 
 def _needs_writing(notebook: Path, newest: str) -> bool:

@@ -224,7 +224,7 @@ def remove(place: Path, name: str, actor: Actor) -> Outcome:
             releases.set_released_sources(book, name, None)
             book.set(f"dropboxes of {name}", None)
             change.files |= dict.fromkeys(
-                [classroom.assignment_file(name), classroom.release_file(name)]
+                [classroom.release_file(name), classroom.assignment_file(name)]
             )
         outcome = Outcome(done=[f"Removed {name}. Its file is in {classroom.folder / 'removed'}."])
         outcome.moves += conclude_removal(classroom, name)

@@ -19,7 +19,9 @@ def require_replaceable(folder: Path) -> None:
 
 def write_site(folder: Path, files: dict[str, bytes]) -> None:
     record = folder / SITE_RECORD  # the files of the last build, one a line
-    earlier = set(record.read_text(encoding="utf-8").splitlines()) if record.is_file() else set()
+    folder.mkdir(parents=True, exist_ok=True)
+    record.touch()  # before any temporary file, which would make the folder look like another's
+    earlier = set(record.read_text(encoding="utf-8").splitlines())
     _write_record(record, earlier | files.keys())  # so that a build which is cut short can rerun
     for name, content in files.items():
         write_atomically(folder / name, content)

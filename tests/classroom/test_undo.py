@@ -7,7 +7,7 @@ import pytest
 from grader.classroom.folder import open_class
 from grader.classroom.people import Directory
 from grader.errors import InputError, Needs
-from grader.operations import assignments
+from grader.operations import assignments, undoing
 from grader.server import store
 from grader.submissions import Upload
 from tests.term import NEGATE, RIGHT, WRONG, moved
@@ -129,3 +129,31 @@ def test_the_same_folder_twice_is_one_attempt_and_a_part_of_it_may_change(term):
     assert len(term.grade(term.download(mended, "submissions"), to=None).moves) == 3
     with pytest.raises(Needs, match="also answers negate"):
         term.grade(term.download(mended | {"s0.py": RIGHT + NEGATE}, "submissions"), to=None)
+
+
+def interrupt(*_):
+    raise KeyboardInterrupt
+
+
+def test_repeating_an_interrupted_undo_takes_back_no_second_change(term, monkeypatch):
+    term.release()
+    term.grade({"ann/a.py": RIGHT})
+    term.adjust("ann", score=0.5)
+    term.adjust("ann", score=0.25)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(undoing, "conclude", interrupt)
+        term.undo()
+    assert moved(term.undo()) == {"ann": ("0.25", "0.5")}
+    assert moved(term.undo()) == {"ann": ("0.5", "1")}
+
+
+@pytest.mark.parametrize("step", ["add_entry", "_replace"], ids=["uncommitted", "committed"])
+def test_an_interrupted_removal_loses_no_assignment(term, monkeypatch, step):
+    term.release()
+    term.grade({"ann/a.py": RIGHT})
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(f"grader.classroom.history.{step}", interrupt)
+        assignments.remove(term.folder, "hw1", term.actor(yes=True))
+    if step == "_replace":
+        term.undo()
+    assert term.grades() == {"ann": "1"} and (term.folder / "releases/hw1.zip").exists()

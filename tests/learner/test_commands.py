@@ -6,6 +6,7 @@ import nbformat
 import pytest
 
 from grader.authoring.release import public_course
+from grader.course.generated import stamped
 from grader.errors import InputError
 from grader.judge.own_work import own_judge
 from grader.kinds.handouts import exercise_text
@@ -199,6 +200,17 @@ def test_start_adds_what_is_new_and_keeps_the_work(run, workspace, trees):
     assert trees.read_text().startswith(mine + "\n\nimport numpy as np\n")
     assert trees.read_text().count("def entropy(") == trees.read_text().count("def gini(") == 1
     assert "nothing new" in run("start", ".").output
+
+
+def test_start_keeps_solutions_that_were_copied_in_and_renews_old_stubs(run, trees):
+    stubs = trees.read_text()
+    solved = stamped(trees.name, "def entropy(labels):\n    return 1\n")
+    trees.write_text(solved)
+    run("start", ".")
+    assert trees.read_text().startswith(solved)
+    trees.write_text(stamped(trees.name, "def entropy(labels):\n    raise NotImplementedError\n"))
+    run("start", ".")
+    assert trees.read_text() == stubs
 
 
 def test_start_and_reset_in_notebooks(run, tmp_path, monkeypatch):

@@ -14,7 +14,7 @@ from grader.course.definitions import definitions_of
 from grader.errors import InputError
 from grader.site import npm, runtime
 from grader.site.contents import find_source, site_files
-from grader.site.folder import write_site
+from grader.site.folder import require_replaceable, write_site
 from grader.site.missing_packages import missing_packages
 from tests.programs import ROOT, forked
 from tests.questions.quiz import SECRETS, filled, mlkata
@@ -94,6 +94,20 @@ def test_a_folder_that_is_no_site_is_left_alone(tmp_path, write_files):
     assert "no earlier site" in mlkata(tmp_path, "site", "mine", status=2)
     assert "is a file" in mlkata(tmp_path, "site", "mine/index.html", status=2)
     assert [path.read_text() for path in sorted(tmp_path.glob("mine/*"))] == ["mine", "{}"]
+
+
+def test_a_first_build_that_is_killed_can_run_again(tmp_path, monkeypatch):
+    def killed(path, _):
+        path.with_name(f".{path.name}.123").touch()
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("grader.site.folder.write_atomically", killed)
+    with pytest.raises(KeyboardInterrupt):
+        write_site(tmp_path, {"index.html": b"1"})
+    monkeypatch.undo()
+    require_replaceable(tmp_path)
+    write_site(tmp_path, {"index.html": b"2"})
+    assert (tmp_path / "index.html").read_text() == "2"
 
 
 def test_a_rebuild_removes_only_what_the_last_build_wrote(tmp_path, write_files):
