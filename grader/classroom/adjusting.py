@@ -35,7 +35,7 @@ def adjust(
     author: str,
     seen: int | None = None,
 ) -> None:
-    """Within a transaction. A value of None takes an earlier decision back.
+    """Record decisions, within a transaction. A value of None takes an earlier decision back.
 
     `exercise` is empty for the assignment as a whole. Times are text, and attempts count from 1.
     `seen` is the newest adjustment that the author knows of: no later one is replaced.
@@ -65,7 +65,7 @@ def adjust(
 
 
 def _require_a_student(standing: Standing, kind: AdjustmentKind) -> None:
-    """A team's folder has a record too, which has no grade."""
+    """Refuse the record of a team's folder, which has no grade of its own."""
     if standing.is_folder and kind != "extension":
         members = listed(member.id for member in standing.teammates)
         raise InputError(f"{standing.student.id} is a team. That is set for a member: {members}.")
@@ -74,8 +74,10 @@ def _require_a_student(standing: Standing, kind: AdjustmentKind) -> None:
 def _require_seen(
     standing: Standing, exercise: str, kind: AdjustmentKind, seen: int | None
 ) -> None:
-    for item in reversed(standing.history) if seen is not None else ():
-        if (item.kind, item.exercise) == (kind, exercise) and item.key > (seen or 0):
+    if seen is None:
+        return
+    for item in reversed(standing.history):
+        if (item.kind, item.exercise) == (kind, exercise) and item.key > seen:
             raise Conflict(
                 f"{item.author} has set the {subject_of(kind, exercise)} since you opened this. "
                 "Look at theirs, and save again if yours is to replace it."

@@ -69,10 +69,10 @@ class Assignment:
     install_from: str = ""
     """What a released notebook gives to pip, where mlkata is missing."""
     bonus: frozenset[str] = frozenset()
-    """The ids of exercises that add to the score alone."""
+    """The ids of the exercises that add to the score but not to the maximum."""
     teams: bool = False
     leaderboard: frozenset[str] = frozenset()
-    """The ids of exercises that have one."""
+    """The ids of the exercises that have a leaderboard."""
     notebooks: bool | None = None
     """None where the file does not say."""
 
@@ -87,7 +87,7 @@ class Assignment:
 
     @property
     def full_marks(self) -> float:
-        """What a share of the whole is a share of, even where all of it is bonus."""
+        """The points that are 100%. If every exercise is a bonus, those count."""
         return self.max_score or self.max_with_bonus
 
 
@@ -107,7 +107,7 @@ class TypedTerms(msgspec.Struct, forbid_unknown_fields=True):
     notebooks: bool | str | None = None
 
     def checked(self, name: str, folder: Path = Path()) -> Assignment:
-        """The course's path starts from `folder`."""
+        """Validate the terms. The course's path starts from `folder`."""
         if (attempt := self.attempt.strip().lower()) not in ("latest", "best"):
             raise InputError(f'attempt is "latest" or "best", not {self.attempt!r}.')
         if "\0" in self.course:
@@ -153,7 +153,7 @@ def _switch(key: str, typed: bool | str) -> bool:
 
 def _number(key: str, value: object, most: int) -> float:
     with contextlib.suppress(ValueError):
-        if 0 <= (found := float(str(value).removesuffix("%" * (most == 100)))) <= most:
+        if 0 <= (found := float(str(value).removesuffix("%" if most == 100 else ""))) <= most:
             return found
     raise InputError(f"{key} needs a number from 0 to {most:,}, not {value!r}.")
 

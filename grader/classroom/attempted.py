@@ -50,7 +50,7 @@ class UploadAnswers:
 
 
 def readable_course(path: Path | None, ids: Iterable[str]) -> Course | None:
-    """None while it is away or half edited, which must keep no work out and no grade back."""
+    """The course, or None if it is missing or half edited. That must not block work or grades."""
     with contextlib.suppress(InputError):
         (course := load_source_course(path)).select(ids)
         return course
@@ -65,7 +65,7 @@ def attempted_in(upload: Upload, course: Course, ids: Collection[str]) -> set[st
 def attempted_by_anyone(
     uploads: Iterable[Upload], course: Course, ids: Iterable[str], workers: int
 ) -> set[str]:
-    """Parsing is slow, so it is left to workers, and to work that names an id not yet found."""
+    """The ids that any upload attempts. Only uploads that name an id not yet found are parsed."""
     unseen = set(ids)
     found: set[str] = set()
     running: deque[Future[set[str]]] = deque()

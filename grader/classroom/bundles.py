@@ -22,7 +22,7 @@ _OVERHEAD = 1000
 
 
 def zipped(files: Iterable[tuple[str, bytes]], comment: bytes = b"") -> bytes:
-    """The same files always give the same bytes. A script is executable."""
+    """A reproducible zip: the same files always give the same bytes. A script is executable."""
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
         archive.comment = comment
@@ -34,7 +34,7 @@ def zipped(files: Iterable[tuple[str, bytes]], comment: bytes = b"") -> bytes:
 
 
 def work_to_submit(path: Path, course: Course | None) -> Upload:
-    """Without the course's data, and the settings by which it would pass for a workspace."""
+    """Read the work, without the course's data and the workspace's settings files."""
     if not path.exists():
         raise InputError(f"{one_line(str(path))} does not exist. Check the path.")
     chapters = course.chapters if course else ()
@@ -51,14 +51,14 @@ def work_to_submit(path: Path, course: Course | None) -> Upload:
 
 
 def why_empty(path: Path, upload: Upload, takes_files: bool) -> str | None:
-    """The cause, if it has nothing that could be an answer."""
+    """Why the upload has nothing that could be an answer, or None if it has something."""
     if upload.files or (takes_files and upload.attachments):
         return None
     return upload.problems[0] if upload.problems else f"{path} holds no .py file or notebook."
 
 
 def omissions(upload: Upload) -> list[str]:
-    """What its sender must know to be missing."""
+    """Sentences that tell the student what was left out."""
     told = [f"Left out, for want of room: {some(upload.others)}."] if upload.others else []
     told += [f"Left out: {problem}" for problem in upload.problems]
     if upload.problems:
@@ -67,7 +67,7 @@ def omissions(upload: Upload) -> list[str]:
 
 
 def submission_zip(upload: Upload) -> bytes:
-    """It says what it lacks, so that an answer in there waits for review."""
+    """The zip to hand in. It lists what it lacks, so that an answer in there waits for review."""
     lacking = [*upload.problems, *(f"{name} was too large to pack." for name in upload.others)]
     note = {LEFT_OUT: "\n".join(lacking).encode()} if lacking else {}
     return zipped((upload.files | upload.attachments | note).items(), ONE_STUDENT)
@@ -93,7 +93,7 @@ def assignment_at(path: Path) -> str | None:
 
 
 def submission_file(path: Path, chosen: Path | None) -> Path:
-    """Beside the folder of work: inside, the next check would find two versions of each answer."""
+    """Where to write the zip. Inside the work's folder, a check would find each answer twice."""
     root = find_workspace(path) or path.resolve()
     if chosen is None:
         name = Path(assignment_at(path) or (root.name if root.is_dir() else root.stem)).name

@@ -83,7 +83,7 @@ def course_for(
 def current_points(
     classroom: Classroom, assignment: Assignment, course: Course
 ) -> dict[str, float]:
-    """Points that the instructor has left as the course had them follow the course."""
+    """The assignment's points. Those that the instructor has not changed follow the course."""
     try:
         now = points_of([course.exercise(name) for name in assignment.points])
     except InputError as error:
@@ -102,7 +102,7 @@ def set_assignment(classroom: Classroom, change: PendingChange, assignment: Assi
 
 
 def _require_students(download: Download, course: Course) -> None:
-    """A file or a folder that is named after a chapter is a part of somebody's work."""
+    """Refuse a download whose entries are named after chapters, and so are one student's work."""
     chapters = {name for item in course.chapters for name in (item.name, item.folder.name)}
     keys = {hand_in.person.ids[0].value for hand_in in download.hand_ins}
     if keys <= chapters:

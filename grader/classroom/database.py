@@ -77,7 +77,7 @@ class Database:
 
     @contextlib.contextmanager
     def dry_run(self) -> Iterator[None]:
-        """A transaction of which nothing is kept."""
+        """A transaction that is always rolled back."""
         with self.transaction(synced=False):
             yield
             self.db.rollback()

@@ -10,7 +10,7 @@ _REMOTE = (
     *("nfs", "cifs", "smb", "afs", "afpfs", "webdav", "davfs", "lustre", "gpfs", "ceph", "beegfs"),
     *("fuse.", "9p", "drvfs", "vboxsf", "virtiofs", "panfs"),
 )
-"""How the names of file systems start that other machines, or a host and its guest, may share."""
+"""Prefixes of the names of file systems that several machines may share."""
 _LETTER = re.compile(r"(?:\\\\[?.]\\)?([A-Za-z]:)")
 """A drive's letter, perhaps after the prefix of a long path."""
 

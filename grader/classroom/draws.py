@@ -22,7 +22,7 @@ def choose_draws(
     exercises: Iterable[Exercise],
     students: Sequence[int] = (),
 ) -> dict[str, Draw]:
-    """The students', or else the class's. A draw is kept for as long as its generator makes it."""
+    """Choose the students' draws, or else the class's. One is kept while its generator makes it."""
     drawn = list(filter(draws.is_drawn, exercises))
     earlier = given_draws(book, assignment, students) if book and drawn else {}
     chosen = {}
@@ -46,7 +46,7 @@ def store_draws(
 def issue_draws(
     book: Gradebook, assignment: str, exercises: Iterable[Exercise], students: Sequence[int] = ()
 ) -> dict[str, Draw]:
-    """To the first of a team. In one transaction, so that two downloads at once get the same."""
+    """Choose and store draws in one transaction, so that two downloads at once get the same."""
     with book.transaction():
         chosen = choose_draws(book, assignment, exercises, students)
         store_draws(book, assignment, chosen, next(iter(students), None))
@@ -56,7 +56,7 @@ def issue_draws(
 def given_draws(
     book: Gradebook, assignment: str, students: Sequence[int] = (), until: datetime | None = None
 ) -> Draws:
-    """Those of these students, or with none the class's, oldest first."""
+    """The draws given to these students, or with none to the class, oldest first."""
     owners = "SELECT owner FROM students WHERE key IN (SELECT value FROM json_each(:keys))"
     records = f"SELECT key FROM students WHERE owner IN ({owners})"
     whose = f"student IN ({records})" if students else "student IS NULL"
@@ -75,6 +75,6 @@ def given_draws(
 def draws_for(
     book: Gradebook, assignment: str, attempt: Attempt, team: Sequence[int] = ()
 ) -> Draws:
-    """Those that the attempt may name. Once a student has their own, the class's is not theirs."""
+    """The draws that the attempt may name. A student's own replace the class's."""
     shared = given_draws(book, assignment, (), attempt.received)
     return shared | given_draws(book, assignment, [attempt.student, *team], attempt.received)

@@ -20,15 +20,15 @@ class Enrolment:
     """A student, and the one whom they are now."""
     parted: list[tuple[str, str]] = field(default_factory=list)
     renamed: list[Person] = field(default_factory=list)
-    """Those who may be newcomers with the id of another."""
+    """The people who may be newcomers with the id of another."""
     questions: list[str] = field(default_factory=list)
-    """What of this must not happen unless the instructor agrees."""
+    """What the instructor has to confirm before this takes effect."""
 
 
 def enrol(directory: Directory, roster: Roster) -> tuple[Enrolment, dict[Person, int]]:
     """Make this the roster, in a transaction that a refusal or a question rolls back.
 
-    Also gives each one's record. Those whom it drops keep their work and their grades.
+    It also returns each person's record. Dropped students keep their work and their grades.
     """
     return _Enroller(directory, roster).run()
 
@@ -78,7 +78,7 @@ class _Enroller:
         return list(dict.fromkeys(self._directory.records[x].owner for x in self._records(person)))
 
     def _drop_guesses(self, person: Person) -> None:
-        """What a name has joined, an id either confirms or parts."""
+        """Confirm or undo, by this row's ids, each join that was made by a name alone."""
         directory, keys = self._directory, self._records(person)
         for key in [key for key in keys if directory.records[key].by_name]:
             owner, others = directory.owner(key), [x for x in directory.group(key) if x != key]
@@ -92,7 +92,7 @@ class _Enroller:
                 directory.part(key)
 
     def _correct_ids(self, person: Person) -> bool:
-        """Where the main id and the name agree, a classmate's id beside them has changed hands."""
+        """If the main id and the name agree, take over a further id that a classmate had."""
         directory, (main, *further) = self._directory, self._hits[person].items()
         name, count = spelling(person.name), len(self._done.questions)
         if not (name and main[1] and spelling((owner := directory.owner(main[1][0])).name) == name):
@@ -144,7 +144,7 @@ class _Enroller:
         return None
 
     def _part_rows(self) -> None:
-        """Two rows are two people, even if an earlier roster made one of them."""
+        """Separate students who now have two rows, though an earlier roster joined them."""
         directory, claims = self._directory, defaultdict(list)
         for person in self._lines:
             for owner in self._owners(person):
@@ -166,13 +166,13 @@ class _Enroller:
                 self._done.questions.append(f"{lines} make two students of {self._shown(owner)}.")
 
     def _join(self, person: Person) -> int:
-        """Returns the record of their main id, or else of another."""
+        """Join the records that the person's ids find, and return that of their first id."""
         directory = self._directory
         # Sign-in links, and the files that students were sent, bear the id of the last roster.
         kept, *others = sorted(self._owners(person), key=self._precedence)
         for other in others:
             own, theirs = directory.book.work_of(kept), directory.book.work_of(other)
-            # An LMS knows which ids are one person's. Whoever types a roster may slip.
+            # An LMS knows which ids are one person's. A typed roster may have mistakes.
             both = listed(map(self._shown, (kept, other)))
             if pair := self._clash(kept, other):
                 self._done.questions.append(
@@ -199,7 +199,7 @@ class _Enroller:
         return not self._directory.records[key].enrolled, is_fleeting
 
     def _seems_another(self, person: Person, key: int) -> bool:
-        """A running number may have gone to a newcomer."""
+        """Whether the row seems to be a newcomer who was given an old running number."""
         directory, student = self._directory, self._directory.records[key]
         if not student.status or any(
             x.namespace != "id" for x, y in self._hits[person].items() if y
@@ -231,8 +231,9 @@ class _Enroller:
         for own, keys in self._hits[person].items():
             # Each id stays with the record that it found, so that a join can be taken apart.
             directory.add_id(keys[0] if keys else key, own)
-        for record in dict.fromkeys([key, directory.records[key].owner]) if person.name else ():
-            directory.set_name(record, person.name)
+        if person.name:
+            for record in dict.fromkeys([key, directory.records[key].owner]):
+                directory.set_name(record, person.name)
         if enrols:
             directory.update(directory.records[key].owner, status="enrolled")
 
@@ -255,7 +256,7 @@ class _Enroller:
 
 
 def add_student(directory: Directory, shown: str, name: str) -> None:
-    """One more for the roster. If there was none, those whom the class has make it."""
+    """Add a student to the roster. If there was none, the known students are enrolled too."""
     if known := directory.with_id(own := Id("id", shown)):
         if (student := directory.owner(known[0])).status != "dropped":
             raise InputError(f"The class has {student.id} already.")

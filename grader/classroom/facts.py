@@ -46,7 +46,7 @@ def is_shared(kind: AdjustmentKind, exercise: str) -> bool:
 
 
 class FactReader:
-    """For one assignment, while the class does not change."""
+    """Reads facts on one assignment. It caches, so the class must not change meanwhile."""
 
     def __init__(self, book: Gradebook, assignment: str, *, has_teams: bool) -> None:
         self._book, self._name = book, assignment
@@ -62,7 +62,9 @@ class FactReader:
         return self._own(student)
 
     def of_all(self) -> Iterator[Facts]:
-        """Of all who are on the roster, have work or were adjusted, in the order of ids."""
+        """The facts of all who are on the roster, have work or were adjusted, in the
+        order of ids.
+        """
         histories, ahead = defaultdict(list), dict[int, Facts]()
         for adjustment in self._book.adjustments(self._name):
             histories[adjustment.student].append(adjustment)
@@ -103,7 +105,7 @@ def _in_force(history: Sequence[Adjustment]) -> Decisions:
 
 
 def _from_teammates(members: Sequence[Decisions]) -> Decisions:
-    """One piece of work has one deadline, and any member's work that is still to come is theirs."""
+    """The decisions that a team shares: its longest extension, and work that Moodle awaits."""
     found: Decisions = {}
     if extensions := [own["extension", ""] for own in members if ("extension", "") in own]:
         found["team_extension", ""] = max(extensions, key=lambda x: in_utc(parse_time(x), None))

@@ -17,7 +17,7 @@ _JUDGING_LIBRARIES = ("mpmath", "pylatexenc", "sympy")
 def fingerprints(
     course: SourceCourse, exercises: Sequence[Exercise], seed: bytes
 ) -> dict[str, str]:
-    """By exercise id. Those of a chapter are equal, since its checks share their files."""
+    """A fingerprint by exercise id. A chapter's are all equal, since its checks share files."""
     common = _digest(path for item in (course.base, course) if item for path in shared_paths(item))
     versions = repr(
         [sys.version_info[:2], engine_version(), package_versions(course.packages)]
@@ -49,7 +49,7 @@ def engine_version() -> str:
 
 
 def package_versions(packages: Iterable[str]) -> list[str]:
-    """From the names of folders: importing the packages, or their metadata, is slow."""
+    """The versions, read from folder names, since importing packages or metadata is slow."""
     versions = []
     for name in (*packages, *_JUDGING_LIBRARIES):
         if (spec := importlib.util.find_spec(name)) is None or spec.origin is None:

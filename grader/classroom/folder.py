@@ -37,7 +37,7 @@ class Classroom:
         return sorted(path.stem for path in (self.folder / "assignments").glob("[!.]*.toml"))
 
     def assignments(self) -> dict[str, Assignment | InputError]:
-        """A slip in one file stands in for that assignment, and bars no other."""
+        """Each assignment, or the error in its file, so that one bad file blocks no other."""
         found: dict[str, Assignment | InputError] = {}
         for name in self.assignment_names():
             try:
@@ -56,7 +56,7 @@ class Classroom:
         return self.folder / "assignments" / f"{name}.toml"
 
     def stored_name(self, name: str) -> str | None:
-        """Letter case is set aside, as many file systems do."""
+        """The assignment's name as it is stored, ignoring case as many file systems do."""
         return {item.casefold(): item for item in self.assignment_names()}.get(name.casefold())
 
     def find_assignment(self, name: str) -> Assignment | None:

@@ -58,7 +58,7 @@ class Gradebook(Database):
         return Upload(stored.files, stored.others, stored.problems, attachments)
 
     def save_upload(self, upload: Upload) -> str:
-        """Returns its digest. It is no fact until an attempt names it."""
+        """Store an upload, and return its digest. It has no effect until an attempt names it."""
         keys = _attachment_digests(upload)
         rows = ((keys[name], content) for name, content in upload.attachments.items())
         self.db.executemany("INSERT OR IGNORE INTO attachments VALUES (?, ?)", rows)
@@ -167,7 +167,7 @@ class Gradebook(Database):
         ]
 
     def newest_adjustment(self) -> int:
-        """A form carries it, so that saving can tell what others have decided meanwhile."""
+        """The key of the newest adjustment. A form carries it, to detect a conflict."""
         return self.one("SELECT coalesce(max(key), 0) FROM adjustments")
 
     def announced(self, assignment: str) -> dict[int, str]:
@@ -176,7 +176,7 @@ class Gradebook(Database):
         return dict(self.db.execute(query, (assignment,)))
 
     def announce(self, assignment: str, grades: dict[int, str | None]) -> None:
-        """None is for a student who is no longer listed."""
+        """Record the grades that were shown. None is for a student who is no longer listed."""
         with self.transaction(synced=False):
             for student, grade in grades.items():
                 query = "DELETE FROM announced WHERE assignment = ? AND student = ?"

@@ -35,7 +35,7 @@ class Backlog:
     unused: list[int]
     """Attempts that do not count, and whose verdicts are out of date."""
     draws: dict[int, Draws]
-    """By attempt, those that it may name."""
+    """The draws that each attempt may name."""
     earlier: dict[int, tuple[int, str]]
     """By attempt, the id and the digest of an earlier one whose verdicts may serve for it."""
 
@@ -100,7 +100,10 @@ def _job(
 def _last_judged(
     attempts: Sequence[Attempt], attempt: Attempt, current: dict[str, str]
 ) -> Attempt | None:
-    """Of the same record, since two that are joined now may prove to be two people."""
+    """The latest other attempt with valid verdicts.
+
+    It must be of the same record, as joins can be undone.
+    """
     own = (x for x in reversed(attempts) if x.student == attempt.student and x is not attempt)
     return next((item for item in own if _up_to_date(item.judged, current)), None)
 
@@ -121,7 +124,7 @@ def _judged(verdict: Verdict, fingerprint: str) -> Judged:
 
 
 def _with_draws(current: dict[str, str], draws: Draws | None) -> dict[str, str]:
-    """Joining or parting two students changes whose a draw is."""
+    """Add the draws to the fingerprints, since joining or parting students changes them."""
     if not draws:
         return current
     return {

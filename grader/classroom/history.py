@@ -24,7 +24,7 @@ class PendingChange:
 
     summary: str
     files: dict[Path, bytes | None] = field(default_factory=dict)
-    """To be written, or with None set aside, once nothing can refuse the change."""
+    """The files to write when the change commits. None moves a file to `removed/`."""
     id: int | None = None
     """Set at the end, unless nothing has changed."""
 
@@ -90,7 +90,7 @@ def places(book: Gradebook, change: Change) -> set[str]:
 
 
 def take_back(classroom: Classroom, change: Change) -> list[Path]:
-    """Within a transaction. Returns the files that stay as they are, having been edited or used."""
+    """Undo a change, within a transaction. Returns the files left alone, as edited or in use."""
     book = classroom.book
     query = "SELECT place, key, before, after FROM journal WHERE change = ? ORDER BY rowid DESC"
     entries = book.db.execute(query, (change.id,)).fetchall()
@@ -120,7 +120,7 @@ def take_back(classroom: Classroom, change: Change) -> list[Path]:
 
 
 def _in_use(book: Gradebook, new: set[tuple[str, int]]) -> set[tuple[str, int]]:
-    """Among the `new` rows, by table and key: those of such students, and of their ids."""
+    """The `new` rows of students who have since got a link or handed in work, and of their ids."""
     attempts = book.db.execute("SELECT key, student FROM attempts")
     students = {key for (key,) in book.db.execute("SELECT student FROM tokens")}
     students |= {student for key, student in attempts if ("attempts", key) not in new}

@@ -28,7 +28,7 @@ _BATCH_COUNT = 500
 
 @dataclass(frozen=True, slots=True)
 class StoredHandIn:
-    """A hand-in whose files are stored, and that is no attempt yet."""
+    """A hand-in whose files are stored, but which is not yet recorded as an attempt."""
 
     person: Person
     upload: str
@@ -45,14 +45,14 @@ class Filed:
 
 
 def store_files(book: Gradebook, assignment: str, download: Download) -> list[StoredHandIn]:
-    """What the last download had too is not read again."""
+    """Store a download's files. Hand-ins that the last download had too are not read again."""
     memo = f"last download of {assignment}"
     known: dict[str, str] = book.get(memo) or {}
     signatures = [download.signature(item, engine_version()) for item in download.hand_ins]
     pairs = zip(signatures, download.hand_ins, strict=True)
     unread = ((key, download.read(item)) for key, item in pairs if key not in known)
     for batch in _batches(unread):
-        with book.transaction(synced=False):  # the change that names them is
+        with book.transaction(synced=False):  # the later change that names them is synced
             known.update((key, book.save_upload(upload)) for key, upload in batch)
     with book.transaction(synced=False):
         book.set(memo, {key: known[key] for key in signatures})
@@ -93,7 +93,7 @@ def _arrival(download: Download, hand_in: HandIn, origin: str) -> Arrival:
 def file_work(
     directory: Directory, assignment: Assignment, works: Sequence[StoredHandIn]
 ) -> list[Filed]:
-    """Within a transaction."""
+    """Record the hand-ins as attempts, within a transaction."""
     book = directory.book
     records = directory.admit(work.person for work in works)
     _join_anonymous(directory, assignment.name, works, records)
@@ -112,16 +112,15 @@ def file_work(
 def _join_anonymous(
     directory: Directory, assignment: str, works: Sequence[StoredHandIn], records: dict[Person, int]
 ) -> None:
-    """Canvas gives a file the same number, whether or not the download names its student."""
+    """Join anonymous and named students by their files' numbers, which Canvas keeps the same."""
 
     def is_anonymous(key: int) -> bool:
         return all(x.namespace == "anonymous" for x, _ in directory.ids_of(directory.group(key)))
 
     serials = {work.arrival.serial: records[work.person] for work in works if work.arrival.serial}
     query = "SELECT json_extract(arrival, '$.serial'), student FROM attempts WHERE assignment = ?"
-    for serial, earlier in (
-        directory.book.db.execute(query, (assignment,)).fetchall() if serials else ()
-    ):
+    stored = directory.book.db.execute(query, (assignment,)).fetchall() if serials else []
+    for serial, earlier in stored:
         owners = {directory.records[key].owner for key in (earlier, serials.get(serial, earlier))}
         if len(owners) == 2 and any(map(is_anonymous, owners)):
             named, anonymous = sorted(owners, key=is_anonymous)
@@ -169,7 +168,7 @@ def _merged(known: Arrival, new: Arrival) -> Arrival:
 def _same_attempt(
     book: Gradebook, attempts: Sequence[Attempt], upload: str, arrival: Arrival
 ) -> Attempt | None:
-    """One that has these files, and no other number. An earlier time is a corrected one."""
+    """The attempt that this hand-in repeats: the same files, with no other number or later time."""
     if arrival.handed_in is None and arrival.serial is None and arrival.saved is None:
         # With no time to go by, going back to earlier files is a new attempt, but grading
         # an unchanged folder again must not undo later work that came another way.
@@ -198,7 +197,7 @@ def _same_attempt(
 
 
 def _is_same(stored: Upload, new: Upload) -> bool:
-    """What the server took in has its outputs still, and a first release kept no attachments."""
+    """Compare uploads, ignoring notebooks' outputs, and attachments that format 1 did not keep."""
     stored = without_outputs(stored)
     if stored.attachments or stored.files != new.files:
         return stored == new

@@ -11,7 +11,7 @@ from grader.classroom.records import AdjustmentKind, Arrival, Attempt, Clock
 from grader.classroom.times import in_utc, parse_time
 
 _QUARTER = timedelta(minutes=15)
-"""Zones differ by a multiple of it."""
+"""Time zones differ by a multiple of this."""
 _NO_SHIFT = timedelta()
 
 

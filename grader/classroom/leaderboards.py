@@ -21,7 +21,7 @@ from grader.results import Measurement
 _COLOURS = ("Amber", "Azure", "Bronze", "Cobalt", "Coral", "Golden", "Indigo", "Jade", "Lilac")
 _ANIMALS = ("Badger", "Crane", "Falcon", "Gecko", "Heron", "Lynx", "Otter", "Raven", "Wren")
 _DIGITS = 5
-"""Significant ones. Measures that show alike share a rank."""
+"""The significant digits shown. Measures that look alike share a rank."""
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,10 @@ class LeaderboardEntry:
     alias: str
     members: list[Student]
     upload: str
-    """The latest. Which attempt is the best would follow from hidden verdicts."""
+    """The latest upload. Choosing the best attempt would reveal hidden verdicts."""
     is_measured: bool
     measurement: Measurement | None
-    """Of the latest that has been measured."""
+    """The measurement of the latest upload that has one."""
 
     @property
     def value(self) -> float | None:
@@ -111,7 +111,7 @@ def _measurements(book: Gradebook, exercise: str, version: str) -> dict[str, Mea
 
 
 def _aliases(book: Gradebook, assignment: str) -> dict[int, str]:
-    """By record. Of two that draw the same, the newer draws again, so that none ever changes."""
+    """An alias for each record. On a clash the newer draws again, so that no alias ever changes."""
     secret, holders = leaderboard_seed(book), dict[str, int]()
     for key in sorted(record.key for record in book.records()):
         for turn in itertools.count():

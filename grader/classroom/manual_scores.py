@@ -19,7 +19,7 @@ _versions: dict[tuple[Path | None, str, str], int] = {}
 class ManualScore:
     share: float
     doubt: str = ""
-    """Why it does not count as it is."""
+    """Why the score has to be confirmed before it counts. Empty if it counts."""
     items: tuple[RubricItem, ...] = ()
     start: float | None = None
     """The share that the items are added to. None is the judge's."""
@@ -34,7 +34,10 @@ def manual_score(
     attempts: Sequence[Attempt],
     attempt: Attempt | None,
 ) -> ManualScore | None:
-    """`given` are the scores since the last that was taken back. No exercise means the total."""
+    """The manual score that holds for the attempt, if any. An empty `exercise` means the total.
+
+    `given` are the scores since the last that was taken back.
+    """
     most = assignment.points[exercise] if exercise else assignment.full_marks
     limit = most if exercise else assignment.max_with_bonus
     numbers = {item.id: number for number, item in enumerate(attempts, 1)}
@@ -92,7 +95,7 @@ def _is_same(
 
 
 def version_of(book: Gradebook, assignment: Assignment, upload: str, exercise: str) -> int | None:
-    """Equal for equal answers, within one process. None if that cannot be told."""
+    """A hash that is equal for equal answers, within one process. None if that cannot be told."""
     if (key := (assignment.course, upload, exercise)) in _versions:
         return _versions[key]
     course = readable_course(assignment.course, [exercise])

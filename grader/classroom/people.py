@@ -14,7 +14,7 @@ from grader.lms.people import OF_ONE_ASSIGNMENT, Id, Person, name_key, spelling
 from grader.text import listed
 
 _NOT_TYPED_IN = (*OF_ONE_ASSIGNMENT, "brightspace")
-"""No folder's name or column of ids holds one of these."""
+"""The namespaces whose ids never appear as a folder's name or in a column of ids."""
 
 
 class Directory:
@@ -121,7 +121,9 @@ class Directory:
         }
 
     def by_name(self, people: Sequence[Person], known: dict[Person, int]) -> dict[Person, int]:
-        """The student of each other one, where nothing but a name can tell, and that name does."""
+        """Match the people who are not `known` by name, where no id can tell and the name is
+        unique.
+        """
         taken = {self.records[key].owner for key in known.values()}
         namesakes = Counter(name_key(person.name) for person in people)
         found = {}
@@ -155,7 +157,7 @@ class Directory:
         return not student.name or name_key(student.id.split(" (")[0]) == name_key(student.name)
 
     def admit(self, people: Iterable[Person]) -> dict[Person, int]:
-        """The record under which each one's work goes. Somebody new gets one."""
+        """The record under which each person's work goes. Somebody new gets a new record."""
         distinct = list(dict.fromkeys(people))
         found = self.by_id(distinct)
         for person, key in found.items():
@@ -179,7 +181,7 @@ class Directory:
         return found
 
     def add(self, person: Person, owner: int | None = None, has_namesake: bool = False) -> int:
-        """A new record, with no id yet. An `owner` is one that only the name has found."""
+        """Add a record with no id yet. An `owner` is a student that only the name has matched."""
         key = self.book.insert("students", "", "", "", 0, False)
         shown = self._free_id(key, person, has_namesake) if owner is None else person.name
         self.save(

@@ -37,7 +37,7 @@ def checked_slip_days(typed: object) -> int:
 
 
 def read_policy(path: Path) -> Policy:
-    """A class needs no such file."""
+    """Read class.toml. Without the file, the defaults hold."""
     typed: _TypedPolicy = read_toml(path, _TypedPolicy)
     try:
         return Policy(checked_slip_days(typed.slip_days))

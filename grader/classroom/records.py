@@ -40,7 +40,7 @@ class Student:
 class Judged(msgspec.Struct, frozen=True):
     verdict: Verdict
     fingerprint: str
-    """Of all that decided the verdict, the work aside. Empty if it is to be tried again."""
+    """A digest of all that decided the verdict besides the work. Empty to try it again."""
 
 
 @dataclass(frozen=True)

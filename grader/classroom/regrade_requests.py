@@ -40,13 +40,13 @@ def requests_on(book: Gradebook, assignment: str) -> list[RegradeRequest]:
 
 
 def requests_of(book: Gradebook, standing: Standing) -> list[RegradeRequest]:
-    """A team shares its marks, and so its requests."""
+    """The student's requests, and their team's, since a team shares its marks."""
     found = requests_on(book, standing.assignment.name)
     return [item for item in found if item.student in standing.keys]
 
 
 def add_request(book: Gradebook, standing: Standing, exercise: str, text: str) -> None:
-    """It is no change of the staff's, so `undo` leaves it."""
+    """Store a request. It is outside the journal, so `undo` leaves it."""
     if exercise not in standing.assignment.points:
         raise InputError("Choose one of the assignment's exercises.")
     text, attempt = _checked(text, "A request"), standing.attempt and standing.attempt.id

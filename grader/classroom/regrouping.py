@@ -35,7 +35,8 @@ def regroup(
     new = {x: name for x, name in wanted.items() if name != before.get(students[x].key, "")}
     spelt: dict[str, str] = {}
     done = Regrouping(Counter(spelt.setdefault(x.casefold(), x) for x in wanted.values() if x))
-    for name, assignment in classroom.assignments().items() if new or correcting else ():
+    assignments = classroom.assignments() if new or correcting else {}
+    for name, assignment in assignments.items():
         if isinstance(assignment, Assignment) and not assignment.teams:
             continue
         # The first teams that a class gets are those of the work that has waited for them.
@@ -77,7 +78,7 @@ def _with_work(book: Gradebook, assignment: str, teams: Teams) -> set[int | str]
 
 
 def _is_past_due(assignment: Assignment | InputError) -> bool:
-    """One that cannot be read may be."""
+    """Whether the deadline has passed. An unreadable assignment counts as past."""
     if isinstance(assignment, InputError):
         return True
     return count_days_late(assignment, datetime.now(UTC), assignment.due) > 0

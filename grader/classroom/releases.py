@@ -36,7 +36,7 @@ from grader.learner import workspace
 from grader.text import listed
 
 _COURSE = ".assignment"
-"""Hidden, so that its files are never taken for the student's."""
+"""The release's course folder. It is hidden, so that its files never count as the student's."""
 
 _README = """\
 # {name}
@@ -140,7 +140,7 @@ def is_out_of_date(classroom: Classroom, assignment: Assignment) -> bool:
 
 
 def sources_digest(assignment: Assignment) -> str:
-    """Of all in the course and in mlkata that its zip is made from."""
+    """A digest of all in the course and in mlkata that the assignment's zip is made from."""
     course = load_source_course(assignment.course)
     shipped = _shipped(course, assignment)
     lessons = sorted({item.chapter.lesson for item in shipped})
@@ -169,7 +169,7 @@ def _stated(classroom: Classroom, name: str) -> tuple[str, bool]:
 
 
 def _shipped(course: Course, assignment: Assignment) -> list[Exercise]:
-    """With the helpers that they call, which are worth nothing."""
+    """The assignment's exercises, and the helpers that they call, which are worth no points."""
     ids = [item.id for item in with_helpers(course.select(assignment.points))]
     return [
         dataclasses.replace(
@@ -180,7 +180,9 @@ def _shipped(course: Course, assignment: Assignment) -> list[Exercise]:
 
 
 def _lesson(chapter: Chapter) -> str:
-    """Its pictures stay in the hidden folder, so that none comes back as a student's drawing."""
+    """The lesson, with its pictures in the hidden folder, so that none comes back as
+    a student's.
+    """
     prefix = f"../{_COURSE}/{chapter.folder.name}"
     return with_pictures_from(chapter.lesson, chapter.lesson_folder, prefix)
 

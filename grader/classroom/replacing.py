@@ -14,7 +14,7 @@ from grader.text import some
 
 
 class DownloadFit:
-    """How a download that has just been filed stands to the work that the assignment had."""
+    """How a download that has just been filed compares with the assignment's earlier work."""
 
     def __init__(
         self, book: Gradebook, assignment: Assignment, earlier: list[str], filed: Sequence[Filed]

@@ -18,15 +18,17 @@ from grader.classroom.times import in_utc
 from grader.errors import InputError
 
 ANY_NUMBER = 10**6
-"""Of days, where nothing limits them."""
+"""The upper end of a range of days that has no limit."""
 
 
 @dataclass(frozen=True)
 class Days:
+    """A range of days. Its ends are equal if the number is known."""
+
     least: int = 0
     most: int = 0
     doubt: str = ""
-    """Why the two differ. It may quote the class's files, so it is for the staff."""
+    """Why the ends differ. It may quote the class's files, so it is for the staff."""
 
     @property
     def known(self) -> int | None:
@@ -59,7 +61,7 @@ class SlipDayUse:
 
 
 class Ledger:
-    """A class's slip days, while the class does not change. It looks nothing up twice."""
+    """A class's slip days. It caches, so the class must not change meanwhile."""
 
     def __init__(self, book: Gradebook, needed_by: Callable[[Assignment, Facts], Days]) -> None:
         self._classroom, self._needed_by = Classroom(book.path.parent, book), needed_by
@@ -87,7 +89,7 @@ class Ledger:
         return self.left(student) if self.given(student).most else None
 
     def left(self, student: Student, before: Assignment | None = None) -> Days:
-        """When the turn of that assignment comes, or else after all the work so far."""
+        """The days left before that assignment, or with none after all the work so far."""
         count = self._count_before(before) if before else len(self._begun)
         days = self._left.setdefault(student.key, [self.given(student)])
         while len(days) <= count and days[-1].most:
@@ -101,7 +103,7 @@ class Ledger:
         return SlipDayUse(needed.capped(available), available)
 
     def note(self, assignment: Assignment, student: Student, needed: Days) -> None:
-        """Spares it looking up what the caller has worked out."""
+        """Cache the days that the caller has worked out."""
         self._needs[assignment.name, student.key] = needed
 
     @functools.cached_property
@@ -136,7 +138,10 @@ class Ledger:
 
 
 def _turn(assignment: Assignment | InputError) -> tuple[datetime, str]:
-    """One that cannot be read may be the first. With no deadline, only an extension is missed."""
+    """A sort key by deadline.
+
+    An unreadable assignment comes first, and one with no deadline last.
+    """
     if isinstance(assignment, InputError):
         return datetime.min.replace(tzinfo=UTC), ""
     due = in_utc(assignment.due, None) if assignment.due else datetime.max.replace(tzinfo=UTC)

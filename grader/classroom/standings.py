@@ -67,7 +67,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Standing:
-    """One student on one assignment."""
+    """One student's grade on one assignment, with all that it is derived from."""
 
     student: Student
     assignment: Assignment
@@ -78,7 +78,7 @@ class Standing:
     decisions: Decisions
     lines: Sequence[Line]
     marked: ManualScore | None
-    """For the whole."""
+    """A manual total, if there is one."""
     timing: Timing
     teammates: Sequence[Student] = ()
     """The others who share its attempts, and the marks on their exercises."""
@@ -140,7 +140,7 @@ class Standing:
 
     @property
     def penalty(self) -> float:
-        """The least that it can be, while the slip days are in doubt."""
+        """The late penalty. While the slip days are unknown, the least that it can be."""
         return self._penalty(self.slip.available.most if self.slip else 0)
 
     def _penalty(self, slip_days: int) -> float:
@@ -236,7 +236,7 @@ class Standing:
         return notes
 
     def part(self, narrowed: Assignment) -> "Standing":
-        """On some of the exercises, of which a manual total says nothing."""
+        """The standing on some of the exercises. A manual total does not apply to that."""
         return replace(
             self,
             assignment=narrowed,
@@ -270,10 +270,10 @@ class Standing:
 def standings(
     book: Gradebook, assignment: Assignment, up_to: int | None = None, ledger: Ledger | None = None
 ) -> Iterator[Standing]:
-    """Of all who are on the roster, handed in work or were adjusted.
+    """The standings of all who are on the roster, handed in work or were adjusted.
 
-    With `up_to`, as if no attempt had come after the one with that id. Who goes through several
-    assignments gives each the same `ledger`.
+    With `up_to`, attempts after the one with that id are ignored. To go through several
+    assignments, pass the same `ledger` to each.
     """
     ledger = ledger or ledger_of(book)
     for facts in FactReader.on(book, assignment).of_all():
@@ -333,7 +333,7 @@ def _standing(
 
 
 def _by_time(book: Gradebook, assignment: Assignment, facts: Facts) -> Standing:
-    """With the attempt that was chosen, or else the latest. No verdict has a say in that."""
+    """The standing with the chosen attempt, or else the latest. No verdict affects the choice."""
     chosen = facts.decisions.get(("attempt", ""))
     if attempt := next((item for item in facts.attempts if item.id == chosen), None):
         return _counting(book, assignment, facts, attempt)
@@ -401,7 +401,7 @@ def set_time(history: Sequence[Adjustment], attempt: Attempt) -> str | None:
 
 
 def _best(candidates: list[Standing]) -> Standing:
-    """An attempt that waits for review comes first, if it could yet turn out the best."""
+    """The best standing. An attempt that waits for review wins if it could yet be the best."""
 
     def at_most(item: Standing) -> tuple[float, bool]:
         open_points = sum(line.max_score for line in item.lines if line.status == "review")

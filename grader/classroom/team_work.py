@@ -1,4 +1,4 @@
-"""Where several members have handed in work, whether the team's latest may stand for all of it."""
+"""Tells whether a team's latest attempt may count, where several members have handed in work."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -26,7 +26,7 @@ class TeamConflict(NamedTuple):
 def team_conflict_of(
     book: Gradebook, assignment: Assignment, facts: Facts, last: Attempt
 ) -> TeamConflict:
-    """The server has asked the sender of `last` already, and knows the time."""
+    """Compare `last` with the other members' attempts. Work from the server has no conflict."""
     if not (facts.team and (last.arrival.came_as or last.arrival.label)):
         return TeamConflict()
     lacks, differs = set[str](), set[str]()

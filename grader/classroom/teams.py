@@ -12,7 +12,7 @@ from grader.lms.people import letters
 from grader.text import is_in_a_word
 
 ROSTER = ""
-"""In place of an assignment's name."""
+"""The assignment name under which the roster's teams are stored."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Teams:
 
 
 def alike(names: Iterable[str]) -> list[list[str]]:
-    """Names of different teams that may be slips for one, such as `Team 1` and `Team1`."""
+    """Names of different teams that may be typos for one, such as `Team 1` and `Team1`."""
     groups: dict[str, dict[str, str]] = defaultdict(dict)
     for name in filter(None, names):
         groups[letters(unicodedata.normalize("NFKC", name))][name.casefold()] = name

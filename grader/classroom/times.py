@@ -38,7 +38,7 @@ def parse_time(text: str, zone: tzinfo | None = None) -> datetime:
 
 
 def show_time(moment: datetime) -> str:
-    """In a form that `parse_time` reads back."""
+    """A time in a form that `parse_time` reads back."""
     text = moment.strftime("%Y-%m-%d %H:%M:%S" if moment.second else "%Y-%m-%d %H:%M")
     if moment.tzinfo is None:
         return text
@@ -58,7 +58,9 @@ def local_zone() -> tzinfo:
 
 
 def in_utc(moment: datetime, zone: tzinfo | None) -> datetime:
-    """Two times of one zone subtract as the wall clock does, so all are compared in UTC."""
+    """A time in UTC. Python subtracts two times of one zone by the wall clock, which
+    is wrong here.
+    """
     return moment.replace(tzinfo=moment.tzinfo or zone or UTC).astimezone(UTC)
 
 

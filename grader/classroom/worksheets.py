@@ -95,15 +95,17 @@ def note_teams(directory: Directory, sheet: Roster, records: dict[Person, int]) 
 def share_team_work(directory: Directory, assignment: Assignment) -> None:
     """Each member gets the team's latest attempt as their own, and keeps none of another team."""
     book, members = directory.book, _members(directory)
+    if not members:
+        return
     teams = {member: team for team, own in members.items() for member in own}
     copies = defaultdict(list)
     query = (
         "SELECT key, student, json_extract(arrival, '$.label') FROM attempts WHERE assignment = ?"
     )
-    for copy, student, label in book.db.execute(query, (assignment.name,)) if members else ():
+    for copy, student, label in book.db.execute(query, (assignment.name,)):
         copies[label].append((copy, directory.records[student].owner))
     query = "SELECT student FROM ids WHERE namespace = 'team' AND assignment = ?"
-    for (key,) in book.db.execute(query, (assignment.name,)).fetchall() if members else ():
+    for (key,) in book.db.execute(query, (assignment.name,)).fetchall():
         team = letters(directory.records[key].name)
         labels = {x.arrival.label for x in book.attempts(assignment.name, key) if x.student == key}
         for copy, member in (item for label in labels for item in copies[label]):
@@ -116,7 +118,9 @@ def share_team_work(directory: Directory, assignment: Assignment) -> None:
                 directory.part(other)
         attempts = [item for item in book.attempts(assignment.name, key) if item.student == key]
         directory.update(key, status="team")
-        for member in own if attempts else ():
+        if not attempts:
+            continue
+        for member in own:
             arrival = dataclasses.replace(attempts[-1].arrival, lacks=())
             earlier = book.attempts(assignment.name, member)
             course = readable_course(assignment.course, assignment.points) if earlier else None
@@ -145,7 +149,7 @@ def note_times(directory: Directory, sheet: Roster, records: dict[Person, int]) 
             if _is_superseded(arrival, report, clock):
                 arrival = dataclasses.replace(arrival, is_superseded=True)
             elif timed := _timed(attempts[key], report, ahead):
-                state = report.state * is_odd
+                state = report.state if is_odd else ""
                 arrival = dataclasses.replace(
                     timed, clock=clock, unsubmitted=state, is_superseded=False
                 )

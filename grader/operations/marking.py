@@ -43,7 +43,7 @@ class Marking:
 
 
 def mark(place: Path, name: str, marking: Marking, actor: Actor) -> Outcome:
-    """All of the answers or none."""
+    """Give the mark to all of the answers, or on an error to none."""
     with open_class(place) as classroom, (book := classroom.book).transaction():
         assignment, exercise = classroom.assignment(name), marking.exercise
         before = [standing_of(book, assignment, key) for key in marking.attempts]

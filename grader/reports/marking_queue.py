@@ -60,7 +60,7 @@ def state_of(standing: Standing, line: Line) -> State:
 
 
 def with_work(found: Iterable[Standing]) -> list[Standing]:
-    """A team's work is there once."""
+    """The standings that have an attempt, with each team's only once."""
     by_attempt: dict[int, Standing] = {}
     for standing in found:
         if standing.attempt:

@@ -70,7 +70,11 @@ Staff = Annotated[StaffMember, Depends(staff)]
 
 
 def staff_with_names(request: Request, member: Staff) -> None:
-    """For a page that names students beside their marks: on its assignment, or else on any."""
+    """Guard a page that names students beside their marks.
+
+    An assistant is refused if the page's assignment hides names, or on a page about the whole
+    class, if any assignment does.
+    """
     if member.role == "instructor":
         return
     with class_of(request) as classroom:
@@ -81,7 +85,7 @@ def staff_with_names(request: Request, member: Staff) -> None:
 
 
 async def _read_form(request: Request, visitor: SignedIn) -> AsyncIterator[FormData]:
-    """A zip that is the whole body counts as a form with that one file."""
+    """Read the body within the visitor's limits. A bare zip counts as a form with that file."""
     body = _guarded(
         request, limits.DOWNLOAD_BYTES if visitor.is_instructor else limits.HAND_IN_BYTES
     )
@@ -114,7 +118,7 @@ def text_of(form: FormData, field: str) -> str:
 
 
 def number_of(form: FormData, field: str) -> float | None:
-    """None if the field is empty. A comma may stand for the point."""
+    """A field's number, or None if it is empty. A comma may stand for the point."""
     if not (text := text_of(form, field)):
         return None
     with contextlib.suppress(ValueError):
@@ -187,7 +191,7 @@ def _bearer(request: Request) -> str:
 
 
 def _cookie_name(request: Request) -> str:
-    """A browser shares cookies between the ports of a host, where two classes may be served."""
+    """A name with the port in it. Browsers share cookies between the ports of a host."""
     return f"mlkata-{request.scope['server'][1]}"
 
 

@@ -31,7 +31,7 @@ class Section(NamedTuple):
 
 
 def catalogue(course: SourceCourse) -> list[Section]:
-    """It is made again once a file of the course has changed."""
+    """The course's chapters with their exercises, cached until one of its files changes."""
     roots = [*shared_paths(course), *(chapter.folder for chapter in course.chapters)]
     paths = (path for root in roots for path in (root, *root.glob("*.*")) if path.is_file())
     return _cached(course.folder, tuple((path, path.stat().st_mtime_ns) for path in paths))

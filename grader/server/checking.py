@@ -42,7 +42,7 @@ def check(
     unconfined: bool,
     brief: bool,
 ) -> Checked | None:
-    """A `brief` check of slow work is dropped and gives None. It never gives another verdict.
+    """Check an upload. With `brief`, slow work gives None, and never a different verdict.
 
     `last` is the same student's last hand-in that has results.
     """
@@ -61,7 +61,7 @@ def check(
 
 
 def warm_up(release: Path, *, unconfined: bool) -> None:
-    """Spare the first student the wait for numpy, sympy and the sandboxes' parent."""
+    """Load numpy and sympy and start the fork server, so that the first student need not wait."""
     _, judge, exercises = _checker(release, unconfined)
     for exercise in exercises:
         kind_of(exercise).prepare(judge.context, exercise)

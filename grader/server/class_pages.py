@@ -53,8 +53,8 @@ def home(request: Request) -> Response:
             for item in known.values()
             if isinstance(item, Assignment)
         ]
-    slips = {name: str(item) for name, item in known.items() if isinstance(item, InputError)}
-    return page(request, "staff_home.html", rows=rows, slips=slips)
+    errors = {name: str(item) for name, item in known.items() if isinstance(item, InputError)}
+    return page(request, "staff_home.html", rows=rows, errors=errors)
 
 
 @routes.get("/term")

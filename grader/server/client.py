@@ -74,7 +74,7 @@ class _Home(msgspec.Struct):
 
 
 class _NoRedirect(urllib.request.HTTPRedirectHandler):
-    """It would carry the token to wherever it points."""
+    """Follows no redirect, which would carry the token to wherever it points."""
 
     def redirect_request(self, *_: Any) -> None:
         return None
@@ -105,7 +105,7 @@ class Client:
         self._opener = urllib.request.build_opener(proxies, _NoRedirect)
 
     def hand_in(self, assignment: str | None, archive: bytes, *, anyway: bool = False) -> Receipt:
-        """With no assignment, it is the only one that is open. May raise Lacking."""
+        """Send the zip. With no assignment, it goes to the only open one. May raise Lacking."""
         if len(archive) > HAND_IN_BYTES:
             raise InputError(f"{too_large(HAND_IN_BYTES)} Nothing was handed in.")
         # Asked first in any case, so that a bad link is refused before a long upload.
@@ -124,7 +124,7 @@ class Client:
         return self.address + _path(receipt)
 
     def public_result(self, receipt: Receipt) -> Result | None:
-        """None if it does not come. The server holds each request until there is news."""
+        """Wait for the public results, or None if they do not come. This is long polling."""
         end = time.monotonic() + _PATIENCE_SECONDS
         while receipt.public is None:
             if time.monotonic() > end:
@@ -133,11 +133,12 @@ class Client:
                 receipt = self._ask(_path(receipt), Receipt)
             except InputError:
                 return None
-            time.sleep(0.2 * (receipt.public is None))
+            if receipt.public is None:
+                time.sleep(0.2)
         return Result(tuple(map(_mark, receipt.public.results)))
 
     def _ask(self, path: str, shape: Any, archive: bytes | None = None) -> Any:
-        """Tries again where that may help: the same upload is never a second attempt."""
+        """Make a request, with retries. They are safe: the same upload is never a new attempt."""
         headers = {"Authorization": f"Bearer {self._token}", "Accept": "application/json"}
         headers |= {"Content-Type": "application/zip"} if archive else {}
         request = urllib.request.Request(self.address + path, archive, headers)

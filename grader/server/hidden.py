@@ -49,12 +49,12 @@ class HiddenGrading:
                 self._queue.add(self._job(self._grading, name, self._grade_hand_ins))
 
     def grade_hand_ins(self, assignment: str) -> None:
-        """Each hand-in puts it off, so it starts in a lull. It touches no verdict that stands."""
+        """Grade new work once hand-ins pause. Existing verdicts are left as they are."""
         job = self._job(self._grading, assignment, self._grade_hand_ins)
         self._queue.add(job, _LULL.total_seconds(), postpone=True)
 
     def regrade(self, assignment: str) -> None:
-        """Only on request, as the checks may be half edited."""
+        """Grade everything again. This is never automatic, as the checks may be half edited."""
         self._queue.add(self._job(self._grading, assignment, self._regrade))
 
     def refresh(self, assignment: str) -> None:
@@ -107,7 +107,7 @@ def _grade_in_lulls(
 
 
 def in_lulls(folder: Path, items: Iterable[Item]) -> Iterator[Item]:
-    """Each once nothing has been handed in for a moment."""
+    """Yield each item once nothing has been handed in for a moment."""
     with open_class(folder) as classroom:
         for item in items:
             while store.since_last_hand_in(classroom.book) < _LULL:

@@ -64,7 +64,7 @@ class Notice(NamedTuple):
 
 
 def saved_notice(book: Gradebook, member: StaffMember, key: int) -> Notice | None:
-    """`key` is 0 if nothing has changed, and negative if nothing was saved."""
+    """The notice for the change `key`. 0 means no change, and below 0 that nothing was saved."""
     if not 0 <= key < 2**63:
         return None
     change = next(iter(history.history(book, 1, f"key = {key:d}")), None)

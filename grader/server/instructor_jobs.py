@@ -53,7 +53,10 @@ class InputRequest(Exception):
 
 @contextlib.contextmanager
 def received(folder: Path, form: FormData) -> Iterator[dict[str, Path]]:
-    """The form's files on disk, by field. A path is the same each time, as attempts go by it."""
+    """Save the form's files, and yield their paths by field.
+
+    The paths are the same each time, because an attempt records the path that it came from.
+    """
     root = folder / ".received"
     with _RECEIVING:
         shutil.rmtree(root, ignore_errors=True)  # what a kill has left
@@ -92,7 +95,7 @@ def received(folder: Path, form: FormData) -> Iterator[dict[str, Path]]:
 def export(
     folder: Path, name: str, wanted: exporting.ExportRequest, target: Path, actor: Actor
 ) -> tuple[Outcome, list[str], list[str]]:
-    """Also gives the names of the files in `target`. A folder becomes a zip."""
+    """Export into `target`, and also return the files' names. A folder becomes a zip."""
     target.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as draft:
         out = Path(draft)

@@ -3,13 +3,13 @@
 MB = 2**20
 
 HAND_IN_BYTES = 20 * MB
-"""As it is sent, and again once its code is unpacked."""
+"""The limit of a hand-in as it is sent, and again once its code is unpacked."""
 DOWNLOAD_BYTES = 2048 * MB
-"""Of whatever an instructor sends, such as an LMS's download."""
+"""The limit of whatever an instructor sends, such as an LMS's download."""
 SIGN_IN_BYTES = 4096
 FILES = 200
 FIELDS = 50_000
-"""A group that is marked at once has one for each of its answers."""
+"""The most fields in a form. Marking a group sends one for each of its answers."""
 UPLOADS_A_MINUTE = 30
 ATTEMPTS_A_DAY = 300
 """For each student and assignment."""

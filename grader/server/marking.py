@@ -69,7 +69,7 @@ def mark_answer(request: Request, name: str, exercise: str, answer: str, form: F
 
 @routes.get("/answers/{answer}/files/{number}")
 def file(request: Request, name: str, exercise: str, answer: str, number: int) -> Response:
-    """Always as a download, so that a student's page never runs as one of this site's."""
+    """Send a file as a download, so that a student's HTML never runs as part of this site."""
     with class_of(request) as classroom:
         marked = MarkedExercise.load(classroom, name, exercise)
         upload = upload_of(classroom.book, _entry(marked, answer))
@@ -120,7 +120,7 @@ def _group(marked: MarkedExercise, key: str) -> AnswerGroup:
 def _save(
     request: Request, marked: MarkedExercise, entries: Sequence[QueueEntry], form: FormData
 ) -> int:
-    """Gives the change, or 0 if nothing has changed."""
+    """Save the mark. Returns the key of the change, or 0 if nothing has changed."""
     text, points = text_of(form, "new text"), number_of(form, "new points")
     comment = text_of(form, "comment")
     asked = _requests(marked, entries[0]) if len(entries) == 1 else []
@@ -169,7 +169,7 @@ def _requests(marked: MarkedExercise, entry: QueueEntry) -> list[RegradeRequest]
 
 
 def _shown(marked: MarkedExercise, entries: Sequence[QueueEntry]) -> list[ShownAnswer]:
-    """Only the first with its PDFs, which are slow to draw."""
+    """The answers to show. Only the first gets its PDFs, which are slow to draw."""
     book, course = marked.classroom.book, load_source_course(marked.assignment.course)
     return [
         shown_answer(upload_of(book, x), course, x, hides_names=marked.hides_names, with_pdfs=not n)
@@ -178,7 +178,7 @@ def _shown(marked: MarkedExercise, entries: Sequence[QueueEntry]) -> list[ShownA
 
 
 def _draw_ahead(request: Request, marked: MarkedExercise, entry: QueueEntry) -> None:
-    """Its PDFs are ready by the time that the marker comes to it."""
+    """Draw the next answer's PDFs into the cache, before the marker comes to it."""
     with class_of(request) as classroom, contextlib.suppress(InputError):
         upload, course = upload_of(classroom.book, entry), marked.assignment.course
         if upload.attachments:
@@ -201,7 +201,7 @@ def _as_typed(marked: MarkedExercise, form: FormData, problem: InputError) -> di
 
 
 def _first_start(marked: MarkedExercise, entry: QueueEntry) -> str:
-    """Where the judge has no score: full marks, or none if the rubric only adds."""
+    """The score to start from if the judge has none: full marks, or 0 if the rubric only adds."""
     if entry.line.verdict.status != "review":
         return ""
     shares = [

@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from grader.server.tokens import Visitor
 
 _SECONDS = 300
-"""After that, its marker has probably left."""
+"""How long an answer counts as open. After that, its marker has probably left."""
 
 
 class OpenAnswers:
@@ -16,7 +16,10 @@ class OpenAnswers:
         self._lock = threading.Lock()
 
     def open(self, visitor: Visitor, answer: Hashable, *, shares: bool) -> list[str]:
-        """Gives the others who have it open. Unless it `shares`, it is then not opened."""
+        """Note that the visitor has the answer open, and return the others who have.
+
+        Without `shares`, an answer that another has open is not opened.
+        """
         assert visitor.member is not None
         with self._lock:
             now = time.monotonic()

@@ -75,7 +75,7 @@ def set_roster(request: Request, form: Form) -> Response:
 
 @routes.post("/links.csv")
 def links(request: Request, _: Form) -> Response:
-    """Only hashes are kept, so these links are new. The earlier ones go on working."""
+    """Make a new link for each student, since only hashes are kept. Earlier links still work."""
     with class_of(request) as classroom, classroom.book.transaction():
         students = list(classroom.book.students())
         rows = [

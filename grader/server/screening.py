@@ -48,7 +48,7 @@ def _attempts(submission: Submission, assignment: Assignment) -> list[int]:
 
 
 def _attempts_in(upload: Upload, course: Path | None, ids: list[str]) -> list[int]:
-    # A slip in the course must neither refuse the work, nor be quoted to a student.
+    # An error in the course must neither refuse the work, nor be quoted to a student.
     with contextlib.suppress(InputError):
         answers = UploadAnswers(upload, load_source_course(course))
         return [_attempt(answers, name) for name in ids]

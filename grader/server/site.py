@@ -68,7 +68,7 @@ class Site:
         self._held.close()
 
     def may_upload(self, student: int) -> bool:
-        """If so, it counts as one."""
+        """Whether the student is within the rate limit. If so, this counts as an upload."""
         recent, now = self._uploads[student], time.monotonic()
         if len(recent) == UPLOADS_A_MINUTE and now - recent[0] < 60:
             return False
@@ -96,7 +96,7 @@ def assignment_in(classroom: Classroom, name: str) -> Assignment:
 
 
 def assignment_name(request: Request, name: str) -> str:
-    """As the class spells it."""
+    """The assignment's name as the class spells it."""
     with class_of(request) as classroom:
         return assignment_in(classroom, name).name
 
@@ -109,7 +109,7 @@ def student_in(classroom: Classroom, shown: str) -> Student:
 
 
 def form_key(visitor: Visitor) -> str:
-    """Every form carries it. Another site cannot know it, and it does not give the token away."""
+    """The CSRF token of every form. It does not give the visitor's own token away."""
     return hmac.new(visitor.token.encode(), b"form", hashlib.sha256).hexdigest()
 
 
@@ -125,7 +125,7 @@ def page(request: Request, template: str, status: int = 200, /, **values: object
 
 
 def status_of(problem: InputError | None) -> int:
-    """For a page that is shown again with what was typed."""
+    """The HTTP status of a page that may be shown again with what was typed."""
     return 409 if isinstance(problem, Conflict) else 400 if problem else 200
 
 

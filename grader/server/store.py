@@ -58,7 +58,7 @@ def hand_in(
 
 
 def keep_unconfirmed(book: Gradebook, assignment: str, student: int, upload: Upload) -> None:
-    """An upload that its sender is being asked about. It is no attempt, and they have but one."""
+    """Keep an upload while its sender is asked about it. It replaces their last such upload."""
     with book.transaction(synced=False):
         row = (student, assignment, msgspec.msgpack.encode(upload))
         book.db.execute("REPLACE INTO unconfirmed VALUES (?, ?, ?)", row)

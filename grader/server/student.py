@@ -55,7 +55,7 @@ def home(request: Request, me: Student) -> Response:
     with class_of(request) as classroom:
         ledger = ledger_of(classroom.book)
         rows = [
-            # The cause of a slip can quote the class's files.
+            # An assignment's error is not shown, since it can quote the class's files.
             _facts(classroom, standing_of(classroom.book, assignment, me.key, ledger=ledger))
             if isinstance(assignment, Assignment)
             else {"name": name, "assignment": None, "is_open": False}
@@ -205,7 +205,7 @@ async def release(request: Request, name: str, me: Me) -> Response:
 
 
 def _shared_release(request: Request, name: str) -> tuple[Path, bytes | None]:
-    """Its file, and its content unless each student gets draws of their own."""
+    """The release's path and content. The content is None if each student gets own draws."""
     with class_of(request) as classroom:
         if not (path := classroom.release_file(_assignment(classroom, name).name)).exists():
             raise HTTPException(404)
@@ -229,7 +229,7 @@ def feedback(request: Request, name: str, me: Me) -> Response:
 
 
 def published_standing(classroom: Classroom, name: str, me: Student) -> Standing:
-    """On the attempts that had come when the grades were published."""
+    """The standing on the attempts that had come when the grades were published."""
     book, assignment = classroom.book, _assignment(classroom, name)
     if reason := _why_unpublished(classroom, standing_of(book, assignment, me.key)):
         raise HTTPException(404, reason)
@@ -278,7 +278,7 @@ def _why_closed(classroom: Classroom, standing: Standing) -> str | None:
 
 
 def _counting(standing: Standing) -> Attempt | None:
-    """None where that follows from hidden verdicts, as the best attempt does."""
+    """The attempt that counts, or None if naming it would give away hidden verdicts."""
     return None if standing.takes_the_best else standing.attempt
 
 
@@ -358,7 +358,7 @@ def _receipt(classroom: Classroom, standing: Standing, attempt: Attempt) -> dict
 
 
 def _author(standing: Standing, attempt: Attempt) -> str:
-    """Empty unless it is a teammate."""
+    """The teammate who handed the attempt in, or empty if it was no teammate."""
     author = standing.authors.get(attempt.id)
     return author.name or author.id if author and author in standing.teammates else ""
 

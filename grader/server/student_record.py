@@ -91,7 +91,7 @@ def mark(request: Request, name: str, id: str, member: Staff, form: Form) -> Res
 
 
 def _require_same_attempt(form: FormData, standing: Standing, changes: Changes) -> None:
-    """A score belongs to the work that was on the page."""
+    """Refuse a score if the attempt that counts is no longer the one that was on the page."""
     counting = str(standing.attempt.id if standing.attempt else 0)
     is_scored = any(own.get("score") is not None for own in changes.values())
     if is_scored and text_of(form, "shown") not in ("", counting):
@@ -104,7 +104,7 @@ def _require_same_attempt(form: FormData, standing: Standing, changes: Changes) 
 
 @routes.get("/file")
 def file(request: Request, name: str, id: str, path: str) -> Response:
-    """Always as a download, so that a student's page never runs as one of this site's."""
+    """Send a file as a download, so that a student's HTML never runs as part of this site."""
     with class_of(request) as classroom:
         attempt = _standing(classroom, name, id).attempt
         upload = classroom.book.upload(attempt.upload) if attempt else Upload({})

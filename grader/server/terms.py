@@ -41,7 +41,7 @@ routes = APIRouter(dependencies=[Depends(access.instructor)])
 
 
 class _Stored(NamedTuple):
-    """What the form starts from."""
+    """The stored assignment, which the form starts from."""
 
     assignment: Assignment
     """A new one has no name and no exercises."""

@@ -12,7 +12,7 @@ from grader.server.access import text_of
 from grader.server.catalogue import Section
 
 Fields = dict[str, str]
-"""Those that are filled in. `take.ID`, `points.ID` and `bonus.ID` are of a chosen exercise."""
+"""The fields that are filled in. A chosen exercise has `take.ID`, `points.ID` and `bonus.ID`."""
 
 _LABELS = {
     "date": "The deadline's day",
@@ -65,7 +65,7 @@ def chosen(keys: Iterable[str]) -> list[str]:
 
 
 def with_terms(assignment: Assignment, fields: Fields, notebooks: bool | None) -> Assignment:
-    """What the form has no field for stays. `notebooks` is what it gives now, if anything."""
+    """The assignment with the form's terms. `notebooks` is whether its release has them now."""
     if not (names := chosen(fields)):
         raise InputError("Choose at least one exercise.")
     names = [*dict.fromkeys([*(x for x in assignment.points if x in names), *names])]
@@ -100,7 +100,7 @@ def merged(seen: Fields, typed: Fields, now: Fields) -> Fields:
 
 
 def changes(seen: Fields, now: Fields) -> Iterator[str]:
-    """In sentences."""
+    """What differs between two states of the form, in sentences."""
     for key in _differing(seen, now):
         field, _, name = key.partition(".")
         if field == "take":

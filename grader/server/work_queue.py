@@ -61,7 +61,7 @@ class WorkQueue:
                 self._threads[-1].start()
 
     def stop(self) -> None:
-        """Jobs are dropped. The gradebook tells the next start what is left to do."""
+        """Stop, and drop all jobs. The gradebook tells the next start what is left to do."""
         with self._changed:
             self.is_stopping = True
             self._changed.notify_all()
@@ -72,7 +72,7 @@ class WorkQueue:
         kill_all()
 
     def add(self, job: Job, delay: float = 0, *, postpone: bool = False) -> None:
-        """An equal job that waits keeps its time, unless it is to be postponed."""
+        """Add a job. If an equal one is waiting, it keeps its start time unless `postpone`."""
         with self._changed:
             own = self._waiting.setdefault((job.lane, job.owner), {})
             if postpone or job not in own:

@@ -70,6 +70,6 @@ def run_in_subprocess(
 
 
 def kill_all() -> None:
-    """They hold nothing worth saving, and one may be in the middle of an endless loop."""
+    """Kill every worker. They hold nothing worth saving, and one may be in an endless loop."""
     for process in multiprocessing.active_children():
         process.kill()
