@@ -59,11 +59,11 @@ def test_a_forked_worker_is_watched_too():
 import os
 from grader.checks import time_limit
 time_limit.SECONDS = 0.1
-time_limit.in_time(int)
+time_limit.with_time_limit(int)
 if os.fork():
     os.wait()
 else:
-    time_limit.in_time(exec, "while True: pass")
+    time_limit.with_time_limit(exec, "while True: pass")
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
-    assert b"Endless" in done.stderr
+    assert b"CourseCodeTimeout: the course" in done.stderr

@@ -61,8 +61,8 @@ def tampered(judges, course, monkeypatch):
         return load(session, request, *rest)
 
     def grade(exercises, alter):
-        def receive_altered(session):
-            reply = receive(session)
+        def receive_altered(session, **options):
+            reply = receive(session, **options)
             return alter(reply) if session in students else reply
 
         monkeypatch.setattr(Sandbox, "load", note)

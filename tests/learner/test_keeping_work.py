@@ -81,7 +81,7 @@ def test_hints_go_further_where_progress_cannot_be_saved(run, workspace, course,
         raise PermissionError
 
     run("hint", "gini")
-    monkeypatch.setattr(progress, "write_whole", refuse)
+    monkeypatch.setattr(progress, "write_atomically", refuse)
     record, exercise = progress.Progress(workspace), course.exercise("entropy")
     record.take_hint(exercise)
     record.take_hint(exercise)

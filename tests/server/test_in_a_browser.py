@@ -1,6 +1,12 @@
+import re
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
+import grader
+
+OWN_SCRIPTS = {x.read_text() for x in Path(grader.__file__).parent.glob("*/templates/*.js")}
 MARKUP = "<img src=x onerror=alert(1)>"
 WORK = f'''def flip(x):
     raise ValueError("</pre>{MARKUP}")
@@ -36,10 +42,11 @@ def arrive(page, heading):
     expect(page.locator("h1")).to_contain_text(heading)
     page.wait_for_load_state()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    assert page.locator("img, script").count() == 0
+    assert page.locator("img").count() == 0
+    assert set(page.locator("script").all_text_contents()) <= OWN_SCRIPTS
     assert page.evaluate(
         "[...document.querySelectorAll('input:not([type=hidden]), select, textarea')]"
-        ".every(field => field.labels.length)"
+        ".every(field => field.labels.length || field.ariaLabel)"
     )
 
 
@@ -82,7 +89,7 @@ def test_work_is_handed_in_marked_and_published_by_keyboard_on_a_phone(server, p
         ("Review", "waiting for review"),
         ("Grading", "grading"),
         ("hw0", "the class"),
-        (MARKUP, MARKUP),
+        (re.compile(f"^{re.escape(MARKUP)}"), MARKUP),
     ]:
         press(teacher, "link", link)
         arrive(teacher, heading)
