@@ -100,6 +100,11 @@ def steps(body):
             "return sum(x * y for x, y in zip(a, b))",
             "t = 0.0\nfor i in range(a.shape[0]):\n    t += b[i] * a[i]\nreturn t",
         ),
+        ("return a @ b", "t = 0\nfor i in range(len(a)):\n    t += a[i] * b[i]\nreturn t"),
+        ("return np.mean(a - b)", "return sum(x - y for x, y in zip(a, b)) / len(a)"),
+        ("return np.linalg.norm(a - b)", "d = a - b\nreturn np.sqrt((d * d).sum(axis=-1))"),
+        ("return a[b > 1].sum()", "return sum(x for x, y in zip(a, b) if not y <= 1)"),
+        ("return [x / b for x in a]", "g = lambda x: x / b\nreturn list(map(g, a))"),
         ("return 1 if a > b else b", "if a <= b:\n    return b\nreturn 1.0"),
         ("return a.T @ b / 2", "def g(m):\n    return np.dot(m.transpose(), b)\nreturn 0.5 * g(a)"),
     ],
@@ -110,6 +115,7 @@ def test_a_disguise_leaves_the_steps_as_they_were(plain, disguised):
 
 def test_code_that_is_made_to_explode_is_read():
     assert steps("a = zip(a, a)\nb = b + b\n" * 200 + "return [x for x in a], b")
+    assert steps("if np.less(a):\n    b = a\nreturn b")
     calls = "".join(f"def f{n}(x):\n    return f{n + 1}(x) + f{n + 1}(x)\n" for n in range(60))
     assert of_code(calls, 1)
     assert of_code("x = " + "1 - " * 900 + "0x" + "f" * 5000)

@@ -1,53 +1,17 @@
 """What code computes, as a graph of values with no variables in it.
 
-Names, temporaries, the order of statements and helpers leave no trace in the graph, and a loop
-that fills a list gives the same one as a comprehension. The code is read, never run.
+Names, temporaries, the order of statements and helpers leave no trace in the graph. The code is
+read, never run.
 """
 
 import ast
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
-COMMUTATIVE = frozenset(["Add", "Mult", "Eq", "NotEq", "BitAnd", "BitOr", "max", "min"])
-_SPELLINGS = {
-    "Add": "add",
-    "Sub": "subtract",
-    "Mult": "multiply",
-    "Div": "divide",
-    "Mod": "mod",
-    "Pow": "power pow",
-    "MatMult": "dot matmul",
-    "BitAnd": "And logical_and",
-    "BitOr": "Or logical_or",
-    "Not": "Invert logical_not",
-    "List": "Tuple",
-    "None": "newaxis",
-    "T": "transpose",
-    "abs": "absolute",
-    "eye": "identity",
-    "len": "size",
-    "max": "amax maximum",
-    "mean": "average",
-    "min": "amin minimum",
-    "range": "arange",
-    "where": "nonzero",
-}
-_SYNONYMS = {other: usual for usual, others in _SPELLINGS.items() for other in others.split()}
-_CASTS = frozenset(
-    ["float", "int", "list", "tuple", "array", "asarray", "astype", "copy", "tolist"]
-)
-_MIRRORED = {"Gt": "Lt", "GtE": "LtE"}
+from grader.reports.similarity.values import Value, normal, spelled
+
 _JUMPS = (ast.Return, ast.Continue, ast.Break, ast.Raise)
+_LAYOUT = frozenset(["axis", "dtype", "keepdims"])
 _MOST_INLINED = 40
-_MOST_TERMS = 8
-
-
-@dataclass(eq=False, slots=True)
-class Value:
-    operation: str
-    inputs: tuple["Value", ...]
-    line: int
-
 
 Scope = dict[str, Value]
 
@@ -71,7 +35,7 @@ class _Reader:
         self._functions: dict[str, ast.FunctionDef] = {}
         self._entered: list[ast.FunctionDef] = []
         self._read: set[ast.FunctionDef] = set()
-        self._inlined = self._line = self._loops = 0
+        self._inlined = self._line = 0
 
     def read(self, statements: Sequence[ast.stmt], first: int) -> None:
         scope: Scope = {}
@@ -122,6 +86,11 @@ class _Reader:
 
     def _statement(self, node: ast.stmt, scope: Scope) -> Value | None:
         match node:
+            case ast.Assign([ast.Name(name)], ast.Lambda(arguments, result)):
+                steps: list[ast.stmt] = [ast.Return(result, lineno=node.lineno)]
+                self._functions[name] = ast.FunctionDef(
+                    name, arguments, steps, [], lineno=node.lineno
+                )
             case ast.Assign(targets, value):
                 made = self._expression(value, scope)
                 for target in targets:
@@ -155,18 +124,11 @@ class _Reader:
     def _assign(self, target: ast.expr, value: Value, scope: Scope) -> None:
         match target:
             case ast.Name(name):
-                old = scope.get(name)
-                is_total = self._loops and value.operation == "Add" and old in value.inputs
-                if is_total and old and old.operation == "0":
-                    terms = (item for item in value.inputs if item is not old)
-                    value = self._value("sum", self._value("collect", self._value("Add", *terms)))
                 scope[name] = value
             case ast.Tuple(parts) | ast.List(parts):
                 for position, part in enumerate(parts):
-                    self._assign(
-                        part, self._value("item", value, self._value(str(position))), scope
-                    )
-            case ast.Subscript(whole, index):
+                    self._assign(part, self._value("at", value, self._value(str(position))), scope)
+            case ast.Subscript(whole, index) | ast.Call(ast.Attribute(whole), [index, *_]):
                 old, where = self._expression(whole, scope), self._indices(index, scope)
                 self._assign(whole, self._value("store", old, value, *where), scope)
             case ast.Attribute(attr=name):
@@ -175,13 +137,9 @@ class _Reader:
     def _effect(self, call: ast.Call, scope: Scope) -> None:
         """A call whose value is dropped changes its object, or its first argument."""
         match call:
-            case ast.Call(ast.Name("print")):
+            case ast.Call(ast.Name("print") | ast.Attribute(attr="setdefault")):
                 pass
-            case ast.Call(ast.Attribute(whole, "append"), [item]):
-                old, new = self._expression(whole, scope), self._expression(item, scope)
-                kept = [old] if old.inputs else []
-                self._assign(whole, self._value("collect", new, *kept), scope)
-            case ast.Call(ast.Attribute(whole, "extend"), [item]):
+            case ast.Call(ast.Attribute(whole, "append" | "extend"), [item]):
                 old, new = self._expression(whole, scope), self._expression(item, scope)
                 self._assign(whole, self._value("Add", old, new), scope)
             case _:
@@ -194,46 +152,49 @@ class _Reader:
         self, test: ast.expr, body: Sequence[ast.stmt], orelse: Sequence[ast.stmt], scope: Scope
     ) -> Value | None:
         condition, line = self._expression(test, scope), self._line
-        self.results.append(self._unnegated(condition)[0])
         yes, no = dict(scope), dict(scope)
         first, second = self._block(body, yes), self._block(orelse, no)
         self._line = line
+        if self._keeps_best(condition, yes, scope) or self._keeps_best(condition, no, scope):
+            return first or second
+        self._test(condition)
+        leaves = isinstance(body[-1], ast.Return | ast.Break | ast.Raise)
         for name in yes | no:
-            old, one, other = scope.get(name), yes.get(name), no.get(name)
-            changed = [item for item in (one, other) if item and item is not old]
-            if len(changed) == 1 and (self._loops or not old):
-                scope[name] = changed[0]
-            elif changed and one and other:
+            one, other = yes.get(name), no.get(name)
+            if one and other and one is not other and not leaves:
                 scope[name] = self._value("where", condition, one, other)
+            else:
+                scope[name] = other or yes[name]
         if first and second:
             return self._value("where", condition, first, second)
         return first or second
 
+    def _keeps_best(self, condition: Value, after: Scope, scope: Scope) -> bool:
+        """If the branch keeps the best so far, read it as an `argmax` or an `argmin`."""
+        test = _unnegated(condition)
+        if test.operation != "Lt" or len(test.inputs) != 2:
+            return False
+        changed = {x: new for x, new in after.items() if new is not scope.get(x)}
+        for name, new in changed.items():
+            for order, (old, score) in (("argmax", test.inputs), ("argmin", test.inputs[::-1])):
+                if scope.get(name) is old and (score is new or score in new.inputs):
+                    best = self._value(order, score)
+                    scope |= {x: self._value("at", item, best) for x, item in changed.items()}
+                    return True
+        return False
+
+    def _test(self, condition: Value) -> None:
+        """A condition counts like its opposite. One on a counter or a tally is part of a loop."""
+        test = _unnegated(condition)
+        if test.inputs and all(item.operation != "0" for item in test.inputs):
+            self.results.append(test)
+
     def _loop(self, node: ast.For | ast.While, scope: Scope) -> Value | None:
         if isinstance(node, ast.For):
-            self._iterate(node.target, node.iter, scope)
+            self._assign(node.target, self._expression(node.iter, scope), scope)
         else:
-            self.results.append(self._unnegated(self._expression(node.test, scope))[0])
-        self._loops += 1
-        returned = self._block([*node.body, *node.orelse], scope)
-        self._loops -= 1
-        return returned
-
-    def _iterate(self, target: ast.expr, items: ast.expr, scope: Scope) -> None:
-        self._assign(target, self._each(self._expression(items, scope)), scope)
-
-    def _each(self, items: Value, may_zip: bool = True) -> Value:
-        match items.operation, items.inputs:
-            case "enumerate", (whole, *_):
-                index = self._value("index", self._value("len", whole))
-                return self._value("List", index, self._each(whole, may_zip))
-            case "zip", wholes if may_zip:  # a zip of zips could double with every line
-                return self._value("List", *(self._each(x, False) for x in wholes[:_MOST_TERMS]))
-            case "range", limits:
-                return self._value("index", *limits)
-            case "collect", (item,):
-                return item
-        return self._value("each", items)
+            self._test(self._expression(node.test, scope))
+        return self._block([*node.body, *node.orelse], scope)
 
     # Expressions
 
@@ -254,7 +215,7 @@ class _Reader:
             case ast.Attribute(whole, name):
                 return self._value(name, *self._owner(whole, scope))
             case ast.Subscript(whole, index):
-                return self._value("item", *read([whole]), *self._indices(index, scope))
+                return self._value("at", *read([whole]), *self._indices(index, scope))
             case ast.Compare(left, [comparison, *_], others):
                 return self._value(type(comparison).__name__, *read([left, *others]))
             case ast.UnaryOp(ast.USub(), ast.Constant(constant)):
@@ -266,6 +227,7 @@ class _Reader:
             case ast.IfExp(test, body, orelse):
                 return self._value("where", *read([test, body, orelse]))
             case ast.Slice(lower, upper, step):
+                lower = None if isinstance(lower, ast.Constant) and not lower.value else lower
                 marks = "".join(":" if item is None else "x" for item in (lower, upper, step))
                 return self._value(f"slice {marks}", *read([lower, upper, step]))
             case ast.NamedExpr(target, value):
@@ -295,8 +257,17 @@ class _Reader:
         return [] if is_module else [self._expression(node, scope)]
 
     def _call(self, node: ast.Call, scope: Scope) -> Value:
+        keywords = {item.arg or "": item.value for item in node.keywords if item.arg not in _LAYOUT}
+        match node.func, node.args, keywords:
+            case ast.Name("map"), [mapped, items], _:
+                return self._apply(mapped, self._expression(items, scope), scope)
+            case ast.Name("max" | "min" | "sorted" as order), [items], {"key": score}:
+                scores = self._apply(score, every := self._expression(items, scope), scope)
+                return self._value(
+                    "at", every, self._value(f"arg{order.removesuffix('ed')}", scores)
+                )
         given = [self._expression(item, scope) for item in node.args]
-        named = {item.arg or "": self._expression(item.value, scope) for item in node.keywords}
+        named = {name: self._expression(item, scope) for name, item in keywords.items()}
         match node.func:
             case ast.Attribute(whole, name):
                 given = self._owner(whole, scope) + given
@@ -305,74 +276,38 @@ class _Reader:
                 if function not in self._entered and self._inlined < _MOST_INLINED:
                     return self._inline(function, given, named, scope)
                 name = "recursion"
+            case ast.Lambda(arguments, body):
+                names = (item.arg for item in arguments.args)
+                return self._expression(body, scope | dict(zip(names, given, strict=False)))
             case ast.Name(name) if name not in scope:
                 pass
             case other:
                 name, given = "call", [self._expression(other, scope), *given]
-        if name in _CASTS:
-            return given[0] if given else self._value("List")
         return self._value(name, *given, *(named[key] for key in sorted(named)))
+
+    def _apply(self, function: ast.expr, argument: Value, scope: Scope) -> Value:
+        call = ast.Call(function, [ast.Name("", lineno=self._line)], [])
+        return self._call(call, scope | {"": argument})
 
     def _comprehension(
         self, node: ast.ListComp | ast.GeneratorExp | ast.SetComp | ast.DictComp, scope: Scope
     ) -> Value:
+        tests = []
         for loop in node.generators:
-            self._iterate(loop.target, loop.iter, scope)
-            self.results += [self._unnegated(self._expression(x, scope))[0] for x in loop.ifs]
-        item = node.value if isinstance(node, ast.DictComp) else node.elt
-        return self._value("collect", self._expression(item, scope))
-
-    def _unnegated(self, condition: Value) -> tuple[Value, bool]:
-        """One form for a condition and its opposite, and whether it was the opposite."""
-        match condition.operation, condition.inputs:
-            case "Not", (inner,):
-                plain, is_negated = self._unnegated(inner)
-                return plain, not is_negated
-            case "NotEq", inputs:
-                return Value("Eq", inputs, condition.line), True
-            case "LtE", inputs:
-                return Value("Lt", inputs[::-1], condition.line), True
-        return condition, False
+            self._assign(loop.target, self._expression(loop.iter, scope), scope)
+            tests += [self._expression(test, scope) for test in loop.ifs]
+        for test in tests:
+            self._test(test)
+        if isinstance(node, ast.DictComp):
+            entry = self._expression(node.value, scope), self._expression(node.key, scope)
+            item = self._value("store", self._value("0"), *entry)
+        else:
+            item = self._expression(node.elt, scope)
+        return self._value("Mult", item, *tests)
 
     def _value(self, operation: str, *inputs: Value) -> Value:
-        """One form for the several ways to write a thing."""
-        operation = _SYNONYMS.get(operation, operation)
-        if operation in _MIRRORED:
-            operation, inputs = _MIRRORED[operation], inputs[::-1]
-        match inputs:
-            case _ if operation == "item" and (simpler := self._item(*inputs)):
-                return simpler
-            case condition, one, other if operation == "where":
-                condition, is_negated = self._unnegated(condition)
-                inputs = (condition, other, one) if is_negated else (condition, one, other)
-            case (only,) if operation == "Add":
-                return only
-            case whole, Value("2") if operation == "Div":
-                return self._value("Mult", whole, self._value("0.5"))
-            case base, Value("0.5" | "2" as power) if operation == "Pow":
-                operation, inputs = "square" if power == "2" else "sqrt", (base,)
-            case one, other if operation == "Mult" and one is other:
-                operation, inputs = "square", (one,)
-            case _ if operation in ("Add", "Mult"):
-                terms = [x for y in inputs for x in (y.inputs if y.operation == operation else [y])]
-                inputs = tuple(terms) if len(terms) <= _MOST_TERMS else inputs
-        return Value(operation, inputs, self._line)
-
-    def _item(self, *inputs: Value) -> Value | None:
-        match inputs:
-            case Value("shape", (whole,)), Value("0"):
-                return self._value("len", whole)
-            case Value("where", (mask,)), Value("0"):
-                return self._value("flatnonzero", mask)
-            case Value("List", parts), Value(index) if index in map(str, range(len(parts))):
-                return parts[int(index)]
-            case whole, Value("index"):
-                return self._each(whole)
-        return None
+        return normal(self._line, operation, *inputs)
 
 
-def spelled(constant: object) -> str:
-    """A constant as text. 1 and 1.0 are spelt alike."""
-    if isinstance(constant, int) and constant.bit_length() > 64:
-        return f"{constant:x}"  # Python refuses to write a huge one in decimal
-    return constant if isinstance(constant, str) else repr(constant).removesuffix(".0")
+def _unnegated(condition: Value) -> Value:
+    return condition.inputs[0] if condition.operation == "Not" and condition.inputs else condition

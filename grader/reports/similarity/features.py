@@ -7,7 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
-from grader.reports.similarity.dataflow import COMMUTATIVE, Value, spelled, values_of
+from grader.reports.similarity.dataflow import values_of
+from grader.reports.similarity.values import COMMUTATIVE, Value, spelled
 from grader.submissions.syntax import parse_whole
 from grader.text import with_only
 
@@ -43,6 +44,7 @@ _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|\S+")
 """Thai, Japanese and Chinese put no spaces between words."""
 _SYMBOL = re.compile(r"[^\W\d]+|\d+|[^\w\s*\\{}$&]")
 _WIDEST = 8
+_DEEPEST = 3
 
 
 def of_code(text: str, first: int = 0) -> Features:
@@ -102,15 +104,17 @@ def _steps(values: Sequence[Value]) -> Iterator[tuple[object, int]]:
         ]
         for value in values
     }
-    shapes = {
-        value: hash((value.operation, *sorted((k, x.operation) for k, x in inputs[value])))
-        for value in values
-    }
+    shapes = {value: hash(value.operation) for value in values}
+    for _ in range(_DEEPEST):
+        deeper = {
+            value: hash((value.operation, *sorted((k, shapes[x]) for k, x in inputs[value])))
+            for value in values
+        }
+        yield from ((shape, value.line) for value, shape in deeper.items() if value.inputs)
+        shapes = deeper
     for value in values:
         operation, line = value.operation, value.line
         yield operation, line
-        if len(value.inputs) > 1:
-            yield shapes[value], line
         for place, item in inputs[value]:
             yield (operation, place, item.operation), line
             for further, other in inputs[item]:

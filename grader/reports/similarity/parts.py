@@ -121,10 +121,13 @@ class Splitter:
         return all(without_spaces(line) in self._lines for line in text.split("\n"))
 
     def _statements(self, answer: Answer) -> list[Placed]:
-        constants = (x for x in answer.reach if x[1].role == "constant" and not answer.variables)
-        functions = (x for x in answer.reach if x[1].role == "function")
-        helpers = (x for x in functions if x[1].binds.isdisjoint(self._given))
-        return list(dict.fromkeys([*own_statements(answer), *helpers, *constants]))
+        """The answer and its helpers, but not the helpers of another exercise that it calls."""
+        own = own_statements(answer)
+        functions = [x for x in answer.reach if x[1].role == "function" and x not in own]
+        helpers = [x for x in functions if x[1].binds.isdisjoint(self._given)]
+        helpers += [x for x in answer.reach if x[1].role == "constant" and not answer.variables]
+        foreign = _used([x for x in functions if x not in helpers], helpers) - _used(own, helpers)
+        return list(dict.fromkeys([*own, *(x for x in helpers if x not in foreign)]))
 
     def _answer(self, answer: Answer, statements: Sequence[Placed]) -> ComparedPart:
         if (text := answer.text) is not None:
@@ -157,6 +160,16 @@ class Splitter:
         for number, line in enumerate(source.lines):
             if number not in covered and line.startswith("#") and not self._is_released(line):
                 yield line
+
+
+def _used(users: Sequence[Placed], helpers: Sequence[Placed]) -> set[Placed]:
+    """The helpers that these statements name, directly or through each other."""
+    found: set[Placed] = set()
+    while users:
+        words = {word for _, statement in users for word in statement.words}
+        users = [x for x in helpers if x not in found and x[1].binds & words]
+        found.update(users)
+    return found
 
 
 def _failures(exercise: Exercise, verdict: Verdict) -> Iterator[tuple[Feature, str]]:

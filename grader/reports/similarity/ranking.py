@@ -10,7 +10,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from grader.reports.similarity.closeness import (
     LAYERS,
@@ -33,8 +32,6 @@ _COPIED_SHARES = (0.15, 0.5, 0.9)
 """A copy takes a few of the parts, half of them or nearly all."""
 _RING_COST = 2.0
 """The evidence that it costs to suppose that one more student has copied a part too."""
-_STYLE_COST = 3.0
-"""What a pair loses, times the logarithm of how many others look as much like its students."""
 _NEAREST = 48
 """How many of each student's nearest partners are weighed exactly."""
 _CELLS = 2**17
@@ -146,10 +143,16 @@ class _Part:
         rough = closeness - self._beyond[:, rows, None]
         return closeness, np.maximum(rough, 0, out=rough)
 
-    def sameness(self, closeness: Floats, one: Indices, other: Indices) -> Floats:
-        """For each pair, the size of its data flow if that is the same, and in any case."""
-        size = np.sqrt(self._closeness.own[0, one] * self._closeness.own[0, other])
-        return np.array([size * (closeness[0] >= _SAME_COSINE * size), size])
+    def style(self, closeness: Floats, one: Indices, other: Indices) -> Floats:
+        """For each pair, the evidence that form, names and words add, as far as a style goes.
+
+        A style makes two answers as alike as the prior does, and no more.
+        """
+        prior = np.diff(self._closeness.prior, axis=0)
+        styled = np.minimum(np.diff(closeness, axis=0), np.sqrt(prior[:, one] * prior[:, other]))
+        evidence = self.evidence(np.vstack([closeness[:1], styled]).cumsum(axis=0), one, other)
+        added: Floats = evidence[-1] - evidence[0]
+        return added
 
     def evidence(self, closeness: Floats, one: Indices, other: Indices) -> Floats:
         """The evidence for each pair, after `scan`. It is the lower of what either side sees."""
@@ -177,15 +180,15 @@ def _weigh(
     parts = [_Part(name, works, repeats, groups) for name in names]
     partners, evidence = _nearest(parts, len(works))
     one, other = np.repeat(np.arange(len(works)), partners.shape[1]), partners.ravel()
-    sizes = np.zeros((2, len(one)), np.float32)
+    style = np.zeros((len(parts), len(one)), np.float32)
     for index, part in enumerate(parts):
-        sizes += part.sameness(evidence[index], one, other)
+        style[index] = part.style(evidence[index], one, other)
         evidence[index] = part.evidence(evidence[index], one, other)
     by_layer = _summed(evidence)
-    totals = np.where(one == other, _NEVER, _log_sum(by_layer.T) - math.log(LAYERS))
-    style = _style(np.where(groups[one] == groups[other], _NEVER, totals).reshape(partners.shape))
-    # A style makes answers alike, but not the same.
-    totals -= (style[one] + style[other]) / 2 * (1 - sizes[0] / np.maximum(sizes[1], 1))
+    alike = np.where(one == other, _NEVER, _log_sum(by_layer.T) - math.log(LAYERS))
+    # Those who wrote alone may share a style. It shows in every part, and a copy only in its own.
+    # With no evidence either way, a shared style is taken to be as likely as none.
+    totals = alike - (np.logaddexp(0, _summed(style)) - math.log(2))
     pairs: dict[tuple[int, int], Pair] = {}
     needed = evidence_needed(len(works) - 1)
     for index in np.flatnonzero(totals > 0).tolist():
@@ -226,14 +229,6 @@ def _summed(evidence: Floats) -> Floats:
         for index, share in enumerate(_COPIED_SHARES):
             totals[..., index] += np.logaddexp(math.log(1 - share), math.log(share) + part)
     return _log_sum(totals) - math.log(len(_COPIED_SHARES))
-
-
-def _style(totals: NDArray[np.floating]) -> NDArray[np.floating]:
-    """A penalty for students with many partners, as people of one style agree in every answer."""
-    runners_up = np.maximum(-np.sort(-totals)[:, 1:], 0)
-    padded = np.pad(runners_up, [(0, 0), (0, 1)])
-    costs: NDArray[np.floating] = padded + _STYLE_COST * np.log1p(np.arange(padded.shape[1]))
-    return np.min(costs, axis=1)
 
 
 def _log_sum(values: Floats) -> Floats:
