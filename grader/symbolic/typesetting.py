@@ -7,7 +7,7 @@ from typing import Literal
 from grader.symbolic.marking.assessment import Assessment
 from grader.symbolic.marking.marks import Marked, mark
 from grader.symbolic.marking.notes import FAULTS, PASSED_OVER
-from grader.symbolic.reading.formulas import Formula
+from grader.symbolic.reading.formulas import Formula, Tokens, written
 from grader.symbolic.reading.latex import latex
 from grader.symbolic.reading.rows import Row
 from grader.symbolic.reading.spelling import legible
@@ -103,4 +103,11 @@ def _pieces(formula: Formula, fault: int | None) -> Iterator[TypesetPiece]:
         if sign:
             yield TypesetPiece("relation", latex([sign]), sign.at == fault)
         if side:
-            yield TypesetPiece("side", latex(side), side[0].at == fault)
+            yield _side(side, side[0].at == fault)
+
+
+def _side(side: Tokens, is_faulty: bool) -> TypesetPiece:
+    try:
+        return TypesetPiece("side", latex(side), is_faulty)
+    except RecursionError:  # A side that was passed over may be nested to any depth.
+        return TypesetPiece("words", legible(written(side)), is_faulty)

@@ -1,6 +1,7 @@
 """Random expressions read back in each notation, and random text never crashes the checker."""
 
 import random
+import time
 import tracemalloc
 
 import pytest
@@ -109,6 +110,7 @@ def test_fuzzed_text_gets_a_verdict(specs):
         ("z + " * 1_000 + "z", "characters"),
         ("$" + "{" * 5_000, "nested"),
         ("(" * 400 + "z" + ")" * 400, "nested"),
+        ("so " + "]" * 400 + "[z" * 400, "nested"),
         ("z^" * 400 + "z", "nested"),
         ("\\frac{" * 90 + "z" + "}{2}" * 90, "nested"),
         ("z" + "/2" * 400, "nested"),
@@ -130,6 +132,23 @@ def test_past_a_limit_waits_with_the_cause_in_little_memory(specs, text, cause):
     assert cause in verdict.message
     assert len(verdict.message) < 1_000
     assert peak < 30_000_000
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "s' = " + "x_{" * 700 + "z" + "}" * 700,
+        "s' = z" + "x_{" * 6_000,
+        "s' = z" + "a" * 9_000,
+        "so z = " + "sz " * 2_000 + "+ z",
+    ],
+    ids=["deep subscripts", "open subscripts", "a long name", "words or products"],
+)
+def test_a_long_line_is_marked_and_typeset_in_little_time(specs, line):
+    spec, text, began = specs["derive_sigmoid_grad"], f"{line}\n= s - s^2", time.process_time()
+    assert not judge_derivation(spec, text).detail
+    assert typeset(spec, text).count("$$") in (0, 2)
+    assert time.process_time() - began < 3
 
 
 STEP = "e^-z/(1 + e^-z)^2"

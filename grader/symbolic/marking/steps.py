@@ -183,7 +183,7 @@ class _Reader:
         self.left, self.is_across_gap = side, False
 
     def _gap(self, tokens: Tokens, reason: str) -> None:
-        has_symbols = any(x.text in self.step.vocabulary.entries for x in self.formula.tokens)
+        has_symbols = any(name in self.formula.texts for name in self.step.vocabulary.entries)
         goes_on = not self.formula.sides[0] and self.context.place != "remark"
         self._note("gap" if has_symbols or goes_on else "unread", tokens, reason)
         self.is_across_gap = True

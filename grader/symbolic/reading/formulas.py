@@ -7,8 +7,9 @@ symbols, as `an` is of `a` and `n`, may be either: each way to take it is an alt
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate, groupby, islice, pairwise, product
+from operator import sub
 from typing import Literal
 
 from grader.symbolic.limits import MAX_FORMULAS, MAX_NESTING, PastLimit
@@ -57,6 +58,11 @@ class Formula:
     def continuing(self) -> "Formula":
         """A lone expression, as if `=` stood before it."""
         return Formula(self.tokens, ((), self.tokens), (Token("sign", "=", at=-1, written="="),))
+
+    @cached_property
+    def texts(self) -> frozenset[str]:
+        """What its tokens mean, each once."""
+        return frozenset(token.text for token in self.tokens)
 
     @property
     def is_compound(self) -> bool:
@@ -107,7 +113,8 @@ def written(tokens: Sequence[Token]) -> str:
 def read_row(text: str, vocabulary: Vocabulary, is_comment: bool = False) -> ParsedRow:
     """`text` is in the common spelling."""
     tokens = _from_sympy(tokens_of(text, vocabulary))
-    if max(depths(tokens), default=0) > MAX_NESTING + 1:
+    levels = depths(tokens)  # They start below 0 after a bracket that closes nothing.
+    if max(map(sub, levels, accumulate(levels, min)), default=0) > MAX_NESTING + 1:
         raise PastLimit(f"it is nested more than {MAX_NESTING} deep")
     pieces = _pieces(tokens)
     if sum(is_formula for is_formula, _ in groupby(pieces, _may_be_mathematics)) > MAX_FORMULAS:
@@ -277,7 +284,8 @@ def _alternatives(run: list[_Piece], has_words: bool) -> Iterator[tuple[Formula,
     # Among words, several letters at its edge are likelier one more word than a product.
     sure = [k for k, piece in enumerate(run) if k in kept or not (has_words and piece.tokens[1:])]
     edges = product(range(kept[0] + 1), range(len(run), kept[-1], -1)) if kept else [(0, len(run))]
-    for start, end in dict.fromkeys([*([(sure[0], sure[-1] + 1)] if sure else []), *edges]):
+    likeliest = [(sure[0], sure[-1] + 1)] if sure else []
+    for start, end in dict.fromkeys([*likeliest, *islice(edges, _MOST_ALTERNATIVES)]):
         yield (_formula(run[start:end]),)
     if not kept:
         yield ()
@@ -285,7 +293,9 @@ def _alternatives(run: list[_Piece], has_words: bool) -> Iterator[tuple[Formula,
     words = [(k, k + 1) for k, piece in enumerate(run) if may_be_word(piece)]
     arrows = [(k, k + 1) for k, piece in enumerate(run) if written(piece.tokens) == "->"]
     spaces = [(k, k) for k in range(1, len(run)) if _is_wide_space(run[k - 1], run[k])]
-    for cuts in (words, *([cut] for cut in words if words[1:]), arrows, spaces):
+    signs = _formula(run).relations if words[1:] else ()
+    between = ([x] for x in words if signs and signs[0].at < run[x[0]].tokens[0].at < signs[-1].at)
+    for cuts in (words, *islice(between, _MOST_ALTERNATIVES), arrows, spaces):
         ends = pairwise([(0, 0), *cuts, (len(run), 0)])
         parts = tuple(_formula(run[start:end]) for (_, start), (end, _) in ends if start < end)
         if parts[1:] and all(part.relations for part in parts):

@@ -166,16 +166,19 @@ def _is_foreign(character: str) -> bool:
 
 def _split(text: str, start: int, end: int, vocabulary: Vocabulary) -> list[Cut] | None:
     """The known names that cover the letters, longest first. The last may take a suffix along."""
-    covers: dict[int, list[Cut]] = {}
+    firsts: dict[int, Cut] = {}  # of the names that cover the rest, from each place
     for at in reversed(range(start, end)):
-        for stop in range(min(at + vocabulary.longest, len(text)), at, -1):
+        for stop in (at + size for size in vocabulary.lengths if at + size <= len(text)):
             name = vocabulary.spellings.get(text[at:stop])
             if name is None or (text[stop - 1].isdigit() and text[stop : stop + 1].isdigit()):
                 continue
-            if stop >= end or stop in covers:
-                covers[at] = [(*_classify(name, vocabulary), stop), *covers.get(stop, [])]
+            if stop >= end or stop in firsts:
+                firsts[at] = (*_classify(name, vocabulary), stop)
                 break
-    return covers.get(start)
+    cuts: list[Cut] = []
+    while cut := firsts.get(cuts[-1][2] if cuts else start):
+        cuts.append(cut)
+    return cuts or None
 
 
 def _classify(name: str, vocabulary: Vocabulary) -> tuple[str, str]:
@@ -186,13 +189,22 @@ def _classify(name: str, vocabulary: Vocabulary) -> tuple[str, str]:
     return "function" if name in FUNCTIONS else "name", name
 
 
+@lru_cache(maxsize=1)
+def _closers(text: str) -> dict[int, int]:
+    """Where each brace or round bracket is closed, by where it opens."""
+    closers, opened = {}, []
+    for found in re.finditer(r"([{(])|[})]", text):
+        if found[1]:
+            opened.append(found.start())
+        elif opened:
+            closers[opened.pop()] = found.start()
+    return closers
+
+
 def _subscript(text: str, at: int, vocabulary: Vocabulary, after_name: bool) -> Cut:
     if text[at] in "{(":
-        depth = 0
-        for end in range(at, len(text)):
-            depth += (text[end] in "{(") - (text[end] in "})")
-            if depth == 0:
-                return "subscript", text[at + 1 : end].replace(JOINT, " ").strip(), end + 1
+        if end := _closers(text).get(at):
+            return "subscript", text[at + 1 : end].replace(JOINT, " ").strip(), end + 1
         return "sign", text[at], at + 1
     # `x_ij` has two indices, `x_iy_i` is a product, and `S_xy` is one name.
     indices = "ijkl" + "".join(sorted(vocabulary.having("index")))

@@ -141,8 +141,9 @@ class Vocabulary:
         return known | {name: name for name in names}
 
     @cached_property
-    def longest(self) -> int:
-        return max(map(len, self.spellings))
+    def lengths(self) -> list[int]:
+        """Those that its spellings have, the longest first."""
+        return sorted(set(map(len, self.spellings)), reverse=True)
 
 
 def _variants(name: str) -> list[str]:
