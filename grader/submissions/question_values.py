@@ -52,6 +52,17 @@ def is_stub(source: Source, statement: Statement, name: str) -> bool:
     return value is None or (isinstance(value, ast.Constant) and value.value in (None, ...))
 
 
+def is_mistyped(source: Source, statement: Statement, name: str) -> bool:
+    """Whether a statement that gives the name no value may be meant to, as `Bits == 1` may."""
+    text = source.text_of(statement).strip()
+    match statement.node:
+        case ast.Expr(ast.Constant(int() | float())):
+            return True
+    if is_stub(source, statement, name) and "=" in text:
+        return False
+    return re.match(rf"(?i){name}\b[ \t]*[^\s#]", text) is not None
+
+
 def typed_value(source: Source, statement: Statement) -> str:
     """What stands after the equals sign, without comments."""
     if statement.value is not None:

@@ -37,6 +37,8 @@ class QuestionSection:
     """The student's Markdown."""
     remarks: list[Prose] = field(default_factory=list)
     """Comments, and lines of a statement that has since changed. They may be the student's."""
+    code: list[Statement] = field(default_factory=list)
+    """Its statements, the stub included."""
     cells: set[int] = field(default_factory=set)
     """The numbers of its notebook cells, code cells included."""
 
@@ -185,6 +187,8 @@ class _Reader:
             self._is_inside = False
         else:
             self._is_past_code = True
+        if self._is_inside:
+            self._section.code.append(statement)
         if self._is_inside and source.code.cells:
             self._section.cells.add(source.code.cells[source.cell(statement.line)][1])
 

@@ -127,6 +127,22 @@ def test_the_file_that_states_the_question_counts_first(verdict, stub):
     assert two.message == "There are different answers in a.py, line 1 and b.py, line 1. Keep one."
 
 
+@pytest.mark.parametrize(
+    "typed",
+    ["bits == 0.971", "bits ≈ 0.971", "bits: 0.971", "Bits = 0.971", " bits = 0.971"]
+    + ["bits =\n0.971", "bits = None\n0.971"],
+)
+def test_a_mistyped_assignment_waits_and_is_quoted(verdict, stub, typed):
+    found = verdict("bits", {"quiz.py": stub.replace("bits = None", typed)})
+    assert found.status == "review"
+    assert found.message.startswith("Write bits = ") and "0.971" in found.message
+
+
+def test_looking_at_an_untouched_variable_is_no_answer(verdict, stub):
+    work = stub.replace("bits = None", "bits = None\nprint(bits)\nbits\nbits_seen = 2")
+    assert verdict("bits", {"quiz.py": work}).status == "todo"
+
+
 def test_untouched_is_todo_and_text_that_is_not_run_waits(verdict, stub, notebook):
     for name in ("bits", "metric", "area", "why"):
         files = {"lesson.md": "# Quiz\r\n", "pytest.ini": "[pytest]"}

@@ -15,7 +15,7 @@ from grader.kinds.questions import draws
 from grader.results import Verdict
 from grader.submissions.documents import quoted
 from grader.submissions.headings import QuestionHeading
-from grader.submissions.question_values import bindings_of, is_stub
+from grader.submissions.question_values import bindings_of, is_mistyped, is_stub
 from grader.submissions.sections import QuestionSection, sections_of
 from grader.text import without_spaces
 
@@ -106,10 +106,9 @@ class Question(IndependentKind):
         places = (quoted(x.place, x.text) for own in sections for x in own.answers + own.remarks)
         if place := next(places, None) or submission.documents.assigning(name):
             return Verdict("review", f"The answer may stand in text that is not run: {place}")
-        if other := next(_other_definitions(submission, name), None):
-            source, statement = other
-            fix = f"Write {name} = and your answer, outside any function."
-            return Verdict("review", f"{fix}\n{source.quote(statement.line)}")
+        if line := next(_near_misses(submission, sections, name), None):
+            fix = f"Write {name} = and your answer, outside any function and with no indent."
+            return Verdict("review", f"{fix}\n{line}")
         verdict = submission.absent(name)
         return Verdict("todo", "Not started.") if sections and verdict.status == "todo" else verdict
 
@@ -184,9 +183,17 @@ def _heading(exercise: Exercise) -> QuestionHeading:
     return QuestionHeading(exercise.id, exercise.draw.name if exercise.draw else "")
 
 
-def _other_definitions(submission: Submission, name: str) -> Iterator[tuple[Source, Statement]]:
-    """Yield each function that has the name, or that sets it with `global`."""
+def _near_misses(
+    submission: Submission, sections: list[QuestionSection], name: str
+) -> Iterator[str]:
+    """Quote each piece of code that gives the variable no value, but may be meant to."""
+    indented = re.compile(rf"\s+{name}\s*=\s*(?!None\b)\S")
     for source in submission.codebase.mentioning(name):
         for item in source.statements:
             if name in item.effects.functions or name in item.effects_later.stores:
-                yield source, item
+                yield source.quote(item.line)
+            elif item.broken:
+                lines = enumerate(item.broken.text.split("\n"), item.broken.line)
+                yield from (source.quote(number) for number, x in lines if indented.match(x))
+    for own in sections:
+        yield from (own.source.quote(x.line) for x in own.code if is_mistyped(own.source, x, name))
