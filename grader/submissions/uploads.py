@@ -181,7 +181,7 @@ class UploadBuilder:
         self._count += 1
         self._code_room -= size
         if self._count > MAX_FILES:
-            self._refusal = f"There are more than {MAX_FILES:,} code files, the limit."
+            self._refusal = f"There are more than {MAX_FILES:,} code files and archives, the limit."
         elif self._code_room < 0:
             self._refusal = f"With {name}, the work is past the limit of {MAX_BYTES >> 20} MB."
         return not self._refusal
