@@ -36,7 +36,7 @@ def _read(path: Path, content: bytes) -> Iterator[list[list[str]]]:
         sheet.reset_dimensions()  # some programs state them wrongly
         rows = []
         for cells in sheet.iter_rows(values_only=True):
-            if (room := room - 1 - len(cells)) < 0:
+            if (room := room - max(len(cells), 1)) < 0:
                 raise InputError(f"{path} is past the limit of {_MAX_CELLS:,} cells.")
             rows.append(list(map(_as_text, cells)))
         yield rows

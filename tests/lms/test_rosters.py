@@ -1,6 +1,8 @@
+import openpyxl
 import pytest
 
 from grader.errors import InputError
+from grader.lms import workbooks
 from grader.lms.rosters import read_roster
 
 CLEAN = 'id,name,email\n007,"Één, Student",a@example.edu\n008,Two,b@example.edu\n'
@@ -71,3 +73,16 @@ def test_a_moodle_worksheet_with_its_columns_moved(read):
 def test_an_unclear_roster_is_refused_with_the_cause(read, content, cause):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+def test_a_workbook_may_have_as_many_cells_as_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(workbooks, "_MAX_CELLS", 4)
+    workbook, path = openpyxl.Workbook(), tmp_path / "roster.xlsx"
+    for row in (["id", "name"], ["ann", "Ann"]):
+        workbook.active.append(row)
+    workbook.save(path)
+    assert people(read_roster(path)) == [("ann", "Ann")]
+    workbook.active.append(["bob"])
+    workbook.save(path)
+    with pytest.raises(InputError, match="limit of 4 cells"):
+        read_roster(path)
