@@ -13,6 +13,7 @@ from grader.course.definitions import definitions_of, given_code
 from grader.course.findings import Advice
 from grader.course.loading import chapter_name
 from grader.course.parsing import parse_python, place, read_text
+from grader.course.pictures import MAX_PICTURE_BYTES, oversized_pictures
 from grader.course.questions import GENERATORS, QUESTIONS
 from grader.errors import InputError
 from grader.kinds import kind_of
@@ -68,6 +69,7 @@ def chapter_faults(course: Course, chapter: Chapter) -> Iterator[str]:
     try:
         definitions_of(chapter)
         yield from _misnamed_files(chapter)
+        yield from _large_pictures(chapter)
         if chapter.reference:
             yield from _bad_imports(course, chapter.reference, course.packages)
             yield from _given_ids(course, chapter)
@@ -88,6 +90,16 @@ def chapter_faults(course: Course, chapter: Chapter) -> Iterator[str]:
 
 def _tree(path: Path) -> ast.Module:
     return parse_python(read_text(path), path)
+
+
+def _large_pictures(chapter: Chapter) -> Iterator[str]:
+    statements = "\n".join(str(item.spec.get("statement", "")) for item in chapter.exercises)
+    for text, folder in ((chapter.lesson, chapter.lesson_folder), (statements, chapter.folder)):
+        for path in oversized_pictures(text, folder):
+            yield Advice(
+                f"{path}:1: this picture is past the limit of {MAX_PICTURE_BYTES // 10**6} MB, "
+                "so students do not get it. Make it smaller."
+            )
 
 
 def _misnamed_files(chapter: Chapter) -> Iterator[str]:

@@ -16,13 +16,24 @@ _ADDRESS = re.compile(r"\](?:\(|:) *(?:<([^>\n]+)>|([^\s)]+))")
 
 def picture_at(folder: Path, address: str) -> Path | None:
     """The picture's path, or None if it is outside the folder, hidden or too large."""
+    path = _public_picture(folder, address)
+    return path if path and path.stat().st_size <= MAX_PICTURE_BYTES else None
+
+
+def oversized_pictures(markdown: str, folder: Path) -> list[Path]:
+    """Those that the text would show but for their size."""
+    paths = dict.fromkeys(_public_picture(folder, x or y) for x, y in _ADDRESS.findall(markdown))
+    return [path for path in paths if path and path.stat().st_size > MAX_PICTURE_BYTES]
+
+
+def _public_picture(folder: Path, address: str) -> Path | None:
     name, folder = unquote(address), folder.resolve()
     if "\0" in name or Path(name).suffix.lower() not in PICTURE_TYPES:
         return None
     path = (folder / name).resolve()
     is_public = path.is_relative_to(folder) and not path.is_relative_to(folder / HIDDEN)
     is_picture = is_public and path.suffix.lower() in PICTURE_TYPES and path.is_file()
-    return path if is_picture and path.stat().st_size <= MAX_PICTURE_BYTES else None
+    return path if is_picture else None
 
 
 def with_pictures_inside(markdown: str, folder: Path) -> str:

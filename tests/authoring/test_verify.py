@@ -3,10 +3,11 @@ import re
 import pytest
 
 from grader.authoring.build import build
-from grader.authoring.lint import lint_course
+from grader.authoring.lint import chapter_faults, lint_course
 from grader.authoring.verify import verify
 from grader.course import load_course
 from grader.course.findings import Advice
+from grader.course.pictures import MAX_PICTURE_BYTES
 from grader.errors import InputError
 
 CHECKS, RULES = "course/01_sums/checks.py", "course/01_sums/rules.py"
@@ -131,6 +132,15 @@ def test_what_makes_no_grade_wrong_is_advice(toy, mlkata):
         assert_names(findings, "checks.py:16", words)
     assert mlkata("verify", "--only", "apply", cwd=path / "01_sums").returncode == 0
     assert mlkata("verify", "--only", "apply", "--strict", cwd=path).returncode == 1
+
+
+def test_a_picture_that_is_too_large_to_ship_is_named(toy):
+    path = toy("course/01_sums/lesson.md", "", "![a](fits.png) ![b](large.png)\n")
+    for name, size in (("fits.png", MAX_PICTURE_BYTES), ("large.png", MAX_PICTURE_BYTES + 1)):
+        (path / "01_sums" / name).write_bytes(bytes(size))
+    course = load_course(path)
+    (finding,) = chapter_faults(course, course.chapters[0])
+    assert_names([finding], "large.png:1", "limit of 5 MB")
 
 
 def test_a_derivation_is_found_however_its_table_is_written(toy):
