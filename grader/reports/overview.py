@@ -100,6 +100,8 @@ class Overview:
     reviews: list[Review] = field(default_factory=list)
     untimed: list[str] = field(default_factory=list)
     """The students whose work may be late, as it has no time and the LMS does not say."""
+    has_teams: bool = False
+    """Whether anybody is in a team."""
 
     def reviews_by_cause(self) -> dict[tuple[str, str, Remedy], list[str]]:
         """The students, by what waits and why, so that a broken check is listed once."""
@@ -141,6 +143,7 @@ def overview(assignment: Assignment, standings: Iterable[Standing]) -> Overview:
     summary = Overview(assignment)
     for standing in standings:
         summary.rows.append(row := _row_of(standing))
+        summary.has_teams |= bool(standing.team)
         summary.groups_by_row.append(tuple(_join_groups(summary, standing)))
         if row.grade == "pending":
             summary.reviews += _reviews(standing)

@@ -82,6 +82,11 @@ def remarks(summary: Overview, advice: Advice) -> Iterator[str]:
         )
     if missing := summary.with_grade("missing"):
         yield f"Nothing from: {some(missing)}."
+        if summary.assignment.teams and not summary.has_teams:
+            yield (
+                f"{summary.assignment.name} is for teams, but nobody is in one. "
+                f"Name them in a roster's column called team. {advice['roster']}"
+            )
     if summary.untimed and summary.assignment.late_percent_per_day:
         yield f"Taken as on time, as they came with no time: {some(summary.untimed, 10)}."
     yield from about_strangers(summary, advice)

@@ -37,6 +37,16 @@ def test_one_member_s_work_is_the_team_s_and_one_with_no_team_works_alone(term):
     assert moved(term.grade()) == {"ann": ("1", "missing")}
 
 
+def test_a_team_assignment_with_no_teams_says_why_work_is_missing(term):
+    def said(outcome):
+        return " ".join(wording.remarks(outcome.updates[0].summary, ADVICE))
+
+    term.roster("id,team\nann,\nbob,\n", yes=True)
+    assert "hw1 is for teams, but nobody" in said(term.grade({"ann/a.py": RIGHT}))
+    term.roster(ROSTER, yes=True)
+    assert "for teams" not in said(term.grade({"ann/a.py": RIGHT}, to="hw2"))
+
+
 @pytest.mark.parametrize("folder", ["Red", "RED", "team_red"])
 def test_a_folder_may_have_the_team_s_name(term, read_csv, folder):
     term.grade({f"{folder}/a.py": RIGHT, "cy/a.py": WRONG})
