@@ -51,7 +51,8 @@ def start(directory: Path, notebooks: bool, course_path: Path | None) -> None:
     steps = ["jupyter lab" if notebooks else "mlkata"]
     if notebooks and importlib.util.find_spec("jupyterlab") is None:
         steps.insert(0, "pip install jupyterlab")
-    click.echo(f"{done} {shell.quoted(directory)}. To begin:\n")
+    where = "this folder" if directory == Path() else shell.quoted(directory)
+    click.echo(f"{done} {where}. To begin:\n")
     click.echo(shell.commands_in(directory, *steps))
     click.echo("\nOr run `mlkata web` there, for the course in your browser.")
 

@@ -196,7 +196,7 @@ def test_start_adds_what_is_new_and_keeps_the_work(run, workspace, trees):
     mine = "def entropy(labels):\n    return 1  # mine"
     trees.write_text(mine)
     (workspace / "07_logistic" / "lesson.md").unlink()
-    assert "Wrote 2 files" in run("start", ".").output
+    assert "Wrote 2 files to this folder. To begin" in run("start", ".").output
     assert trees.read_text().startswith(mine + "\n\nimport numpy as np\n")
     assert trees.read_text().count("def entropy(") == trees.read_text().count("def gini(") == 1
     assert "nothing new" in run("start", ".").output
