@@ -55,8 +55,7 @@ def moves(moved: Sequence[Move]) -> Iterator[str]:
     for move in moved:
         by_assignment[move.assignment].append(move)
     for name, own in by_assignment.items():
-        where = f" in {name}" if len(by_assignment) > 1 else ""
-        yield f"{counted(len(own), 'score')} moved{where}:"
+        yield f"{counted(len(own), 'score')} moved in {name}:"
         yield from (f"  {move.student}: {move.before} -> {move.after}" for move in own)
 
 

@@ -7,6 +7,7 @@ from grader.classroom.gradebook import Gradebook
 from grader.errors import InputError
 from grader.integrations.gradescope.autograder import write_autograder
 from grader.operations import assignments, exporting, policy
+from grader.reports import wording
 from tests.term import RIGHT, WRONG
 
 # The names are in another order than the deadlines.
@@ -58,6 +59,13 @@ def test_a_decision_on_one_assignment_moves_the_next(term, read_csv, change):
     assert moves(term.adjust("ann", to="b", **change))["a"] == "1"
     assert read_csv(term.folder / "grades.csv")["ann"]["a"] == "1"
     assert moves(term.undo())["a"] == "0.8"
+
+
+def test_a_move_names_its_assignment_even_if_no_other_moved(term):
+    hand_in(term, "b", 3)
+    hand_in(term, "a", 2)
+    outcome = term.adjust("ann", to="b", extension="2026-03-04 12:00")
+    assert list(wording.moves(outcome.moves)) == ["1 score moved in a:", "  ann: 0.8 -> 1"]
 
 
 def test_a_total_gives_no_days_back_and_a_removal_does(term):

@@ -26,7 +26,7 @@ def test_a_regrade_follows_each_change_and_keeps_manual_scores(
 
     (work / "b.py").write_text(RIGHT)
     students, said = grade(work)
-    assert "Graded 1 submission " in said and "1 score moved:\n  b: 0 -> 1" in said
+    assert "Graded 1 submission " in said and "1 score moved in hw1:\n  b: 0 -> 1" in said
     assert students["b"]["attempts"] == 2
 
     edit(small_course / "01_sums/checks.py", "    student.double", "    1 / 0\n    student.double")

@@ -22,13 +22,15 @@ def test_the_commands_tell_whose_grades_move_and_take_each_change_back(
     grade("hw1", "--course", small_course)
     grade("late")
     assert "ann: 1 -> 0.5" in mlkata("adjust", "ann", "--score", 0.5).stdout
-    assert "Took back: Adjusted ann on hw1: score.\n1 score moved:\n  ann: 0.5 -> 1" in (
+    assert "Took back: Adjusted ann on hw1: score.\n1 score moved in hw1:\n  ann: 0.5 -> 1" in (
         mlkata("undo").stdout
     )
     assert "bob: 1 -> 0" in mlkata("undo").stdout
     assert read_csv(tmp_path / "mlkata-class/grades.csv")["bob"]["hw1"] == "0"
     history = mlkata("history").stdout
-    assert "Took in late for hw1 (taken back)\n    1 score moved:\n      bob: 0 -> 1" in history
+    assert (
+        "Took in late for hw1 (taken back)\n    1 score moved in hw1:\n      bob: 0 -> 1" in history
+    )
 
     refused = mlkata("remove", "hw1")
     assert refused.returncode == 2 and "with the work of 2 students" in refused.stderr

@@ -99,7 +99,7 @@ def test_work_is_handed_in_marked_and_published_by_keyboard_on_a_phone(server, p
     teacher.keyboard.press("Tab")
     teacher.keyboard.insert_text(f"</textarea>{MARKUP}")
     press(teacher, "button", "Save")
-    expect(teacher.get_by_role("status")).to_contain_text("moved from 2 to 3.5.")
+    expect(teacher.get_by_role("status")).to_contain_text("moved from 2 to 3.5 in hw0.")
     arrive(teacher, MARKUP)
     press(teacher, "link", "Set-up")
     arrive(teacher, "set-up")
