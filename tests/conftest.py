@@ -84,3 +84,9 @@ def browser():
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Twice the cores, since many tests spend their time waiting for a server or a time limit."""
+    return 2 * (os.cpu_count() or 1)
