@@ -55,9 +55,10 @@ def is_stub(source: Source, statement: Statement, name: str) -> bool:
 def is_mistyped(source: Source, statement: Statement, name: str) -> bool:
     """Whether a statement that gives the name no value may be meant to, as `Bits == 1` may."""
     text = source.text_of(statement).strip()
-    match statement.node:
-        case ast.Expr(ast.Constant(int() | float())):
-            return True
+    if isinstance(statement.node, ast.Expr):
+        parts = list(ast.walk(statement.node))
+        if not any(isinstance(part, ast.Name) for part in parts):  # a value that stands alone
+            return any(isinstance(x, ast.Constant) and x.value not in (None, ...) for x in parts)
     if is_stub(source, statement, name) and "=" in text:
         return False
     return re.match(rf"(?i){name}\b[ \t]*[^\s#]", text) is not None

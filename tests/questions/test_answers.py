@@ -138,6 +138,14 @@ def test_a_mistyped_assignment_waits_and_is_quoted(verdict, stub, typed):
     assert found.message.startswith("Write bits = ") and "0.971" in found.message
 
 
+@pytest.mark.parametrize(
+    ("name", "value"), [("metric", '"b"'), ("metric", '["a", "b"]'), ("bits", "-1 / 3")]
+)
+def test_a_value_on_the_line_below_waits(verdict, stub, name, value):
+    work = stub.replace(f"{name} = None", f"{name} =\n{value}")
+    assert verdict(name, {"quiz.py": work}).status == "review"
+
+
 def test_looking_at_an_untouched_variable_is_no_answer(verdict, stub):
     work = stub.replace("bits = None", "bits = None\nprint(bits)\nbits\nbits_seen = 2")
     assert verdict("bits", {"quiz.py": work}).status == "todo"
