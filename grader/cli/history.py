@@ -37,7 +37,7 @@ def show_history(last: int, class_dir: Path | None) -> None:
         for line in wording.moves(change.moves):
             click.echo(f"    {line}")
     if not changes:
-        click.echo("Nothing has been changed yet.")
+        click.echo("The history has no entries.")
 
 
 @click.command()
