@@ -14,17 +14,18 @@ from pathlib import Path
 
 from answers import CHAINS, OWN_LINES, RIGHT, VARIABLES, WRONG, WRONG_ENDS
 
-from grader.course import Chapter, Exercise, load_course
+from grader.course import Chapter, Course, Exercise, load_course
 from grader.course.mistakes import known_mistakes
 from grader.kinds.handouts import chapter_file, chapter_files, exercise_text
+from grader.submissions import Submission, read_path
 
 HEADLINE = [*RIGHT, *CHAINS]
 STUB_BODY = "    raise NotImplementedError\n"
+Passes = dict[str, dict[str, bool]]
+"""For each student, which answers are right."""
 
 
-def make_class(
-    folder: Path, students: int, seed: int = 0, share_wrong: float = 0.2
-) -> dict[str, dict[str, bool]]:
+def make_class(folder: Path, students: int, seed: int = 0, share_wrong: float = 0.2) -> Passes:
     """Write a folder a student, and return which answers of each are right."""
     exercises = load_course().select(HEADLINE)
     handed_out = chapter_files(exercises, solved=False)
@@ -48,7 +49,7 @@ def make_class(
 
 def make_chapter_class(
     folder: Path, chapter: Chapter, students: int, seed: int = 0, share_wrong: float = 0.2
-) -> dict[str, dict[str, bool]]:
+) -> Passes:
     """The same for all the code of a chapter. An answer is the solution or a known mistake."""
     exercises = [item for item in chapter.exercises if item.id in chapter.code_ids]
     solution = chapter_file(chapter, exercises, solved=True)
@@ -66,6 +67,22 @@ def make_chapter_class(
         (folder / student).mkdir(parents=True)
         (folder / student / f"{chapter.name}.py").write_text(text, encoding="utf-8")
     return truth
+
+
+def wrong_grades(
+    passes: Passes, truth: Passes, work: Path, course: Course, *, is_peer: bool
+) -> list[str]:
+    wrong = []
+    for student, verdicts in passes.items():
+        right, submission = truth[student], Submission(read_path(work / student), course.ids)
+        for name in [name for name in right if verdicts[name] != right[name]]:
+            # The peers charge a slip again in whatever calls it. And two known mistakes may cancel:
+            # a `cart` that takes the largest of an inverted `gini` is right.
+            slips = [other for other in right if other != name and not right[other]]
+            is_own = not any(submission.calls(name, other) for other in slips)
+            if is_own or (not is_peer and (right[name] or name in HEADLINE)):
+                wrong.append(f"{name} of {student}")
+    return wrong
 
 
 def as_notebooks(folder: Path) -> None:

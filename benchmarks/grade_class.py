@@ -12,33 +12,16 @@ import tempfile
 from pathlib import Path
 
 import peers
-from classes import HEADLINE, as_notebooks, make_chapter_class, make_class
+from classes import as_notebooks, make_chapter_class, make_class, wrong_grades
 from measure import MLKATA, machine, timed
 
 import grader
 from grader.classroom.folder import open_class
 from grader.course import Chapter, Course, load_course
-from grader.submissions import Submission, read_path
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 ASSIGNMENTS = ["estimators", "vectorised", "dataframes"]
 ROW = "{:18} {:>9} {:>9} {:>16} {:>16} {:>16}  {}"
-
-
-def wrong_grades(
-    passes: peers.Passes, truth: peers.Passes, work: Path, course: Course, *, is_peer: bool
-) -> list[str]:
-    wrong = []
-    for student, verdicts in passes.items():
-        right, submission = truth[student], Submission(read_path(work / student), course.ids)
-        for name in [name for name in right if verdicts[name] != right[name]]:
-            # The peers charge a slip again in whatever calls it. And two known mistakes may cancel:
-            # a `cart` that takes the largest of an inverted `gini` is right.
-            slips = [other for other in right if other != name and not right[other]]
-            is_own = not any(submission.calls(name, other) for other in slips)
-            if is_own or (not is_peer and (right[name] or name in HEADLINE)):
-                wrong.append(f"{name} of {student}")
-    return wrong
 
 
 def compare(

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import cloudpickle
 import nbformat
-from classes import HEADLINE
+from classes import HEADLINE, Passes
 from measure import CORES, timed
 from nbformat.v4 import new_code_cell, new_notebook
 from nbgrader.api import Gradebook
@@ -28,8 +28,6 @@ from grader.course.data import data_folder
 from grader.course.modules import import_reference, module_name
 from grader.judge.own_work import own_judge
 from grader.sandbox.processes import ONE_THREAD
-
-Passes = dict[str, dict[str, bool]]
 
 _TEST_FILE = """
 import os, pathlib, pytest, peer_checks, student_code

@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from classes import make_chapter_class
+from classes import Passes, make_chapter_class, wrong_grades
 from deadline_rush import archive_of, fetch, serving
 from measure import MLKATA, machine, timed
 
@@ -28,10 +28,9 @@ from grader.server.client import Client
 from grader.submissions import Submission, read_path
 
 ROUTES = ["judge", "grade", "server"]
-Truth = dict[str, dict[str, bool]]
 
 
-def change_one_answer(work: Path, chapter: Chapter, truth: Truth) -> None:
+def change_one_answer(work: Path, chapter: Chapter, truth: Passes) -> None:
     rng, exercises = random.Random(0), {item.id: item for item in chapter.exercises}
     for student, right in truth.items():
         name = rng.choice([x for x in right if not right[x]] or list(right))
@@ -42,15 +41,17 @@ def change_one_answer(work: Path, chapter: Chapter, truth: Truth) -> None:
         right[name] = True
 
 
-def require_true_grades(folder: Path, truth: Truth) -> None:
+def require_true_grades(folder: Path, truth: Passes) -> None:
     with open_class(folder / "mlkata-class") as classroom:
-        for standing in standings(classroom.book, classroom.assignment("hw1")):
-            found = {x: y.verdict.status == "passed" for x, y in standing.attempt.judged.items()}
-            if found != truth[standing.student.id]:
-                sys.exit(f"{standing.student.id} has a wrong grade.")
+        passes = {
+            row.student.id: {line.id: line.status == "passed" for line in row.lines}
+            for row in standings(classroom.book, classroom.assignment("hw1"))
+        }
+    if wrong := wrong_grades(passes, truth, folder / "work", load_course(), is_peer=False):
+        sys.exit(f"mlkata graded wrongly: {', '.join(wrong)}")
 
 
-def by_command(folder: Path, chapter: Chapter, truth: Truth) -> list[float]:
+def by_command(folder: Path, chapter: Chapter, truth: Passes) -> list[float]:
     command, seconds = [*MLKATA, "grade", "work", "--assignment", "hw1"], []
     for _ in range(2):
         seconds.append(timed([*command, "--only", ",".join(next(iter(truth.values())))], folder)[0])
@@ -59,7 +60,7 @@ def by_command(folder: Path, chapter: Chapter, truth: Truth) -> list[float]:
     return seconds
 
 
-def by_server(folder: Path, chapter: Chapter, truth: Truth) -> tuple[list[float], list[float]]:
+def by_server(folder: Path, chapter: Chapter, truth: Passes) -> tuple[list[float], list[float]]:
     """Until all have their public results, and from then until all are graded."""
     (folder / "roster.csv").write_text("\n".join(["id", *truth]))
     only = ",".join(next(iter(truth.values())))
@@ -83,7 +84,7 @@ def by_server(folder: Path, chapter: Chapter, truth: Truth) -> tuple[list[float]
     return public, hidden
 
 
-def by_judge(folder: Path, chapter: Chapter, truth: Truth) -> list[float]:
+def by_judge(folder: Path, chapter: Chapter, truth: Passes) -> list[float]:
     """A warm judge alone: what each further student costs in a large class."""
     course = load_course()
     exercises = course.select(next(iter(truth.values())))
