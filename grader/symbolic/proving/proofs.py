@@ -102,7 +102,15 @@ def bounded(attempt: Callable[[], None], most_calls: int = _PATIENT_CALLS) -> No
         if calls > most_calls and frame.f_code.co_name != "<module>":
             raise _GaveUp
 
-    tracer = sys.gettrace()
+    def count_again(dropped: Any) -> None:
+        # Python drops an error that is raised in a finalizer, and has by then stopped the tracing.
+        if dropped.exc_type is _GaveUp:
+            sys.settrace(count)
+        else:
+            hook(dropped)
+
+    tracer, hook = sys.gettrace(), sys.unraisablehook
+    sys.unraisablehook = count_again
     sys.settrace(count)
     try:
         attempt()
@@ -110,3 +118,4 @@ def bounded(attempt: Callable[[], None], most_calls: int = _PATIENT_CALLS) -> No
         pass
     finally:
         sys.settrace(tracer)
+        sys.unraisablehook = hook
