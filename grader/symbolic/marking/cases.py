@@ -28,7 +28,8 @@ def is_free(problem: Problem, link: Link) -> bool:
     name = subject(link)
     if name is None or name.op != "symbol":
         return False
-    is_set = (name.free | link.right.free) & {*problem.unknowns, *problem.space.given}
+    sought = {slope.args[1].value for gradient in problem.gradients for slope in gradient}
+    is_set = (name.free | link.right.free) & {*problem.unknowns, *problem.space.given, *sought}
     abbreviations = (x for x in link.right.walk(NAMES) if x.op in ("named", "local"))
     return not is_set and not any(name.value in x.free for x in abbreviations)
 

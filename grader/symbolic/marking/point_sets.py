@@ -1,6 +1,6 @@
 """The points at which a problem's links are tried: on its solution, and off it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
@@ -56,7 +56,7 @@ def _point_set(problem: Problem, settings: probes.ProbeSettings) -> PointSet:
         return replace(
             _point_set(problem, replace(settings, bits=_MOST_SOLVED_BITS)), is_coarse=True
         )
-    drawn = _to_solve(problem, settings)
+    drawn = _to_solve(problem, settings, problem.unknowns)
     solved = tuple(filter(None, (solved_at(problem, point) for point in drawn)))
     if not problem.is_inequality:
         return PointSet(solved, drawn[:2])
@@ -70,17 +70,19 @@ def _point_set(problem: Problem, settings: probes.ProbeSettings) -> PointSet:
     return PointSet(tuple(inside), tuple(outside), solved)
 
 
-def _to_solve(problem: Problem, settings: probes.ProbeSettings) -> tuple[Point, ...]:
-    """The points at which to solve the premise. That is slow, so they ignore the constants."""
+def _to_solve(
+    problem: Problem, settings: probes.ProbeSettings, unknowns: Sequence[str]
+) -> tuple[Point, ...]:
+    """The points at which to solve for them. That is slow, so they ignore the constants."""
     space = problem.space
     settings = replace(settings, landmarks=None if settings.landmarks is None else frozenset())
     if space.is_scalar:
         return probes.points(space, settings, _SOLVED_POINTS)
-    if all(len(space.domains[name].sizes) < 2 for name in problem.unknowns):
+    if all(len(space.domains[name].sizes) < 2 for name in unknowns):
         return probes.points(space, settings, _ARRAY_POINTS)[: _ARRAY_POINTS + 2]
 
     def count(point: Point) -> int:
-        return sum(len(entries(point.values[name])) for name in problem.unknowns)
+        return sum(len(entries(point.values[name])) for name in unknowns)
 
     drawn = probes.points(space, replace(settings, landmarks=None), MODERATE_POINTS)
     return tuple(sorted(drawn, key=count)[:_ARRAY_POINTS])
@@ -105,6 +107,17 @@ def solved_but_for(problem: Problem, point: Point, variable: Node) -> Point | No
         return solve(problem.space, gaps, others, point) if others and gaps else None
     except Unreadable:
         return None
+
+
+@lru_cache(maxsize=256)
+def stationary_points(problem: Problem, gradient: tuple[Node, ...]) -> tuple[Point, ...]:
+    """Points with the variables of these derivatives moved to where all of them are zero."""
+    variables = [slope.args[1].value for slope in gradient]
+    drawn = _to_solve(problem, probes.settings_for(problem.space, is_solved=True), variables)
+    try:
+        return tuple(filter(None, (solve(problem.space, gradient, variables, x) for x in drawn)))
+    except Unreadable:
+        return ()
 
 
 def _around(problem: Problem, root: Point) -> Iterator[Point]:

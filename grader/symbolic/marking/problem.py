@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from grader.errors import InputError
 from grader.symbolic.marking.declaration import declarations, errors_in, formulas, links
@@ -12,7 +12,7 @@ from grader.symbolic.numbers.sampling import Space
 from grader.symbolic.reading.grammar.parser import parse
 from grader.symbolic.reading.vocabulary import Vocabulary
 from grader.symbolic.spec import JUDGING_KEYS, Spec, goal, listed, ordered
-from grader.symbolic.tree import Node, symbol
+from grader.symbolic.tree import SPARE_INDICES, Node, symbol
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +41,17 @@ class Problem:
         """The start, or the sides of each premise."""
         sides = (side for way in self.premises for x in way for side in (x.left, x.right))
         return (*self.starts, *sides)
+
+    @cached_property
+    def gradients(self) -> tuple[tuple[Node, ...], ...]:
+        """For each `min_x f` or the like in the start, the derivatives of `f` that vanish there."""
+        indices = {*self.space.of_kind("index"), *SPARE_INDICES} - self.space.of_others()
+        extrema = (x for start in self.starts for x in start.walk() if x.op == "extremum")
+        return tuple(
+            tuple(Node("derivative", body, variable) for variable in variables)
+            for body, *variables in (x.args for x in dict.fromkeys(extrema))
+            if indices.isdisjoint(variable.value for variable in variables)
+        )
 
     @property
     def is_inequality(self) -> bool:

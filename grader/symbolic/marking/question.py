@@ -33,7 +33,7 @@ class QuestionQuantities:
     operands: Keys
     """The identities of what it differentiates or takes a limit of."""
     derivatives: Keys
-    """The values of those derivatives and limits."""
+    """The values of those derivatives and limits, and of the gradient of what it minimises."""
     lemmas: Keys
     """The parts that count as a step when they are worked out on the side."""
 
@@ -51,6 +51,7 @@ def question_of(problem: Problem) -> QuestionQuantities:
     keys = keys_of(asked) | plain
     operations = [part for part in asked if part.is_operation]
     pending = [part.node for part in operations if part.value is None]
+    slopes = [*pending, *(slope for gradient in problem.gradients for slope in gradient)]
     lemmas = {of(x)[0].construction for x in (*problem.lemmas, *_partial_derivatives(problem))}
     lemmas |= {worked_out(problem, x) for x in problem.lemmas} - keys
     ways = equations or [[start] for start in problem.starts]
@@ -61,7 +62,7 @@ def question_of(problem: Problem) -> QuestionQuantities:
         operations=frozenset(filter(None, (part.construction for part in operations))),
         kinds=frozenset(part.node.op for part in operations) - {"sum", "prod", "call"},
         operands=frozenset(of(node.args[0])[0].identity for node in pending),
-        derivatives=frozenset(filter(None, (worked_out(problem, x) for x in pending))) - keys,
+        derivatives=frozenset(filter(None, (worked_out(problem, x) for x in slopes))) - keys,
         lemmas=frozenset(filter(None, lemmas)) - {of(x)[0].construction for x in problem.asked},
     )
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from grader.symbolic.limits import PastLimit, UnknownName, Unreadable
-from grader.symbolic.marking import cases, conditions, own_names
+from grader.symbolic.marking import cases, conditions, own_names, stationary
 from grader.symbolic.marking.chains import Chain, FormulaContext, guesses_in
 from grader.symbolic.marking.mistakes import SHAPE_MISTAKES
 from grader.symbolic.marking.notes import Note, NoteKind, mistake_in, quoted
@@ -286,6 +286,13 @@ class _Reader:
         """While a chain works out a derivative, each of its links is an identity."""
         checker, terms = self.checker, self.step.chains[-1].terms
         ruling = checker.rule(link)
+        if ruling.outcome == "refuted" and (there := stationary.ruling_on(checker, link)):
+            # Until the point is sought, a new form of the function is an identity.
+            is_sought = self.context.posed or self.step.posed
+            if is_sought or not stationary.is_function(checker, link.left):
+                if there.outcome == "holds":
+                    self.step.posed.append(minus(link.left, link.right))
+                return there
         if ruling.outcome != "holds" or link.relation != "=" or not link.right.free:
             return ruling
         since_zero = max((at + 1 for at, term in enumerate(terms) if not term.free), default=0)
@@ -362,7 +369,8 @@ class _Reader:
             link.left.ops & {"local", "guess"} and not self.checker.is_on_path(link.left)
         )
         may_mean_zero = self._is_set_to_zero and self.checker.holds(link)
-        is_unsure = self.is_across_gap or is_own or may_mean_zero or guesses_in(link.left)
+        may_mean_solution = may_mean_zero or stationary.holds(self.checker, link)
+        is_unsure = self.is_across_gap or is_own or may_mean_solution or guesses_in(link.left)
         return "refuted" if self.context.is_sure and not is_unsure else "doubt"
 
     def _objection(
