@@ -7,15 +7,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from grader.course import Course
-from grader.course.data import data_files
 from grader.course.pytest_settings import SETTINGS_FILE
 from grader.errors import InputError
 from grader.learner.standalone_notebooks import embedded_release_at
 from grader.learner.workspace import WORKSPACE_FILE, find_workspace, read_workspace_config
 from grader.lms.downloads import ONE_STUDENT
-from grader.submissions.given_data import without_data
-from grader.submissions.uploads import LEFT_OUT, MAX_ATTACHED_BYTES, Upload, UploadBuilder
-from grader.text import one_line, some
+from grader.submissions.given_data import read_without_data
+from grader.submissions.uploads import LEFT_OUT, Upload, no_room_for
+from grader.text import one_line
 
 _OVERHEAD = 1000
 """Bytes for a file's headers in a zip."""
@@ -37,11 +36,7 @@ def work_to_submit(path: Path, course: Course | None) -> Upload:
     """Read the work, without the course's data and the workspace's settings files."""
     if not path.exists():
         raise InputError(f"{one_line(str(path))} does not exist. Check the path.")
-    chapters = course.chapters if course else ()
-    given = sum(file.stat().st_size for item in chapters for file in data_files(item).values())
-    builder = UploadBuilder(MAX_ATTACHED_BYTES + given)  # the data takes no room from the work
-    builder.add_path(path, path.name)
-    upload = without_data(builder.upload(), chapters)
+    upload = read_without_data(path, course.chapters if course else ())
     kept = {
         x: data
         for x, data in upload.attachments.items()
@@ -59,8 +54,7 @@ def why_empty(path: Path, upload: Upload, takes_files: bool) -> str | None:
 
 def omissions(upload: Upload) -> list[str]:
     """Sentences that tell the student what was left out."""
-    told = [f"Left out, for want of room: {some(upload.others)}."] if upload.others else []
-    told += [f"Left out: {problem}" for problem in upload.problems]
+    told = [f"Left out: {problem}" for problem in upload.problems]
     if upload.problems:
         told.append("Answers in there cannot be graded. Mend it, and submit again.")
     return told
@@ -68,8 +62,7 @@ def omissions(upload: Upload) -> list[str]:
 
 def submission_zip(upload: Upload) -> bytes:
     """The zip to hand in. It lists what it lacks, so that an answer in there waits for review."""
-    lacking = [*upload.problems, *(f"{name} was too large to pack." for name in upload.others)]
-    note = {LEFT_OUT: "\n".join(lacking).encode()} if lacking else {}
+    note = {LEFT_OUT: "\n".join(upload.problems).encode()} if upload.problems else {}
     return zipped((upload.files | upload.attachments | note).items(), ONE_STUDENT)
 
 
@@ -80,8 +73,10 @@ def trimmed_to(upload: Upload, size: int) -> Upload:
     for name, data in sorted(upload.attachments.items(), key=lambda item: len(item[1])):
         if (room := room - len(data) - _OVERHEAD) > size // 100:
             kept[name] = data
-    others = (*upload.others, *(name for name in upload.attachments if name not in kept))
-    return Upload(upload.files, others, upload.problems, dict(sorted(kept.items())))
+    if not (lost := [name for name in upload.attachments if name not in kept]):
+        return upload
+    problems = (*upload.problems, no_room_for(lost, len(lost), f"{size >> 20} MB for a hand-in"))
+    return Upload(upload.files, (*upload.others, *lost), problems, dict(sorted(kept.items())))
 
 
 def assignment_at(path: Path) -> str | None:

@@ -16,6 +16,7 @@ from grader.errors import InputError
 from grader.learner.standalone_notebooks import embedded_release_at, is_released, unpack
 from grader.projects.practice import is_copy
 from grader.submissions import Upload, read_path
+from grader.submissions.given_data import read_without_data
 from grader.text import one_line, some
 
 WORKSPACE_FILE = "mlkata.toml"
@@ -53,7 +54,10 @@ def read_work(path: Path, exercises: Iterable[Exercise] = ()) -> Upload:
     """
     root = find_workspace(path) if path.is_dir() else None
     if root is None or read_workspace_config(root).only is not None:
-        return read_path(path)
+        upload = read_path(path)
+        if root and upload.others:  # The course's data may have taken the room.
+            return read_without_data(path, course_of(root)[0].chapters)
+        return upload
     upload = read_path(path, code_only=True, stems=[x.id for x in exercises if x.takes_files])
     files = {x: y for x, y in upload.files.items() if not (is_copy(x) or is_released(x, y))}
     return dataclasses.replace(upload, files=files)

@@ -63,7 +63,7 @@ class Documents:
     def _is_unread(self, name: str) -> bool:
         if name in self._upload.attachments:
             return readable_text(name, self._upload.attachments[name]) is None
-        # Of a file that was not kept, the name is all that there is to go by.
+        # The first format kept only names. A file that did not fit is among the upload's problems.
         return not (_type_of(name).startswith("text/") or name.endswith((".md", *_SETTINGS)))
 
     def _is_given(self, name: str) -> bool:

@@ -2,14 +2,21 @@
 
 import dataclasses
 import functools
-import hashlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from grader.course import Chapter
 from grader.course.data import data_files
 from grader.course.pictures import PICTURE_TYPES, pictures_in
-from grader.submissions.uploads import Upload, read_path
+from grader.submissions.uploads import Upload, UploadBuilder, content_key, read_path
+
+
+def read_without_data(path: Path, chapters: Collection[Chapter]) -> Upload:
+    """Read one's own work. The course's data takes none of its room, even if that is an archive."""
+    files = [file for item in chapters for file in data_files(item).values()]
+    builder = UploadBuilder(given={_whole(file, file.stat().st_mtime_ns) for file in files})
+    builder.add_path(path, path.name)
+    return without_data(builder.upload(), chapters)
 
 
 def without_data(upload: Upload, chapters: Iterable[Chapter]) -> Upload:
@@ -26,7 +33,7 @@ def without_data(upload: Upload, chapters: Iterable[Chapter]) -> Upload:
     own = {
         name: content
         for name, content in upload.attachments.items()
-        if len(content) not in sizes or _key(content) not in given
+        if len(content) not in sizes or content_key(content) not in given
     }
     return dataclasses.replace(upload, attachments=own)
 
@@ -39,8 +46,9 @@ def _pictures(chapter: Chapter) -> list[Path]:
 @functools.cache
 def _contents(path: Path, _modified: int) -> frozenset[tuple[int, bytes]]:
     """The size and digest of the file, or of each file in it if it is an archive."""
-    return frozenset(map(_key, read_path(path).attachments.values()))
+    return frozenset(map(content_key, read_path(path).attachments.values()))
 
 
-def _key(content: bytes) -> tuple[int, bytes]:
-    return len(content), hashlib.sha256(content).digest()
+@functools.cache
+def _whole(path: Path, _modified: int) -> tuple[int, bytes]:
+    return content_key(path.read_bytes())

@@ -1,17 +1,19 @@
 """Gathers one student's files from a folder, a file or an archive, within limits."""
 
 import contextlib
+import hashlib
 import io
 import os
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.course.questions import Draws
 from grader.errors import InputError
 from grader.submissions.archives import ARCHIVE, ArchiveMember, members
-from grader.text import one_line, shorten
+from grader.text import listed, one_line, shorten
 
 MAX_BYTES = 128 * 2**20
 """The limit on code and notebooks when unpacked, and separately on archives."""
@@ -19,6 +21,7 @@ MAX_FILES = 5_000
 MAX_NESTING = 3
 MAX_ATTACHED_BYTES = 64 * 2**20
 MAX_ATTACHMENTS = 1_000
+_NAMED = 5
 
 LEFT_OUT = "mlkata-left-out.txt"
 """A file in the zip that `submit` writes, which lists what it could not pack."""
@@ -42,7 +45,7 @@ class Upload:
     others: tuple[str, ...] = ()
     """The names of further files that there was no room to keep."""
     problems: tuple[str, ...] = ()
-    """A sentence for each archive, link or file of code that could not be read."""
+    """A sentence for each archive, link or code file that could not be read, and for `others`."""
     attachments: dict[str, bytes] = field(default_factory=dict)
     """The further files that are kept: documents, pictures, data, and what could not be read."""
     libraries: dict[str, bytes] = field(default_factory=dict)
@@ -87,31 +90,57 @@ def is_junk(name: str) -> bool:
     return any(part in _JUNK or part.startswith((".", "~$")) for part in parts)
 
 
+def content_key(content: bytes) -> tuple[int, bytes]:
+    return len(content), hashlib.sha256(content).digest()
+
+
+def no_room_for(names: Sequence[str], count: int, limit: str) -> str:
+    """The problem of an upload that lacks `count` files, of which `names` are the first."""
+    more = [f"{count - _NAMED:,} more"] if count > _NAMED else []
+    return f"{listed([*names[:_NAMED], *more])} did not fit in the limit of {limit}."
+
+
 class UploadBuilder:
-    """Collects an upload within the limits. Given `stems`, it ignores other attachments."""
+    """Collects an upload within the limits. Given `stems`, it ignores other attachments.
+
+    It passes over each file, other than code, whose `content_key` is among the `given`.
+    """
 
     def __init__(
-        self, room: int = MAX_ATTACHED_BYTES, stems: Collection[str] | None = None
+        self,
+        room: int = MAX_ATTACHED_BYTES,
+        stems: Collection[str] | None = None,
+        given: Collection[tuple[int, bytes]] = (),
     ) -> None:
         self._files: dict[str, bytes] = {}
         self._attachments: dict[str, bytes] = {}
         self._others: list[str] = []
         self._problems: list[str] = []
         self._refusal = ""
-        self._count = 0
+        self._count = self._left_out = 0
         self._code_room = self._archive_room = MAX_BYTES
         self._room, self._stems = room, stems
+        self._limit = f"{room >> 20} MB and {MAX_ATTACHMENTS:,} files besides code"
+        self._given, self._given_sizes = given, {size for size, _ in given}
 
     def upload(self) -> Upload:
         if self._refusal:
             return Upload({}, problems=(self._refusal,))
         files, attachments = (dict(sorted(x.items())) for x in (self._files, self._attachments))
-        return Upload(files, tuple(self._others), tuple(dict.fromkeys(self._problems)), attachments)
+        problems = list(dict.fromkeys(self._problems))
+        if self._left_out:  # Nobody has looked for an answer in them.
+            problems.append(no_room_for(self._others, self._left_out, self._limit))
+        return Upload(files, tuple(self._others), tuple(problems), attachments)
 
     def add(self, name: str, size: int, read: Callable[[], bytes], depth: int = 0) -> None:
         if self._refusal:
             return
         name = shorten(one_line(name), 1000)
+        if size in self._given_sizes and not _CODE.search(name):
+            with self.reading(name):
+                if content_key(content := read()) in self._given:
+                    return
+                read = io.BytesIO(content).read
         if _CODE.search(name):
             if self._admits(name, size):
                 with self.reading(name):
@@ -128,13 +157,14 @@ class UploadBuilder:
             self._attach(name, size, read)
 
     def add_path(self, path: Path, called: str) -> None:
-        """Add a folder's content, or a file under the name `called`."""
+        """Add a folder's content, in the order of `_turn`, or a file under the name `called`."""
         if not path.is_dir():
             self.add(called, path.stat().st_size, path.read_bytes)
             return
-        folders = [""]
+        folders = deque([""])
+        archives = []
         while folders and not self._refusal:
-            prefix, entries = folders.pop(), []
+            prefix, entries = folders.popleft(), []
             with self.reading(prefix or path.name):
                 entries = sorted(os.scandir(path / prefix), key=lambda entry: entry.name)
             if prefix and any(item.name in _NOT_WORK for item in entries):
@@ -144,9 +174,15 @@ class UploadBuilder:
                 if entry.is_dir(follow_symlinks=False):
                     folders.append(name + "/")
                 elif entry.is_file(follow_symlinks=False):
-                    self.add(name, entry.stat().st_size, Path(entry.path).read_bytes)
+                    file = name, entry.stat().st_size, Path(entry.path).read_bytes
+                    if ARCHIVE.search(name):
+                        archives.append(file)
+                    else:
+                        self.add(*file)
                 elif _CODE.search(name) or self._stems is None:
                     self.refuse_link(name)
+        for file in archives:
+            self.add(*file)
 
     def add_members(self, prefix: str, found: Iterable[ArchiveMember], depth: int = 0) -> None:
         """Add an archive's files. If any is unsafe to unpack, raise ValueError and add none."""
@@ -162,7 +198,7 @@ class UploadBuilder:
             if item.is_link:
                 raise ValueError(f"it holds a link, {path}")
             wanted.append(item)
-        for item in wanted:
+        for item in sorted(wanted, key=lambda item: _turn(item.path)):
             self.add(prefix + item.path, item.size, item.read, depth)
 
     def refuse_link(self, name: str) -> None:
@@ -219,8 +255,15 @@ class UploadBuilder:
                     _keep(self._attachments, name, content)
                 elif self._admits(name, size):
                     self._add_code(f"{name}.py", content)
-        elif len(self._others) < MAX_ATTACHMENTS:
-            self._others.append(name)
+        else:
+            self._left_out += 1
+            if len(self._others) < MAX_ATTACHMENTS:
+                self._others.append(name)
+
+
+def _turn(path: str) -> tuple[bool, int]:
+    """Archives and deep folders go last, so that a data set does not crowd out a report."""
+    return bool(ARCHIVE.search(path)), path.count("/")
 
 
 def _is_script(content: bytes) -> bool:

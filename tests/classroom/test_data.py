@@ -11,7 +11,9 @@ from grader.errors import InputError
 from grader.integrations.nbgrader.folders import source_data
 from grader.learner.starting import start
 from grader.learner.workspace import course_at
+from grader.submissions.uploads import MAX_ATTACHMENTS
 from tests.classroom.with_data import DATA, LARGE, TABLE, released
+from tests.hand_ins.packagings import zipped
 
 
 @pytest.fixture
@@ -54,6 +56,20 @@ def test_a_release_lists_its_data_and_submit_packs_only_what_changed(folder, tmp
     (tmp_path / "hw1/01_sums/data/large.bin").unlink()
     kept = data_files(load_course(tmp_path / "hw1/.assignment").chapters[0])
     assert (kept["table.npz"].read_bytes(), kept["large.bin"].read_bytes()) == (TABLE, LARGE)
+
+
+def test_data_takes_no_room_from_a_students_files(folder, tmp_path, mlkata, write_files):
+    pictures = {f"{i}.png": f"\0{i}" for i in range(2 * MAX_ATTACHMENTS)}
+    (folder / "01_sums/data/pictures.zip").write_bytes(zipped(pictures))
+    root = released(folder, tmp_path, notebooks=False)
+    # With the lesson, the README and two files of settings, these fill the room.
+    write_files(root, {f"runs/{i}.csv": "1" for i in range(MAX_ATTACHMENTS - 4)})
+    assert mlkata("check", cwd=root).stdout.startswith("todo")
+    assert "Left out" not in mlkata("submit", cwd=root).stdout
+    with zipfile.ZipFile(tmp_path / "hw1-submission.zip") as archive:
+        assert not [name for name in archive.namelist() if "data" in name]
+    write_files(root, {"runs/more.csv": "1"})
+    assert "Left out: runs/more.csv did not fit" in mlkata("submit", cwd=root).stdout
 
 
 def test_a_large_file_that_was_changed_before_any_check_is_named(folder, tmp_path, capsys):

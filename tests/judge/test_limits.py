@@ -3,7 +3,7 @@
 import pytest
 
 from grader.sandbox.deadline import Deadline, DeadlinePassed
-from grader.submissions import archives, read_files, uploads
+from grader.submissions import archives, read_files, read_path, uploads
 from grader.submissions.decoding import MAX_CODE, MAX_TEXT
 from tests.hand_ins.packagings import zipped
 
@@ -82,6 +82,34 @@ def test_the_size_of_a_hand_in(monkeypatch, make, limit):
     within, past = read_files(make(limit)), read_files(make(limit + 1))
     assert within.files and not within.problems
     assert past.problems and not past.files
+
+
+@pytest.mark.parametrize(
+    ("fill", "limit"),
+    [
+        (lambda count: {f"{i}.csv": b"1" for i in range(count - 1)}, uploads.MAX_ATTACHMENTS),
+        (lambda size: {"a.csv": b"1" * (size - 1)}, uploads.MAX_ATTACHED_BYTES),
+    ],
+    ids=["files", "bytes"],
+)
+def test_a_missing_answer_waits_if_any_other_file_is_left_out(grade, work, fill, limit):
+    def verdicts(size):
+        return grade(fill(size) | {"notes.txt": b"1", "a.py": work()}, "gini,sigmoid")
+
+    within, past = verdicts(limit), verdicts(limit + 1)
+    assert [item.status for item in (within["gini"], past["gini"])] == ["passed", "passed"]
+    assert (within["sigmoid"].status, past["sigmoid"].status) == ("todo", "review")
+    assert "notes.txt did not fit in the limit of 64 MB and 1,000 files" in past["sigmoid"].message
+
+
+def test_a_data_set_does_not_crowd_out_a_report(monkeypatch, tmp_path, write_files):
+    monkeypatch.setattr(uploads, "MAX_ATTACHMENTS", 5)
+    pictures = {f"{i}.png": "\0" for i in range(9)}
+    files = {f"{home}/set/{name}": "\0" for home in "az" for name in pictures}
+    files |= {"a.zip": zipped(pictures), "m/why.pdf": "%PDF"}
+    for upload in (read_path(write_files(tmp_path, files)), read_files([("a.zip", zipped(files))])):
+        assert any(name.endswith("why.pdf") for name in upload.attachments)
+        assert len(upload.others) == 5 and "and 18 more did not fit" in upload.problems[0]
 
 
 def test_a_deadline_gives_no_verdict_and_leaves_the_judge_as_it_was(judges, work):

@@ -247,7 +247,7 @@ def test_submit_names_what_is_too_large_to_send_and_the_answer_waits(server, mlk
     (tmp_path / "hw0/01_signs/signs.py").write_bytes(FLIP[1])
     (tmp_path / "hw0/scan.pdf").write_bytes(bytes(limits.HAND_IN_BYTES))
     done = mlkata("submit", "hw0", "--to", person.link)
-    assert "Left out, for want of room: scan.pdf." in done.stdout
+    assert "Left out: scan.pdf did not fit in the limit of 20 MB" in done.stdout
     assert sorted(statuses(person.public(1, "hw0"))) == ["passed", "review"]
 
 
