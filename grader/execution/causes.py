@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from grader.execution.runtime import Runtime
+from grader.sandbox.budget import OUT_OF_MEMORY
 from grader.sandbox.display import DISPLAY
 from grader.sandbox.protocol import Raised
 from grader.submissions.names import BUILTINS
@@ -38,7 +39,7 @@ def _headline(runtime: Runtime, raised: Raised) -> str:
     if raised.kind == "SystemExit":
         return "It called sys.exit (SystemExit)."
     if raised.kind == "MemoryError":
-        return "It ran out of memory (MemoryError)."
+        return OUT_OF_MEMORY
     if raised.refused:
         return f"The sandbox refuses {shorten(one_line(raised.refused), 200)}. {_ALLOWED}"
     if raised.kind == "ModuleNotFoundError" and raised.text.count("'") == 2:

@@ -5,12 +5,13 @@ import time
 from typing import Literal
 
 from grader.sandbox.processes import Process
-from grader.sandbox.protocol import MAX_MEMORY_BYTES
+from grader.sandbox.protocol import MAX_MEMORY_BYTES, OUT_OF_MEMORY_CODE
 
 _TICK = 0.05
 """Work that ends sooner than this, as nearly all does, is never measured."""
 
-EXITED = "It made Python exit, with os._exit or the like."
+OUT_OF_MEMORY = "It ran out of memory (MemoryError)."
+_EXITED = "It made Python exit, with os._exit or the like."
 CRASHED = "It crashed Python (a segmentation fault or an abort)."
 
 
@@ -23,6 +24,10 @@ class Stopped(Exception):
     def __init__(self, status: Literal["timeout", "error"], cause: str) -> None:
         super().__init__(cause)
         self.status = status
+
+
+def exited(code: object) -> Stopped:
+    return Stopped("error", OUT_OF_MEMORY if code == OUT_OF_MEMORY_CODE else _EXITED)
 
 
 class OutOfTime(Stopped):
@@ -100,7 +105,7 @@ class Budget:
             return False
         last, self._last_reading = self._last_reading, reading
         if memory > 2 * MAX_MEMORY_BYTES:
-            raise Stopped("error", "It ran out of memory (MemoryError).")
+            raise Stopped("error", OUT_OF_MEMORY)
         if last is not None:
             self.charge(reading - last)
         return resting and reading == last

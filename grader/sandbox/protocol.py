@@ -14,6 +14,8 @@ RESULT_BYTES = 4 * 2**20
 MAX_PRINTED = 2000
 MAX_MEMORY_BYTES = 512 * 2**20
 """The memory for a student's code, on top of what Python and the packages take."""
+OUT_OF_MEMORY_CODE = 12
+"""The exit code of a sandbox whose top-level code has filled that memory."""
 BLOCK_BYTES = 2**20
 """How much of a file is served at a time."""
 

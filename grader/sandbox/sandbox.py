@@ -14,7 +14,7 @@ import numpy as np
 from grader.errors import GraderFault
 from grader.sandbox import protocol
 from grader.sandbox.arguments import Arguments, served_member
-from grader.sandbox.budget import CRASHED, EXITED, Budget, Stopped, cpu_seconds
+from grader.sandbox.budget import CRASHED, Budget, Stopped, cpu_seconds, exited
 from grader.sandbox.deadline import DeadlinePassed
 from grader.sandbox.file_server import FileServer
 from grader.sandbox.library import find_library
@@ -239,7 +239,7 @@ class Sandbox:
         # The exit code is left out of the message: a student could spell out a hidden case in it.
         code = self.close()
         if code >= 0:
-            return Stopped("error", EXITED)
+            return exited(code)
         if -code == getattr(signal, "SIGKILL", None):
             return GraderFault("The sandbox was killed from outside, perhaps for want of memory.")
         return Stopped("error", CRASHED)

@@ -29,6 +29,16 @@ def test_time_and_memory(grade, work, code, below, above, status):
     assert (verdict(below), verdict(above)) == ("passed", status)
 
 
+def test_memory_at_the_top_level(grade_in_each_mode, work):
+    def verdict(amount):
+        text = work(before="TABLE.size", above=f"TABLE = {FILL.format(amount)}")
+        return grade_in_each_mode(text, "gini")["gini"]
+
+    past = verdict(520)
+    assert (verdict(450).status, past.status) == ("passed", "error")
+    assert "ran out of memory" in past.message
+
+
 @pytest.mark.parametrize(
     ("result", "below", "above"),
     [

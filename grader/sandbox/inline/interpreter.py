@@ -11,7 +11,7 @@ from typing import Any, NoReturn, Protocol, TypeVar
 
 import numpy as np
 
-from grader.sandbox.budget import EXITED, Stopped
+from grader.sandbox.budget import exited
 from grader.sandbox.inline.isolation import Isolation
 from grader.sandbox.inside import audit_hook, file_calls
 from grader.sandbox.inside.barred_calls import holders
@@ -106,8 +106,8 @@ class Interpreter(Libraries):
         except Exception:  # the student's code has broken the runner, as a process would end
             self._exit()
 
-    def _exit(self, *_: object) -> NoReturn:
-        self._cause_of_end = self._cause_of_end or Stopped("error", EXITED)
+    def _exit(self, status: object = None) -> NoReturn:
+        self._cause_of_end = self._cause_of_end or exited(status)
         raise _Ended
 
     def _inside(self, work: Callable[[], Value]) -> Value:

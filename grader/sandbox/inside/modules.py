@@ -20,6 +20,7 @@ from grader.sandbox.inside.output import sendable
 from grader.sandbox.inside.refusals import what_was_refused
 from grader.sandbox.protocol import (
     KEEP,
+    OUT_OF_MEMORY_CODE,
     REFUSE,
     RUN,
     Load,
@@ -213,7 +214,7 @@ def _execute(code: bytes, names: dict[str, Any]) -> BaseException | None:
         exec(marshal.loads(code), names)
     except MemoryError:
         # What it filled is still held. The judge starts afresh, without this statement.
-        os._exit(1)
+        os._exit(OUT_OF_MEMORY_CODE)
     except BaseException as error:
         return error
     return None

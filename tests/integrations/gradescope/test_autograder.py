@@ -66,7 +66,10 @@ def test_there_is_always_a_result(exported, mlkata, tmp_path):
     shutil.rmtree(tmp_path / "own")
 
     assert hand_in(root, right, "2026-03-04T10:00:00-08:00")["score"] == 2 * 0.8
-    greedy = hand_in(root, "def geometric_sum(r, n):\n    return len(bytearray(200 * 2**20))\n")
+    hoard = "import numpy\ndef geometric_sum(r, n):\n    numpy.empty({} * 2**20, 'u1')\n"
+    hoard = right.replace("geometric_sum", "right") + hoard + "    return right(r, n)\n"
+    assert hand_in(root, hoard.replace("{} * 2**20", "150 * 2**20"))["score"] == 2
+    greedy = hand_in(root, hoard.replace("{} * 2**20", "165 * 2**20"))
     assert "ran out of memory" in greedy["tests"][0]["output"]
     assert hand_in(root, "")["extra_data"]["pending"] == ["geometric_sum"]
     unconfined = hand_in(root, right, mode="spawned")
