@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.sandbox.arguments import Remote
 from grader.sandbox.library_values import FRAME, INDEX, SERIES, SPARSE, LibraryCodec
-from grader.sandbox.values import Ref, library_codec, noun_of
+from grader.sandbox.values import PAST_A_LIMIT, Ref, library_codec, noun_of
 from grader.text import one_line, shorten
 
 UNUSABLE = frozenset(["not_an_index", "matrix_for_number", "matrix_for_tuple", "matrix_for_vector"])
@@ -43,6 +43,9 @@ def returned_none() -> Failure:
 
 
 def not_plain(what: str) -> Failure:
+    if what in PAST_A_LIMIT:  # the judge's own words, so they leak no hidden case
+        told = f"The result is {what}. That is past the limit on a result's size."
+        return Failure(told, None, told)
     redacted = "Return numbers, strings, arrays and frames, or lists, tuples and dicts of them."
     return Failure(f"The result is {shorten(one_line(what), 200)}. {redacted}", None, redacted)
 

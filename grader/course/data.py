@@ -11,6 +11,7 @@ from grader.course.model import DATA, HIDDEN, Chapter, Course
 from grader.course.parsing import as_toml, read_toml
 from grader.errors import InputError
 from grader.files import write_atomically
+from grader.text import counted
 
 MAX_BYTES = 50 * 2**20
 MAX_FILES = 500
@@ -59,9 +60,14 @@ def shipped_data(chapters: Iterable[Chapter]) -> dict[str, Path]:
     size = sum(path.stat().st_size for path in shipped.values())
     if size > MAX_BYTES or len(shipped) > MAX_FILES:
         largest = max(shipped.values(), key=lambda path: path.stat().st_size)
+        excess = (
+            show_size(size - MAX_BYTES)
+            if size > MAX_BYTES
+            else counted(len(shipped) - MAX_FILES, "file")
+        )
         raise InputError(
-            f"{largest}:1: with this file, the data to ship is {show_size(size)} in {len(shipped)} "
-            f"files. The limit is {MAX_BYTES >> 20} MB in {MAX_FILES} files. Ship a sample."
+            f"{largest}:1: with this file, the data to ship is {excess} past the limit of "
+            f"{MAX_BYTES >> 20} MB in {MAX_FILES} files. Ship a sample."
         )
     return shipped
 

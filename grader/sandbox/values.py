@@ -4,7 +4,7 @@ import functools
 import math
 import numbers
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, MappingView, Sequence, Set
+from collections.abc import Callable, Collection, Iterator, Mapping, MappingView, Sequence, Set
 from decimal import Decimal
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -20,6 +20,13 @@ _MAX_PADDING = 4_000_000
 """The most elements that take no room on the channel: in an empty array, or padding strings."""
 _LARGE_BYTES = 2**16
 _MAX_COLLISIONS = 300
+
+TOO_DEEP = f"nested more than {MAX_DEPTH} deep, or contains itself"
+TOO_MANY_KEYS = f"a dict or a set of more than {MAX_KEYS:,} keys"
+TOO_MANY_ELEMENTS = f"an array of more than {MAX_ELEMENTS:,} elements"
+TOO_LARGE = "far too large"
+PAST_A_LIMIT = (TOO_DEEP, TOO_MANY_KEYS, TOO_MANY_ELEMENTS, TOO_LARGE)
+"""The reasons for `NotPlain` that tell nothing else of the value."""
 
 Function = Callable[..., Any]
 
@@ -226,7 +233,7 @@ def _freeze(value: Any, refer: Refer | None, depth: int) -> _Value:
     if kind is np.float64:
         return float(value)
     if depth > MAX_DEPTH:
-        raise NotPlain(f"nested more than {MAX_DEPTH} deep, or contains itself")
+        raise NotPlain(TOO_DEEP)
     if codec := _codec_of(kind):  # type: ignore[arg-type]
         return codec.freeze(value, lambda item: _freeze(item, refer, depth + 1))
     if refer is not None:
@@ -243,7 +250,7 @@ def _freeze_integer(value: Any, _: _Freeze) -> _Value:
 
 def _freeze_array(value: Any, inner: _Freeze) -> _Value:
     if (array := np.asarray(value)).size > MAX_ELEMENTS:
-        raise NotPlain(f"an array of more than {MAX_ELEMENTS:,} elements")
+        raise NotPlain(TOO_MANY_ELEMENTS)
     if code := _CODES.get(array.dtype):
         data = np.ascontiguousarray(array).reshape(-1).view(np.uint8).data  # no copy
         return _Numbers(code, array.shape, data, isinstance(value, np.matrix))
@@ -253,6 +260,12 @@ def _freeze_array(value: Any, inner: _Freeze) -> _Value:
         return inner(array.astype(float if array.dtype.char == "g" else complex))
     is_text, items = array.dtype.kind in "UT", array.ravel().tolist()
     return _Labels(is_text, array.shape, items if is_text else list(map(inner, items)))
+
+
+def _freeze_keys(keys: Collection[Any], inner: _Freeze) -> list[_Value]:
+    if len(keys) > MAX_KEYS:
+        raise NotPlain(TOO_MANY_KEYS)
+    return list(map(inner, keys))
 
 
 def _is_tensor(kind: type) -> bool:
@@ -290,9 +303,9 @@ _CODECS = (
     Codec(_of(str), "a string", lambda value, _: "".join(value)),
     Codec(_of(bytes), "bytes", lambda value, _: _Bytes(value)),
     Codec(_of(tuple), "a tuple", lambda value, inner: _Tuple(list(map(inner, value)))),
-    Codec(_of(Mapping), "a dict", lambda x, f: _Dict(list(map(f, x)), list(map(f, x.values())))),
+    Codec(_of(Mapping), "a dict", lambda x, f: _Dict(_freeze_keys(x, f), list(map(f, x.values())))),
     Codec(_of(Sequence | MappingView | Iterator), "a list", lambda x, f: _List(list(map(f, x)))),
-    Codec(_of(Set), "a set", lambda value, inner: _Set(sorted(map(inner, value), key=_encode))),
+    Codec(_of(Set), "a set", lambda x, f: _Set(sorted(_freeze_keys(x, f), key=_encode))),
     Codec(_of(numbers.Integral), "a whole number", _freeze_integer),
     Codec(_of(numbers.Real | Decimal), "a number", lambda value, _: float(value)),
     Codec(_of(numbers.Complex), "a number", lambda x, _: _Complex(float(x.real), float(x.imag))),

@@ -117,7 +117,9 @@ def _note_cell_magic(code: FileText, cell: Prose) -> None:
 
 
 def _require_size(text: str) -> None:
-    if len(text) > MAX_TEXT or (len(text) > MAX_CODE and _code_length(text) > MAX_CODE):
+    if len(text) > MAX_TEXT:
+        raise FileTooLarge(f"{MAX_TEXT:,} characters")
+    if len(text) > MAX_CODE and _code_length(text) > MAX_CODE:
         raise FileTooLarge(f"{MAX_CODE:,} characters of code")
 
 

@@ -6,7 +6,14 @@ from grader.authoring.verify import verify
 from grader.classroom.fingerprints import fingerprints
 from grader.classroom.packing import packed_course
 from grader.course import load_course
-from grader.course.data import MAX_BYTES, data_files, data_folder
+from grader.course.data import (
+    MAX_BYTES,
+    MAX_FILES,
+    SMALL_BYTES,
+    data_files,
+    data_folder,
+    shipped_data,
+)
 from grader.errors import InputError
 from grader.integrations.nbgrader.folders import source_data
 from grader.learner.starting import start
@@ -109,11 +116,23 @@ def test_data_that_is_itself_a_link_is_refused(small_course, write_files, tmp_pa
         released(small_course, tmp_path)
 
 
-def test_data_past_the_limit_is_refused(folder, tmp_path):
-    with (folder / "01_sums/data/huge.bin").open("wb") as file:
-        file.truncate(MAX_BYTES)
-    with pytest.raises(InputError, match="huge.bin:1: .* The limit is 50 MB"):
-        released(folder, tmp_path)
+@pytest.mark.parametrize(
+    ("sizes", "excess"), [([MAX_BYTES], "1 B"), ([1] * MAX_FILES, "1 file")], ids=["bytes", "files"]
+)
+def test_data_ships_up_to_the_limit(small_course, tmp_path, write_files, sizes, excess):
+    write_files(small_course, {f"01_sums/data/{i}.bin": bytes(n) for i, n in enumerate(sizes)})
+    assert len(shipped_data(load_course(small_course).chapters)) == len(sizes)
+    write_files(small_course, {"01_sums/data/more.bin": "1"})
+    with pytest.raises(InputError, match=f"0.bin:1: .* {excess} past the limit of 50 MB in 500"):
+        released(small_course, tmp_path)
+
+
+def test_a_notebook_carries_data_up_to_the_limit(small_course, tmp_path, write_files):
+    for size, is_carried in ((SMALL_BYTES - 1, True), (SMALL_BYTES, False)):
+        write_files(small_course, {"01_sums/data/a.bin": LARGE[:size], "01_sums/data/b.bin": "1"})
+        book = (released(small_course, tmp_path) / "01_sums/sums.ipynb").read_text()
+        assert (len(book) > SMALL_BYTES) == is_carried
+        assert ("upload `01_sums/data/a.bin` from" not in book) == is_carried
 
 
 def test_verify_finds_a_copy_of_a_hidden_file(folder):

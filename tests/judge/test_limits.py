@@ -1,11 +1,16 @@
 """Each limit of docs/security.md, from both sides."""
 
+import json
+
 import pytest
 
+from grader.judge.own_work import own_judge
 from grader.sandbox.deadline import Deadline, DeadlinePassed
+from grader.sandbox.protocol import MAX_PRINTED
 from grader.submissions import archives, read_files, read_path, uploads
 from grader.submissions.decoding import MAX_CODE, MAX_TEXT
-from tests.hand_ins.packagings import zipped
+from grader.submissions.notebooks import MAX_CELLS, MAX_ITEMS
+from tests.hand_ins.packagings import notebook, zipped
 
 BURN = """
     import time
@@ -14,6 +19,7 @@ BURN = """
         while time.process_time() < start + {}: pass
 """
 NAP = "import time\nif not hasattr(gini, 'has_run'): gini.has_run = time.sleep({})"
+NEST = "__import__('functools').reduce(lambda inner, _: [inner], range({}), 0)"
 FILL = "np.empty({} * 2**20, np.uint8)"
 
 
@@ -40,24 +46,30 @@ def test_memory_at_the_top_level(grade_in_each_mode, work):
 
 
 @pytest.mark.parametrize(
-    ("result", "below", "above"),
+    ("result", "below", "above", "cause"),
     [
-        ("np.zeros(({}, 0))", 4_000_000, 4_000_001),
-        ("np.zeros({})", 500_000, 530_000),
-        ("dict.fromkeys(range({}))", 20_000, 20_001),
-        ("__import__('functools').reduce(lambda inner, _: [inner], range({}), 0)", 200, 202),
+        ("np.zeros(({}, 0))", 4_000_000, 4_000_001, "too large"),
+        ("np.zeros({})", 500_000, 530_000, "far too large"),
+        ("dict.fromkeys(range({}))", 20_000, 20_001, "more than 20,000 keys"),
+        ("set(range({}))", 20_000, 20_001, "more than 20,000 keys"),
+        (NEST, 200, 201, "more than 200 deep"),
     ],
-    ids=["empty rows", "bytes", "keys", "levels"],
+    ids=["empty rows", "bytes", "keys", "set", "levels"],
 )
-def test_the_size_of_a_result(grade, work, result, below, above):
+def test_the_size_of_a_result(grade, work, result, below, above, cause):
     def message(size):
         once = f"if not hasattr(gini, 'has_run'):\n    gini.has_run = 1\n    return {result}"
         verdict = grade(work(before=once.format(size)), "gini")["gini"]
         assert verdict.status == "failed"
         return verdict.message
 
-    assert "number." in message(below) and "Return numbers" not in message(below)
-    assert "Return numbers" in message(above)
+    assert "number." in message(below) and cause not in message(below)
+    assert cause in message(above)
+
+
+def test_a_hidden_case_names_the_limit_that_its_result_is_past(grade, work):
+    verdict = grade(work(before="if len(labels) > 12: return set(range(20_001))"), "gini")["gini"]
+    assert "hidden case" in verdict.message and "more than 20,000 keys" in verdict.message
 
 
 @pytest.mark.parametrize(
@@ -70,7 +82,34 @@ def test_the_size_of_a_file(grade, work, padding, limit):
         return grade({"a.py": (work() + padding.format("x" * size)).encode()}, "gini")["gini"]
 
     assert verdict(limit - 1000).status == "passed"
-    assert (verdict(limit).status, "limit" in verdict(limit).message) == ("review", True)
+    assert (verdict(limit).status, f"{limit:,}" in verdict(limit).message) == ("review", True)
+
+
+def with_cells(code, count):
+    return notebook(*[""] * (count - 1), code)
+
+
+def with_braces(code, count):
+    def book(text):
+        cell = {"source": code, "outputs": [{"text": text}]}
+        return json.dumps({"cells": [cell]}).encode()
+
+    return book("{" * (count - book("").count(b"{") - book("").count(b'"')))
+
+
+@pytest.mark.parametrize(("make", "limit"), [(with_cells, MAX_CELLS), (with_braces, MAX_ITEMS)])
+def test_the_size_of_a_notebook(grade, work, make, limit):
+    within, past = (grade({"a.ipynb": make(work(), n)}, "gini")["gini"] for n in (limit, limit + 1))
+    assert (within.status, past.status) == ("passed", "review")
+    assert f"past the limit of {limit:,}" in past.message
+
+
+def test_the_first_of_what_a_call_prints_is_kept(course, work):
+    with own_judge(course) as judge:
+        for count in (MAX_PRINTED, MAX_PRINTED + 1):
+            upload = read_files([("a.py", work(before=f"print(end='x' * {count})").encode())])
+            verdict = judge.grade(upload, course.select("gini")).marks[0].verdict
+            assert (verdict.status, verdict.evidence.printed) == ("passed", "x" * MAX_PRINTED)
 
 
 def nested(depth):

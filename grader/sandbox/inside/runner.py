@@ -36,7 +36,7 @@ from grader.sandbox.protocol import (
     Script,
 )
 from grader.sandbox.scripts import Objects, run_script
-from grader.sandbox.values import Function, NotPlain, Ref, noun_of, pack, unpack
+from grader.sandbox.values import TOO_LARGE, Function, NotPlain, Ref, noun_of, pack, unpack
 
 # Taken now, in case a student's code replaces them.
 _clock, _cpu_time = time.monotonic, time.process_time
@@ -161,7 +161,7 @@ class Runner:
             packed = pack(self._objects.known(value) if keeps_objects else value, refer)
         except NotPlain as error:
             return b"", sendable(str(error))
-        return (packed, "") if len(packed) <= room else (b"", "far too large")
+        return (packed, "") if len(packed) <= room else (b"", TOO_LARGE)
 
     def _function(self, target: str | int) -> Function:
         if isinstance(target, int):
