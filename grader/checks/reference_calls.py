@@ -43,10 +43,13 @@ class ReferenceCalls(LocalCalls):
     def __init__(self, course: Course, chapter: Chapter) -> None:
         super().__init__(import_reference(course, chapter))
         self._chapter = chapter
+        # Any exercise's test may make the call. That test has its own limit too.
+        self._seconds = max((item.seconds for item in chapter.exercises), default=0)
 
     def __call__(self, name: str, arguments: Arguments) -> bytes:
         with working_in(self._chapter), np.errstate(all="ignore"):
-            return self.packed(with_time_limit(self.result, name, arguments))
+            result = with_time_limit(self.result, name, arguments, extra_seconds=self._seconds)
+            return self.packed(result)
 
     def data(self, name: str, arguments: Arguments) -> bytes:
         """The packed result of a case, which has to be data."""

@@ -88,6 +88,8 @@ def with_time_limit(work: Callable[..., Value], *args: Any, extra_seconds: float
             watch.discard(run)
     except _Interrupt as overdue:
         watch.discard(run)  # it may have struck in the `finally`
+        if run.seconds_left >= 0:  # it is a limit around this one that has passed
+            raise
         error = CourseCodeTimeout(
             f"the course's code was stopped at its limit of {seconds:g} s of CPU time"
         )

@@ -8,6 +8,7 @@ import pytest
 
 from grader.checks import time_limit
 from grader.course import load_course
+from grader.errors import InputError
 from grader.judge.judge import Judge
 from grader.sandbox.processes import Launcher
 from grader.submissions import Upload
@@ -67,3 +68,21 @@ else:
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
     assert b"CourseCodeTimeout: the course" in done.stderr
+
+
+def test_a_direct_call_of_the_reference_has_the_exercises_seconds(toy, launcher):
+    slow = "import time\n    end = time.process_time() + 0.3 * (n < 0)\n"
+    slow += "    while time.process_time() < end: pass\n    return n //"
+    path = toy(REFERENCE, "return n //", slow)
+    upload = Upload({"work.py": b"def split(n): return 0, n"})
+
+    def verdict(seconds):
+        (path / "01_sums/exercises.toml").write_text(f"[split]\nseconds = {seconds}\n")
+        judge = Judge(load_course(path), launcher, b"seed", own_work=False)
+        return judge.grade(upload, judge.course.select("split")).marks[0].verdict
+
+    assert verdict(600).status == "passed"
+    assert "its limit of 0.16 s" in verdict(0.01).detail
+    for seconds in (0, 600.001):
+        with pytest.raises(InputError, match="exercises.toml:2: .*seconds"):
+            verdict(seconds)
