@@ -13,6 +13,8 @@ from grader.sandbox.library_values import FRAME, INDEX, SERIES, SPARSE
 from grader.sandbox.values import library_codec
 
 TOLERANCE = 1e-6
+_BLOCK = 2**20
+"""Elements to compare at a time. Each step makes an array of floats, even from one of bytes."""
 
 
 def expect(
@@ -71,6 +73,24 @@ def _difference(got: Any, want: Any, name: str, tolerance: float) -> tuple[str, 
 def _array_difference(
     got: np.ndarray, want: np.ndarray, tolerance: float
 ) -> tuple[str, Any, Any] | None:
+    if (at := _first_wrong(got, want, tolerance)) is None:
+        return None
+    index = np.unravel_index(at, want.shape)
+    mine = got[index].item()
+    if want.dtype.kind in "biu" and mine == round(mine):
+        mine = bool(mine) if want.dtype.kind == "b" and mine in (0, 1) else round(mine)
+    return f"[{', '.join(map(str, index))}]", mine, want[index]
+
+
+def _first_wrong(got: np.ndarray, want: np.ndarray, tolerance: float) -> int | None:
+    """The flat position of the first element that differs."""
+    if want.size > _BLOCK:
+        got, want = got.ravel(), np.asarray(want).ravel()
+        for start in range(0, want.size, _BLOCK):
+            block = slice(start, start + _BLOCK)
+            if (at := _first_wrong(got[block], want[block], tolerance)) is not None:
+                return start + at
+        return None
     if want.dtype.kind in "biu":
         close = np.abs(got - want) <= min(tolerance, TOLERANCE)
     else:
@@ -79,14 +99,8 @@ def _array_difference(
             close = np.abs(got - want) < tolerance * (1 + np.abs(want))
     if close.all():
         return None
-    wrong = np.argwhere(~(close | (got == want) | (np.isnan(got) & np.isnan(want))))
-    if not len(wrong):
-        return None
-    index = tuple(wrong[0])
-    mine = got[index].item()
-    if want.dtype.kind in "biu" and mine == round(mine):
-        mine = bool(mine) if want.dtype.kind == "b" and mine in (0, 1) else round(mine)
-    return f"[{', '.join(map(str, index))}]", mine, want[index]
+    wrong = np.flatnonzero(~(close | (got == want) | (np.isnan(got) & np.isnan(want))))
+    return int(wrong[0]) if len(wrong) else None
 
 
 def _close(got: complex, want: complex, tolerance: float) -> bool:

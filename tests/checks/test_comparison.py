@@ -77,3 +77,12 @@ def test_a_rule_can_leave_a_length_open():
     assert as_array([[1, 2]], "x", (None, 2), int).tolist() == [[1, 2]]
     with pytest.raises(Failure, match=r"should have shape \(any, 3\)"):
         as_array([[1, 2]], "x", (None, 3))
+
+
+@pytest.mark.parametrize("place", [(0, 1), (1, 2**19), (2, 2**19)])
+def test_the_first_difference_is_found_anywhere_in_a_large_array(place):
+    want = np.zeros((3, 2**19 + 1), np.uint8)
+    expect(got := np.asfortranarray(want), want)
+    got[place] = got[-1, -1] = 7
+    with pytest.raises(AssertionError, match=rf"result\[{place[0]}, {place[1]}\] is 7, and should"):
+        expect(got, want)

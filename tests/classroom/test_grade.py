@@ -138,3 +138,15 @@ def test_a_name_that_the_locale_cannot_spell_is_exported(tmp_path, mlkata, grade
     grade("work", "--roster", "roster.csv", env=ascii_only)
     assert mlkata("export", "--feedback", env=ascii_only).returncode == 0
     assert len(list((tmp_path / "mlkata-class/reports/work/feedback").iterdir())) == 3
+
+
+@pytest.mark.long
+def test_a_result_of_100_mb_of_bytes_is_compared(small_course, tmp_path, write_files, grade):
+    text = 'import numpy as np\n\n\ndef fill(x):\n    """Fill."""\n'
+    text += "    return np.full(100 * 2**20, x, np.uint8)\n"
+    check = "def test_fill(student):\n    student.fill.check([1])\n"
+    files = {"reference/large.py": text, "course/02_large/checks.py": check}
+    write_files(small_course.parent, files | {"course/02_large/lesson.md": "# Large\n"})
+    write_files(tmp_path / "work", {"ann/a.py": text, "bob/a.py": text.replace(", x,", ", 0,")})
+    students, _ = grade("work", "--only", "fill", "--course", small_course)
+    assert [students[x]["results"][0]["status"] for x in ("ann", "bob")] == ["passed", "failed"]
