@@ -148,3 +148,22 @@ def test_a_fact_that_fails_in_a_narrow_range_is_found(specs):
 )
 def test_usual_ways_through_other_courses_homework_need_no_route(name, text):
     assert judge_derivation(OTHER_COURSES[name], text).status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("int x lambda e^(-lambda x) dx = -x e^(-lambda x) - e^(-lambda x)/lambda", "passed"),
+        (
+            "lambda int x e^(-lambda x) dx = -x e^(-lambda x) + int e^(-lambda x) dx"
+            " = -(x + 1/lambda) e^(-lambda x)",
+            "passed",
+        ),
+        ("int x dx = x^2/2", "passed"),
+        ("int x lambda e^(-lambda x) dx = -x e^(-lambda x) + e^(-lambda x)/lambda", "failed"),
+        ("int_0^1 e^(-lambda x) dx = -e^(-lambda x)/lambda", "failed"),
+    ],
+)
+def test_an_integral_with_no_bounds_may_stand_for_an_antiderivative(line, status):
+    text = f"{line}\nE[x] = [-x e^(-lambda x) - e^(-lambda x)/lambda]_0^oo\n= 1/lambda"
+    assert judge_derivation(OTHER_COURSES["derive_exponential_mean"], text).status == status

@@ -10,6 +10,7 @@ from grader.symbolic.marking.chains import Chain, FormulaContext
 from grader.symbolic.marking.problem import Problem
 from grader.symbolic.numbers.agreement import Link
 from grader.symbolic.reading.formulas import read_row
+from grader.symbolic.reading.grammar.integrals import over_domain
 from grader.symbolic.reading.sides import read_side
 from grader.symbolic.reading.spelling import normalize
 from grader.symbolic.tree import ZERO, Node, call, minus, number, symbol
@@ -58,6 +59,27 @@ def condition(context: FormulaContext, link: Link, claim: Link) -> str:
         return "from the question"
     is_posed = any(checker.ratio(Link(zero, "=", gap)) for zero in context.posed)
     return "an equation to solve" if is_posed else ""
+
+
+def gives_antiderivative(context: FormulaContext, link: Link) -> bool:
+    """Whether it is right with its integrals read as indefinite: both sides have one derivative."""
+    gap = minus(link.left, link.right)
+    integrals = [
+        part
+        for part in gap.walk(closed=("integral",))
+        if part.op == "integral" and part.value in gap.free
+        if part == over_domain(part.args[0], part.value, context.vocabulary)
+    ]
+    if link.relation != "=" or len({part.value for part in integrals}) != 1:
+        return False
+    rest = _replaced(gap, dict.fromkeys(integrals, ZERO))
+    integrands = minus(_replaced(gap, {part: part.args[0] for part in integrals}), rest)
+    slope = Node("derivative", rest, symbol(integrals[0].value))
+    return context.checker.equal(integrands, Node("neg", slope))
+
+
+def _replaced(node: Node, parts: dict[Node, Node]) -> Node:
+    return parts[node] if node in parts else node.map(lambda arg: _replaced(arg, parts))
 
 
 def is_case_of_entries(context: FormulaContext, link: Link) -> bool:

@@ -345,6 +345,8 @@ class _Reader:
         claim = conditions.rounded(link, written(side.tokens))
         if claim and self.checker.holds(claim):
             return "a rounded value"
+        if conditions.gives_antiderivative(context, link):
+            return "an antiderivative"
         if ruling.outcome == "undecided":
             is_loose = "order" in link.left.ops | link.right.ops or context.place != "alone"
             return "it could not be decided" if is_loose else ""
