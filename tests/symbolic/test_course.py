@@ -141,6 +141,15 @@ def test_a_fact_that_fails_in_a_narrow_range_is_found(specs):
             "Let u = x - mu, so dx = du.\n= int (u + mu)^2 N(u | 0, sigma^2) du\n= sigma^2 + mu^2",
         ),
         (
+            "derive_gaussian_second_moment",
+            "E[x] = mu\nE[x^2] = E[(x - mu)^2] + 2 mu E[x] - mu^2 = sigma^2 + mu^2",
+        ),
+        (
+            "derive_exponential_mean",
+            "E[x] = lim_{T -> oo} int_0^T x lambda e^(-lambda x) dx\n"
+            "= lim_{T -> oo} (-T e^(-lambda T) + (1 - e^(-lambda T))/lambda)\n= 1/lambda",
+        ),
+        (
             "derive_exponential_family",
             "∂ ln(p)/∂eta = y - a'(eta)\n∂p/∂eta = p (y - a')\n∂²p/∂eta² = p ((y - a')^2 - a'')",
         ),
@@ -167,3 +176,9 @@ def test_usual_ways_through_other_courses_homework_need_no_route(name, text):
 def test_an_integral_with_no_bounds_may_stand_for_an_antiderivative(line, status):
     text = f"{line}\nE[x] = [-x e^(-lambda x) - e^(-lambda x)/lambda]_0^oo\n= 1/lambda"
     assert judge_derivation(OTHER_COURSES["derive_exponential_mean"], text).status == status
+
+
+def test_a_step_waits_once_a_vectors_letter_is_used_for_its_sum():
+    text = "N = sum_k N_k\nN + lambda = 0\npi_k = N_k/sum_j N_j"
+    verdict = judge_derivation(OTHER_COURSES["derive_mixing_weights"], text)
+    assert (verdict.status, verdict.message[:6]) == ("review", "Line 2")

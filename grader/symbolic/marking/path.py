@@ -250,6 +250,7 @@ class _Walk:
         self.confirmed |= step.confirmed
         self.posed += step.posed
         self.redefined |= {case.left.value for case in step.cases if case.right.free}
+        self.redefined |= step.reshaped
         latest = len(path.chains) - 1 if new else index
         if place == "alone":
             self.main = self.latest = latest

@@ -10,7 +10,7 @@ from grader.symbolic.marking.forms import Form
 from grader.symbolic.numbers.agreement import Link
 from grader.symbolic.numbers.sampling import Space
 from grader.symbolic.reading.grammar.parser import parse
-from grader.symbolic.reading.vocabulary import Vocabulary
+from grader.symbolic.reading.vocabulary import Entry, Vocabulary
 from grader.symbolic.spec import JUDGING_KEYS, Spec, goal, listed, ordered
 from grader.symbolic.tree import SPARE_INDICES, Node, symbol
 
@@ -102,7 +102,8 @@ def _with_defaults(vocabulary: Vocabulary, start: list[Node]) -> Vocabulary:
     """Take from the start what students leave unsaid, and let a letter be in either case."""
     parts = [part for side in start for part in side.walk()]
     slopes = [part for part in parts if part.op == "derivative"]
-    variables = [x.args[1] for x in slopes] + [symbol(x.value) for x in parts if x.op == "integral"]
+    integrated = [symbol(x.value) for x in parts if x.op == "integral"]
+    variables = [x.args[1] for x in slopes] + integrated
     functions = [slope.args[0] for slope in slopes if slope.args[0].op != "derivative"]
     parameters = {
         x for name in vocabulary.having("function") for x in vocabulary.entries[name].parameters
@@ -113,8 +114,14 @@ def _with_defaults(vocabulary: Vocabulary, start: list[Node]) -> Vocabulary:
         for letter, name in letters.items()
         if name in vocabulary.entries
     }
+    densities = (
+        Entry(x, "function", (x.args[1].value,))
+        for x in parts
+        if x.op == "density" and x.args[1] in integrated
+    )
     return replace(
         vocabulary,
+        density=next(densities, None),
         variable=next(iter(variables), None),
         function=next(iter(functions), None),
         limit=next((part for part in parts if part.op == "limit"), None),

@@ -40,6 +40,8 @@ class Step:
     """Guesses at the student's notation that made a link hold."""
     missing: set[str] = field(default_factory=set)
     """Names that were used and not known."""
+    reshaped: set[str] = field(default_factory=set)
+    """Symbols that were set to a value of another shape, as in `N = sum_k N_k`."""
 
 
 @dataclass(frozen=True)
@@ -263,6 +265,8 @@ class _Reader:
             held = (x.right for x in links if rulings[x].outcome == "holds")
             self._join(link, replace(side, readings=tuple(dict.fromkeys(held))))
         elif ruling.outcome in ("mismatch", "unreadable"):
+            if link.left.op == "symbol" and cases.is_free(self.problem, link):
+                self.step.reshaped.add(link.left.value)
             self._unworkable(sign, self.left, side, ruling)
         elif reason := self._excuse(link, side, ruling):
             kind: NoteKind = "gap" if ruling.outcome == "undecided" else "aside"

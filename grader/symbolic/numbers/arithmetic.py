@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.symbolic.limits import Meter, Unreadable
 from grader.symbolic.numbers import matrices, scalars
-from grader.symbolic.numbers.intervals import Interval, Undefined
+from grader.symbolic.numbers.intervals import Imprecise, Interval, Undefined
 from grader.symbolic.numbers.matrices import (
     ShapeMismatch,
     Value,
@@ -71,6 +71,8 @@ class Arithmetic(ABC):
         near, nearer = (self.scalar(body, {**bound, node.value: x}) for x in places)
         drift = scalars.plain(nearer - near)
         if drift.magnitude > max(scalars.plain(near).magnitude, 0) - 3:
+            if not drift.sign:
+                raise Imprecise("a limit in it cannot be worked out")
             raise Undefined("a limit in it does not exist")
         return nearer + self.number(0).give_or_take(2 * drift)
 

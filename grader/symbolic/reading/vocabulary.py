@@ -98,6 +98,8 @@ class Vocabulary:
     """What the question differentiates."""
     limit: Node | None = None
     """The question's limit, which says what a bare `lim` tends to."""
+    density: Entry | None = None
+    """The density that the question integrates over, which `E[...]` is under if none is named."""
     base: Node | None = None
     """The base of the question's logarithms, which a plain `log` may mean too."""
     placeholders: frozenset[str] = frozenset()

@@ -84,17 +84,17 @@ def density(parser: Grammar) -> Node | None:
 
 
 def declared(vocabulary: Vocabulary) -> list[Entry]:
-    """The exercise's names for the usual densities, and its functions called `p` or `q`."""
+    """The exercise's names for the usual densities, and its functions called `p` or `q`.
+
+    With none of those, the density that its start integrates over.
+    """
     named = (
         entry
         for entry in vocabulary.entries.values()
         if entry.parameters and entry.node.op == "named"
     )
-    return [
-        entry
-        for entry in named
-        if entry.node.args[0].op == "density" or entry.node.value in ("p", "q")
-    ]
+    found = [x for x in named if x.node.args[0].op == "density" or x.node.value in ("p", "q")]
+    return found or ([vocabulary.density] if vocabulary.density else [])
 
 
 def mean_under(body: Node, entry: Entry, vocabulary: Vocabulary) -> Node:
