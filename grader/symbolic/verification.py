@@ -9,7 +9,7 @@ import numpy as np
 
 from grader.errors import InputError
 from grader.symbolic.limits import Meter, OutOfWork, Unreadable
-from grader.symbolic.marking.certainty import can_prove, links_and_results
+from grader.symbolic.marking.certainty import NUMERIC, can_prove, links_and_results
 from grader.symbolic.marking.declaration import errors_in, links
 from grader.symbolic.marking.marks import Marked, judge
 from grader.symbolic.marking.milestones import Routes
@@ -31,8 +31,6 @@ from grader.symbolic.tree import Node
 
 _POINTS = 2
 _POINTS_FOR_A_FACT = 200
-_NUMERIC = {"integral", "extremum"}
-"""sympy gives no second opinion on these: it may search for an integral without end."""
 
 
 def faults_of(spec: Spec, reference: object) -> list[str]:
@@ -167,14 +165,14 @@ def _truth(spec: Spec, problem: Problem, reference: object) -> Iterator[str]:
 
 
 def _second_opinion(node: Node, point: Point) -> Value:
-    if node.ops & _NUMERIC:
+    if node.ops & NUMERIC:
         return value_at(node, point, Meter())
     return exact.value(node, exact.in_floats(point))
 
 
 def _roots(problem: Problem) -> Iterator[str]:
     """Lines are judged at one solution of the start. sympy must find that one, and no other."""
-    if not problem.premises or any(side.ops & _NUMERIC for side in problem.asked):
+    if not problem.premises or any(side.ops & NUMERIC for side in problem.asked):
         return
     ours = (points_for(problem).boundary or points_for(problem).solutions)[0]
     found: list[list[Point]] = []

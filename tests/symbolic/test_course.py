@@ -8,6 +8,7 @@ import pytest
 
 from grader.symbolic import judge_derivation, name_clashes, verify_derivation
 from reference import ensembles
+from tests.symbolic.other_courses import OTHER_COURSES
 
 DATA = Path(__file__).parents[1] / "data"
 TEXTS, ANSWERS = (
@@ -86,9 +87,6 @@ def test_a_step_that_sympy_cannot_prove_is_a_fault():
     start = "atan(x) + atan(1/x)"
     spec = declared({"x": "positive"}, start, f"{start} = atan(x) + acot(x) = pi/2")
     assert "cannot prove" in verify_derivation(spec | {"form": {"uses": []}}, None)[0]
-
-
-OTHER_COURSES = tomllib.loads((DATA / "derivations_of_other_courses.toml").read_text("utf-8"))
 
 
 @pytest.mark.parametrize("name", OTHER_COURSES)

@@ -3,34 +3,13 @@
 import pytest
 
 from grader.symbolic import judge_derivation
+from tests.symbolic.other_courses import OTHER_COURSES
 
-
-def declared(symbols, start, uses, solution, **at_most):
-    form = {"uses": uses.split(), "at_most": at_most}
-    return {"symbols": symbols, "start": start, "form": form, "solution": solution}
-
-
-SCALARS = {"x": "real", "a": "positive", "b": "real"}
-SQUARE = "= min_x a (x + b/(2a))^2 - b^2/(4a)\n= -b^2/(4 a)"
-LEAST = declared(SCALARS, "min_x (a x^2 + b x)", "a b", SQUARE, a=1, b=1)
-PLACE = declared(SCALARS, "argmin_x (a x^2 + b x)", "a b", "2 a x + b = 0\nx = -b/(2a)")
-CONJUGATE = declared(
-    {"x": "real", "y": "positive"}, "max_x (x y - e^x)", "y", "y = e^x\n= y ln y - y"
+LEAST, CONJUGATE, TWO_VARIABLES, DUAL = (
+    OTHER_COURSES[f"derive_{name}"]
+    for name in ("least_value", "conjugate", "two_variables", "dual")
 )
-TWO_VARIABLES = declared(
-    {"u": "real", "v": "real", "c": "real"},
-    "min_{u,v} (u^2 + u v + v^2 - c u)",
-    "c",
-    "2 u + v - c = 0\n= -c^2/3",
-    c=1,
-)
-DUAL = declared(
-    {"n": "size", **dict.fromkeys("xpa", "real vector n"), "b": "real", "lambda": "positive"},
-    "min_x L",
-    "lambda a b p",
-    "x - p + lambda a = 0\n= lambda (a^T p - b) - 1/2 lambda^2 a^T a",
-    a=3,
-) | {"define": {"L(x, lambda)": "1/2 ||x - p||^2 + lambda (a^T x - b)"}}
+PLACE = LEAST | {"start": "argmin_x (a x^2 + b x)", "solution": "2 a x + b = 0\nx = -b/(2a)"}
 END = "min_x (a x^2 + b x) = b^2/(4a) - b^2/(2a) = -b^2/(4a)"
 
 
@@ -40,7 +19,7 @@ END = "min_x (a x^2 + b x) = b^2/(4a) - b^2/(2a) = -b^2/(4a)"
         (LEAST, f"2 a x + b = 0\nx = -b/(2a)\n{END}"),
         (LEAST, f"Set the derivative to zero: 2ax + b = 0, so x^* = -b/(2a).\n{END}"),
         (LEAST, "d/dx (a x^2 + b x) = 2 a x + b = 0\n2 a x = -b\na x^2 + b x = b x/2 = -b^2/(4a)"),
-        (LEAST, SQUARE),
+        (LEAST, "= min_x a (x + b/(2a))^2 - b^2/(4a)\n= -b^2/(4 a)"),
         (PLACE, "d/dx (a x^2 + b x) = 2 a x + b\n2 a x = -b\nx = -b/(2a)"),
         (CONJUGATE, "y - e^x = 0\nx = ln y\nx y - e^x = y ln y - y"),
         (

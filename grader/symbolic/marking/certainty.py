@@ -8,15 +8,18 @@ from grader.symbolic.marking.problem import Problem
 from grader.symbolic.numbers.agreement import Link
 from grader.symbolic.proving import proofs
 
+NUMERIC = frozenset({"integral", "extremum"})
+"""sympy gives no second opinion on these: it may search for an integral without end."""
+
 
 def with_certainty(marked: Marked) -> Verdict:
     return replace(marked.verdict, message=f"{_certainty(marked)} {marked.verdict.message}".strip())
 
 
 def can_prove(problem: Problem) -> bool:
-    """Whether sympy is worth trying: on equalities of scalars, and not on integrals."""
+    """Whether sympy is worth trying: on equalities of scalars, with no integral or minimum."""
     ops = {op for side in problem.asked for op in side.ops}
-    return problem.space.is_scalar and not problem.is_about_size and "integral" not in ops
+    return problem.space.is_scalar and not problem.is_about_size and not ops & NUMERIC
 
 
 def links_and_results(marked: Marked) -> tuple[list[Link], list[Link]]:
