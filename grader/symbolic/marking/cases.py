@@ -12,7 +12,7 @@ from grader.symbolic.numbers.agreement import Link, holds, value_at
 from grader.symbolic.numbers.intervals import NoValue
 from grader.symbolic.numbers.matrices import each, is_array
 from grader.symbolic.numbers.point import Point
-from grader.symbolic.tree import NAMES, SPARE_INDICES, Node
+from grader.symbolic.tree import NAMES, Node
 
 _POINTS = 3
 
@@ -53,8 +53,8 @@ def holds_for_some_entry(checker: Checker, link: Link) -> bool:
 
 
 def _indices(problem: Problem, *links: Link) -> list[str]:
-    indices = {*problem.space.of_kind("index"), *SPARE_INDICES} - problem.space.of_others()
-    return sorted({name for x in links for name in x.left.free | x.right.free} & indices)
+    names = {name for x in links for name in x.left.free | x.right.free}
+    return sorted(names & problem.space.indices)
 
 
 def _for_each_entry(problem: Problem, link: Link, point: Point, *others: Link) -> list[Point]:

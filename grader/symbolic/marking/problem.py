@@ -12,7 +12,7 @@ from grader.symbolic.numbers.sampling import Space
 from grader.symbolic.reading.grammar.parser import parse
 from grader.symbolic.reading.vocabulary import Entry, Vocabulary
 from grader.symbolic.spec import JUDGING_KEYS, Spec, goal, listed, ordered
-from grader.symbolic.tree import SPARE_INDICES, Node, symbol
+from grader.symbolic.tree import Node, symbol
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,12 +45,11 @@ class Problem:
     @cached_property
     def gradients(self) -> tuple[tuple[Node, ...], ...]:
         """For each `min_x f` or the like in the start, the derivatives of `f` that vanish there."""
-        indices = {*self.space.of_kind("index"), *SPARE_INDICES} - self.space.of_others()
         extrema = (x for start in self.starts for x in start.walk() if x.op == "extremum")
         return tuple(
             tuple(Node("derivative", body, variable) for variable in variables)
             for body, *variables in (x.args for x in dict.fromkeys(extrema))
-            if indices.isdisjoint(variable.value for variable in variables)
+            if self.space.indices.isdisjoint(variable.value for variable in variables)
         )
 
     @property

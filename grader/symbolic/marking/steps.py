@@ -290,13 +290,8 @@ class _Reader:
         """While a chain works out a derivative, each of its links is an identity."""
         checker, terms = self.checker, self.step.chains[-1].terms
         ruling = checker.rule(link)
-        if ruling.outcome == "refuted" and (there := stationary.ruling_on(checker, link)):
-            # Until the point is sought, a new form of the function is an identity.
-            is_sought = self.context.posed or self.step.posed
-            if is_sought or not stationary.is_function(checker, link.left):
-                if there.outcome == "holds":
-                    self.step.posed.append(minus(link.left, link.right))
-                return there
+        if ruling.outcome == "refuted":
+            return self._at_stationary_point(link) or ruling
         if ruling.outcome != "holds" or link.relation != "=" or not link.right.free:
             return ruling
         since_zero = max((at + 1 for at, term in enumerate(terms) if not term.free), default=0)
@@ -305,6 +300,18 @@ class _Reader:
             return ruling
         drops_factor = self._is_set_to_zero and checker.ratio(link)
         return ruling if drops_factor else checker.as_identity(link, slope)
+
+    def _at_stationary_point(self, link: Link) -> Ruling | None:
+        """The ruling where the start's minimum is taken, if the link is meant there."""
+        if (ruling := stationary.ruling_on(self.checker, link)) is None:
+            return None
+        # Until the point is sought, a new form of the function is an identity.
+        is_sought = self.context.posed or self.step.posed
+        if not is_sought and stationary.is_function(self.checker, link.left):
+            return None
+        if ruling.outcome == "holds":
+            self.step.posed.append(minus(link.left, link.right))
+        return ruling
 
     @property
     def _is_set_to_zero(self) -> bool:

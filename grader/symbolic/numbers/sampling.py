@@ -41,8 +41,10 @@ class Space:
     def is_scalar(self) -> bool:
         return all(d.role == "scalar" and d.kind != "size" for d in self.domains.values())
 
-    def of_others(self) -> set[str]:
-        return {name for name, domain in self.domains.items() if domain.kind != "index"}
+    @property
+    def indices(self) -> set[str]:
+        """The declared indices, and the spare letters that name nothing else."""
+        return {*self.of_kind("index"), *(x for x in SPARE_INDICES if x not in self.domains)}
 
     def of_kind(self, *kinds: str) -> list[str]:
         return [name for name, domain in self.domains.items() if domain.kind in kinds]
