@@ -313,3 +313,11 @@ def test_public_results_are_kept_until_the_answer_or_the_release_changes(own_ser
     checks.write_text(checks.read_text().replace("public(1)", "public(2)"))
     assert mlkata("release", "hw1", cwd=own_server.home).returncode == 0
     assert message_after(ann, "return 0 - x\n# done", 4) == ""
+
+
+def test_a_receipt_names_a_file_of_which_the_first_format_kept_only_the_name(server):
+    person, upload = server.student(), Upload(dict([FLIP]), ("answers.pdf",))
+    with open_class(server.folder) as classroom, classroom.book.transaction():
+        key = Directory(classroom.book).meant_by(person.id).key
+        store.hand_in(classroom.book, "hw0", key, upload, datetime.now(UTC))
+    assert "Left out: answers.pdf" in person.get("/work/hw0/attempts/1").text
